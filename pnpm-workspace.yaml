@@ -1,0 +1,8 @@
+packages:
+  - packages/*
+  - apps/*
+  - test
+  - bench
+
+allowBuilds:
+  esbuild: true

@@ -1,0 +1,19 @@
+import { defineConfig } from "vitest/config"
+
+const patient = { testTimeout: 60_000, hookTimeout: 120_000, expect: { poll: { timeout: 15_000, interval: 20 } } }
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          ...patient,
+          name: "product",
+          include: ["{packages,apps}/*/test/**/*.test.ts", "test/**/*.test.ts"],
+          exclude: ["**/node_modules/**", "test/hosts/**"],
+        },
+      },
+      { test: { ...patient, name: "hosts", include: ["test/hosts/*.test.ts"] } },
+    ],
+  },
+})
