@@ -1,0 +1,120 @@
+import { execFile } from "node:child_process"
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs"
+import { networkInterfaces } from "node:os"
+import { join } from "node:path"
+import { promisify } from "node:util"
+import type { Model } from "./model.ts"
+import { claudeBin } from "./release.ts"
+import { openTerminal, type Terminal } from "./terminal.ts"
+import { until } from "./until.ts"
+
+type Env = Record<string, string>
+
+/** `env` comes from `prepareClaude`. Nothing is inherited from the test's own environment. */
+export interface Machine {
+  env: Env
+  cwd: string
+}
+
+export interface ClaudeOptions {
+  model: Pick<Model, "url">
+  permissionMode?: "manual" | "acceptEdits" | "plan" | "dontAsk"
+  allowedTools?: string[]
+  env?: Env
+  args?: string[]
+}
+
+export interface Claude extends Terminal {
+  prompt(text: string): Promise<void>
+  /** Waits for a dialog and closes it with this key: `Enter` approves, `Escape` refuses, a digit picks an option. */
+  answer(key: string): Promise<void>
+}
+
+const DUMMY_KEY = "not-a-key-the-model-is-scripted"
+const HEADLESS_TIMEOUT_MS = 30_000
+const EMPTY_INPUT = /^─+.*\n❯\s*(Try ".*)?\n─+/m
+const FILLED_INPUT = /^─+.*\n❯\s(?!Try ") *\S/m
+const DIALOG = /^─+\n(?:(?!─).*\n|─+\n(?= +\d))*?.*esc to cancel/im
+const KEY_ATTEMPTS = 15
+const KEY_PATIENCE_MS = 1000
+
+/** Sets Claude Code up in a scratch home, past its first-run questions, and returns the environment that finds it. */
+export function prepareClaude(env: Env, cwd: string): Env {
+  refuseNetwork()
+  if (!env.HOME || !env.PATH) throw new Error("Claude Code needs a scratch HOME and a PATH.")
+  const config = join(env.HOME, ".claude")
+  const runtime = join(env.HOME, ".run")
+  for (const folder of [config, runtime]) mkdirSync(folder, { recursive: true, mode: 0o700 })
+  const answers = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)], rejected: [] },
+    projects: { [realpathSync(cwd)]: { hasTrustDialogAccepted: true } },
+  }
+  // Exclusive, so that a real home is never overwritten.
+  writeFileSync(join(config, ".claude.json"), JSON.stringify(answers), { flag: "wx" })
+  return {
+    ...env,
+    PATH: `${claudeBin}:${env.PATH}`,
+    TERM: "xterm-256color",
+    XDG_RUNTIME_DIR: runtime,
+    CLAUDE_CONFIG_DIR: config,
+    ANTHROPIC_API_KEY: DUMMY_KEY,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_AUTOUPDATER: "1",
+  }
+}
+
+/** Opens the terminal UI and waits until it takes input. */
+export async function startClaude(machine: Machine, options: ClaudeOptions): Promise<Claude> {
+  const { args, env } = launch(machine, options)
+  const terminal = openTerminal([`${claudeBin}/claude`, ...args], env, machine.cwd)
+  await terminal.sees(EMPTY_INPUT).catch(async (error: unknown) => {
+    await terminal.close()
+    throw error
+  })
+  return {
+    ...terminal,
+    async prompt(text) {
+      terminal.type(text)
+      // An Enter that arrives together with the text is taken as part of it.
+      await terminal.sees(FILLED_INPUT)
+      terminal.press("Enter")
+    },
+    async answer(key) {
+      await terminal.sees(DIALOG)
+      const dialog = () => terminal.screen().match(DIALOG)?.[0]
+      // A dialog ignores keys just after it opens, and nothing on the screen says for how long.
+      for (let attempt = 0; attempt < KEY_ATTEMPTS; attempt++) {
+        const asked = dialog()
+        terminal.press(key)
+        if (await until(() => dialog() !== asked, KEY_PATIENCE_MS)) return
+      }
+      throw new Error(`The dialog ignores ${key}:\n${terminal.screen().trimEnd()}`)
+    },
+  }
+}
+
+/** Runs `claude -p` to its end and returns what it printed. Rejects unless it exits with 0. */
+export async function runHeadless(machine: Machine, prompt: string, options: ClaudeOptions): Promise<string> {
+  const { args, env } = launch(machine, options)
+  const limits = { timeout: HEADLESS_TIMEOUT_MS, killSignal: "SIGKILL" } as const
+  const run = promisify(execFile)(`${claudeBin}/claude`, ["-p", ...args], { env, cwd: machine.cwd, ...limits })
+  run.child.stdin?.end(prompt)
+  return (await run).stdout.trim()
+}
+
+function launch(machine: Machine, options: ClaudeOptions): { args: string[]; env: Env } {
+  refuseNetwork()
+  if (machine.env.ANTHROPIC_API_KEY !== DUMMY_KEY) throw new Error("Pass the environment that prepareClaude returned.")
+  const { model, permissionMode = "manual", allowedTools = [], env, args = [] } = options
+  return {
+    args: ["--permission-mode", permissionMode, ...allowedTools.map((tool) => `--allowedTools=${tool}`), ...args],
+    env: { ...machine.env, ...env, ANTHROPIC_BASE_URL: model.url },
+  }
+}
+
+function refuseNetwork(): void {
+  const outward = Object.keys(networkInterfaces()).filter((name) => name !== "lo")
+  if (outward.length === 0) return
+  throw new Error(`Claude Code could reach the network through ${outward.join(", ")}. Run \`npm run test:hosts\`.`)
+}
