@@ -1,0 +1,69 @@
+interface Waiting<Job, Result> {
+  job: Job
+  resolve(result: Result): void
+  reject(error: unknown): void
+}
+
+export interface BatchLimits<Job> {
+  maxJobs: number
+  maxBytes: number
+  bytesOf(job: Job): number
+}
+
+/**
+ * Runs one batch at a time, in order of arrival: whatever came during the last
+ * batch goes into the next. A batch that fails is run again job by job, so
+ * that one bad job fails alone.
+ */
+export class Batcher<Job, Result> {
+  readonly #run: (jobs: Job[]) => Promise<Result[]>
+  readonly #limits: BatchLimits<Job> | undefined
+  readonly #queue: Waiting<Job, Result>[] = []
+  #draining: Promise<void> | undefined
+
+  constructor(run: (jobs: Job[]) => Promise<Result[]>, limits?: BatchLimits<Job>) {
+    this.#run = run
+    this.#limits = limits
+  }
+
+  submit(job: Job): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ job, resolve, reject })
+      this.#draining ??= this.#drain()
+    })
+  }
+
+  async drained(): Promise<void> {
+    await this.#draining
+  }
+
+  async #drain(): Promise<void> {
+    do {
+      // The embedded database never yields to the event loop, so without this no batch would form.
+      await new Promise(setImmediate)
+      await this.#settle(this.#queue.splice(0, this.#nextSize()))
+    } while (this.#queue.length > 0)
+    this.#draining = undefined
+  }
+
+  #nextSize(): number {
+    if (!this.#limits) return this.#queue.length
+    let size = 0
+    let bytes = 0
+    for (const { job } of this.#queue) {
+      bytes += this.#limits.bytesOf(job)
+      if (++size === this.#limits.maxJobs || bytes >= this.#limits.maxBytes) break
+    }
+    return size
+  }
+
+  async #settle(batch: Waiting<Job, Result>[]): Promise<void> {
+    try {
+      const results = await this.#run(batch.map(({ job }) => job))
+      for (const [index, { resolve }] of batch.entries()) resolve(results[index] as Result)
+    } catch (error) {
+      if (batch.length === 1) return batch[0]?.reject(error)
+      for (const waiting of batch) await this.#settle([waiting])
+    }
+  }
+}

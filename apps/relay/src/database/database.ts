@@ -1,0 +1,28 @@
+import { type Column, type SQL, sql } from "drizzle-orm"
+import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core"
+
+/** The query builder, or a transaction of it. */
+export type Orm = PgDatabase<PgQueryResultHKT>
+
+/** Takes JSON parameters and gives one JSON value, the one shape on which both drivers agree. */
+export type Statement = (...params: unknown[]) => Promise<unknown>
+
+export interface Database {
+  orm: Orm
+  /** Whether this process is the only one that can be using it. */
+  exclusive: boolean
+  /** For the hot path: parsed and planned once. Parameters are written `$1::text::json`. */
+  prepare(sql: string): Statement
+  close(): Promise<void>
+}
+
+/**
+ * Every query here has an index. Without these, a plan made while a table was
+ * nearly empty would keep scanning all of it through a burst of mail.
+ */
+export const PLANNER_SETTINGS = { enable_seqscan: "off", jit: "off" }
+
+/** Like `inArray`, with one parameter however long the list. The values are ids, which need no quoting. */
+export function anyOf(column: Column, ids: readonly string[]): SQL {
+  return sql`${column} = any(string_to_array(${ids.join(",")}, ','))`
+}

@@ -1,0 +1,40 @@
+import { badInput } from "@crosstalk/protocol"
+import { drizzle } from "drizzle-orm/postgres-js"
+import { migrate } from "drizzle-orm/postgres-js/migrator"
+import postgres from "postgres"
+import { describeFailure } from "../failure.ts"
+import { type Database, PLANNER_SETTINGS } from "./database.ts"
+
+const MIGRATION_LOCK = 7117_0001
+
+export async function openPostgres(url: string, migrationsFolder: string): Promise<Database> {
+  try {
+    await migrateAlone(url, migrationsFolder)
+  } catch (error) {
+    throw badInput(`Cannot use the database in DATABASE_URL: ${describeFailure(error)}`)
+  }
+  const client = postgres(url, { connection: PLANNER_SETTINGS, connect_timeout: 5, onnotice: () => {} })
+  return {
+    orm: drizzle(client, { casing: "snake_case" }),
+    exclusive: false,
+    prepare:
+      (sql) =>
+      async (...params) => {
+        const json = params.map((param) => JSON.stringify(param))
+        const [row] = await client.unsafe(sql, json, { prepare: true }).values()
+        return row?.[0]
+      },
+    close: () => client.end({ timeout: 5 }),
+  }
+}
+
+/** Drizzle's migrator takes no lock. This one ends with the connection, however that ends. */
+async function migrateAlone(url: string, migrationsFolder: string): Promise<void> {
+  const client = postgres(url, { max: 1, onnotice: () => {} })
+  try {
+    await client`select pg_advisory_lock(${MIGRATION_LOCK})`
+    await migrate(drizzle(client), { migrationsFolder })
+  } finally {
+    await client.end()
+  }
+}

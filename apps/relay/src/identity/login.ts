@@ -1,0 +1,52 @@
+import {
+  Challenge,
+  type DeviceId,
+  type Params,
+  type PersonId,
+  PROTOCOL_VERSION,
+  type PublicKey,
+  type RandomId,
+  Refused,
+  verify,
+} from "@crosstalk/protocol"
+import { eq } from "drizzle-orm"
+import type { Orm } from "../database/database.ts"
+import { devices } from "../database/schema.ts"
+
+export interface Identity {
+  person: PersonId
+  device: DeviceId
+}
+
+export interface Expected {
+  nonce: RandomId
+  origins: readonly string[]
+}
+
+/** Gives the key that answered this connection's challenge. */
+export async function challengeSigner(
+  purpose: "login" | "link-visit",
+  proof: string,
+  expected: Expected,
+): Promise<PublicKey> {
+  const { signer, payload } = await verify(purpose, Challenge, proof)
+  if (payload.nonce !== expected.nonce) throw new Refused({ code: "bad_signature" })
+  if (!expected.origins.includes(payload.origin)) throw new Refused({ code: "origin_not_allowed" })
+  return signer
+}
+
+export async function login(
+  orm: Orm,
+  { protocol, client, proof }: Params<"login">,
+  expected: Expected,
+  now: Date,
+): Promise<Identity> {
+  if (protocol !== PROTOCOL_VERSION) {
+    throw new Refused({ code: "version_mismatch", upgrade: protocol < PROTOCOL_VERSION ? "client" : "relay" })
+  }
+  const id = await challengeSigner("login", proof, expected)
+  const [device] = await orm.update(devices).set({ client, seenAt: now }).where(eq(devices.id, id)).returning()
+  if (!device) throw new Refused({ code: "unknown_device" })
+  if (device.removed) throw new Refused({ code: "device_removed" })
+  return { person: device.person, device: id }
+}

@@ -1,0 +1,140 @@
+import {
+  arePaired,
+  demand,
+  entryHash,
+  extendLog,
+  type Hash,
+  type PersonId,
+  type PersonLog,
+  personRules,
+  Refused,
+  readEntry,
+  replayLog,
+  verifyLinkUse,
+} from "@crosstalk/protocol"
+import { and, eq, inArray, isNull, sql } from "drizzle-orm"
+import type { Orm } from "../database/database.ts"
+import { devices, links, logEntries, pairings, people } from "../database/schema.ts"
+import { expiryAfter, spendLink } from "./links.ts"
+
+const IDENTITY_LOCK = 7117_0002
+
+export interface Appended {
+  /** Everyone who can see the log that changed. */
+  audience: PersonId[]
+  linkExpiresAt?: Date
+}
+
+export async function entriesOf(orm: Orm, log: Hash): Promise<string[]> {
+  const rows = await orm.select().from(logEntries).where(eq(logEntries.log, log)).orderBy(logEntries.position)
+  return rows.map(({ entry }) => entry)
+}
+
+/** Admits a newcomer: their first entry, and their half of the pairing if the link has an inviter. */
+export async function register(orm: Orm, entries: string[], proof: string, now: Date): Promise<Appended> {
+  const log = await extendLog(personRules, [], entries)
+  const key = await verifyLinkUse(proof, log.id)
+  const { handle, mailKey, pairings: halves } = log.state
+  return underIdentityLock(orm, async (tx) => {
+    const { inviter, makesAdmin } = await spendLink(tx, key, now)
+    demand(inviter ? halves.get(inviter) === key : entries.length === 1)
+    const person = { id: log.id, handle, mailKey: mailKey.publicKey, logLength: 0, admin: makesAdmin, link: key }
+    const admitted = await tx
+      .insert(people)
+      .values({ ...person, joinedAt: now })
+      .onConflictDoNothing()
+      .returning()
+    if (admitted.length === 0) throw new Refused({ code: "handle_taken", handle })
+    await store(tx, log, 0, now)
+    if (inviter) await updatePairing(tx, log, inviter)
+    return { audience: inviter ? [inviter] : [] }
+  })
+}
+
+/** The first entry to name a head wins; the loser reads the log and signs again. */
+export function append(orm: Orm, person: PersonId, entry: string, now: Date): Promise<Appended> {
+  const { prev, change } = readEntry(personRules, entry)
+  return underIdentityLock(orm, async (tx) => {
+    const trusted = await entriesOf(tx, person)
+    if (prev !== entryHash(trusted.at(-1) ?? "")) throw new Refused({ code: "stale_head" })
+    const log = await extendLog(personRules, trusted, [entry])
+    await store(tx, log, trusted.length, now)
+
+    if (change.op === "pair" && change.proof) demand((await spendLink(tx, change.via, now)).inviter === change.peer)
+    const peersBefore = await peersOf(tx, person)
+    if (change.op === "pair" || change.op === "unpair") await updatePairing(tx, log, change.peer)
+    const audience = [...new Set([person, ...peersBefore, ...(await peersOf(tx, person))])]
+    if (change.op !== "link") return { audience }
+
+    const expiresAt = expiryAfter(change.days, now)
+    const link = { key: change.key, inviter: person, usesLeft: change.uses, expiresAt }
+    demand((await tx.insert(links).values(link).onConflictDoNothing().returning()).length > 0)
+    return { audience, linkExpiresAt: expiresAt }
+  })
+}
+
+export async function peersOf(orm: Orm, person: PersonId): Promise<PersonId[]> {
+  const rows = await orm
+    .select({ peer: pairings.peer })
+    .from(pairings)
+    .where(and(eq(pairings.person, person), isNull(pairings.endedAtLength)))
+  return rows.map(({ peer }) => peer)
+}
+
+/** Identity changes are rare and touch several people's rows, so they take turns. */
+function underIdentityLock<Result>(orm: Orm, work: (tx: Orm) => Promise<Result>): Promise<Result> {
+  return orm.transaction(async (tx) => {
+    await tx.execute(sql`select pg_advisory_xact_lock(${IDENTITY_LOCK})`)
+    return work(tx)
+  })
+}
+
+/** Stores the new entries, and brings the person's own rows into line with the log. */
+async function store(tx: Orm, { id, entries, state }: PersonLog, from: number, now: Date): Promise<void> {
+  const added = entries.slice(from).map((entry, index) => ({ log: id, position: from + index, entry }))
+  await tx.insert(logEntries).values(added)
+  await tx.update(people).set({ mailKey: state.mailKey.publicKey, logLength: entries.length }).where(eq(people.id, id))
+
+  const listed = [...state.devices.values()].map((device) => ({
+    id: device.id,
+    person: id,
+    removed: device.removed !== undefined,
+    seenAt: now,
+  }))
+  const own = await tx
+    .insert(devices)
+    .values(listed)
+    .onConflictDoUpdate({
+      target: devices.id,
+      set: { removed: sql`excluded.removed` },
+      setWhere: eq(devices.person, id),
+    })
+    .returning({ id: devices.id })
+  demand(own.length === listed.length)
+
+  const revoked = [...state.links].filter(([, link]) => link.revoked).map(([key]) => key)
+  if (revoked.length > 0) await tx.update(links).set({ revoked: true }).where(inArray(links.key, revoked))
+}
+
+async function updatePairing(tx: Orm, log: PersonLog, peerId: PersonId): Promise<void> {
+  const entries = await entriesOf(tx, peerId)
+  demand(entries.length > 0)
+  const peer = replayLog(personRules, entries)
+  const paired = arePaired(log, peer)
+  for (const [viewer, seen] of [
+    [log, peer],
+    [peer, log],
+  ] as const) {
+    if (paired) {
+      await tx
+        .insert(pairings)
+        .values({ person: viewer.id, peer: seen.id })
+        .onConflictDoUpdate({ target: [pairings.person, pairings.peer], set: { endedAtLength: null } })
+    } else {
+      await tx
+        .update(pairings)
+        .set({ endedAtLength: seen.entries.length, presenceGrant: null, grantVersion: null })
+        .where(and(eq(pairings.person, viewer.id), eq(pairings.peer, seen.id), isNull(pairings.endedAtLength)))
+    }
+  }
+}

@@ -1,0 +1,135 @@
+import {
+  chooseSession,
+  type DeliveryId,
+  groupBy,
+  landing,
+  type Mail,
+  type PersonId,
+  type RandomId,
+  type RoutableDelivery,
+} from "@crosstalk/protocol"
+import { Batcher } from "../batcher.ts"
+import type { Orm } from "../database/database.ts"
+import { type RosterSession, rosterOf } from "../presence/sessions.ts"
+import { claim, type Pending, pendingFor } from "./deliveries.ts"
+import type { Offers } from "./offers.ts"
+
+export interface Arrival {
+  pending: Pending
+  mail: Mail
+}
+
+type Job = { sweep: PersonId[] } | { arrived: Arrival[] } | { settled: DeliveryId[]; person: PersonId }
+
+/**
+ * Gives each unread delivery to one session, and offers it when its hold ends.
+ *
+ * A sweep works that out from the database alone, so anything missed is put right by the next.
+ * Arrivals take a short cut past the query. Jobs run one batch at a time, so that an old
+ * snapshot can never undo newer news.
+ */
+export class Dispatcher {
+  readonly #orm: Orm
+  readonly #now: () => Date
+  readonly #attending = new Map<PersonId, Map<RandomId, Offers>>()
+  /** As of the last sweep, for people with a session on this relay. */
+  readonly #rosters = new Map<PersonId, RosterSession[]>()
+  readonly #batcher = new Batcher<Job, void>((jobs) => this.#run(jobs))
+
+  constructor(orm: Orm, now: () => Date) {
+    this.#orm = orm
+    this.#now = now
+  }
+
+  attend(person: PersonId, session: RandomId, offers: Offers): void {
+    this.#attending.set(person, (this.#attending.get(person) ?? new Map()).set(session, offers))
+  }
+
+  /** Does nothing if the session has come back on another connection meanwhile. */
+  leave(person: PersonId, session: RandomId, offers: Offers): void {
+    const attending = this.#attending.get(person)
+    if (attending?.get(session) !== offers) return
+    attending.delete(session)
+    if (attending.size > 0) return
+    this.#attending.delete(person)
+    this.#rosters.delete(person)
+  }
+
+  choose(person: PersonId, delivery: RoutableDelivery): RosterSession | undefined {
+    return chooseSession(delivery, this.#rosters.get(person) ?? [], this.#now())
+  }
+
+  sweep(people: PersonId[] = [...this.#attending.keys()]): Promise<void> {
+    return this.#batcher.submit({ sweep: people })
+  }
+
+  arrived(arrivals: Arrival[]): Promise<void> {
+    return this.#batcher.submit({ arrived: arrivals })
+  }
+
+  settled(person: PersonId, ids: DeliveryId[]): Promise<void> {
+    return this.#batcher.submit({ settled: ids, person })
+  }
+
+  drained(): Promise<void> {
+    return this.#batcher.drained()
+  }
+
+  async #run(jobs: Job[]): Promise<undefined[]> {
+    const swept = new Set(jobs.flatMap((job) => ("sweep" in job ? job.sweep : [])))
+    const arrivals = jobs
+      .flatMap((job) => ("arrived" in job ? job.arrived : []))
+      .filter(({ pending }) => this.#attending.has(pending.recipient) && !swept.has(pending.recipient))
+    const atHand = new Map(arrivals.map(({ mail }) => [mail.delivery, mail]))
+    await this.#offer(await this.#assign(arrivals.map(({ pending }) => pending)), atHand)
+    await this.#sweep([...swept].filter((person) => this.#attending.has(person)))
+    for (const job of jobs) {
+      if ("settled" in job)
+        for (const offers of this.#attending.get(job.person)?.values() ?? []) offers.retract(job.settled)
+    }
+    return []
+  }
+
+  async #sweep(people: PersonId[]): Promise<void> {
+    if (people.length === 0) return
+    const [sessions, pending] = await Promise.all([
+      rosterOf(this.#orm, people, this.#now()),
+      pendingFor(this.#orm, people),
+    ])
+    const rosters = groupBy(sessions, ({ person }) => person)
+    for (const person of people) if (this.#attending.has(person)) this.#rosters.set(person, rosters.get(person) ?? [])
+
+    const held = await this.#assign(pending)
+    for (const session of sessions)
+      this.#offersOf(session)?.retractAllBut(new Set(held.get(session)?.map(({ id }) => id)))
+    await this.#offer(held)
+  }
+
+  /** Routes each delivery, and records any change of holder. One that another replica moved first is left to it. */
+  async #assign(pending: Pending[]): Promise<Map<RosterSession | undefined, Pending[]>> {
+    const chosen = new Map(pending.map((delivery) => [delivery, this.choose(delivery.recipient, delivery)]))
+    const claims = [...chosen].map(([{ id, holder }, session]) => ({ id, from: holder, to: session?.id ?? null }))
+    const moved = await claim(
+      this.#orm,
+      claims.filter(({ from, to }) => from !== to),
+    )
+    const assigned = pending.filter(
+      (delivery) => moved.has(delivery.id) || delivery.holder === chosen.get(delivery)?.id,
+    )
+    return groupBy(assigned, (delivery) => chosen.get(delivery))
+  }
+
+  async #offer(held: Map<RosterSession | undefined, Pending[]>, atHand?: Map<DeliveryId, Mail>): Promise<void> {
+    await Promise.all(
+      [...held].map(([session, pending]) => {
+        if (!session) return undefined
+        const due = pending.filter(({ intent }) => landing(intent, session.state) !== "when_idle")
+        return this.#offersOf(session)?.add(due, atHand)
+      }),
+    )
+  }
+
+  #offersOf({ person, id }: RosterSession): Offers | undefined {
+    return this.#attending.get(person)?.get(id)
+  }
+}

@@ -1,0 +1,134 @@
+import {
+  type DeliveryId,
+  type GuestRequest,
+  guestRequests,
+  type MemberRequest,
+  type Params,
+  Refused,
+  type RelayEvent,
+  type RequestType,
+  type Result,
+  requests,
+} from "@crosstalk/protocol"
+import type { ReportFailure } from "../failure.ts"
+import { type ReadContacts, storeGrants } from "../identity/contacts.ts"
+import { usableLink } from "../identity/links.ts"
+import { challengeSigner, login } from "../identity/login.ts"
+import { append, entriesOf, peersOf, register } from "../identity/logs.ts"
+import { countMail, fetchMail, getMail, loadMail, type Reader, receiptsOf } from "../mail/mailbox.ts"
+import type { PostOffice } from "../mail/post-office.ts"
+import { Attendance, type AttendanceServices } from "../presence/attendance.ts"
+import { presenceOf } from "../presence/sessions.ts"
+import type { Answer, Connection, Member } from "./connection.ts"
+import type { Switchboard } from "./switchboard.ts"
+
+interface Services extends AttendanceServices {
+  postOffice: PostOffice
+  switchboard: Switchboard
+  readContacts: ReadContacts
+  origins(): readonly string[]
+  reportFailure: ReportFailure
+}
+
+/** A handler whose result is empty may return nothing. */
+type Handlers<Type extends RequestType, Caller extends unknown[]> = {
+  [Each in Type]: (
+    params: Params<Each>,
+    ...caller: Caller
+  ) => Promise<Result<Each> extends Record<string, never> ? unknown : Result<Each>>
+}
+
+const CONTACTS_CHANGED: RelayEvent = { event: "contacts_changed" }
+
+/** Parses each request once, checks that its caller may make it, and hands it to its feature. */
+export function answerRequests(services: Services): Answer {
+  const guest = guestHandlers(services)
+  const member = memberHandlers(services)
+  return async (connection, type, input) => {
+    if (!Object.hasOwn(requests, type)) throw new Refused({ code: "malformed_frame", field: "type" })
+    const forGuests = Object.hasOwn(guestRequests, type)
+    if (!forGuests && !connection.member) throw new Refused({ code: "login_required" })
+    const { data, error } = requests[type as RequestType].params.safeParse(input)
+    if (error) {
+      const field = ["params", ...(error.issues[0]?.path ?? [])].join(".")
+      throw new Refused({ code: "malformed_frame", field: field.replace(/[^\w.]/g, "_").slice(0, 64) })
+    }
+    const params = data as never
+    const result =
+      connection.member && !forGuests
+        ? await member[type as MemberRequest](params, connection.member, connection)
+        : await guest[type as GuestRequest](params, connection)
+    return result ?? {}
+  }
+}
+
+function guestHandlers(services: Services): Handlers<GuestRequest, [Connection]> {
+  const { orm, switchboard, origins, now, reportFailure } = services
+  return {
+    async "link.inspect"({ proof }, connection) {
+      const key = await challengeSigner("link-visit", proof, { nonce: connection.id, origins: origins() })
+      const { inviter } = await usableLink(orm, key, now())
+      return inviter ? { inviter: await entriesOf(orm, inviter) } : {}
+    },
+
+    async register({ entries, proof }) {
+      const { audience } = await register(orm, entries, proof, now())
+      switchboard.tell(audience, CONTACTS_CHANGED)
+    },
+
+    async login(params, connection) {
+      const who = await login(orm, params, { nonce: connection.id, origins: origins() }, now())
+      if (connection.member) throw new Refused({ code: "malformed_frame", field: "type" })
+      const attendance = new Attendance(services, who, connection.id, {
+        push: (event: RelayEvent) => connection.push(event),
+        load: (ids: DeliveryId[]) => loadMail(orm, ids),
+        reportFailure,
+      })
+      switchboard.admit(connection, { ...who, attendance })
+      return { person: who.person }
+    },
+  }
+}
+
+function memberHandlers({
+  orm,
+  postOffice,
+  switchboard,
+  readContacts,
+  now,
+}: Services): Handlers<MemberRequest, [Member, Connection]> {
+  const reader = ({ person, attendance }: Member): Reader => ({ person, session: attendance.session })
+  return {
+    contacts: async ({ have }, { person }) => ({ contacts: await readContacts(person, have) }),
+
+    async "log.append"({ entry }, { person }, connection) {
+      const { audience, linkExpiresAt } = await append(orm, person, entry, now())
+      switchboard.tell(audience, CONTACTS_CHANGED, connection)
+      return { linkExpiresAt: linkExpiresAt?.getTime() }
+    },
+
+    "presence.grant": async (params, { person }) =>
+      switchboard.tell(await storeGrants(orm, person, params), CONTACTS_CHANGED),
+
+    async "presence.get"(params, { person }) {
+      const visible = [person, ...(await peersOf(orm, person))]
+      return {
+        people: await presenceOf(
+          orm,
+          visible.filter((id) => id === (params.person ?? id)),
+          now(),
+        ),
+      }
+    },
+
+    "session.report": (report, { attendance }) => attendance.report(report),
+    send: (envelope, { person, device }) => postOffice.send({ person, device }, envelope, now()),
+    receipts: async ({ id }, { person }) => ({ receipts: await receiptsOf(orm, person, id) }),
+    "mail.fetch": (params, member) => fetchMail(orm, reader(member), params, now()),
+    "mail.get": ({ id }, { person }) => getMail(orm, person, id),
+    "mail.count": (_, member) => countMail(orm, reader(member), now()),
+    "mail.received": ({ deliveries }, { attendance }) => attendance.offers.confirm(deliveries),
+    "mail.mark": (marks, { person }) => postOffice.mark(person, marks),
+    "mail.pass": ({ deliveries }, { attendance }) => attendance.pass(deliveries),
+  }
+}

@@ -1,0 +1,121 @@
+CREATE TABLE "deliveries" (
+	"id" text PRIMARY KEY NOT NULL,
+	"message" text NOT NULL,
+	"position" bigint NOT NULL,
+	"recipient" text NOT NULL,
+	"sender" text NOT NULL,
+	"intent" text NOT NULL,
+	"bytes" integer NOT NULL,
+	"stored_at" timestamp with time zone NOT NULL,
+	"anchor" text,
+	"session" text,
+	"repo" text,
+	"branch" text,
+	"holder" text,
+	"passed_by" text[] DEFAULT '{}' NOT NULL,
+	"status" text DEFAULT 'stored' NOT NULL,
+	"reason" text
+);
+--> statement-breakpoint
+CREATE TABLE "devices" (
+	"id" text PRIMARY KEY NOT NULL,
+	"person" text NOT NULL,
+	"removed" boolean DEFAULT false NOT NULL,
+	"client" text,
+	"seen_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "links" (
+	"key" text PRIMARY KEY NOT NULL,
+	"inviter" text,
+	"makes_admin" boolean DEFAULT false NOT NULL,
+	"uses_left" integer NOT NULL,
+	"revoked" boolean DEFAULT false NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "log_entries" (
+	"log" text NOT NULL,
+	"position" integer NOT NULL,
+	"entry" text NOT NULL,
+	CONSTRAINT "log_entries_log_position_pk" PRIMARY KEY("log","position")
+);
+--> statement-breakpoint
+CREATE TABLE "messages" (
+	"id" text PRIMARY KEY NOT NULL,
+	"position" bigint GENERATED ALWAYS AS IDENTITY (sequence name "messages_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"format" integer NOT NULL,
+	"sender" text NOT NULL,
+	"kind" text NOT NULL,
+	"outcome" text,
+	"reply_to" text,
+	"room" text,
+	"body" text NOT NULL,
+	"stored_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "pairings" (
+	"person" text NOT NULL,
+	"peer" text NOT NULL,
+	"ended_at_length" integer,
+	"presence_grant" text,
+	"grant_version" text,
+	CONSTRAINT "pairings_person_peer_pk" PRIMARY KEY("person","peer")
+);
+--> statement-breakpoint
+CREATE TABLE "people" (
+	"id" text PRIMARY KEY NOT NULL,
+	"handle" text NOT NULL,
+	"mail_key" text NOT NULL,
+	"log_length" integer NOT NULL,
+	"admin" boolean NOT NULL,
+	"link" text NOT NULL,
+	"joined_at" timestamp with time zone NOT NULL,
+	CONSTRAINT "people_handle_unique" UNIQUE("handle")
+);
+--> statement-breakpoint
+CREATE TABLE "relay" (
+	"singleton" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"id" text NOT NULL,
+	"epoch" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "room_members" (
+	"room" text NOT NULL,
+	"person" text NOT NULL,
+	"accepted" boolean NOT NULL,
+	CONSTRAINT "room_members_room_person_pk" PRIMARY KEY("room","person")
+);
+--> statement-breakpoint
+CREATE TABLE "sessions" (
+	"person" text NOT NULL,
+	"name" text NOT NULL,
+	"id" text NOT NULL,
+	"device" text NOT NULL,
+	"connection" text NOT NULL,
+	"state" text NOT NULL,
+	"wakeable" boolean NOT NULL,
+	"headless" boolean NOT NULL,
+	"repo" text,
+	"branch" text,
+	"card" text NOT NULL,
+	"prompted_at" timestamp with time zone,
+	"seen_at" timestamp with time zone NOT NULL,
+	"lease_until" timestamp with time zone NOT NULL,
+	"awaited_until" timestamp with time zone,
+	CONSTRAINT "sessions_person_name_pk" PRIMARY KEY("person","name")
+);
+--> statement-breakpoint
+ALTER TABLE "devices" ADD CONSTRAINT "devices_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "links" ADD CONSTRAINT "links_inviter_people_id_fk" FOREIGN KEY ("inviter") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "pairings" ADD CONSTRAINT "pairings_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "pairings" ADD CONSTRAINT "pairings_peer_people_id_fk" FOREIGN KEY ("peer") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "room_members" ADD CONSTRAINT "room_members_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sessions" ADD CONSTRAINT "sessions_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "deliveries_message_index" ON "deliveries" USING btree ("message");--> statement-breakpoint
+CREATE INDEX "deliveries_unread_index" ON "deliveries" USING btree ("recipient","position") WHERE status in ('stored', 'noticed');--> statement-breakpoint
+CREATE INDEX "devices_person_index" ON "devices" USING btree ("person");--> statement-breakpoint
+CREATE INDEX "links_inviter_index" ON "links" USING btree ("inviter");--> statement-breakpoint
+CREATE INDEX "messages_sender_position_index" ON "messages" USING btree ("sender","position");--> statement-breakpoint
+CREATE INDEX "room_members_person_index" ON "room_members" USING btree ("person");--> statement-breakpoint
+CREATE INDEX "sessions_connection_index" ON "sessions" USING btree ("connection");

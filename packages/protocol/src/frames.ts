@@ -1,0 +1,130 @@
+/**
+ * The exchange, as JSON text frames on one WebSocket:
+ *
+ *   relay   hello      its protocol, id, epoch and a nonce
+ *   client  login      the nonce and the origin that it dialled, signed by the device
+ *                      (a newcomer sends `link.inspect` and `register` first)
+ *   client  requests   each `{ ref, type, params }`, answered by `{ ref, result }` or `{ ref, refusal }`
+ *   relay   events     each `{ event, … }`: offers of mail, and hints that something changed
+ *
+ * Unknown fields and unknown events are ignored.
+ */
+import * as z from "zod"
+import { DeliveryId, Hash, PersonId, RandomId, Timestamp } from "./ids.ts"
+import { Landing } from "./landing.ts"
+import { MAX_PAGE_DELIVERIES, MAX_RECIPIENTS } from "./limits.ts"
+import { LogEntry } from "./logs/log.ts"
+import { Envelope, Mail, Receipt, Rejection } from "./message.ts"
+import { Sealed, SealedPresence, SessionReport } from "./presence.ts"
+import { RelayRefusal } from "./refusal.ts"
+
+export const PROTOCOL_VERSION = 1
+export const SOCKET_PATH = "/socket"
+
+/** Signed to log in or to look at a link. The origin keeps one relay from passing it on to another. */
+export const Challenge = z.object({ nonce: RandomId, origin: z.string() })
+
+const Nothing = z.object({})
+const Deliveries = z.array(DeliveryId).max(MAX_PAGE_DELIVERIES)
+const Version = z.string().regex(/^[\w.+-]{1,100}$/)
+
+/** The entries of a log that the client lacks, and what the relay holds of its presence grants. */
+const Contact = z.object({
+  person: PersonId,
+  length: z.int().min(1),
+  head: Hash,
+  entries: z.array(LogEntry),
+  theirGrant: Sealed.nullish(),
+  myGrantVersion: Version.nullish(),
+})
+export type Contact = z.infer<typeof Contact>
+
+export const guestRequests = {
+  "link.inspect": { params: z.object({ proof: Sealed }), result: z.object({ inviter: z.array(LogEntry).optional() }) },
+  register: { params: z.object({ entries: z.array(LogEntry).min(1).max(2), proof: Sealed }), result: Nothing },
+  login: {
+    params: z.object({ protocol: z.int(), client: Version, proof: Sealed }),
+    result: z.object({ person: PersonId }),
+  },
+}
+
+export const memberRequests = {
+  contacts: {
+    params: z.object({ have: z.record(PersonId, z.int().min(0)) }),
+    result: z.object({ contacts: z.array(Contact) }),
+  },
+  "log.append": { params: z.object({ entry: LogEntry }), result: z.object({ linkExpiresAt: Timestamp.optional() }) },
+  "presence.grant": {
+    params: z.object({
+      grants: z.array(z.object({ peer: PersonId, version: Version, grant: Sealed })).max(MAX_RECIPIENTS),
+    }),
+    result: Nothing,
+  },
+  "presence.get": {
+    params: z.object({ person: PersonId.optional() }),
+    result: z.object({ people: z.array(SealedPresence) }),
+  },
+  /** Answered after whatever the new state releases has been offered. */
+  "session.report": { params: SessionReport, result: Nothing },
+  send: {
+    params: Envelope,
+    /** `landings` has one entry a recipient, null where no session can be told. A repeated send has none. */
+    result: Receipt.extend({ landings: z.array(Landing.nullable()).optional() }),
+  },
+  receipts: { params: z.object({ id: RandomId.optional() }), result: z.object({ receipts: z.array(Receipt) }) },
+  "mail.fetch": {
+    params: z.object({ all: z.boolean(), after: z.int().min(0) }),
+    result: z.object({ mail: z.array(Mail), more: z.boolean() }),
+  },
+  "mail.get": { params: z.object({ id: RandomId }), result: Mail },
+  "mail.count": { params: Nothing, result: z.object({ here: z.int(), elsewhere: z.int() }) },
+  /** Frees the offer window. It says nothing to the sender. */
+  "mail.received": { params: z.object({ deliveries: Deliveries }), result: Nothing },
+  "mail.mark": {
+    params: z.object({
+      deliveries: Deliveries,
+      status: z.enum(["noticed", "read", "refused"]),
+      reason: Rejection.optional(),
+    }),
+    result: Nothing,
+  },
+  /** This session has been told often enough; another may try. */
+  "mail.pass": { params: z.object({ deliveries: Deliveries }), result: Nothing },
+}
+
+export const requests = { ...guestRequests, ...memberRequests }
+export type GuestRequest = keyof typeof guestRequests
+export type MemberRequest = keyof typeof memberRequests
+export type RequestType = keyof typeof requests
+export type Params<Type extends RequestType> = z.infer<(typeof requests)[Type]["params"]>
+export type Result<Type extends RequestType> = z.infer<(typeof requests)[Type]["result"]>
+
+export const RequestFrame = z.object({ ref: z.int(), type: z.string(), params: z.unknown() })
+
+/** A refusal has no `ref` when the frame that caused it had none. */
+export const ReplyFrame = z.object({
+  ref: z.int().optional(),
+  result: z.unknown().optional(),
+  refusal: RelayRefusal.catch({ code: "version_mismatch", upgrade: "client" }).nullish(),
+})
+
+export const Hello = z.object({
+  event: z.literal("hello"),
+  protocol: z.int(),
+  relay: RandomId,
+  epoch: RandomId,
+  nonce: RandomId,
+  publicUrl: z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin),
+  heartbeatMs: z.int().positive(),
+})
+export type Hello = z.infer<typeof Hello>
+
+export const RelayEvent = z.discriminatedUnion("event", [
+  Hello,
+  /** `more` says that further mail came due at the same moment, so one notice can cover it all. */
+  z.object({ event: z.literal("offer"), mail: z.array(Mail), more: z.boolean() }),
+  /** Offered mail that has been read, or has moved to another session. */
+  z.object({ event: z.literal("retract"), deliveries: z.array(DeliveryId) }),
+  z.object({ event: z.literal("contacts_changed") }),
+])
+export type RelayEvent = z.infer<typeof RelayEvent>

@@ -1,0 +1,30 @@
+export const KIB = 1024
+export const MIB = 1024 * KIB
+
+export const SECOND_MS = 1000
+export const MINUTE_MS = 60 * SECOND_MS
+export const HOUR_MS = 60 * MINUTE_MS
+export const DAY_MS = 24 * HOUR_MS
+
+export const MAX_TEXT_BYTES = 64 * KIB
+/** Fits the longest text with every character escaped, encoded twice, and sealed to a full room. */
+export const MAX_FRAME_BYTES = MIB
+export const MAX_LABEL_CHARS = 200
+export const MAX_RECIPIENTS = 200
+export const MAX_TOOL_RESULT_CHARS = 40_000
+/** The most deliveries that one frame carries or names. */
+export const MAX_PAGE_DELIVERIES = 256
+export const MAX_LOG_ENTRY_CHARS = 16 * KIB
+
+export const DEFAULT_SENDS_PER_MINUTE = 120
+export const DEFAULT_LINK_DAYS = 7
+export const MAX_LINK_DAYS = 365
+export const MAX_LINK_USES = 200
+
+export const HEARTBEAT_MS = 25 * SECOND_MS
+/** A link that is silent for this many heartbeats is cut, and its session's lease ends. */
+export const DEAD_AFTER_HEARTBEATS = 2.4
+export const MAX_RECONNECT_DELAY_MS = 10 * SECOND_MS
+/** How long mail waits for the session that it names before any session may have it. */
+export const NAMED_MAIL_WAIT_MS = DAY_MS
+export const SESSION_ADDRESS_KEPT_MS = 7 * DAY_MS

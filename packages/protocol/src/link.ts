@@ -1,0 +1,58 @@
+import { createHash, createPrivateKey, randomBytes } from "node:crypto"
+import * as z from "zod"
+import { PersonId, PublicKey } from "./ids.ts"
+import { Refused } from "./refusal.ts"
+import { type Signer, sign, verify } from "./signature.ts"
+
+/** An invitation. The secret is in the URL's fragment, which a browser does not send. */
+export interface Link {
+  relay: string
+  seed: string
+  /** Absent in an admin's link, which admits and pairs nobody. */
+  inviter?: PersonId
+}
+
+const LINK_FORMAT = "1"
+/** Hex, because chat tools eat underscores and hyphens, and some change case. */
+const LINK_PATTERN =
+  /(https?:\/\/[^/#<>|"'`[\]()]*(?:\[[\da-f:]+\])?(?::\d+)?)\/join\/?(?:#|%23)1([\da-f]{32})([\da-f]{64})?/
+/** RFC 8410: a PKCS #8 Ed25519 key is these bytes, then the 32 of its seed. */
+const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex")
+
+export function newLink(relay: string, inviter?: PersonId): Link {
+  return { relay, seed: randomBytes(16).toString("hex"), inviter }
+}
+
+export function formatLink({ relay, seed, inviter = "" }: Link): string {
+  return `${relay}/join#${LINK_FORMAT}${seed}${inviter}`
+}
+
+/** Finds the link in whatever a chat tool or a mail client made of it: wrapped, quoted, bracketed or in a sentence. */
+export function parseLink(pasted: string): Link {
+  const unwrapped = pasted.replace(/\n[\s>]*|[\s\p{Cf}]/gu, "").toLowerCase()
+  const match = LINK_PATTERN.exec(unwrapped)
+  const [whole = "", origin = "", seed, inviter] = match ?? []
+  const cutShort = !inviter && /^[\da-f]{8}/.test(unwrapped.slice((match?.index ?? 0) + whole.length))
+  if (!seed || cutShort || !URL.canParse(origin)) throw new Refused({ code: "link_malformed" })
+  return { relay: new URL(origin).origin, seed, inviter }
+}
+
+export function linkSigner({ seed }: Link): Signer {
+  const key = Buffer.concat([PKCS8_PREFIX, createHash("sha256").update(seed).digest()])
+  const privateKey = createPrivateKey({ key, format: "der", type: "pkcs8" })
+  return { privateKey, publicKey: PublicKey.parse(privateKey.export({ format: "jwk" }).x) }
+}
+
+const LinkUse = z.object({ person: PersonId })
+
+/** Shows anyone that `person` held the link, without showing the link. */
+export function proveLinkUse(link: Link, person: PersonId): Promise<string> {
+  return sign("link-use", { person }, linkSigner(link))
+}
+
+/** Gives the link's public key. */
+export async function verifyLinkUse(proof: string, person: PersonId): Promise<PublicKey> {
+  const { signer, payload } = await verify("link-use", LinkUse, proof)
+  if (payload.person !== person) throw new Refused({ code: "bad_signature" })
+  return signer
+}

@@ -1,0 +1,114 @@
+import * as z from "zod"
+import { BlindName, DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp } from "./ids.ts"
+import { MAX_LABEL_CHARS, MAX_RECIPIENTS, MAX_TEXT_BYTES } from "./limits.ts"
+import { SessionName } from "./names.ts"
+
+export const ENVELOPE_FORMAT = 1
+
+/** From the least pressing to the most. */
+export const INTENTS = ["fyi", "question", "blocking"] as const
+export const Intent = z.enum(INTENTS)
+export type Intent = z.infer<typeof Intent>
+
+export const Kind = z.enum(["message", "ask", "answer", "handoff", "decision"])
+export type Kind = z.infer<typeof Kind>
+
+export const Outcome = z.enum(["answer", "accept", "decline", "done", "withdraw"])
+export type Outcome = z.infer<typeof Outcome>
+
+export const Topic = z.enum(["task", "question", "status", "review"])
+export type Topic = z.infer<typeof Topic>
+
+/** A delivery moves from `stored` to `noticed` to `read`, never back, or ends `expired` or `refused`. */
+export const DeliveryStatus = z.enum(["stored", "noticed", "read", "expired", "refused"])
+export type DeliveryStatus = z.infer<typeof DeliveryStatus>
+
+/** Why a recipient's client would not show an envelope. */
+export const Rejection = z.enum(["unreadable", "forged", "readdressed", "not_a_peer"])
+export type Rejection = z.infer<typeof Rejection>
+
+/** Where among the recipient's sessions a message belongs. With no `anchor`, the names are only hints. */
+export const Route = z.object({
+  anchor: z.enum(["name", "reply"]).optional(),
+  session: BlindName.optional(),
+  repo: BlindName.optional(),
+  branch: BlindName.optional(),
+})
+export type Route = z.infer<typeof Route>
+
+const Recipient = z.object({ person: PersonId, mailKey: PublicKey, route: Route })
+export type Recipient = z.infer<typeof Recipient>
+
+/** What the relay sees of a message. The same fields are signed inside, so it cannot change them. */
+export const Header = z.object({
+  v: z.literal(ENVELOPE_FORMAT),
+  id: RandomId,
+  kind: Kind,
+  intent: Intent,
+  outcome: Outcome.optional(),
+  replyTo: RandomId.optional(),
+  room: z.object({ id: Hash, head: Hash }).optional(),
+  to: z.array(Recipient).min(1).max(MAX_RECIPIENTS),
+})
+export type Header = z.infer<typeof Header>
+
+const Label = z.string().max(MAX_LABEL_CHARS)
+
+/** Where a message was written, so that a reply can find its way back. */
+const Origin = z.object({ session: SessionName.optional(), repo: Label.optional(), branch: Label.optional() })
+export type Origin = z.infer<typeof Origin>
+
+/** What only the parties see. */
+export const Content = z.object({
+  text: z.string().max(MAX_TEXT_BYTES),
+  origin: Origin,
+  toSession: SessionName.optional(),
+  thread: Label.optional(),
+  topic: Topic.optional(),
+  fromAgent: Label.optional(),
+})
+export type Content = z.infer<typeof Content>
+
+/** The payload that the sending device signs. `head` is the head of the sender's log. */
+export const Message = Header.extend({ sender: PersonId, head: Hash, at: Timestamp, content: Content })
+export type Message = z.infer<typeof Message>
+
+/** `body` is a general JWE, as JSON, around the signed message. */
+export const Envelope = Header.extend({ body: z.string().regex(/^[ -~]+$/) })
+export type Envelope = z.infer<typeof Envelope>
+
+/** One delivery as the relay hands it over. Nothing in it is believed until the body has been opened. */
+export const Mail = z.object({
+  delivery: DeliveryId,
+  position: z.int(),
+  sender: PersonId,
+  kind: Kind,
+  intent: Intent,
+  outcome: Outcome.nullish(),
+  replyTo: RandomId.nullish(),
+  room: Hash.nullish(),
+  storedAt: Timestamp,
+  body: z.string(),
+})
+export type Mail = z.infer<typeof Mail>
+
+export const Receipt = z.object({
+  id: RandomId,
+  kind: Kind,
+  storedAt: Timestamp,
+  recipients: z.array(z.object({ person: PersonId, status: DeliveryStatus, reason: Rejection.nullish() })),
+})
+export type Receipt = z.infer<typeof Receipt>
+
+/** Whether the relay's clear fields are the signed ones. It may lower an intent, and change nothing else. */
+export function matchesSigned(mail: Mail, message: Message): boolean {
+  return (
+    mail.delivery.startsWith(`${message.id}.`) &&
+    mail.sender === message.sender &&
+    mail.kind === message.kind &&
+    INTENTS.indexOf(mail.intent) <= INTENTS.indexOf(message.intent) &&
+    (mail.outcome ?? undefined) === message.outcome &&
+    (mail.replyTo ?? undefined) === message.replyTo &&
+    (mail.room ?? undefined) === message.room?.id
+  )
+}

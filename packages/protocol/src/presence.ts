@@ -1,0 +1,59 @@
+import * as z from "zod"
+import { BlindName, Hash, PersonId, RandomId, Timestamp } from "./ids.ts"
+import { KIB, MAX_LABEL_CHARS } from "./limits.ts"
+import { SessionName } from "./names.ts"
+import { Compact } from "./signature.ts"
+
+/** `waiting` is at a dialog. */
+export const SessionState = z.enum(["idle", "busy", "waiting"])
+export type SessionState = z.infer<typeof SessionState>
+
+export const Sealed = Compact.max(8 * KIB)
+
+/** What a session tells the relay: enough to route by, with no name in the clear. */
+export const SessionReport = z.object({
+  id: RandomId,
+  state: SessionState,
+  wakeable: z.boolean(),
+  headless: z.boolean(),
+  /** An age and not a time, so that machines whose clocks disagree can be compared. */
+  promptedMsAgo: Timestamp.optional(),
+  name: BlindName,
+  repo: BlindName.optional(),
+  branch: BlindName.optional(),
+  card: Sealed,
+})
+export type SessionReport = z.infer<typeof SessionReport>
+
+const Label = z.string().max(MAX_LABEL_CHARS)
+const Secret = z.string().regex(/^[\w-]{43}$/)
+
+/** What peers see of a session. Signed by its device and sealed under the person's presence key. */
+export const SessionCard = z.object({
+  v: z.literal(1),
+  head: Hash,
+  session: RandomId,
+  name: SessionName,
+  repo: Label.optional(),
+  branch: Label.optional(),
+  timeZone: Label,
+})
+export type SessionCard = z.infer<typeof SessionCard>
+
+/** Lets one peer open a person's cards and blind names as they do. Signed, and sealed to that peer's mail key. */
+export const PresenceGrant = z.object({
+  v: z.literal(1),
+  head: Hash,
+  salt: Secret,
+  /** By generation. Recent ones stay, since a session that is gone cannot seal its card again. */
+  keys: z.record(z.string(), Secret),
+  timeZone: Label,
+})
+export type PresenceGrant = z.infer<typeof PresenceGrant>
+
+export const SealedPresence = z.object({
+  person: PersonId,
+  lastSeen: Timestamp,
+  sessions: z.array(z.object({ id: RandomId, live: z.boolean(), state: SessionState, card: Sealed })),
+})
+export type SealedPresence = z.infer<typeof SealedPresence>

@@ -1,0 +1,149 @@
+import * as z from "zod"
+import { Handle } from "./names.ts"
+
+const bare = <Code extends string>(code: Code) => z.object({ code: z.literal(code) })
+
+/** What a relay may answer. No field is free text: the explanation reaches a model outside any fence. */
+export const RelayRefusal = z.discriminatedUnion("code", [
+  bare("malformed_frame").extend({ field: z.string().regex(/^[\w.]{0,64}$/) }),
+  bare("version_mismatch").extend({ upgrade: z.enum(["client", "relay"]) }),
+  bare("login_required"),
+  bare("bad_signature"),
+  bare("origin_not_allowed"),
+  bare("unknown_device"),
+  bare("device_removed"),
+  bare("link_unknown"),
+  bare("link_used"),
+  bare("link_expired"),
+  bare("link_revoked"),
+  bare("handle_taken").extend({ handle: Handle }),
+  bare("bad_log_entry"),
+  bare("stale_head"),
+  bare("stale_key"),
+  bare("not_peer"),
+  bare("not_member"),
+  bare("id_taken"),
+  bare("unknown_message"),
+  bare("session_name_taken"),
+  bare("rate_limited").extend({ perMinute: z.int(), retryAfterMs: z.int() }),
+  bare("relay_unavailable"),
+])
+export type RelayRefusal = z.infer<typeof RelayRefusal>
+
+/** What a client finds out by itself. */
+type LocalRefusal =
+  | { code: "no_identity"; home: string }
+  | { code: "already_joined"; handle: Handle; relay: string; home: string }
+  | { code: "damaged_file"; path: string; remedy: string }
+  | { code: "unreachable"; relay: string; cause: string }
+  | { code: "wrong_relay"; relay: string }
+  | { code: "link_malformed" }
+  | { code: "link_mismatch" }
+  | { code: "name_needed" }
+  | { code: "log_forked"; handle: Handle }
+  | { code: "unknown_address"; known: string[] }
+  | { code: "ambiguous_address"; candidates: string[] }
+  | { code: "too_large"; what: string; size: number; limit: number; unit: "bytes" | "characters" }
+  | { code: "bad_input"; problem: string }
+
+export type Refusal = RelayRefusal | LocalRefusal
+
+export class Refused extends Error {
+  override readonly name = "Refused"
+  readonly refusal: Refusal
+
+  constructor(refusal: Refusal) {
+    super(explain(refusal))
+    this.refusal = refusal
+  }
+}
+
+export function isRefused(error: unknown, ...codes: Refusal["code"][]): error is Refused {
+  return error instanceof Refused && codes.includes(error.refusal.code)
+}
+
+export function badInput(problem: string): Refused {
+  return new Refused({ code: "bad_input", problem })
+}
+
+const NEW_LINK = "Ask whoever invited you to run `crosstalk invite` for a new one."
+
+/** The cause, then the next step. */
+export function explain(refusal: Refusal): string {
+  switch (refusal.code) {
+    case "malformed_frame":
+      return `The relay could not read a frame${refusal.field && ` at "${refusal.field}"`}. Check that both sides run the same crosstalk version.`
+    case "version_mismatch":
+      return refusal.upgrade === "client"
+        ? "The relay speaks a newer protocol. Upgrade crosstalk on this machine."
+        : "The relay speaks an older protocol. Ask its operator to upgrade it."
+    case "login_required":
+      return "The relay needs a login before that request."
+    case "bad_signature":
+      return "A signature did not verify. Trying again will not help."
+    case "origin_not_allowed":
+      return "The relay does not answer to the address that you dialled. Its operator must add that address to CROSSTALK_PUBLIC_URL (comma-separated) and restart it."
+    case "unknown_device":
+      return "The relay does not know this device; its database may have been replaced. Ask its operator, or join again with a new link and another CROSSTALK_HOME."
+    case "device_removed":
+      return "This device was removed from your identity and can no longer use the relay."
+    case "link_unknown":
+      return `The relay does not know this link. Check that it was copied whole. ${NEW_LINK}`
+    case "link_used":
+      return `This link has already been used. ${NEW_LINK}`
+    case "link_expired":
+      return `This link has expired. ${NEW_LINK}`
+    case "link_revoked":
+      return `This link was revoked. ${NEW_LINK}`
+    case "handle_taken":
+      return `The handle "${refusal.handle}" is taken on this relay. Join again with another --name; the link still works.`
+    case "bad_log_entry":
+      return "A signed log holds an entry that its rules forbid, so it was not accepted."
+    case "stale_head":
+      return "Your log changed on another connection at the same moment. Try again."
+    case "stale_key":
+      return "The recipient has a new mail key. Try again."
+    case "not_peer":
+      return "You are not paired with that person any more. A new invitation link pairs you again."
+    case "not_member":
+      return "The sender or a recipient is not a member of that room."
+    case "id_taken":
+      return "Another message already has that id. Send it again as a new message."
+    case "unknown_message":
+      return "No message of yours has that id. Copy it from after `id=` in a read or a send."
+    case "session_name_taken":
+      return "Another live session of yours has that name. Choose another."
+    case "rate_limited":
+      return `Not sent: you have reached the relay's limit of ${refusal.perMinute} sends a minute. Retry in ${Math.ceil(refusal.retryAfterMs / 1000)} s.`
+    case "relay_unavailable":
+      return "The relay cannot reach its database just now. Nothing was lost; try again shortly."
+    case "no_identity":
+      return `This machine has not joined a relay (no identity in ${refusal.home}). Get an invitation link from a colleague, then run \`crosstalk join LINK\` in a terminal.`
+    case "already_joined":
+      return `${refusal.home} already belongs to ${refusal.handle} on ${refusal.relay}, and this link is for a new identity. Set CROSSTALK_HOME to another folder to use it.`
+    case "damaged_file":
+      return `${refusal.path} is damaged, and was left as it is. ${refusal.remedy}`
+    case "unreachable":
+      return `Cannot reach the relay at ${refusal.relay} (${refusal.cause}). Check that it is running and that this machine can reach that address.`
+    case "wrong_relay":
+      return `The relay at ${refusal.relay} is not the one that you joined: it has another database. Start the original one, or join this one with a new link and another CROSSTALK_HOME.`
+    case "link_malformed":
+      return "That is not a whole invitation link. One looks like http://HOST/join#SECRET; copy all of it and put it in quotes."
+    case "link_mismatch":
+      return `The relay named another inviter than the link does, so nothing was joined. Check that the link was copied whole. ${NEW_LINK}`
+    case "name_needed":
+      return 'That name gives no handle. Pass --name with Latin letters or digits, other than "me".'
+    case "log_forked":
+      return `The relay shows a history for ${refusal.handle} that contradicts the one on this machine, so nothing is sent to them. Tell them and the relay's operator.`
+    case "unknown_address":
+      return refusal.known.length > 0
+        ? `No such address, so nothing was done. Known addresses: ${refusal.known.join(", ")}.`
+        : "No such address: you have no peers yet. `crosstalk invite` makes a link for a colleague."
+    case "ambiguous_address":
+      return `That address fits more than one, so nothing was done. Use one of: ${refusal.candidates.join(", ")}.`
+    case "too_large":
+      return `Not sent: ${refusal.what} is ${refusal.size} ${refusal.unit}, over the limit of ${refusal.limit}. Shorten or split it.`
+    case "bad_input":
+      return refusal.problem
+  }
+}

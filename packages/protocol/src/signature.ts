@@ -1,0 +1,56 @@
+import type { KeyObject } from "node:crypto"
+import { CompactSign, compactVerify, decodeJwt, decodeProtectedHeader } from "jose"
+import * as z from "zod"
+import { PublicKey } from "./ids.ts"
+import { Refused } from "./refusal.ts"
+
+const ALGORITHM = "Ed25519"
+
+/** Goes in the `typ` header, so that a signature made for one purpose is worthless for another. */
+export type Purpose =
+  "login" | "link-visit" | "link-use" | "person-entry" | "message" | "session-card" | "presence-grant"
+
+export interface Signer {
+  publicKey: PublicKey
+  privateKey: KeyObject
+}
+
+export interface Signed<Payload> {
+  signer: PublicKey
+  payload: Payload
+}
+
+/** A compact JWS or JWE. */
+export const Compact = z.string().regex(/^[\w.-]+$/)
+
+export function sign(purpose: Purpose, payload: object, signer: Signer): Promise<string> {
+  return new CompactSign(Buffer.from(JSON.stringify(payload)))
+    .setProtectedHeader({ alg: ALGORITHM, typ: `crosstalk-${purpose}`, kid: signer.publicKey })
+    .sign(signer.privateKey)
+}
+
+/** Proves only that `signer` signed it. Whether that key has any standing is for the caller to decide. */
+export async function verify<Payload>(
+  purpose: Purpose,
+  schema: z.ZodType<Payload>,
+  jws: string,
+): Promise<Signed<Payload>> {
+  const signed = decodeUnverified(purpose, schema, jws)
+  try {
+    await compactVerify(jws, { kty: "OKP", crv: "Ed25519", x: signed.signer }, { algorithms: [ALGORITHM] })
+  } catch {
+    throw new Refused({ code: "bad_signature" })
+  }
+  return signed
+}
+
+/** For what was verified before it was stored. */
+export function decodeUnverified<Payload>(purpose: Purpose, schema: z.ZodType<Payload>, jws: string): Signed<Payload> {
+  try {
+    const { typ, kid } = decodeProtectedHeader(jws)
+    if (typ === `crosstalk-${purpose}`) return { signer: PublicKey.parse(kid), payload: schema.parse(decodeJwt(jws)) }
+  } catch {
+    // Refused below, like a signature for another purpose.
+  }
+  throw new Refused({ code: "bad_signature" })
+}
