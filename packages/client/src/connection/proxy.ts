@@ -1,0 +1,16 @@
+import type { Agent } from "node:http"
+import { getProxyForUrl } from "proxy-from-env"
+
+/** A WebSocket needs a CONNECT tunnel even to a plain `http` relay, so HTTPS_PROXY comes first for both. */
+export async function proxyAgentFor(relay: string): Promise<Agent | undefined> {
+  const proxy = getProxyForUrl(relay.replace(/^http:/, "https:")) || getProxyForUrl(relay)
+  if (!proxy) return undefined
+  const { HttpsProxyAgent } = await import("https-proxy-agent")
+  return new HttpsProxyAgent(proxy)
+}
+
+/** An error's code, where it has one: its message can quote what a server sent. */
+export function networkCause(error: Error, proxied: boolean): string {
+  const cause = "code" in error ? String(error.code) : error.message
+  return proxied ? `${cause}, through your proxy; NO_PROXY exempts a host` : cause
+}

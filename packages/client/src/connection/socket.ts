@@ -1,0 +1,159 @@
+import {
+  Hello,
+  KIB,
+  type Params,
+  type PersonId,
+  PROTOCOL_VERSION,
+  parseJson,
+  Refused,
+  RelayEvent,
+  ReplyFrame,
+  type RequestType,
+  type Result,
+  requests,
+  SECOND_MS,
+  type Signer,
+  SOCKET_PATH,
+  sign,
+} from "@crosstalk/protocol"
+import WebSocket from "ws"
+import * as z from "zod"
+import { VERSION } from "../version.ts"
+import { networkCause, proxyAgentFor } from "./proxy.ts"
+
+/** How long the relay may stay wholly silent while it owes us an answer. */
+export const PATIENCE_MS = 6 * SECOND_MS
+const SLOWEST_UPLOAD_BYTES_PER_MS = (16 * KIB) / SECOND_MS
+const GOODBYE_MS = 300
+
+const Frame = z.union([z.looseObject({ event: z.string() }), ReplyFrame])
+
+export interface Requester {
+  request<Type extends RequestType>(type: Type, params: Params<Type>): Promise<Result<Type>>
+}
+
+/** One WebSocket to the relay, from its hello to its close. Every failure of the link is `unreachable`. */
+export class RelaySocket implements Requester {
+  readonly relay: string
+  readonly hello: Promise<Hello>
+  readonly closed: Promise<void>
+  /** Wall-clock time, so that a sleep counts as silence. */
+  lastHeard = Date.now()
+  onEvent: (event: RelayEvent) => void = () => {}
+  readonly #socket: WebSocket
+  readonly #patienceMs: number
+  readonly #waiting = new Map<number, { resolve(result: unknown): void; reject(error: Refused): void }>()
+  #nextRef = 1
+  #failure: Refused | undefined
+
+  static async dial(relay: string, patienceMs = PATIENCE_MS): Promise<RelaySocket> {
+    const agent = await proxyAgentFor(relay)
+    return new RelaySocket(
+      relay,
+      new WebSocket(relay + SOCKET_PATH, { agent, perMessageDeflate: false }),
+      patienceMs,
+      !!agent,
+    )
+  }
+
+  private constructor(relay: string, socket: WebSocket, patienceMs: number, proxied: boolean) {
+    this.relay = relay
+    this.#socket = socket
+    this.#patienceMs = patienceMs
+    // Counts bytes and not frames, so that a large frame on a slow link is not taken for silence.
+    socket.on("upgrade", (response) =>
+      socket.on("open", () =>
+        response.socket.on("data", () => {
+          this.lastHeard = Date.now()
+        }),
+      ),
+    )
+    socket.on("message", (data: Buffer) => this.#receive(data.toString()))
+    socket.on("error", (error) => this.cut(networkCause(error, proxied)))
+    this.closed = new Promise((resolve) => socket.on("close", () => resolve(this.cut("the connection closed"))))
+    this.hello = this.#answerTo(0, 0).then((frame) => this.#greeting(frame))
+    this.hello.catch(() => this.cut("no greeting"))
+  }
+
+  async request<Type extends RequestType>(type: Type, params: Params<Type>): Promise<Result<Type>> {
+    if (this.#failure) throw this.#failure
+    const ref = this.#nextRef++
+    const frame = JSON.stringify({ ref, type, params })
+    this.#socket.send(frame)
+    const { data } = requests[type].result.safeParse(await this.#answerTo(ref, frame.length))
+    if (!data) throw this.#unreachable("its answer made no sense")
+    return data as Result<Type>
+  }
+
+  async challenge(purpose: "login" | "link-visit", signer: Signer): Promise<string> {
+    return sign(purpose, { nonce: (await this.hello).nonce, origin: this.relay }, signer)
+  }
+
+  async login(device: Signer): Promise<PersonId> {
+    const proof = await this.challenge("login", device)
+    return (await this.request("login", { protocol: PROTOCOL_VERSION, client: VERSION, proof })).person
+  }
+
+  /** Says goodbye, and waits only briefly for the other side's. */
+  async close(): Promise<void> {
+    this.#socket.close(1000)
+    const timer = setTimeout(() => this.cut("closed"), GOODBYE_MS)
+    await this.closed
+    clearTimeout(timer)
+  }
+
+  cut(cause: string): void {
+    this.#failure ??= this.#unreachable(cause)
+    this.#socket.terminate()
+    for (const { reject } of this.#waiting.values()) reject(this.#failure)
+  }
+
+  #answerTo(ref: number, sentBytes: number): Promise<unknown> {
+    let timer: NodeJS.Timeout
+    const watch = (delayMs: number): void => {
+      const heard = this.lastHeard
+      // The immediate lets bytes that arrived during a stall of our own be counted first.
+      const check = (): void => {
+        if (!this.#waiting.has(ref)) return
+        if (this.lastHeard === heard) this.cut("no answer")
+        else watch(this.#patienceMs)
+      }
+      timer = setTimeout(() => setImmediate(check), delayMs)
+    }
+    watch(this.#patienceMs + sentBytes / SLOWEST_UPLOAD_BYTES_PER_MS)
+    return new Promise((resolve, reject) => this.#waiting.set(ref, { resolve, reject })).finally(() => {
+      clearTimeout(timer)
+      this.#waiting.delete(ref)
+    })
+  }
+
+  #receive(text: string): void {
+    const frame = parseJson(Frame, text)
+    if (!frame) return
+    if (!("event" in frame)) {
+      const waiting = this.#waiting.get(frame.ref ?? -1)
+      if (frame.refusal) waiting?.reject(new Refused(frame.refusal))
+      else waiting?.resolve(frame.result)
+    } else if (frame.event === "hello") {
+      this.#waiting.get(0)?.resolve(frame)
+    } else {
+      const { data } = RelayEvent.safeParse(frame)
+      if (data) this.onEvent(data)
+    }
+  }
+
+  /** The version is read first: the rest of a newer hello may have another shape. */
+  #greeting(frame: unknown): Hello {
+    const protocol = Hello.pick({ protocol: true }).safeParse(frame).data?.protocol ?? PROTOCOL_VERSION
+    if (protocol !== PROTOCOL_VERSION) {
+      throw new Refused({ code: "version_mismatch", upgrade: protocol > PROTOCOL_VERSION ? "client" : "relay" })
+    }
+    const { data } = Hello.safeParse(frame)
+    if (!data) throw this.#unreachable("it is not a crosstalk relay")
+    return data
+  }
+
+  #unreachable(cause: string): Refused {
+    return new Refused({ code: "unreachable", relay: this.relay, cause })
+  }
+}

@@ -1,0 +1,33 @@
+import { appendFileSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { type DeliveryId, groupBy } from "@crosstalk/protocol"
+import { makePrivateFolder, PRIVATE_FILE, unlessMissing } from "./files.ts"
+
+/**
+ * The deliveries that this device has shown, so that a lost acknowledgement or a replay shows nothing twice.
+ * Spread over 1,024 small files: a look-up reads one, and always sees what other processes have added.
+ */
+export class ReadIds {
+  readonly #folder: string
+
+  constructor(home: string) {
+    this.#folder = join(home, "read")
+  }
+
+  has(id: DeliveryId): boolean {
+    return unlessMissing(() => readFileSync(this.#fileOf(id), "latin1"), "")
+      .split(/\s/)
+      .includes(id)
+  }
+
+  add(ids: DeliveryId[]): void {
+    makePrivateFolder(this.#folder)
+    for (const [file, group] of groupBy(ids, (id) => this.#fileOf(id))) {
+      appendFileSync(file, `\n${group.join("\n")}`, { mode: PRIVATE_FILE })
+    }
+  }
+
+  #fileOf(id: DeliveryId): string {
+    return join(this.#folder, `${id.slice(0, 2)}.ids`)
+  }
+}

@@ -1,0 +1,71 @@
+/** Every use of encryption, with the algorithms pinned. The relay imports none of it. */
+import { type PublicKey, parseJson } from "@crosstalk/protocol"
+import { CompactEncrypt, compactDecrypt, decodeProtectedHeader, flattenedDecrypt, GeneralEncrypt, type JWK } from "jose"
+import * as z from "zod"
+import type { KeyPair } from "../home/device.ts"
+
+const KEY_WRAP = "ECDH-ES+A256KW"
+const CIPHER = "A256GCM"
+const PINNED = { contentEncryptionAlgorithms: [CIPHER], maxDecompressedLength: 0 }
+const FOR_KEY_PAIRS = { ...PINNED, keyManagementAlgorithms: [KEY_WRAP] }
+
+const GeneralJwe = z.object({
+  protected: z.string(),
+  iv: z.string(),
+  ciphertext: z.string(),
+  tag: z.string(),
+  recipients: z.array(z.object({ header: z.looseObject({ kid: z.string() }), encrypted_key: z.string() })),
+})
+
+/** jose keeps an imported key for as long as it sees the same object. There is one for each contact. */
+const publicJwks = new Map<PublicKey, JWK>()
+
+function jwkOf(x: PublicKey): JWK {
+  const jwk = publicJwks.get(x) ?? { kty: "OKP", crv: "X25519", x }
+  publicJwks.set(x, jwk)
+  return jwk
+}
+
+const text = ({ plaintext }: { plaintext: Uint8Array }): string => new TextDecoder().decode(plaintext)
+const failed = (): undefined => undefined
+
+/** One ciphertext that each of `keys` can open. */
+export async function sealToAll(plaintext: string, keys: Iterable<PublicKey>): Promise<string> {
+  const jwe = new GeneralEncrypt(Buffer.from(plaintext)).setProtectedHeader({ enc: CIPHER })
+  for (const kid of new Set(keys)) jwe.addRecipient(jwkOf(kid)).setUnprotectedHeader({ alg: KEY_WRAP, kid })
+  return JSON.stringify(await jwe.encrypt())
+}
+
+/** Picks its recipient by key id: trying each in turn would cost a key agreement for every member of a room. */
+export async function openWithAny(sealed: string, keys: ReadonlyMap<PublicKey, KeyPair>): Promise<string | undefined> {
+  const { recipients = [], ...shared } = parseJson(GeneralJwe, sealed) ?? { ciphertext: "" }
+  const recipient = recipients.find(({ header }) => keys.has(header.kid))
+  const key = recipient && keys.get(recipient.header.kid)
+  return key && flattenedDecrypt({ ...shared, ...recipient }, key.privateKey, FOR_KEY_PAIRS).then(text, failed)
+}
+
+export function sealTo(plaintext: string, kid: PublicKey): Promise<string> {
+  return new CompactEncrypt(Buffer.from(plaintext))
+    .setProtectedHeader({ alg: KEY_WRAP, enc: CIPHER, kid })
+    .encrypt(jwkOf(kid))
+}
+
+export async function openWith(sealed: string, key: KeyPair | undefined): Promise<string | undefined> {
+  return key && compactDecrypt(sealed, key.privateKey, FOR_KEY_PAIRS).then(text, failed)
+}
+
+export function sealUnder(plaintext: string, kid: string, secret: Uint8Array): Promise<string> {
+  return new CompactEncrypt(Buffer.from(plaintext)).setProtectedHeader({ alg: "dir", enc: CIPHER, kid }).encrypt(secret)
+}
+
+export function openUnder(sealed: string, secret: Uint8Array): Promise<string | undefined> {
+  return compactDecrypt(sealed, secret, { ...PINNED, keyManagementAlgorithms: ["dir"] }).then(text, failed)
+}
+
+export function keyIdOf(sealed: string): string {
+  try {
+    return String(decodeProtectedHeader(sealed).kid)
+  } catch {
+    return ""
+  }
+}

@@ -1,0 +1,60 @@
+import {
+  badInput,
+  type Origin,
+  type PersonLog,
+  Refused,
+  type Route,
+  type SessionName,
+  sessionNameFrom,
+  splitAddress,
+} from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { passingOnly } from "../connection/passing.ts"
+import { findPeer } from "../identity/addresses.ts"
+import { sessionNamesOf } from "../presence/peers.ts"
+import { blind } from "../presence/presence-keys.ts"
+
+export interface Destination {
+  peer: PersonLog
+  session?: SessionName
+  /** As it resolved: `marie` or `marie/api`. */
+  address: string
+}
+
+/** With the relay away, `offline` says why, and only what this machine has already seen resolves. */
+export async function resolveAddress(
+  client: Client,
+  typed: string,
+  offline: Refused | undefined,
+): Promise<Destination> {
+  const parts = splitAddress(typed)
+  const peer = findPeer(client.contacts, parts.person)
+  const { handle } = peer.state
+  if (parts.session === undefined) return { peer, address: handle }
+
+  const session = sessionNameFrom(parts.session)
+  const fetched = offline ?? (await sessionNamesOf(client, peer).catch(passingOnly))
+  const names = fetched instanceof Refused ? client.files.sessionNames(peer.id) : fetched
+  if (names.includes(session) && (await client.presenceKeys.of(peer.id)))
+    return { peer, session, address: `${handle}/${session}` }
+  if (fetched instanceof Refused)
+    throw badInput(
+      `Not sent: that session of ${handle}'s cannot be checked, though plain "${handle}" can be queued. ${fetched.message}`,
+    )
+  throw new Refused({ code: "unknown_address", known: [handle, ...names.map((name) => `${handle}/${name}`)] })
+}
+
+/** `answering` is where the message being replied to was written. */
+export async function routeTo(
+  client: Client,
+  { peer, session }: Destination,
+  here: Origin,
+  answering?: Origin,
+): Promise<Route> {
+  const salt = (await client.presenceKeys.of(peer.id))?.salt
+  if (!salt) return {}
+  if (session) return { ...blind(salt, { ...here, session }), anchor: "name" }
+  if (answering?.session) return { ...blind(salt, answering), anchor: "reply" }
+  const { repo, branch } = answering?.repo ? answering : here
+  return blind(salt, { repo, branch })
+}

@@ -1,0 +1,133 @@
+import {
+  badInput,
+  chunks,
+  type DeliveryId,
+  groupBy,
+  MAX_PAGE_DELIVERIES,
+  type Mail,
+  type Params,
+  RandomId,
+  Refused,
+  type Rejection,
+  type Result,
+  splitDeliveryId,
+} from "@crosstalk/protocol"
+import { coalesce } from "../coalesce.ts"
+import type { Uplink } from "../connection/uplink.ts"
+import type { ReadIds } from "../home/read-ids.ts"
+import type { Contacts } from "../identity/contacts.ts"
+import { type Letter, open } from "./letter.ts"
+
+/** A reader may want only the first few of a page, so it is opened a little at a time. */
+const OPENED_AT_ONCE = 32
+
+/** An id as it is copied: with its `id=`, spaces or capitals. */
+export function parseMessageId(typed: string): RandomId {
+  const { data } = RandomId.safeParse(typed.trim().toLowerCase().replace(/^id=/, ""))
+  if (!data) throw badInput("That is not a message id. One is the 16 letters and digits after `id=`.")
+  return data
+}
+
+/** Incoming mail. Looking at it changes nothing; only `consume` does. */
+export class Inbox {
+  readonly #uplink: Uplink
+  readonly #contacts: Contacts
+  readonly #readIds: ReadIds
+  #marking: Promise<unknown> = Promise.resolve()
+
+  constructor(uplink: Uplink, contacts: Contacts, readIds: ReadIds) {
+    this.#uplink = uplink
+    this.#contacts = contacts
+    this.#readIds = readIds
+  }
+
+  /** Oldest first. `all` includes mail that waits for, or is held by, another session. */
+  async *unread(all: boolean): AsyncGenerator<Letter> {
+    await this.#uplink.connect()
+    const shown = new Set<DeliveryId>()
+    for (let after = 0, more = true; more; ) {
+      const page = await this.#uplink.request("mail.fetch", { all, after })
+      for (const chunk of chunks(page.mail, OPENED_AT_ONCE)) {
+        for (const letter of await this.admit(chunk))
+          if (!shown.has(letter.delivery) && shown.add(letter.delivery)) yield letter
+      }
+      const last = page.mail.at(-1)?.position ?? 0
+      more = page.more && last > after
+      after = last
+    }
+  }
+
+  /** One message, read or not, received or sent. */
+  async get(typedId: string): Promise<Letter> {
+    const id = parseMessageId(typedId)
+    await this.#uplink.connect()
+    const letter = await this.#open(await this.#uplink.request("mail.get", { id }))
+    if (typeof letter === "string" || letter.message.id !== id) throw new Refused({ code: "unknown_message" })
+    return letter
+  }
+
+  /** Keeps what is genuine and new to this device. The rest is settled, so that it cannot block the mail behind it. */
+  async admit(mail: Mail[]): Promise<Letter[]> {
+    const opened = await Promise.all(
+      mail.map(async (item) => ({
+        item,
+        result: this.hasRead(item.delivery) ? ("seen" as const) : await this.#openIncoming(item),
+      })),
+    )
+    for (const [result, group] of groupBy(opened, ({ result }) => result)) {
+      if (typeof result !== "string") continue
+      const ids = group.map(({ item }) => item.delivery)
+      this.#mark(ids, result === "seen" ? { status: "read" } : { status: "refused", reason: result })
+    }
+    return opened.map(({ result }) => result).filter((result) => typeof result !== "string")
+  }
+
+  hasRead(id: DeliveryId): boolean {
+    return this.#readIds.has(id)
+  }
+
+  /** Call it only once the letters have been written out. A crash before that shows them again, and loses nothing. */
+  consume(ids: DeliveryId[]): Promise<unknown> {
+    this.#readIds.add(ids)
+    return this.#mark(ids, { status: "read" })
+  }
+
+  noticed(ids: DeliveryId[]): Promise<unknown> {
+    return this.#mark(ids, { status: "noticed" })
+  }
+
+  /** Resolves when every mark made so far has been answered or has failed. */
+  async settled(): Promise<void> {
+    await this.#marking
+  }
+
+  readonly count = coalesce(async (): Promise<Result<"mail.count">> => {
+    await this.#marking
+    return this.#uplink.request("mail.count", {})
+  })
+
+  async #openIncoming(mail: Mail): Promise<Letter | Rejection> {
+    const letter = await this.#open(mail)
+    if (typeof letter === "string") return letter
+    const addressee = letter.message.to[splitDeliveryId(mail.delivery).slot]?.person
+    return addressee === this.#contacts.me.id ? letter : "readdressed"
+  }
+
+  /** A rejection is final, so it is given only on logs that are fresh from the relay. */
+  async #open(mail: Mail): Promise<Letter | Rejection> {
+    const letter = await open(this.#contacts, mail)
+    if (typeof letter !== "string" && letter.standing !== "former_peer") return letter
+    await this.#contacts.sync()
+    return open(this.#contacts, mail)
+  }
+
+  /** A mark that is lost is made again when the relay next shows us that mail. */
+  #mark(ids: DeliveryId[], mark: Omit<Params<"mail.mark">, "deliveries">): Promise<unknown> {
+    const marks = chunks(ids, MAX_PAGE_DELIVERIES).map((deliveries) =>
+      this.#uplink.request("mail.mark", { deliveries, ...mark }),
+    )
+    const marking = Promise.allSettled(marks)
+    if (mark.status !== "noticed") this.#marking = this.#marking.then(() => marking)
+    return marking
+  }
+}

@@ -1,0 +1,97 @@
+import { EventEmitter } from "node:events"
+import { renameSync, rmSync } from "node:fs"
+import { join } from "node:path"
+import { Envelope, isRefused, type Refusal, Refused, type Result, Timestamp } from "@crosstalk/protocol"
+import * as z from "zod"
+import { coalesce } from "../coalesce.ts"
+import type { Uplink } from "../connection/uplink.ts"
+import { HOME_FORMAT, jsonFilesIn, readJson, unlessMissing, writeJson } from "../home/files.ts"
+import type { Contacts } from "../identity/contacts.ts"
+import { seal, unseal } from "./letter.ts"
+
+const OutboxFile = z.object({
+  format: z.literal(HOME_FORMAT),
+  envelope: Envelope,
+  queuedAt: Timestamp,
+  /** Why the relay would not take it. */
+  refusal: z.string().optional(),
+})
+export type Unsent = z.infer<typeof OutboxFile>
+
+/** The relay has judged this envelope, and would judge it the same again. */
+const FINAL: Refusal["code"][] = ["not_peer", "not_member", "id_taken", "malformed_frame", "log_forked", "stale_key"]
+
+/**
+ * Sealed mail that the relay has not acknowledged, one file each, named in order.
+ * Any process may flush it, with no claims: the relay stores an id once.
+ */
+export class Outbox extends EventEmitter<{ news: [string] }> {
+  readonly #queue: string
+  readonly #refused: string
+  readonly #uplink: Uplink
+  readonly #contacts: Contacts
+
+  constructor(home: string, uplink: Uplink, contacts: Contacts) {
+    super()
+    this.#queue = join(home, "outbox")
+    this.#refused = join(home, "refused")
+    this.#uplink = uplink
+    this.#contacts = contacts
+  }
+
+  /** On disk when this returns. */
+  put(envelope: Envelope): void {
+    const queuedAt = Date.now()
+    // After the last file, even if the clock has gone back.
+    const order = Math.max(queuedAt, Number.parseInt(jsonFilesIn(this.#queue).at(-1) ?? "0", 10) + 1 || 0)
+    writeJson(join(this.#queue, `${String(order).padStart(15, "0")}-${envelope.id}.json`), { envelope, queuedAt })
+  }
+
+  /** Queued mail, and mail that was refused after it had been queued. Oldest first. */
+  list(): Unsent[] {
+    return [this.#refused, this.#queue].flatMap((folder) =>
+      jsonFilesIn(folder).flatMap((name) => this.#read(join(folder, name)) ?? []),
+    )
+  }
+
+  /** Sends one at a time and stops at the first that must wait, so that order is kept. */
+  readonly flush = coalesce(async (): Promise<void> => {
+    for (const name of jsonFilesIn(this.#queue)) {
+      const path = join(this.#queue, name)
+      const unsent = this.#read(path)
+      if (!unsent) continue
+      try {
+        await this.submit(unsent.envelope)
+      } catch (error) {
+        if (!isRefused(error, ...FINAL)) throw error
+        writeJson(join(this.#refused, name), { ...unsent, refusal: error.message })
+        this.emit("news", `The queued message id=${unsent.envelope.id} was refused. ${error.message}`)
+      }
+      rmSync(path, { force: true })
+    }
+  })
+
+  async submit(envelope: Envelope): Promise<Result<"send">> {
+    try {
+      return await this.#uplink.request("send", envelope)
+    } catch (error) {
+      if (!isRefused(error, "stale_key")) throw error
+      await this.#contacts.sync()
+      const signed = await unseal(this.#contacts, envelope.body)
+      if (typeof signed === "string") throw error
+      return this.#uplink.request("send", await seal(this.#contacts, signed.payload))
+    }
+  }
+
+  /** A damaged file is set aside, whole, so that it cannot hold up the mail behind it. */
+  #read(path: string): Unsent | undefined {
+    try {
+      return readJson(path, OutboxFile, "")
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error
+      unlessMissing(() => renameSync(path, `${path}.damaged`), undefined)
+      this.emit("news", `A queued message was damaged on disk and was not sent. It is kept as ${path}.damaged.`)
+      return undefined
+    }
+  }
+}

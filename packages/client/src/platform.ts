@@ -1,0 +1,60 @@
+/** Everything that differs between macOS, Linux and Windows. */
+import { accessSync, closeSync, constants, fsyncSync, openSync, statSync } from "node:fs"
+import { delimiter, join } from "node:path"
+import envPaths from "env-paths"
+
+const WINDOWS = process.platform === "win32"
+
+export function defaultHome(): string {
+  return envPaths("crosstalk", { suffix: "" }).config
+}
+
+/** Makes a new or renamed file survive a power cut. Windows has no such call, and needs none. */
+export function syncFolder(folder: string): void {
+  if (WINDOWS) return
+  const descriptor = openSync(folder, "r")
+  try {
+    fsyncSync(descriptor)
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+export function findProgram(name: string, searchPath: string): string | undefined {
+  const files = WINDOWS ? [`${name}.exe`, `${name}.cmd`] : [name]
+  return searchPath
+    .split(delimiter)
+    .filter(Boolean)
+    .flatMap((folder) => files.map((file) => join(folder, file)))
+    .find(isExecutable)
+}
+
+/** What to hand to `execFile`. Windows runs npm's `.cmd` shims only through its shell, which needs the quotes. */
+export function invocation(program: string, args: string[]): [string, string[], { shell: boolean; windowsHide: true }] {
+  const shell = WINDOWS && program.endsWith(".cmd")
+  const quote = (word: string): string => (shell ? `"${word}"` : word)
+  return [quote(program), args.map(quote), { shell, windowsHide: true }]
+}
+
+/** One word of a command that is printed for a person to paste. */
+export function shellWord(word: string): string {
+  if (/^[\w@+=:./-]+$/.test(word)) return word
+  return WINDOWS || !/["$`\\!]/.test(word) ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM"
+  }
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK)
+    return statSync(path).isFile()
+  } catch {
+    return false
+  }
+}

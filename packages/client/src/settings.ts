@@ -1,0 +1,27 @@
+/** The one place where a person's side reads the environment. It loads nothing heavy: hooks import it. */
+import { resolve } from "node:path"
+import { defaultHome } from "./platform.ts"
+
+export interface Settings {
+  home: string
+  /** The folder that the session works in. */
+  folder: string
+  sessionName: string | undefined
+  wake: string
+  searchPath: string
+  /** What Claude Code tells the processes that it starts. */
+  host: { pid: number; entrypoint: string | undefined }
+}
+
+/** `installedHome` is where the plugin was installed from, for a Claude Code that starts with other variables. */
+export function readSettings(installedHome?: string, env: NodeJS.ProcessEnv = process.env): Settings {
+  const setting = (name: string): string | undefined => env[name]?.trim() || undefined
+  return {
+    home: resolve(setting("CROSSTALK_HOME") ?? installedHome ?? defaultHome()),
+    folder: setting("CLAUDE_PROJECT_DIR") ?? process.cwd(),
+    sessionName: setting("CROSSTALK_SESSION_NAME"),
+    wake: setting("CROSSTALK_WAKE")?.toLowerCase() ?? "hooks",
+    searchPath: env.PATH ?? "",
+    host: { pid: process.ppid, entrypoint: setting("CLAUDE_CODE_ENTRYPOINT") },
+  }
+}

@@ -1,0 +1,52 @@
+import type { Landing } from "@crosstalk/protocol"
+import type { Receipts } from "../mail/receipts.ts"
+import type { Sent } from "../mail/send.ts"
+import type { Peer } from "../presence/peers.ts"
+import { type Fence, oneLine } from "./fence.ts"
+import { ago } from "./words.ts"
+
+const LANDINGS: Record<Landing, string> = {
+  now: "Their session is idle, and gets a notice now.",
+  next_boundary: "Their session is working, and gets a notice after its current step.",
+  when_idle: "Their session is working, and gets a notice when its turn ends.",
+}
+
+export function showSent(sent: Sent): string {
+  const head = `${sent.status} id=${sent.id} for ${sent.to}.`
+  if (sent.status !== "queued") {
+    return `${head} ${sent.landing ? LANDINGS[sent.landing] : "No session can be told of it just now; the relay keeps it until one reads it."}`
+  }
+  const whereabouts = sent.unconfirmed
+    ? "The relay did not confirm it, so it may not have left this machine."
+    : "It has not left this machine."
+  return `${head} ${whereabouts} It goes out when a session or a crosstalk command here next reaches the relay, so do not send it again. ${sent.cause}`
+}
+
+export function showReceipts({ messages, offline }: Receipts): string {
+  const lines = messages.map(({ id, at, recipients }) => {
+    const states = recipients.map(({ handle, status, reason }) => `${handle}: ${status}${reason ? ` (${reason})` : ""}`)
+    return `id=${id} ${states.join(", ")} (sent ${ago(at)})`
+  })
+  if (offline) lines.push(`Only this machine's outbox is listed. ${offline.message}`)
+  return lines.join("\n") || "Nothing sent yet."
+}
+
+export function showPeers(peers: Peer[], fence: Fence): string {
+  if (peers.length === 0) return "No peers yet. `crosstalk invite` makes a link for a colleague."
+  return [...fence.caution, fence.quote(peers.flatMap(peerLines).join("\n"))].join("\n")
+}
+
+function peerLines({ handle, name, online, lastSeen, localTime, sessions, recentSessions }: Peer): string[] {
+  const presence = online ? "online" : `offline${lastSeen ? `, last seen ${ago(lastSeen)}` : ""}`
+  return [
+    `${handle} (${oneLine(name)}): ${presence}${localTime ? `; ${localTime} there` : ""}`,
+    ...sessions.map(({ name, state, repo, branch }) =>
+      [`  ${handle}/${name}: ${state}`, repo && `in ${oneLine(repo)}`, branch && `on ${oneLine(branch)}`]
+        .filter(Boolean)
+        .join(" "),
+    ),
+    ...(recentSessions.length > 0
+      ? [`  closed this week: ${recentSessions.map((name) => `${handle}/${name}`).join(", ")}`]
+      : []),
+  ]
+}

@@ -1,0 +1,13 @@
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@crosstalk/protocol"
+
+export function ago(then: Date, now = new Date()): string {
+  const age = now.getTime() - then.getTime()
+  if (age < MINUTE_MS) return "just now"
+  if (age < HOUR_MS) return `${Math.floor(age / MINUTE_MS)} min ago`
+  if (age < 2 * DAY_MS) return `${Math.floor(age / HOUR_MS)} h ago`
+  return `${Math.floor(age / DAY_MS)} days ago`
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`
+}
