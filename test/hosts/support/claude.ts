@@ -59,6 +59,8 @@ export function prepareClaude(env: Env, cwd: string): Env {
     XDG_RUNTIME_DIR: runtime,
     CLAUDE_CONFIG_DIR: config,
     ANTHROPIC_API_KEY: DUMMY_KEY,
+    // Nothing listens here. With the default address, each `claude plugin` command stalls for 17 s when offline.
+    ANTHROPIC_BASE_URL: "http://127.0.0.1:1",
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_AUTOUPDATER: "1",
   }
