@@ -9,11 +9,20 @@ export default defineConfig({
         test: {
           ...patient,
           name: "product",
+          globalSetup: "test/support/global-setup.ts",
+          setupFiles: "test/support/empty-environment.ts",
           include: ["{packages,apps}/*/test/**/*.test.ts", "test/**/*.test.ts"],
           exclude: ["**/node_modules/**", "test/hosts/**"],
         },
       },
-      { test: { ...patient, name: "hosts", include: ["test/hosts/*.test.ts"] } },
+      {
+        test: {
+          ...patient,
+          name: "hosts",
+          setupFiles: "test/support/empty-environment.ts",
+          include: ["test/hosts/*.test.ts"],
+        },
+      },
     ],
   },
 })

@@ -1,6 +1,6 @@
 import * as z from "zod"
-import type { Intent } from "./message.ts"
 import type { SessionState } from "./presence.ts"
+import type { Intent } from "./vocabulary.ts"
 
 export const Landing = z.enum(["now", "next_boundary", "when_idle"])
 export type Landing = z.infer<typeof Landing>

@@ -2,22 +2,9 @@ import * as z from "zod"
 import { BlindName, DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp } from "./ids.ts"
 import { MAX_LABEL_CHARS, MAX_RECIPIENTS, MAX_TEXT_BYTES } from "./limits.ts"
 import { SessionName } from "./names.ts"
+import { INTENTS, Intent, Kind, Outcome, Topic } from "./vocabulary.ts"
 
 export const ENVELOPE_FORMAT = 1
-
-/** From the least pressing to the most. */
-export const INTENTS = ["fyi", "question", "blocking"] as const
-export const Intent = z.enum(INTENTS)
-export type Intent = z.infer<typeof Intent>
-
-export const Kind = z.enum(["message", "ask", "answer", "handoff", "decision"])
-export type Kind = z.infer<typeof Kind>
-
-export const Outcome = z.enum(["answer", "accept", "decline", "done", "withdraw"])
-export type Outcome = z.infer<typeof Outcome>
-
-export const Topic = z.enum(["task", "question", "status", "review"])
-export type Topic = z.infer<typeof Topic>
 
 /** A delivery moves from `stored` to `noticed` to `read`, never back, or ends `expired` or `refused`. */
 export const DeliveryStatus = z.enum(["stored", "noticed", "read", "expired", "refused"])

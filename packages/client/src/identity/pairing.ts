@@ -71,9 +71,15 @@ export async function pairByLink(
 }
 
 /** Mail already stored stays readable on both sides. Gives the handle. */
-export async function unpair({ uplink, contacts }: Client, who: string): Promise<string> {
+export async function unpair(
+  { uplink, contacts }: Client,
+  who: string,
+  consent: (handle: string) => Promise<unknown>,
+): Promise<string> {
   await uplink.connect()
   const peer = findPeer(contacts, who)
+  await consent(peer.state.handle)
+  await uplink.connect()
   await contacts.append(() => {
     const via = livePairings(contacts.me, contacts.get(peer.id) ?? peer)
     return via.length > 0 ? { op: "unpair", peer: peer.id, via } : undefined

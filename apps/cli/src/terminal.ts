@@ -1,0 +1,70 @@
+import { type Fence, freshFence, harmless, harmlessJson } from "@crosstalk/client/text"
+import { badInput } from "@crosstalk/protocol"
+
+export interface CommonFlags {
+  json?: boolean
+  yes?: boolean
+}
+
+/** For a person. Each quoted line starts with a bar, so no text can pass for a heading of ours. */
+const GUTTER: Fence = { caution: [], quote: (text) => harmless(text).replace(/^/gm, "│ ") }
+
+/** One command's way to the person or program that ran it. */
+export class Terminal {
+  readonly json: boolean
+  readonly interactive = process.stdin.isTTY === true && process.stderr.isTTY === true
+  /** Piped output may well be read by a model. */
+  readonly fence: Fence = process.stdout.isTTY ? GUTTER : freshFence()
+  readonly #yes: boolean
+
+  constructor({ json = false, yes = false }: CommonFlags) {
+    this.json = json
+    this.#yes = yes
+  }
+
+  get canAsk(): boolean {
+    return this.interactive && !this.#yes
+  }
+
+  /** Resolves once the text has left this process. */
+  write(text: string): Promise<void> {
+    return new Promise((resolve, reject) => process.stdout.write(text, (error) => (error ? reject(error) : resolve())))
+  }
+
+  result(value: unknown, text: string): Promise<void> {
+    return this.write(`${this.json ? harmlessJson(value) : text}\n`)
+  }
+
+  /** Goes to standard error, so that it never mixes with a result. */
+  aside(text: string): void {
+    console.error(harmless(text))
+  }
+
+  /** With no terminal and no `--yes`, the answer is no. */
+  async agrees(question: string): Promise<boolean> {
+    if (!this.canAsk) return this.#yes
+    const { confirm } = await import("@clack/prompts")
+    return (await confirm({ message: harmless(question), output: process.stderr })) === true
+  }
+
+  async insist(question: string): Promise<void> {
+    if (await this.agrees(question)) return
+    throw badInput(
+      this.interactive
+        ? "Cancelled; nothing was changed."
+        : `${question} There is no terminal to ask on: pass --yes to agree.`,
+    )
+  }
+
+  async askFor(
+    question: string,
+    suggestion: string,
+    problemWith: (answer: string) => string | undefined,
+  ): Promise<string> {
+    const { text } = await import("@clack/prompts")
+    const validate = (answer = ""): string | undefined => problemWith(answer)
+    const answer = await text({ message: question, initialValue: suggestion, validate, output: process.stderr })
+    if (typeof answer !== "string") throw badInput("Cancelled; nothing was changed.")
+    return answer
+  }
+}

@@ -1,0 +1,132 @@
+import { Client, type Status } from "@crosstalk/client"
+import type { Settings } from "@crosstalk/client/settings"
+import { badInput, SECOND_MS } from "@crosstalk/protocol"
+import { isHeadless } from "./host/claude.ts"
+import { answerHook } from "./host/hooks.ts"
+import { probeState } from "./host/probe.ts"
+import { Turn } from "./host/turn.ts"
+import type { HostLine, ToolResult } from "./stdio.ts"
+import type { Timing } from "./timing.ts"
+import { HOOK_TOOL } from "./tools/catalogue.ts"
+import { Tools } from "./tools/tools.ts"
+import { Announcer } from "./wake/announcer.ts"
+import { ChannelWaker, HookWaker, type Waker } from "./wake/wakers.ts"
+import { within } from "./within.ts"
+
+const CLOSING_PATIENCE_MS = SECOND_MS / 2
+
+/** One host session's side of crosstalk. It outlives a missing identity and a missing relay: a host never restarts it. */
+export class Agent {
+  readonly #settings: Settings
+  readonly #timing: Timing
+  readonly #line: HostLine
+  readonly #turn = new Turn()
+  readonly #tools: Tools
+  readonly #calls = new Set<Promise<unknown>>()
+  readonly #news: string[] = []
+  #joined: { client: Client; waker: Waker; announcer: Announcer } | undefined
+  #identityPoll: NodeJS.Timeout | undefined
+  #probe: NodeJS.Timeout | undefined
+
+  constructor(settings: Settings, line: HostLine, timing: Timing) {
+    this.#settings = settings
+    this.#line = line
+    this.#timing = timing
+    this.#tools = new Tools({
+      client: () => this.#client(),
+      takeNews: () => this.#news.splice(0),
+      onRead: (ids) => this.#joined?.announcer.forget(ids),
+    })
+    this.#awaitIdentity()
+  }
+
+  async call(name: string, args: unknown): Promise<ToolResult> {
+    if (name === HOOK_TOOL) return { text: JSON.stringify(await this.#hook(args)) }
+    const call = this.#tools.call(name, args)
+    this.#calls.add(call)
+    return call.finally(() => this.#calls.delete(call))
+  }
+
+  /** Sends that are under way end up on the relay or in the outbox. */
+  async close(): Promise<void> {
+    clearTimeout(this.#identityPoll)
+    clearTimeout(this.#probe)
+    const { client, waker, announcer } = this.#joined ?? {}
+    announcer?.close()
+    waker?.close()
+    await within(
+      CLOSING_PATIENCE_MS,
+      Promise.all(this.#calls)
+        .then(() => new Promise(setImmediate))
+        .then(() => client?.inbox.settled()),
+    )
+    await client?.close()
+    await Promise.all(this.#calls)
+  }
+
+  #awaitIdentity(): void {
+    try {
+      this.#client()
+    } catch {
+      // The tools say what is wrong. Joining in another terminal brings this session online with no restart.
+      this.#identityPoll = setTimeout(() => this.#awaitIdentity(), this.#timing.identityPollMs)
+    }
+  }
+
+  #client(): Client {
+    if (this.#joined) return this.#joined.client
+    const { home, folder, sessionName, host } = this.#settings
+    const client = new Client({ home, folder, patienceMs: this.#timing.patienceMs })
+    const waker = this.#waker()
+    const turn = this.#turn
+    turn.wakeable ||= waker.ready
+    const session = client.attend(sessionName, (): Status => {
+      return { state: turn.state, wakeable: turn.wakeable, headless: isHeadless(host), promptedAt: turn.promptedAt }
+    })
+    client.on("news", (line) => this.#news.push(line))
+    this.#joined = { client, waker, announcer: new Announcer(client, session, turn, waker, this.#timing) }
+    return client
+  }
+
+  #waker(): Waker {
+    const { wake, home, host } = this.#settings
+    if (wake === "channel") return new ChannelWaker(this.#line.sendOnChannel)
+    if (wake !== "hooks")
+      throw badInput('CROSSTALK_WAKE must be "hooks" or "channel". Fix it and restart this session.')
+    return new HookWaker(home, host.pid, () => {
+      if (this.#turn.wakeable) return
+      this.#turn.wakeable = true
+      this.#changed()
+    })
+  }
+
+  async #hook(args: unknown): Promise<object> {
+    const output = await answerHook(args, {
+      turn: this.#turn,
+      announcer: this.#joined?.announcer,
+      publish: async () => this.#joined?.client.session?.publish(),
+      takeNews: () => this.#news.splice(0),
+    })
+    this.#probeLater()
+    return output
+  }
+
+  #probeLater(): void {
+    clearTimeout(this.#probe)
+    this.#probe = undefined
+    if (this.#turn.state === "idle" || !this.#joined) return
+    const timer = setTimeout(async () => {
+      const state = await probeState(this.#settings)
+      // A hook that came meanwhile knows better.
+      if (this.#probe !== timer) return
+      this.#turn.state = state ?? this.#turn.state
+      this.#changed()
+      this.#probeLater()
+    }, this.#timing.probeMs).unref()
+    this.#probe = timer
+  }
+
+  #changed(): void {
+    this.#joined?.client.session?.publish().then(() => this.#joined?.announcer.wakeIfDue())
+  }
+}

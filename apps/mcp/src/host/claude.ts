@@ -1,0 +1,22 @@
+import { execFile } from "node:child_process"
+import { promisify } from "node:util"
+import { findProgram, invocation } from "@crosstalk/client/platform"
+import type { Settings } from "@crosstalk/client/settings"
+
+const COMMAND_TIMEOUT_MS = 60_000
+
+export function isHeadless(host: Settings["host"]): boolean {
+  return host.entrypoint === "sdk-cli"
+}
+
+export function findClaude({ searchPath }: Settings): string | undefined {
+  return findProgram("claude", searchPath)
+}
+
+/** Gives what it printed. */
+export async function runClaude(claude: string, args: string[]): Promise<string> {
+  const [program, words, options] = invocation(claude, args)
+  const running = promisify(execFile)(program, words, { ...options, timeout: COMMAND_TIMEOUT_MS })
+  running.child.stdin?.end()
+  return (await running).stdout
+}

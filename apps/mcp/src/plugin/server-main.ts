@@ -1,0 +1,3 @@
+import { serveStdio } from "../index.ts"
+
+await serveStdio(process.argv[2])

@@ -1,0 +1,87 @@
+/** The only file that imports the MCP SDK. */
+
+import type { Readable, Writable } from "node:stream"
+import { VERSION } from "@crosstalk/client/version"
+import { Server } from "@modelcontextprotocol/sdk/server/index.js"
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
+import {
+  CallToolRequestSchema,
+  type JSONRPCMessage,
+  ListToolsRequestSchema,
+  type RequestId,
+  type Tool,
+} from "@modelcontextprotocol/sdk/types.js"
+
+export type ToolListing = Tool
+
+export interface ToolResult {
+  text: string
+  isError?: boolean
+  /** Runs once the result has left this process, and never if the call was cancelled. */
+  afterWrite?: () => void
+}
+
+export interface Service {
+  instructions: string
+  offersChannel: boolean
+  list(): ToolListing[]
+  call(name: string, args: unknown): Promise<ToolResult>
+}
+
+export interface Streams {
+  input: Readable
+  output: Writable
+}
+
+/** What the server can say to its host unasked. */
+export interface HostLine {
+  sendOnChannel(content: string): Promise<void>
+  /** Resolves when the host has finished its handshake. */
+  initialized: Promise<void>
+}
+
+/** The SDK's `send` resolves when a write is buffered. Mail may be marked read only once it has been flushed. */
+class FlushingTransport extends StdioServerTransport {
+  readonly afterWrite = new Map<RequestId, () => void>()
+  readonly #output: Writable
+
+  constructor({ input, output }: Streams) {
+    super(input, output)
+    this.#output = output
+  }
+
+  override send(message: JSONRPCMessage): Promise<void> {
+    const id = "result" in message ? message.id : undefined
+    const afterWrite = id === undefined ? undefined : this.afterWrite.get(id)
+    if (id !== undefined) this.afterWrite.delete(id)
+    return new Promise((resolve) => {
+      this.#output.write(`${JSON.stringify(message)}\n`, (error) => {
+        if (!error) afterWrite?.()
+        resolve()
+      })
+    })
+  }
+}
+
+export async function serveOn(streams: Streams, service: Service): Promise<HostLine> {
+  const transport = new FlushingTransport(streams)
+  const experimental = service.offersChannel ? { "claude/channel": {} } : undefined
+  const server = new Server(
+    { name: "crosstalk", version: VERSION },
+    { capabilities: { tools: {}, experimental }, instructions: service.instructions },
+  )
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: service.list() }))
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal }) => {
+    const { text, isError, afterWrite } = await service.call(params.name, params.arguments ?? {})
+    if (afterWrite && !signal.aborted) transport.afterWrite.set(requestId, afterWrite)
+    return { content: [{ type: "text", text }], isError }
+  })
+  const initialized = new Promise<void>((resolve) => {
+    server.oninitialized = resolve
+  })
+  await server.connect(transport)
+  return {
+    initialized,
+    sendOnChannel: (content) => server.notification({ method: "notifications/claude/channel", params: { content } }),
+  }
+}

@@ -1,0 +1,16 @@
+export const TIMING = {
+  /** Between notices of mail that has not been read. */
+  repeatNoticeMs: 60_000,
+  /** For a wake to turn into a turn. */
+  wakeMs: 30_000,
+  /** For the rest of a backlog, so that one notice covers it. */
+  gatherMs: 1000,
+  /** Of silence from a busy host, before it is asked whether it really is busy. */
+  probeMs: 15_000,
+  /** For the relay to answer. */
+  patienceMs: 6000,
+  /** Between looks for an identity, while there is none. */
+  identityPollMs: 1000,
+}
+
+export type Timing = typeof TIMING

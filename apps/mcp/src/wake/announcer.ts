@@ -1,0 +1,146 @@
+import type { Client, Letter, Session } from "@crosstalk/client"
+import { type DeliveryId, randomId, type SessionState } from "@crosstalk/protocol"
+import type { Turn } from "../host/turn.ts"
+import type { Timing } from "../timing.ts"
+import { type Entry, Ledger } from "./ledger.ts"
+import { noticeText } from "./notice.ts"
+import type { Waker } from "./wakers.ts"
+
+interface Notice {
+  text: string
+  entries: Entry[]
+}
+
+/** Decides when this session is told of mail, and tells it at most a few times. */
+export class Announcer {
+  readonly #client: Client
+  readonly #session: Session
+  readonly #turn: Turn
+  readonly #waker: Waker
+  readonly #timing: Timing
+  readonly #ledger: Ledger
+  /** A wake that is under way. No second one starts until a turn does, or this gives up. */
+  #waking: { ids: Set<DeliveryId>; delivered: boolean; timer: NodeJS.Timeout } | undefined
+  #next: NodeJS.Timeout | undefined
+  #paused = 0
+
+  constructor(client: Client, session: Session, turn: Turn, waker: Waker, timing: Timing) {
+    this.#client = client
+    this.#session = session
+    this.#turn = turn
+    this.#waker = waker
+    this.#timing = timing
+    this.#ledger = new Ledger(timing.repeatNoticeMs)
+    session.on("offered", (letters, more) => this.#offered(letters, more))
+    session.on("retracted", (ids) => this.forget(ids))
+    session.on("reset", () => this.#ledger.suspendAll())
+  }
+
+  /** For mail that has been read, or has gone to another session. */
+  forget(ids: DeliveryId[]): void {
+    this.#ledger.remove(ids)
+    for (const id of ids) this.#waking?.ids.delete(id)
+    if (this.#waking?.ids.size !== 0) return
+    this.#stopWaking()
+    this.wakeIfDue()
+  }
+
+  /** While a hook is being answered its result is the way in, so no wake may start. */
+  async duringHook<Value>(answer: () => Promise<Value>): Promise<Value> {
+    this.#paused += 1
+    this.#stopWaking()
+    try {
+      return await answer()
+    } finally {
+      this.#paused -= 1
+      this.wakeIfDue()
+    }
+  }
+
+  /** Announces what is due to a session in `state`. `context` is the text, if a hook's result must carry it. */
+  announce(state: SessionState): { context?: string } | undefined {
+    const notice = this.#compose(state)
+    if (!notice) return undefined
+    if (!this.#waker.carriesAll) {
+      this.#delivered(notice)
+      return { context: notice.text }
+    }
+    this.#waker.wake(notice.text, () => this.#delivered(notice))
+    return {}
+  }
+
+  wakeIfDue(): void {
+    if (this.#paused > 0 || this.#waking || this.#turn.state !== "idle" || !this.#turn.wakeable) return
+    const notice = this.#compose("idle")
+    const ignored = this.#ledger.takeIgnored(Date.now())
+    if (ignored.length > 0) this.#session.pass(ignored).catch(() => {})
+    if (notice) this.#wake(notice)
+    else if (this.#ledger.awaitsRead) this.#lookAgainIn(this.#timing.repeatNoticeMs / 4)
+  }
+
+  close(): void {
+    this.#paused += 1
+    this.#stopWaking()
+    clearTimeout(this.#next)
+  }
+
+  #offered(letters: Letter[], more: boolean): void {
+    for (const { delivery, from, intent, standing } of letters) {
+      if (standing === "peer") this.#ledger.offer(delivery, { from, intent })
+    }
+    if (more) this.#lookAgainIn(this.#timing.gatherMs)
+    else this.wakeIfDue()
+  }
+
+  #wake(notice: Notice): void {
+    const onDelivered = (): void => {
+      if (this.#waking) this.#waking.delivered = true
+      this.#turn.wokenByPeer()
+      this.#delivered(notice)
+    }
+    if (!this.#waker.carriesAll) {
+      const timer = setTimeout(() => this.#giveUpWaking(), this.#timing.wakeMs)
+      this.#waking = { ids: new Set(notice.entries.map(({ id }) => id)), delivered: false, timer }
+    }
+    this.#waker.wake(notice.text, onDelivered)
+  }
+
+  /** A notice that no hook collected shows that this session cannot be woken, so mail should try another. */
+  #giveUpWaking(): void {
+    const waking = this.#waking
+    this.#stopWaking()
+    if (!waking?.delivered) {
+      this.#turn.wakeable = false
+      this.#session.publish()
+    }
+    this.wakeIfDue()
+  }
+
+  #stopWaking(): void {
+    this.#waker.recall()
+    clearTimeout(this.#waking?.timer)
+    this.#waking = undefined
+  }
+
+  #compose(state: SessionState): Notice | undefined {
+    const due = this.#ledger.due(state, Date.now())
+    const read = new Set(due.filter(({ id }) => this.#client.inbox.hasRead(id)))
+    this.#ledger.remove([...read].map(({ id }) => id))
+    const entries = due.filter((entry) => !read.has(entry))
+    if (entries.length === 0) return undefined
+    const nonce = randomId()
+    this.#turn.expect(nonce)
+    return { entries, text: noticeText(entries, state !== "idle", nonce) }
+  }
+
+  #delivered({ entries }: Notice): void {
+    this.#ledger.announce(entries, Date.now())
+    this.#client.inbox.noticed(entries.map(({ id }) => id))
+    this.#lookAgainIn(this.#timing.repeatNoticeMs / 4)
+  }
+
+  #lookAgainIn(ms: number): void {
+    clearTimeout(this.#next)
+    this.#next = setTimeout(() => this.wakeIfDue(), ms).unref()
+  }
+}

@@ -1,0 +1,31 @@
+/** Builds dist/: the `crosstalk` command, and the plugin's files, which must run with nothing installed beside them. */
+import { cpSync, rmSync } from "node:fs"
+import { type BuildOptions, build } from "esbuild"
+import manifest from "../package.json" with { type: "json" }
+
+const shared: BuildOptions = {
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  minifySyntax: true,
+  minifyWhitespace: true,
+  chunkNames: "chunks/[name]-[hash]",
+  // ws loads the last two only if they are there.
+  external: [...Object.keys(manifest.dependencies), "bufferutil", "utf-8-validate"],
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+}
+const plugin: BuildOptions = { ...shared, outdir: "dist/plugin", outExtension: { ".js": ".mjs" } }
+
+rmSync("dist", { recursive: true, force: true })
+await Promise.all([
+  build({ ...shared, outdir: "dist", entryPoints: { crosstalk: "apps/cli/src/main.ts" } }),
+  build({ ...plugin, entryPoints: { server: "apps/mcp/src/plugin/server-main.ts" } }),
+  build({ ...plugin, entryPoints: { hook: "apps/mcp/src/wake/hook-main.ts" }, splitting: false }),
+])
+cpSync("migrations", "dist/migrations", { recursive: true })
+cpSync("skills", "dist/plugin/skills", { recursive: true })

@@ -1,0 +1,98 @@
+import { PassThrough } from "node:stream"
+import { Client, invite, joinRelay, type Letter, listPeers, receipts, send } from "@crosstalk/client"
+import { readSettings } from "@crosstalk/client/settings"
+import { serve, TIMING, type Timing } from "@crosstalk/mcp"
+import { parseLink } from "@crosstalk/protocol"
+import { onTestFinished } from "vitest"
+import { Host } from "./mcp.ts"
+import { scratchFolder } from "./scratch.ts"
+
+export interface SessionOptions {
+  folder?: string
+  name?: string
+  wake?: "hooks" | "channel"
+  headless?: boolean
+  timing?: Partial<Timing>
+}
+
+export type TestSession = Host & { close(): Promise<void> }
+
+/** Someone with a home folder, who uses the client directly or opens MCP sessions, all in this process. */
+export class Person {
+  readonly home: string
+  client: Client
+
+  static async join(link: string, name: string, home = scratchFolder("home")): Promise<Person> {
+    await joinRelay(home, parseLink(link), async () => name)
+    return new Person(home)
+  }
+
+  constructor(home: string, folder = scratchFolder("desk")) {
+    this.home = home
+    this.client = new Client({ home, folder })
+    onTestFinished(() => this.client.close())
+  }
+
+  get id(): string {
+    return this.client.membership.person
+  }
+
+  /** The same person, in another process and perhaps another folder. */
+  again(folder?: string): Person {
+    return new Person(this.home, folder)
+  }
+
+  async invite(options?: Parameters<typeof invite>[1]): Promise<string> {
+    return (await invite(this.client, options)).link
+  }
+
+  send(to: string, text: string, more: Partial<Parameters<typeof send>[1]> = {}): ReturnType<typeof send> {
+    return send(this.client, { to, text, ...more })
+  }
+
+  async peek(all = false): Promise<Letter[]> {
+    const letters: Letter[] = []
+    for await (const letter of this.client.inbox.unread(all)) letters.push(letter)
+    return letters
+  }
+
+  async readTexts(all = false): Promise<string[]> {
+    const letters = await this.peek(all)
+    await this.client.inbox.consume(letters.map(({ delivery }) => delivery))
+    return letters.map(({ message }) => message.content.text)
+  }
+
+  async statusOf(id: string): Promise<string | undefined> {
+    return (await receipts(this.client, id)).messages[0]?.recipients[0]?.status
+  }
+
+  peers(): ReturnType<typeof listPeers> {
+    return listPeers(this.client)
+  }
+
+  /** Resolves once the relay knows the session. Notices come on the channel unless `wake` says otherwise. */
+  async session({
+    folder = scratchFolder("desk"),
+    name,
+    wake = "channel",
+    headless,
+    timing,
+  }: SessionOptions = {}): Promise<TestSession> {
+    const settings = readSettings(this.home, {
+      CLAUDE_PROJECT_DIR: folder,
+      CROSSTALK_SESSION_NAME: name,
+      CROSSTALK_WAKE: wake,
+      CLAUDE_CODE_ENTRYPOINT: headless ? "sdk-cli" : undefined,
+    })
+    const [input, output] = [new PassThrough(), new PassThrough()]
+    const served = serve(settings, { input, output }, new AbortController().signal, { ...TIMING, ...timing })
+    const close = (): Promise<void> => {
+      input.end()
+      return served
+    }
+    onTestFinished(close)
+    const host = await new Host().connect(output, input)
+    await host.call("peers")
+    return Object.assign(host, { close })
+  }
+}

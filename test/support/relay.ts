@@ -1,0 +1,106 @@
+import { join } from "node:path"
+import { type Database, openDatabase, type Relay, relaySettings, startRelay } from "@crosstalk/relay"
+import { afterAll, beforeAll, describe, inject, onTestFinished } from "vitest"
+import { CHECKOUT } from "./machine.ts"
+import { Person } from "./person.ts"
+import { createDatabase } from "./postgres.ts"
+import { scratchFolder } from "./scratch.ts"
+import { Wire } from "./wire.ts"
+
+export interface TestRelayOptions {
+  heartbeatMs?: number
+  sendsPerMinute?: number
+}
+
+const TABLES = "select string_agg(quote_ident(tablename), ',') from pg_tables where schemaname = 'public'"
+
+/** A real relay behind a wire that tests can tamper with, on a clock that they can move. */
+export class TestRelay {
+  readonly wire = new Wire()
+  readonly database: Database
+  log = ""
+  adminLink = ""
+  #skewMs = 0
+  #relay: Relay | undefined
+  readonly #options: TestRelayOptions
+
+  constructor(database: Database, options: TestRelayOptions) {
+    this.database = database
+    this.#options = options
+  }
+
+  async start(): Promise<void> {
+    const { heartbeatMs, sendsPerMinute = 0 } = this.#options
+    const settings = relaySettings(
+      { port: "0", publicUrl: this.wire.url },
+      { CROSSTALK_SENDS_PER_MINUTE: String(sendsPerMinute) },
+    )
+    const write = (line: string): void => {
+      this.log += line
+    }
+    this.#relay = await startRelay(this.database, settings, {
+      heartbeatMs,
+      now: () => new Date(Date.now() + this.#skewMs),
+      log: { write },
+    })
+    this.adminLink = this.#relay.adminLink ?? ""
+    this.wire.target = `http://127.0.0.1:${this.#relay.port}`
+    this.wire.down = false
+  }
+
+  async stop(): Promise<void> {
+    this.wire.down = true
+    await this.#relay?.close()
+    this.wire.cut()
+    this.#relay = undefined
+  }
+
+  passTime(ms: number): void {
+    this.#skewMs += ms
+  }
+
+  /** The first is the admin, and has invited the others. */
+  async paired<Name extends string>(first: Name, ...others: Name[]): Promise<Record<Name, Person>> {
+    const admin = await Person.join(this.adminLink, first)
+    const people = [[first, admin] as const]
+    for (const name of others) people.push([name, await Person.join(await admin.invite(), name)])
+    for (const _round of ["share keys", "fetch them"]) {
+      for (const [, { client }] of people) await client.uplink.connect().then(client.contacts.sync)
+    }
+    return Object.fromEntries(people) as Record<Name, Person>
+  }
+
+  async query(sql: string): Promise<unknown> {
+    return this.database.prepare(`with result as (${sql}) select json_agg(result) from result`)()
+  }
+
+  /** Every row of every table. */
+  async dump(): Promise<string> {
+    const tables = (await this.database.prepare(`select to_json((${TABLES}))`)()) as string
+    return JSON.stringify(await Promise.all(tables.split(",").map((table) => this.query(`select * from ${table}`))))
+  }
+}
+
+/** Declares the tests once for each database. Each test starts a relay of its own on empty tables. */
+export function onEachDatabase(declare: (newRelay: (options?: TestRelayOptions) => Promise<TestRelay>) => void): void {
+  const postgresUrl = inject("postgresUrl")
+  for (const kind of ["embedded", "PostgreSQL"]) {
+    describe.skipIf(kind === "PostgreSQL" && !postgresUrl)(`on ${kind}`, () => {
+      let database: Database
+      beforeAll(async () => {
+        const databaseUrl = kind === "PostgreSQL" && postgresUrl ? await createDatabase(postgresUrl) : undefined
+        database = await openDatabase({ databaseUrl, dataDir: scratchFolder("data") }, join(CHECKOUT, "migrations"))
+      })
+      afterAll(() => database.close())
+
+      declare(async (options = {}) => {
+        await database.prepare(`do $$ begin execute 'truncate ' || (${TABLES}); end $$`)()
+        const relay = new TestRelay(database, options)
+        await relay.wire.start()
+        await relay.start()
+        onTestFinished(() => relay.stop().then(() => relay.wire.close()))
+        return relay
+      })
+    })
+  }
+}
