@@ -1,0 +1,108 @@
+import { expect, test } from "vitest"
+import {
+  arePaired,
+  entryHash,
+  extendLog,
+  linkSigner,
+  listedAt,
+  newLink,
+  owedTo,
+  personRules,
+  proveLinkUse,
+  sign,
+  signEntry,
+} from "../src/index.ts"
+
+const newKey = () => linkSigner(newLink(""))
+const deviceOf = ({ publicKey }) => ({ id: publicKey, boxKey: publicKey, name: "laptop" })
+const mailKey = () => ({ publicKey: newKey().publicKey, wraps: {} })
+
+async function newPerson(handle: string) {
+  const key = newKey()
+  const first = await signEntry(
+    personRules,
+    null,
+    { op: "create", handle, name: handle, device: deviceOf(key), mailKey: mailKey() },
+    key,
+  )
+  const person = {
+    key,
+    log: await extendLog(personRules, [], [first]),
+    async add(change, signer = key, prev = person.log.head) {
+      person.log = await extendLog(personRules, person.log.entries, [
+        await signEntry(personRules, prev, change, signer),
+      ])
+    },
+    async link(uses = 1) {
+      const link = newLink("", person.log.id)
+      await person.add({ op: "link", key: linkSigner(link).publicKey, uses, days: 7 })
+      return link
+    },
+    use: async (link) =>
+      person.add({
+        op: "pair",
+        peer: link.inviter,
+        via: linkSigner(link).publicKey,
+        proof: await proveLinkUse(link, person.log.id),
+      }),
+  }
+  return person
+}
+
+test("an entry needs the head, a listed device, its own purpose and a true signature", async () => {
+  const paul = await newPerson("paul")
+  await paul.link()
+  const change = { op: "link", key: newKey().publicKey, uses: 1, days: 1 }
+  const good = await signEntry(personRules, paul.log.head, change, paul.key)
+  const spoilt = [
+    await signEntry(personRules, paul.log.id, change, paul.key),
+    await signEntry(personRules, paul.log.head, change, newKey()),
+    await signEntry(personRules, paul.log.head, change, { ...newKey(), publicKey: paul.key.publicKey }),
+    await sign("message", { v: 1, prev: paul.log.head, at: 0, change }, paul.key),
+    paul.log.entries[0],
+  ]
+  for (const entry of spoilt) await expect(extendLog(personRules, paul.log.entries, [entry])).rejects.toThrow()
+  expect((await extendLog(personRules, paul.log.entries, [good])).head).toBe(entryHash(good))
+})
+
+test("a device counts from the entry that adds it to the one that removes it, and its links die with it", async () => {
+  const paul = await newPerson("paul")
+  const second = newKey()
+  await paul.add({ op: "add_device", device: deviceOf(second), wrap: "wrapped" })
+  const link = newKey().publicKey
+  await paul.add({ op: "link", key: link, uses: 1, days: 1 }, second)
+  await paul.add({ op: "remove_device", device: second.publicKey, mailKey: mailKey() })
+
+  expect(paul.log.heads.map((head) => listedAt(paul.log, head, second.publicKey))).toEqual([false, true, true, false])
+  expect(listedAt(paul.log, "0".repeat(64), paul.key.publicKey)).toBe(false)
+  expect(paul.log.state.links.get(link).revoked).toBe(true)
+  await expect(paul.add({ op: "revoke_link", key: link }, second)).rejects.toThrow()
+})
+
+test("a link stands for the inviter's half, for its holder alone, and for no more than its uses", async () => {
+  const [paul, marie, eve] = await Promise.all(["paul", "marie", "eve"].map(newPerson))
+  const link = await paul.link()
+  const claim = { op: "pair", peer: paul.log.id, via: linkSigner(link).publicKey }
+  await marie.use(link)
+  await eve.add(claim)
+  await expect(eve.add({ ...claim, proof: await proveLinkUse(link, marie.log.id) })).rejects.toThrow()
+  expect([arePaired(paul.log, marie.log), arePaired(paul.log, eve.log)]).toEqual([true, false])
+
+  await paul.add(owedTo(marie.log, paul.log))
+  await eve.use(link)
+  expect([arePaired(paul.log, marie.log), arePaired(paul.log, eve.log)]).toEqual([true, false])
+  expect(owedTo(marie.log, paul.log)).toBeUndefined()
+})
+
+test("either side ends a pairing, and the same link cannot bring it back", async () => {
+  const [paul, marie] = await Promise.all(["paul", "marie"].map(newPerson))
+  const link = await paul.link(5)
+  await marie.use(link)
+  await paul.add({ op: "unpair", peer: marie.log.id, via: [linkSigner(link).publicKey] })
+  await marie.use(link)
+  expect(arePaired(marie.log, paul.log)).toBe(false)
+  expect(owedTo(paul.log, marie.log)).toMatchObject({ op: "unpair" })
+
+  await marie.use(await paul.link())
+  expect(arePaired(marie.log, paul.log)).toBe(true)
+})

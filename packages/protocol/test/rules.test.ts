@@ -1,0 +1,51 @@
+import { describe, expect, test } from "vitest"
+import { chooseSession, DAY_MS, landing } from "../src/index.ts"
+
+test.each([
+  ["fyi", "now", "when_idle"],
+  ["question", "now", "next_boundary"],
+  ["blocking", "now", "next_boundary"],
+])("%s lands %s when idle, and %s otherwise", (intent, idle, otherwise) => {
+  expect(["idle", "busy", "waiting"].map((state) => landing(intent, state))).toEqual([idle, otherwise, otherwise])
+})
+
+describe("routing", () => {
+  const now = new Date(10 * DAY_MS)
+  const recently = { promptedAt: now }
+  const hints = { route: { repo: "api", branch: "fix" } }
+  const named = { route: { anchor: "name", session: "a" } }
+  const reply = { route: { anchor: "reply", session: "a", repo: "api" } }
+  const api = { repo: "api" }
+
+  test.each([
+    ["the branch beats the repository", hints, { ...api, branch: "fix" }, { ...api, ...recently }, "a"],
+    ["the repository beats a recent prompt", hints, api, recently, "a"],
+    ["a busy match beats an idle mismatch", hints, { ...api, state: "busy" }, {}, "a"],
+    ["with no match, the last prompted", hints, { promptedAt: new Date(1) }, recently, "b"],
+    ["no repository is not a match", {}, {}, { ...api, ...recently }, "b"],
+    ["never one that cannot be woken", hints, { ...api, wakeable: false }, {}, "b"],
+    ["never a headless one", hints, { ...api, headless: true }, {}, "b"],
+    ["never one at a dialog", hints, { ...api, state: "waiting" }, {}, "b"],
+    ["a holder keeps mail through a dialog", { ...hints, holder: "a" }, { ...api, state: "waiting" }, {}, "a"],
+    ["a holder keeps mail when another is prompted", { holder: "a" }, {}, recently, "a"],
+    ["a better match takes mail that is not yet noticed", { ...hints, holder: "a" }, {}, api, "b"],
+    ["noticed mail stays", { ...hints, holder: "a", noticed: true }, {}, api, "a"],
+    ["ignored mail moves on", { holder: "a", noticed: true, passedBy: ["a"] }, {}, {}, "b"],
+    ["mail that all ignored has no holder", { passedBy: ["a", "b"] }, {}, {}, undefined],
+    ["named mail goes to its name, wakeable or not", named, { wakeable: false }, recently, "a"],
+    ["named mail waits for its name", named, { name: "c" }, {}, undefined],
+    ["after a day it does not", { ...named, storedAt: new Date(9 * DAY_MS) }, { name: "c" }, recently, "b"],
+    ["a reply goes to the asker", reply, api, { ...api, ...recently }, "a"],
+    ["or to its repository, before a namesake elsewhere", reply, { repo: "blog" }, api, "b"],
+    ["or waits", reply, { name: "c" }, {}, undefined],
+  ])("%s", (_, delivery, a, b, expected) => {
+    const session = { state: "idle", wakeable: true, headless: false, promptedAt: null, repo: null, branch: null }
+    const sessions = [
+      { ...session, id: "a", name: "a", ...a },
+      { ...session, id: "b", name: "b", ...b },
+    ]
+    const mail = { route: {}, storedAt: now, noticed: false, holder: null, passedBy: [], ...delivery }
+    expect(chooseSession(mail, sessions, now)?.id).toBe(expected)
+    expect(chooseSession(mail, sessions.toReversed(), now)?.id).toBe(expected)
+  })
+})

@@ -1,0 +1,95 @@
+import { on, once } from "node:events"
+import { MAX_FRAME_BYTES, memberRequests, randomId, SOCKET_PATH, sign } from "@crosstalk/protocol"
+import { expect, onTestFinished, test } from "vitest"
+import WebSocket from "ws"
+import { onEachDatabase, type TestRelay } from "./support/relay.ts"
+
+async function rawSocket(relay: TestRelay) {
+  const socket = new WebSocket(relay.wire.target + SOCKET_PATH)
+  onTestFinished(() => socket.terminate())
+  const frames = on(socket, "message")
+  const next = async () => JSON.parse(String((await frames.next()).value[0]))
+  const exchange = (frame: unknown) => {
+    socket.send(typeof frame === "string" ? frame : JSON.stringify(frame))
+    return next()
+  }
+  return { socket, exchange, hello: await next() }
+}
+
+onEachDatabase((newRelay) => {
+  test("a malformed frame is refused by name, and the socket stays usable", async () => {
+    const { exchange } = await rawSocket(await newRelay())
+    for (const frame of ["{", "null", "[]", { type: "login" }])
+      expect((await exchange(frame)).refusal.code).toBe("malformed_frame")
+    expect(await exchange({ ref: 1, type: "constructor", params: {} })).toEqual({
+      ref: 1,
+      refusal: { code: "malformed_frame", field: "type" },
+    })
+    expect((await exchange({ ref: 2, type: "login", params: { protocol: "1" } })).refusal.field).toBe("params.protocol")
+  })
+
+  test("an oversized frame closes that socket with 1009, and no other", async () => {
+    const relay = await newRelay()
+    const { paul } = await relay.paired("paul", "marie")
+    const { socket } = await rawSocket(relay)
+    socket.send("x".repeat(MAX_FRAME_BYTES + 1))
+    expect((await once(socket, "close"))[0]).toBe(1009)
+    expect(await paul.send("marie", "hello")).toMatchObject({ status: "stored" })
+  })
+
+  test("nothing but joining and logging in is possible before a login", async () => {
+    const { exchange } = await rawSocket(await newRelay())
+    for (const type of Object.keys(memberRequests)) {
+      expect((await exchange({ ref: 1, type, params: {} })).refusal).toEqual({ code: "login_required" })
+    }
+  })
+
+  test("a login must sign this connection's nonce and an origin of this relay, as a login", async () => {
+    const relay = await newRelay()
+    const { paul } = await relay.paired("paul")
+    const { exchange, hello } = await rawSocket(relay)
+    const login = async ({ purpose = "login", protocol = 1, ...spoilt }) => {
+      const proof = await sign(
+        purpose,
+        { nonce: hello.nonce, origin: relay.wire.url, ...spoilt },
+        paul.client.contacts.device.signing,
+      )
+      const { result, refusal } = await exchange({
+        ref: 1,
+        type: "login",
+        params: { protocol, client: "1", proof, future: true },
+      })
+      return result ?? refusal
+    }
+    expect(await login({ nonce: randomId() })).toEqual({ code: "bad_signature" })
+    expect(await login({ purpose: "link-visit" })).toEqual({ code: "bad_signature" })
+    expect(await login({ origin: "https://other.example.com" })).toEqual({ code: "origin_not_allowed" })
+    expect(await login({ protocol: 2 })).toEqual({ code: "version_mismatch", upgrade: "relay" })
+    expect(await login({})).toEqual({ person: paul.id })
+  })
+
+  test("the relay itself refuses mail to a non-peer, to a room, under an old key or under another's id", async () => {
+    const { paul, marie, ben } = await (await newRelay()).paired("paul", "marie", "ben")
+    const to = ({ id, client }) => [{ person: id, mailKey: client.contacts.me.state.mailKey.publicKey, route: {} }]
+    const send = (spoilt) =>
+      marie.client.uplink
+        .request("send", { v: 1, id: randomId(), kind: "message", intent: "fyi", to: to(paul), body: "x", ...spoilt })
+        .then(
+          () => "stored",
+          (error) => error.refusal.code,
+        )
+    const { id } = await ben.send("paul", "hello")
+    const twice = randomId()
+
+    expect(
+      await Promise.all([
+        send({ to: to(ben) }),
+        send({ room: { id: paul.id, head: paul.id } }),
+        send({ to: [{ ...to(ben)[0], person: paul.id }] }),
+        send({ id }),
+        send({ id: twice }),
+        send({ id: twice }),
+      ]),
+    ).toEqual(["not_peer", "not_member", "stale_key", "id_taken", "stored", "stored"])
+  })
+})
