@@ -105,9 +105,6 @@ importers:
       rate-limiter-flexible:
         specifier: ^11.7.1
         version: 11.7.1
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@types/ws':
         specifier: ^8.18.0

@@ -1,7 +1,7 @@
 import { type DeliveryId, landing, type SessionState } from "@crosstalk/protocol"
 import type { Announced } from "./notice.ts"
 
-export const MAX_ANNOUNCEMENTS = 3
+const MAX_ANNOUNCEMENTS = 3
 
 export interface Entry extends Announced {
   id: DeliveryId

@@ -22,7 +22,7 @@ import { VERSION } from "../version.ts"
 import { networkCause, proxyAgentFor } from "./proxy.ts"
 
 /** How long the relay may stay wholly silent while it owes us an answer. */
-export const PATIENCE_MS = 6 * SECOND_MS
+const PATIENCE_MS = 6 * SECOND_MS
 const SLOWEST_UPLOAD_BYTES_PER_MS = (16 * KIB) / SECOND_MS
 const GOODBYE_MS = 300
 
