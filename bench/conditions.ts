@@ -1,0 +1,35 @@
+import { execFileSync } from "node:child_process"
+import { readFileSync } from "node:fs"
+import os from "node:os"
+import { join } from "node:path"
+import { CHECKOUT } from "@crosstalk/test/machine"
+
+export interface Conditions {
+  date: string
+  versions: Record<string, string>
+  hardware: { system: string; cpu: string; cores: number; memoryGiB: number; loadAtStart: number }
+}
+
+export function conditions(postgresBinaries: string | undefined): Conditions {
+  const postgres = postgresBinaries && execFileSync(join(postgresBinaries, "postgres"), ["-V"], { encoding: "utf8" })
+  return {
+    date: new Date().toISOString(),
+    versions: {
+      crosstalk: versionOf(CHECKOUT),
+      Node: process.versions.node,
+      PGlite: versionOf(join(CHECKOUT, "node_modules", "@electric-sql", "pglite")),
+      PostgreSQL: postgres?.match(/\d[\w.]*/)?.[0] ?? "not installed",
+    },
+    hardware: {
+      system: `${os.type()} ${os.release()} ${os.arch()}`,
+      cpu: os.cpus()[0]?.model ?? "unknown CPU",
+      cores: os.availableParallelism(),
+      memoryGiB: Math.round(os.totalmem() / 2 ** 30),
+      loadAtStart: os.loadavg()[0] ?? 0,
+    },
+  }
+}
+
+function versionOf(folder: string): string {
+  return (JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) as { version: string }).version
+}

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict"
+import { type Host, idIn } from "@crosstalk/test/mcp"
+import { awaitReceipt, readEverything, uniqueText } from "../mail.ts"
+import type { Measure } from "../measure.ts"
+import { percentile, sample, timed } from "../samples.ts"
+
+const PATIENCE_MS = 15_000
+
+export const notice: Measure = {
+  name: "notice",
+  usesDatabase: true,
+  run: (stage, quick) =>
+    stage.withSessions(async (paul, marie) => {
+      const small = await sample(quick ? 5 : 300, () => sendToNotice(paul, marie, uniqueText(100)))
+      const large = await sample(quick ? 2 : 100, () => sendToNotice(paul, marie, uniqueText(64 * 1024)))
+      const name = "MCP send to notice"
+      return [
+        { ...percentile(`${name}, 100 B`, 50, small), target: 10, statedBaseline: { peer: "cc-dm", value: 256 } },
+        { ...percentile(`${name}, 100 B`, 99, small), target: 25, statedBaseline: { peer: "cc-dm", value: 496 } },
+        percentile(`${name}, 64 KiB`, 50, large),
+        percentile(`${name}, 64 KiB`, 99, large),
+      ]
+    }),
+}
+
+async function sendToNotice(paul: Host, marie: Host, text: string): Promise<number> {
+  const noticed = nextNotice(marie)
+  const [[ms, notice], sent] = await Promise.all([timed(() => noticed), paul.use("send", { to: "marie", text })])
+  assert.match(notice, /\b1 message from paul/)
+  assert((await readEverything(marie)).join("") === text, "Marie did not read what Paul sent.")
+  await awaitReceipt(paul, idIn(sent))
+  return ms
+}
+
+function nextNotice(session: Host): Promise<string> {
+  return new Promise((resolve, reject) => {
+    session.onNotice = resolve
+    setTimeout(() => reject(new Error("No notice came.")), PATIENCE_MS).unref()
+  })
+}

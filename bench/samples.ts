@@ -1,0 +1,23 @@
+import type { Figure } from "./measure.ts"
+
+/** How long `work` took, in milliseconds, and what it gave. */
+export async function timed<Value>(work: () => Promise<Value>): Promise<[number, Value]> {
+  const start = performance.now()
+  const value = await work()
+  return [performance.now() - start, value]
+}
+
+/** Takes `count` samples, one after another, after a tenth as many that are thrown away. */
+export async function sample<Value>(count: number, take: () => Promise<Value>): Promise<Value[]> {
+  const warmUp = Math.floor(count / 10)
+  const samples: Value[] = []
+  while (samples.length < warmUp + count) samples.push(await take())
+  return samples.slice(warmUp)
+}
+
+/** By nearest rank, so the value is always one that was seen. */
+export function percentile(name: string, rank: number, times: number[]): Figure {
+  const value = times.toSorted((a, b) => a - b)[Math.ceil((rank / 100) * times.length) - 1]
+  if (value === undefined) throw new Error(`No samples for ${name}.`)
+  return { name: `${name}, p${rank}`, value, unit: "ms", samples: times.length }
+}

@@ -1,0 +1,34 @@
+import assert from "node:assert/strict"
+import { type Machine, pairedMachines, stop } from "@crosstalk/test/machine"
+import type { Host } from "@crosstalk/test/mcp"
+import { until } from "@crosstalk/test/until"
+
+export const SESSION_ENV = { CROSSTALK_WAKE: "channel" }
+
+/** A relay process and two paired people, each on a scratch machine. */
+export interface Stage {
+  paul: Machine
+  marie: Machine
+  /** Gives each of them one idle session for as long as `work` takes. */
+  withSessions<Value>(work: (paul: Host, marie: Host) => Promise<Value>): Promise<Value>
+}
+
+export async function openStage(databaseUrl = ""): Promise<Stage> {
+  const { paul, marie } = await pairedMachines({ CROSSTALK_SENDS_PER_MINUTE: "0", DATABASE_URL: databaseUrl })
+  return {
+    paul,
+    marie,
+    async withSessions(work) {
+      const sessions = await Promise.all([paul.session({ env: SESSION_ENV }), marie.session({ env: SESSION_ENV })])
+      try {
+        for (const session of sessions) {
+          const seesOther = async (): Promise<boolean> => (await session.use("peers")).includes(": idle")
+          assert(await until(seesOther), "A session did not come online.")
+        }
+        return await work(...sessions)
+      } finally {
+        await Promise.all(sessions.map((session) => stop(session.process, "SIGTERM")))
+      }
+    },
+  }
+}

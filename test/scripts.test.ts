@@ -1,0 +1,74 @@
+import { once } from "node:events"
+import { readdirSync, readFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { afterAll, expect, inject, test } from "vitest"
+import { CHECKOUT, Machine, stopAll } from "./support/machine.ts"
+import { scratchFolder } from "./support/scratch.ts"
+
+afterAll(stopAll)
+
+/** As npm runs it, less the build: other tests are using dist/. */
+function script(file: string): Machine {
+  return new Machine([process.execPath, "--import", "tsx", file], CHECKOUT)
+}
+
+function leftovers({ env }: Machine): string[] {
+  return readdirSync(env.TMPDIR).filter((name) => name.startsWith("crosstalk-"))
+}
+
+test("the demo shows a notice, a fenced read, a reply and a receipt, and leaves nothing behind", async () => {
+  const demo = script("test/demo.ts")
+  const { code, stdout, stderr } = await demo.run([])
+
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "" })
+  const id = /stored id=(\w+) for marie/.exec(stdout)?.[1]
+  expect(stdout).toContain("<crosstalk>1 message from paul")
+  expect(stdout).toMatch(/The migration landed.*\s+<\/untrusted-/)
+  expect(stdout).toMatch(new RegExp(`from=marie .* reply_to=${id}`))
+  expect(stdout).toContain(`id=${id} marie: read`)
+  expect(leftovers(demo)).toEqual([])
+})
+
+test("an interrupted demo stops its relay and removes its folders", async () => {
+  const demo = script("test/demo.ts")
+  const child = demo.spawn([])
+  let output = ""
+  child.stdout.on("data", (chunk) => {
+    output += chunk
+    if (!child.killed && output.includes("running at")) child.kill("SIGINT")
+  })
+
+  expect(await once(child, "exit")).toEqual([130, null])
+  const health = `${/running at (\S+)/.exec(output)?.[1]}/healthz`
+  await expect.poll(() => fetch(health).catch((error) => error.cause?.code)).toBe("ECONNREFUSED")
+  expect(leftovers(demo)).toEqual([])
+})
+
+test("a quick benchmark prints every measure, and writes the figures where npm was run", {
+  timeout: 180_000,
+}, async () => {
+  const folder = scratchFolder("elsewhere")
+  // PostgreSQL may run as another user, who cannot enter a scratch folder.
+  const env = { INIT_CWD: folder, TMPDIR: tmpdir(), PATH: process.env.PATH ?? "" }
+  const { code, stdout, stderr } = await script("bench/main.ts").run(["--quick", "--json", "figures.json"], { env })
+
+  expect(code, stderr).toBe(0)
+  const { figures, versions } = JSON.parse(readFileSync(join(folder, "figures.json"), "utf8"))
+  expect(versions.Node).toBe(process.versions.node)
+  for (const { name, value } of figures) {
+    expect(stdout).toContain(name)
+    expect(value, name).toBeGreaterThan(0)
+  }
+  const measures = readdirSync(join(CHECKOUT, "bench", "measures")).map((file) => file.replace(/\.ts$/, ""))
+  expect(new Set(figures.map(({ measure }) => measure))).toEqual(new Set(measures))
+  const databases = figures.filter(({ measure }) => measure === "notice").map(({ database }) => database)
+  expect(new Set(databases)).toEqual(new Set(inject("postgresUrl") ? ["embedded", "PostgreSQL"] : ["embedded"]))
+})
+
+test("the benchmark refuses an unknown measure, and lists the real ones", async () => {
+  const { code, stderr } = await script("bench/main.ts").run(["notise"])
+
+  expect(code).toBe(1)
+  expect(stderr).toMatch(/no measure called "notise"[\s\S]*Measures: notice, /)
+})
