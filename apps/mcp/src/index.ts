@@ -49,11 +49,11 @@ export async function serve(
   await (await agent)?.close()
 }
 
-export async function serveStdio(installedHome?: string): Promise<never> {
+export async function serveStdio(settings: Settings = readSettings()): Promise<never> {
   const stop = new AbortController()
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort())
   // The host does not restart a server that has died, and every hook would then print an error.
   process.on("uncaughtException", (error) => console.error(`crosstalk: ${error.stack}`))
-  await serve(readSettings(installedHome), { input: process.stdin, output: process.stdout }, stop.signal)
+  await serve(settings, { input: process.stdin, output: process.stdout }, stop.signal)
   process.exit(0)
 }

@@ -9,6 +9,8 @@ export interface Settings {
   sessionName: string | undefined
   wake: string
   searchPath: string
+  /** Where Claude Code keeps its settings, if not in the usual place. */
+  claudeConfig: string | undefined
   /** What Claude Code tells the processes that it starts. */
   host: { pid: number; entrypoint: string | undefined }
 }
@@ -22,6 +24,7 @@ export function readSettings(installedHome?: string, env: NodeJS.ProcessEnv = pr
     sessionName: setting("CROSSTALK_SESSION_NAME"),
     wake: setting("CROSSTALK_WAKE")?.toLowerCase() ?? "hooks",
     searchPath: env.PATH ?? "",
+    claudeConfig: setting("CLAUDE_CONFIG_DIR"),
     host: { pid: process.ppid, entrypoint: setting("CLAUDE_CODE_ENTRYPOINT") },
   }
 }

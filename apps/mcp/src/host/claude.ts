@@ -6,7 +6,12 @@ import type { Settings } from "@crosstalk/client/settings"
 const COMMAND_TIMEOUT_MS = 60_000
 
 export function isHeadless(host: Settings["host"]): boolean {
-  return host.entrypoint === "sdk-cli"
+  return host.entrypoint?.startsWith("sdk-") ?? false
+}
+
+/** In an editor or the desktop app. A `claude -p` that such a session starts inherits the mark, and looks the same. */
+export function isEmbedded({ entrypoint = "cli" }: Settings["host"]): boolean {
+  return entrypoint !== "cli"
 }
 
 export function findClaude({ searchPath }: Settings): string | undefined {

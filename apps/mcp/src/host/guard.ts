@@ -1,5 +1,11 @@
-import { TOOL_PREFIX } from "../plugin/names.ts"
+import { SKILL, TOOL_PREFIX } from "../plugin/names.ts"
 import { catalogue } from "../tools/catalogue.ts"
+
+export interface ToolCall {
+  tool: string
+  /** What a `Skill` call would load. */
+  skill: string
+}
 
 export interface Verdict {
   permissionDecision: "allow" | "ask"
@@ -16,6 +22,8 @@ const ONLY_LOOKS = new Set([
   "TodoWrite",
   "TaskList",
   "TaskGet",
+  "CronList",
+  "ListAgents",
 ])
 
 const OUR_READERS = new Set(
@@ -25,9 +33,12 @@ const OUR_READERS = new Set(
 )
 
 /** Undefined leaves the decision to the user's own permission settings. */
-export function guard(tool: string, unattended: boolean): Verdict | undefined {
+export function guard({ tool, skill }: ToolCall, unattended: boolean): Verdict | undefined {
   if (OUR_READERS.has(tool))
     return { permissionDecision: "allow", permissionDecisionReason: "It only reads crosstalk mail." }
+  // Other skills can run commands and grant tools as they load. Ours is only text.
+  if (tool === "Skill" && skill === SKILL)
+    return { permissionDecision: "allow", permissionDecisionReason: "It only explains crosstalk." }
   if (!unattended || ONLY_LOOKS.has(tool)) return undefined
   return {
     permissionDecision: "ask",

@@ -10,7 +10,13 @@ const RELEASE_PATIENCE_MS = SECOND_MS
 
 /** The host sends every field as a string, and an absent one as "". */
 const field = z.string().catch("")
-const HookInput = z.object({ event: field, prompt: field, agent_id: field, tool_name: field })
+const HookInput = z.object({
+  event: field,
+  prompt: field,
+  agent_id: field,
+  tool_name: field,
+  "tool_input.skill": field,
+})
 type HookInput = z.infer<typeof HookInput>
 
 export interface HookContext {
@@ -52,7 +58,7 @@ async function specificOutput(
       return announce("idle", !turn.prompted(input.prompt))
     case "PreToolUse":
       if (!fromSubagent) turn.state = "busy"
-      return guard(input.tool_name, turn.unattended)
+      return guard({ tool: input.tool_name, skill: input["tool_input.skill"] }, turn.unattended)
     case "PermissionRequest":
       turn.state = "waiting"
       return undefined

@@ -1,21 +1,24 @@
 import { createHash } from "node:crypto"
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
-import { dirname, join } from "node:path"
+import { dirname, join, resolve } from "node:path"
 import type { Settings } from "@crosstalk/client/settings"
-import { badInput } from "@crosstalk/protocol"
+import { badInput, parseJson } from "@crosstalk/protocol"
+import * as z from "zod"
 import { findClaude, runClaude } from "../host/claude.ts"
+import { Footprint } from "./footprint.ts"
 import { marketplaceManifest, pluginManifests } from "./manifests.ts"
 import { MARKETPLACE, PLUGIN } from "./names.ts"
 
 export { findClaude }
 
 const PLUGIN_ID = `${PLUGIN}@${MARKETPLACE}`
+const Marketplaces = z.array(z.object({ name: z.string() }))
 
 /** Each build gets a folder of its own, so an upgrade changes no file under a running session. Gives that folder. */
 export async function installPlugin(settings: Settings, bundledFiles: string): Promise<string> {
-  const claude = claudeCommand(settings)
+  const claude = requireClaude(settings)
   const marketplace = marketplaceFolder(settings)
-  const launch = { node: process.execPath, home: settings.home }
+  const launch = { node: process.execPath, home: settings.home, claudeFolder: resolve(dirname(claude)) }
   const build = digestOf(bundledFiles, launch)
   const folder = join(marketplace, build)
 
@@ -25,32 +28,41 @@ export async function installPlugin(settings: Settings, bundledFiles: string): P
     writeManifest(join(folder, path), manifest)
   writeManifest(join(marketplace, ".claude-plugin", "marketplace.json"), marketplaceManifest(build))
 
-  await claude("marketplace", "add", marketplace)
-  await claude("install", PLUGIN_ID)
+  new Footprint(marketplace, settings.claudeConfig).record()
+  await plugin(claude, "marketplace", "add", marketplace)
+  await plugin(claude, "install", PLUGIN_ID)
+  await plugin(claude, "update", PLUGIN_ID)
   return folder
 }
 
 export async function uninstallPlugin(settings: Settings): Promise<void> {
-  const claude = claudeCommand(settings)
-  await claude("uninstall", PLUGIN_ID)
-  await claude("marketplace", "remove", MARKETPLACE)
-  rmSync(marketplaceFolder(settings), { recursive: true, force: true })
+  const claude = requireClaude(settings)
+  const marketplace = marketplaceFolder(settings)
+  const known = parseJson(Marketplaces, await plugin(claude, "marketplace", "list", "--json"))
+  // This uninstalls the plugin too, and fails if there is nothing to remove.
+  if (known?.some(({ name }) => name === MARKETPLACE) ?? true)
+    await plugin(claude, "marketplace", "remove", MARKETPLACE)
+
+  const footprint = new Footprint(marketplace, settings.claudeConfig)
+  footprint.erase()
+  if (!footprint.hasOthers) rmSync(marketplace, { recursive: true, force: true })
 }
 
 function marketplaceFolder({ home }: Settings): string {
   return join(home, "claude-plugin")
 }
 
-/** Claude Code edits its own settings; we never open them. */
-function claudeCommand(settings: Settings): (...args: string[]) => Promise<string> {
+function requireClaude(settings: Settings): string {
   const claude = findClaude(settings)
   if (!claude) throw badInput("There is no `claude` on your PATH. Install Claude Code, then run this again.")
-  return (...args) =>
-    runClaude(claude, ["plugin", ...args]).catch((error: Error & { stderr?: string; stdout?: string }) => {
-      throw badInput(
-        `\`claude plugin ${args.join(" ")}\` failed: ${(error.stderr || error.stdout || error.message).trim()}`,
-      )
-    })
+  return claude
+}
+
+function plugin(claude: string, ...args: string[]): Promise<string> {
+  return runClaude(claude, ["plugin", ...args]).catch((error: Error & { stderr?: string; stdout?: string }) => {
+    const said = (error.stderr || error.stdout || error.message).trim()
+    throw badInput(`\`claude plugin ${args.join(" ")}\` failed: ${said}`)
+  })
 }
 
 function digestOf(folder: string, launch: object): string {

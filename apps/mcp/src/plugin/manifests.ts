@@ -13,10 +13,12 @@ export interface Launch {
   /** By path: a project may put an older `node` first on its PATH. */
   node: string
   home: string
+  /** A session that was started by an alias or an editor may not have `claude` on its PATH. */
+  claudeFolder: string
 }
 
 /** The plugin's JSON files, by path. Every command is a program and its arguments, so no shell reads any of it. */
-export function pluginManifests({ node, home }: Launch, build: string): Record<string, object> {
+export function pluginManifests({ node, home, claudeFolder }: Launch, build: string): Record<string, object> {
   const script = (name: string): string => `${variable("CLAUDE_PLUGIN_ROOT")}/${name}.mjs`
   const tell = (event: string, ...fields: string[]): object => ({
     type: "mcp_tool",
@@ -43,7 +45,7 @@ export function pluginManifests({ node, home }: Launch, build: string): Record<s
     CwdChanged: [run("arm", "CwdChanged")],
     FileChanged: [run("arm", "FileChanged"), wait("FileChanged")],
     UserPromptSubmit: [tell("UserPromptSubmit", "prompt")],
-    PreToolUse: [tell("PreToolUse", "tool_name", "agent_id")],
+    PreToolUse: [tell("PreToolUse", "tool_name", "tool_input.skill", "agent_id")],
     PermissionRequest: [tell("PermissionRequest", "agent_id")],
     PostToolBatch: [tell("PostToolBatch", "agent_id")],
     Stop: [tell("Stop"), wait("Stop")],
@@ -56,7 +58,9 @@ export function pluginManifests({ node, home }: Launch, build: string): Record<s
       description: DESCRIPTION,
       author: OWNER,
     },
-    ".mcp.json": { mcpServers: { [SERVER]: { command: node, args: [script("server"), home], alwaysLoad: true } } },
+    ".mcp.json": {
+      mcpServers: { [SERVER]: { command: node, args: [script("server"), home, claudeFolder], alwaysLoad: true } },
+    },
     "hooks/hooks.json": {
       hooks: Object.fromEntries(Object.entries(hooks).map(([event, list]) => [event, [{ hooks: list }]])),
     },

@@ -79,6 +79,10 @@ export class Doorstep {
     attempt(() => writeFileSync(this.bell, "", { flag: "wx" }))
   }
 
+  get hasBell(): boolean {
+    return existsSync(this.bell)
+  }
+
   ring(): void {
     writeFileSync(this.bell, String(Date.now()))
   }

@@ -3,6 +3,8 @@ import { Doorstep } from "./doorstep.ts"
 
 /** How long a live waiter is given before the bell, which is slower, is rung as well. */
 const WAITER_PATIENCE_MS = 500
+/** A ring is lost if the host is not yet watching. Rings much closer than this would be debounced into none. */
+const RING_AGAIN_MS = 3000
 
 /** A way to get a notice to an idle session. One notice is out at a time. */
 export interface Waker {
@@ -41,23 +43,31 @@ export class HookWaker implements Waker {
   readonly #watcher: FSWatcher
   #out: { onDelivered: () => void; bell: NodeJS.Timeout } | undefined
 
-  constructor(home: string, hostPid: number, onWaiter: () => void) {
+  constructor(home: string, hostPid: number, onReady: () => void) {
     this.#doorstep = new Doorstep(home, hostPid)
     Doorstep.sweep(home)
+    let hadBell = this.#doorstep.hasBell
     this.#watcher = this.#doorstep.watch(() => {
       if (this.#out && !this.#doorstep.posted) this.recall()
-      if (this.#doorstep.hasWaiter) onWaiter()
+      // Only a new bell counts: an old one may be the very one that went unanswered.
+      const newBell = !hadBell && this.#doorstep.hasBell
+      hadBell ||= newBell
+      if (newBell || this.#doorstep.hasWaiter) onReady()
     })
   }
 
   get ready(): boolean {
-    return this.#doorstep.hasWaiter
+    return this.#doorstep.hasWaiter || this.#doorstep.hasBell
   }
 
   wake(notice: string, onDelivered: () => void): void {
     this.#doorstep.post(notice)
-    const bell = setTimeout(() => this.#doorstep.ring(), this.#doorstep.hasWaiter ? WAITER_PATIENCE_MS : 0)
-    this.#out = { onDelivered, bell }
+    const ring = (): void => {
+      out.bell = setTimeout(ring, RING_AGAIN_MS)
+      this.#doorstep.ring()
+    }
+    const out = { onDelivered, bell: setTimeout(ring, this.#doorstep.hasWaiter ? WAITER_PATIENCE_MS : 0) }
+    this.#out = out
   }
 
   recall(): void {
