@@ -1,12 +1,13 @@
-import { execFile } from "node:child_process"
+import { execFile, spawn } from "node:child_process"
+import { once } from "node:events"
 import { mkdirSync, realpathSync, writeFileSync } from "node:fs"
 import { networkInterfaces } from "node:os"
 import { join } from "node:path"
 import { promisify } from "node:util"
+import { until } from "../../support/until.ts"
 import type { Model } from "./model.ts"
 import { claudeBin } from "./release.ts"
 import { openTerminal, type Terminal } from "./terminal.ts"
-import { until } from "./until.ts"
 
 type Env = Record<string, string>
 
@@ -29,6 +30,8 @@ export interface Claude extends Terminal {
   /** Waits for a dialog and closes it with this key: `Enter` approves, `Escape` refuses, a digit picks an option. */
   answer(key: string): Promise<void>
 }
+
+export const IN_AN_EDITOR = { CLAUDE_CODE_ENTRYPOINT: "claude-vscode" }
 
 const DUMMY_KEY = "not-a-key-the-model-is-scripted"
 const HEADLESS_TIMEOUT_MS = 30_000
@@ -103,6 +106,28 @@ export async function runHeadless(machine: Machine, prompt: string, options: Cla
   const run = promisify(execFile)(`${claudeBin}/claude`, ["-p", ...args], { env, cwd: machine.cwd, ...limits })
   run.child.stdin?.end(prompt)
   return (await run).stdout.trim()
+}
+
+/** Runs Claude Code as an editor does, with no terminal and its input held open. Gives the way to close it. */
+export function startEmbedded(machine: Machine, options: ClaudeOptions): () => Promise<unknown> {
+  const { args, env } = launch(machine, options)
+  const streaming = ["--verbose", "--input-format", "stream-json", "--output-format", "stream-json"]
+  const child = spawn(`${claudeBin}/claude`, [...streaming, ...args], {
+    env: { ...env, ...IN_AN_EDITOR },
+    cwd: machine.cwd,
+    stdio: ["pipe", "ignore", "inherit"],
+  })
+  const exited = once(child, "exit")
+  return () => {
+    child.kill()
+    return exited
+  }
+}
+
+/** Runs a command such as `claude plugin list`, and returns what it printed. Rejects unless it exits with 0. */
+export async function claudeCommand({ env, cwd }: Machine, ...args: string[]): Promise<string> {
+  refuseNetwork()
+  return (await promisify(execFile)(`${claudeBin}/claude`, args, { env, cwd })).stdout
 }
 
 function launch(machine: Machine, options: ClaudeOptions): { args: string[]; env: Env } {
