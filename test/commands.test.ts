@@ -101,6 +101,14 @@ test("piped output is fenced, and no output holds a control character", async ()
   expect(JSON.parse(json)[0].text).toBe(text)
 })
 
+test("a text is sent as typed or not at all", async () => {
+  const { handle, machine } = await guest()
+  for (const words of [["git", "push", "-y", "now"], ["--intnet=blocking"]])
+    expect((await paul.run(["send", handle, ...words])).code).toBe(1)
+  await paul.json("send", handle, "- first item")
+  expect(await machine.readTexts()).toEqual(["- first item"])
+})
+
 test("output that nobody receives consumes nothing", async () => {
   const { handle, machine } = await guest()
   await paul.json("send", handle, "keep me")

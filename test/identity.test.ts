@@ -102,6 +102,26 @@ onEachDatabase((newRelay) => {
     await expect.poll(() => session.notices).toHaveLength(1)
   })
 
+  test("a peer whose mail key is unusable harms nobody else, and can be unpaired", async () => {
+    const { paul, marie, eve } = await (await newRelay()).paired("paul", "marie", "eve")
+    const zero = "A".repeat(43)
+    await eve.client.contacts.append(() => ({
+      op: "add_device",
+      device: { id: zero, boxKey: zero, name: "x" },
+      wrap: "x",
+    }))
+    await eve.client.contacts.append(() => ({
+      op: "remove_device",
+      device: zero,
+      mailKey: { publicKey: zero, wraps: {} },
+    }))
+
+    await expect(paul.again().send("eve", "hello")).rejects.toThrow("nothing can be sealed to")
+    await paul.again().send("marie", "hello")
+    expect(await marie.readTexts()).toEqual(["hello"])
+    expect(await unpair(paul.again().client, "eve", yes)).toBe("eve")
+  })
+
   test("processes that extend one log at once all succeed", async () => {
     const { paul } = await (await newRelay()).paired("paul")
     const links = await Promise.all(Array.from({ length: 6 }, () => paul.again().invite()))

@@ -74,7 +74,7 @@ onEachDatabase((newRelay) => {
     const { ana, ben } = await relay.paired("ana", "ben")
     await ben.session({ name: "api" })
     await expect(ana.send("bne", "hello")).rejects.toThrow("Known addresses: ben.")
-    await expect(ana.send("ben/nope", "hello")).rejects.toThrow("Known addresses: ben, ben/api.")
+    await expect(ana.send("ben/nope", "hello")).rejects.toThrow(/Plain ben always works.*<untrusted-\w+>\nben\/api\n/s)
     expect(await relay.query("select id from messages")).toBeNull()
   })
 

@@ -184,6 +184,41 @@ onEachDatabase((newRelay) => {
     await expect.poll(() => ana.statusOf(id)).toBe("read")
   })
 
+  test("a read that is cancelled moves nothing on, and a text that ends in half a character still ends", async () => {
+    const { ana, ben } = await (await newRelay()).paired("ana", "ben")
+    await ana.send("ben", `START${"x".repeat(39_000)}\ud83d`)
+    const session = await ben.session()
+    const cancel = new AbortController()
+    const cancelled = session.client.callTool({ name: "crosstalk_read" }, undefined, { signal: cancel.signal })
+    cancel.abort()
+    await expect(cancelled).rejects.toThrow()
+    expect(await session.use("read")).toMatch(/START.*1 unread/s)
+    expect(await session.use("read")).toMatch(/characters 38000 to .*0 unread/s)
+  })
+
+  test("two reads at once show a message once, and reading an old one leaves the count true", async () => {
+    const { ana, ben } = await (await newRelay()).paired("ana", "ben")
+    const { id } = await ana.send("ben", "first")
+    const session = await ben.session()
+    expect((await Promise.all([session.use("read"), session.use("read")])).join().match(/first/g)).toHaveLength(1)
+    await ana.send("ben", "second")
+    expect(await session.use("read", { message_id: id })).toMatch(/first.*1 unread/s)
+  })
+
+  test("a state that the relay failed to take is reported again", async () => {
+    const relay = await newRelay({ heartbeatMs: 1000 })
+    const { ana, ben } = await relay.paired("ana", "ben")
+    const session = await ben.session()
+    await session.hook("UserPromptSubmit")
+    await expect.poll(async () => (await ana.peers())[0].sessions[0].state).toBe("busy")
+    await ana.send("ben", "held")
+    await relay.database.prepare("alter table sessions rename to away")()
+    await session.hook("Stop")
+    await expect.poll(() => relay.log.match(/sessions/g)?.length).toBeGreaterThan(2)
+    await relay.database.prepare("alter table away rename to sessions")()
+    await expect.poll(() => session.notices).toHaveLength(1)
+  })
+
   test("a page consumes only the messages on it", async () => {
     const { ana, ben } = await (await newRelay()).paired("ana", "ben")
     for (const letter of "abc") await ana.send("ben", letter.repeat(15_000))

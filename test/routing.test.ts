@@ -81,18 +81,23 @@ onEachDatabase((newRelay) => {
     expect(await tomorrow.use("read")).toMatch(/for your session: api.*two/s)
 
     relay.passTime(7 * DAY_MS)
-    await expect(ana.send("ben/api", "three")).rejects.toThrow("No such address")
+    await expect(ana.send("ben/api", "three")).rejects.toThrow("No such session")
   })
 
-  test("a reply goes to the session that wrote, not to the one last prompted", async () => {
-    const { ana, ben } = await (await newRelay()).paired("ana", "ben")
+  test("a reply goes to the session that wrote, not to the one last prompted, even by way of the outbox", async () => {
+    const relay = await newRelay()
+    const { ana, ben } = await relay.paired("ana", "ben")
     const asker = await ana.session({ folder: repository("api") })
     const other = await ana.session({ folder: repository("blog") })
     await other.hook("UserPromptSubmit")
     await other.hook("Stop")
     const id = idIn(await asker.use("send", { to: "ben", text: "which port?", thread: "ports" }))
 
-    await ben.again(repository("blog")).send("ana", "8080", { replyTo: id })
+    const answerer = await ben.session({ folder: repository("blog") })
+    await answerer.use("read")
+    await relay.stop()
+    expect(await answerer.use("send", { to: "ana", text: "8080", reply_to: id })).toContain("queued")
+    await relay.start()
     await expect.poll(() => asker.notices).toHaveLength(1)
     expect(await asker.use("read")).toMatch(new RegExp(`reply_to=${id}.*thread: ports.*8080`, "s"))
     expect(other.notices).toEqual([])

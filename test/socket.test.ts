@@ -86,10 +86,11 @@ onEachDatabase((newRelay) => {
         send({ to: to(ben) }),
         send({ room: { id: paul.id, head: paul.id } }),
         send({ to: [{ ...to(ben)[0], person: paul.id }] }),
+        send({ to: [...to(paul), ...to(paul)] }),
         send({ id }),
         send({ id: twice }),
         send({ id: twice }),
       ]),
-    ).toEqual(["not_peer", "not_member", "stale_key", "id_taken", "stored", "stored"])
+    ).toEqual(["not_peer", "not_member", "stale_key", "malformed_frame", "id_taken", "stored", "stored"])
   })
 })

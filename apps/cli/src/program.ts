@@ -14,7 +14,7 @@ export async function run(argv: string[]): Promise<void> {
     .option("--json", "print one JSON value")
     .option("-y, --yes", "agree without being asked")
     .configureHelp({ showGlobalOptions: true })
-    .showHelpAfterError("(add --help for usage)")
+    .showHelpAfterError("(a text of several words needs quotes; add --help for usage)")
     .exitOverride()
   const terminal = (): Terminal => new Terminal(program.opts<CommonFlags>())
   defineCommands(program, terminal)
@@ -74,11 +74,14 @@ function defineCommands(program: Command, terminal: () => Terminal): void {
 
   command("send", "send a message", 'send marie/api "the migration landed" --intent question')
     .argument("<to>", "marie, or marie/api for one of her sessions")
-    .argument("[text...]", "read from standard input if absent")
+    .addArgument(text("[text]", "in quotes; read from standard input if absent"))
+    .allowUnknownOption()
     .addOption(new Option("--intent <intent>", `${INTENTS.join(", ")} (default fyi)`).argParser(oneOf(INTENTS)))
     .option("--reply-to <id>", "the message that this answers")
     .option("--thread <name>", "a name that groups messages")
-    .action(async (to: string, words: string[], flags) => (await mail()).sendMessage(terminal(), to, words, flags))
+    .action(async (to: string, given: string | undefined, flags) =>
+      (await mail()).sendMessage(terminal(), to, given, flags),
+    )
 
   command("read", "show waiting messages, oldest first, and mark them read", "read --all")
     .option("--all", "include mail that waits for a named session")
@@ -99,6 +102,15 @@ function defineCommands(program: Command, terminal: () => Terminal): void {
   command("mcp", "serve the tools to an MCP client on standard input and output", "mcp").action(async () =>
     (await import("@crosstalk/mcp")).serveStdio(),
   )
+}
+
+/** With `allowUnknownOption`, lets a text such as "- first item" through, and still refuses a mistyped option. */
+function text(name: string, description: string): Argument {
+  return new Argument(name, description).argParser((typed) => {
+    if (/^--?[a-z][\w-]*(=|$)/i.test(typed))
+      throw new InvalidArgumentError("There is no such option. Pipe it in if it is the text.")
+    return typed
+  })
 }
 
 function number(typed: string): number {

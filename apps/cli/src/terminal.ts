@@ -62,8 +62,14 @@ export class Terminal {
     problemWith: (answer: string) => string | undefined,
   ): Promise<string> {
     const { text } = await import("@clack/prompts")
-    const validate = (answer = ""): string | undefined => problemWith(answer)
-    const answer = await text({ message: question, initialValue: suggestion, validate, output: process.stderr })
+    const validate = (answer = ""): string | undefined => problemWith(answer || suggestion)
+    const answer = await text({
+      message: question,
+      placeholder: suggestion,
+      defaultValue: suggestion,
+      validate,
+      output: process.stderr,
+    })
     if (typeof answer !== "string") throw badInput("Cancelled; nothing was changed.")
     return answer
   }

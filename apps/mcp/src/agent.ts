@@ -5,7 +5,7 @@ import { isHeadless } from "./host/claude.ts"
 import { answerHook } from "./host/hooks.ts"
 import { probeState } from "./host/probe.ts"
 import { Turn } from "./host/turn.ts"
-import type { HostLine, ToolResult } from "./stdio.ts"
+import type { Call, HostLine, ToolResult } from "./stdio.ts"
 import type { Timing } from "./timing.ts"
 import { HOOK_TOOL } from "./tools/catalogue.ts"
 import { Tools } from "./tools/tools.ts"
@@ -40,9 +40,9 @@ export class Agent {
     this.#awaitIdentity()
   }
 
-  async call(name: string, args: unknown): Promise<ToolResult> {
+  async call(name: string, args: unknown, context: Call): Promise<ToolResult> {
     if (name === HOOK_TOOL) return { text: JSON.stringify(await this.#hook(args)) }
-    const call = this.#tools.call(name, args)
+    const call = this.#tools.call(name, args, context)
     this.#calls.add(call)
     return call.finally(() => this.#calls.delete(call))
   }

@@ -38,7 +38,7 @@ export async function serve(
     instructions: INSTRUCTIONS,
     offersChannel: settings.wake === "channel",
     list: listTools,
-    call: async (name, args) => (await load()).call(name, args),
+    call: async (name, args, call) => (await load()).call(name, args, call),
   })
   let loading: NodeJS.Timeout | undefined
   line.initialized.then(() => {

@@ -21,11 +21,16 @@ export interface ToolResult {
   afterWrite?: () => void
 }
 
+export interface Call {
+  /** Fires when the call is over: cancelled, or its result written out. */
+  over: AbortSignal
+}
+
 export interface Service {
   instructions: string
   offersChannel: boolean
   list(): ToolListing[]
-  call(name: string, args: unknown): Promise<ToolResult>
+  call(name: string, args: unknown, call: Call): Promise<ToolResult>
 }
 
 export interface Streams {
@@ -72,8 +77,18 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
   )
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: service.list() }))
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal }) => {
-    const { text, isError, afterWrite } = await service.call(params.name, params.arguments ?? {})
-    if (afterWrite && !signal.aborted) transport.afterWrite.set(requestId, afterWrite)
+    const over = new AbortController()
+    signal.addEventListener("abort", () => over.abort())
+    if (signal.aborted) over.abort()
+    const { text, isError, afterWrite } = await service.call(params.name, params.arguments ?? {}, { over: over.signal })
+    const written = (): void => {
+      try {
+        afterWrite?.()
+      } finally {
+        over.abort()
+      }
+    }
+    if (!signal.aborted) transport.afterWrite.set(requestId, written)
     return { content: [{ type: "text", text }], isError }
   })
   const initialized = new Promise<void>((resolve) => {

@@ -35,7 +35,11 @@ export const Header = z.object({
   outcome: Outcome.optional(),
   replyTo: RandomId.optional(),
   room: z.object({ id: Hash, head: Hash }).optional(),
-  to: z.array(Recipient).min(1).max(MAX_RECIPIENTS),
+  to: z
+    .array(Recipient)
+    .min(1)
+    .max(MAX_RECIPIENTS)
+    .refine((to) => new Set(to.map(({ person }) => person)).size === to.length),
 })
 export type Header = z.infer<typeof Header>
 

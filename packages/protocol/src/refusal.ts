@@ -3,7 +3,7 @@ import { Handle } from "./names.ts"
 
 const bare = <Code extends string>(code: Code) => z.object({ code: z.literal(code) })
 
-/** What a relay may answer. No field is free text: the explanation reaches a model outside any fence. */
+/** What a relay may answer. An explanation reaches a model outside any fence, so it quotes no free text from these. */
 export const RelayRefusal = z.discriminatedUnion("code", [
   bare("malformed_frame").extend({ field: z.string().regex(/^[\w.]{0,64}$/) }),
   bare("version_mismatch").extend({ upgrade: z.enum(["client", "relay"]) }),
@@ -40,6 +40,8 @@ type LocalRefusal =
   | { code: "link_malformed" }
   | { code: "link_mismatch" }
   | { code: "name_needed" }
+  | { code: "unusable_key" }
+  | { code: "unknown_session"; handle: Handle; quoted: string }
   | { code: "log_forked"; handle: Handle }
   | { code: "unknown_address"; known: string[] }
   | { code: "ambiguous_address"; candidates: string[] }
@@ -72,7 +74,7 @@ const NEW_LINK = "Ask whoever invited you to run `crosstalk invite` for a new on
 export function explain(refusal: Refusal): string {
   switch (refusal.code) {
     case "malformed_frame":
-      return `The relay could not read a frame${refusal.field && ` at "${refusal.field}"`}. Check that both sides run the same crosstalk version.`
+      return "The relay could not read a frame. Check that both sides run the same crosstalk version."
     case "version_mismatch":
       return refusal.upgrade === "client"
         ? "The relay speaks a newer protocol. Upgrade crosstalk on this machine."
@@ -139,6 +141,10 @@ export function explain(refusal: Refusal): string {
       return refusal.known.length > 0
         ? `No such address, so nothing was done. Known addresses: ${refusal.known.join(", ")}.`
         : "No such address: you have no peers yet. `crosstalk invite` makes a link for a colleague."
+    case "unknown_session":
+      return `No such session, so nothing was sent. Plain ${refusal.handle} always works.${refusal.quoted && ` Known addresses:\n${refusal.quoted}`}`
+    case "unusable_key":
+      return "Not sent: a recipient's log lists a mail key that nothing can be sealed to. They must join again."
     case "ambiguous_address":
       return `That address fits more than one, so nothing was done. Use one of: ${refusal.candidates.join(", ")}.`
     case "too_large":

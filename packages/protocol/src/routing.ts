@@ -52,7 +52,7 @@ function rank({ route, holder, noticed }: RoutableDelivery, session: RoutableSes
   const holds = session.id === holder
   const sameRepo = session.repo === route.repo
   return [
-    holds && noticed,
+    holds && noticed && session.wakeable,
     session.wakeable && !session.headless,
     // A passing dialog must not send mail that a session already holds to a worse match.
     holds || session.state !== "waiting",

@@ -30,6 +30,7 @@ describe("routing", () => {
     ["a holder keeps mail when another is prompted", { holder: "a" }, {}, recently, "a"],
     ["a better match takes mail that is not yet noticed", { ...hints, holder: "a" }, {}, api, "b"],
     ["noticed mail stays", { ...hints, holder: "a", noticed: true }, {}, api, "a"],
+    ["unless its holder can no longer be woken", { holder: "a", noticed: true }, { wakeable: false }, {}, "b"],
     ["ignored mail moves on", { holder: "a", noticed: true, passedBy: ["a"] }, {}, {}, "b"],
     ["mail that all ignored has no holder", { passedBy: ["a", "b"] }, {}, {}, undefined],
     ["named mail goes to its name, wakeable or not", named, { wakeable: false }, recently, "a"],

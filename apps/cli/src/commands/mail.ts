@@ -22,11 +22,11 @@ interface SendFlags {
 export function sendMessage(
   terminal: Terminal,
   to: string,
-  words: string[],
+  given: string | undefined,
   { intent, replyTo, thread }: SendFlags,
 ): Promise<void> {
   return withClient(terminal, async (client) => {
-    const text = words.length > 0 ? words.join(" ") : await textFromStandardInput()
+    const text = given ?? (await textFromStandardInput())
     const sent = await send(client, { to, text, intent, replyTo, thread })
     await terminal.result(sent, showSent(sent))
   })

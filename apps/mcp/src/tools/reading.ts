@@ -1,3 +1,4 @@
+import { once } from "node:events"
 import { type Client, type Fence, freshFence, harmless, type Letter, showLetter, wordsOf } from "@crosstalk/client"
 import { badInput, type DeliveryId, MAX_TOOL_RESULT_CHARS } from "@crosstalk/protocol"
 
@@ -8,12 +9,22 @@ export interface Page {
   text: string
   /** The deliveries whose last word is on this page. */
   finished?: DeliveryId[]
+  afterWrite?(): void
 }
 
 /** Turns mail into pages. A message counts as read only when its last page has gone out. */
 export class Reading {
   /** Where each long message stopped, so that a plain read moves on and is never stuck on its first page. */
   readonly #resumeAt = new Map<DeliveryId, number>()
+
+  #lastRead: Promise<unknown> = Promise.resolve()
+
+  /** A host may run reads side by side, and both would then show the same mail. */
+  async takeTurn(over: AbortSignal): Promise<void> {
+    const earlier = this.#lastRead
+    this.#lastRead = Promise.all([earlier, over.aborted || once(over, "abort")]).then(() => {})
+    await earlier
+  }
 
   async unread({ inbox }: Client, all: boolean): Promise<Page> {
     const fence = freshFence()
@@ -41,15 +52,26 @@ export class Reading {
   #part(letter: Letter, offset: number, fence: Fence): Page {
     const words = harmless(wordsOf(letter))
     if (offset >= words.length) throw badInput(`offset is past the end: that message has ${words.length} characters.`)
-    const part = words.slice(offset, offset + PAGE_CHARS).replace(/[\ud800-\udbff]$/, "")
+    const part = pageOf(words, offset)
     const end = offset + part.length
+    const reached = this.#resumeAt.get(letter.delivery) ?? 0
     const text = [...fence.caution, showLetter(letter, fence, part)].join("\n")
+    const range = `This is characters ${offset} to ${end} of ${words.length}.`
+    // A reader who skips ahead has not read it.
+    const unbroken = offset <= reached && letter.standing !== "self"
     if (end === words.length) {
-      this.#resumeAt.delete(letter.delivery)
-      return { text, finished: letter.standing === "self" ? [] : [letter.delivery] }
+      const afterWrite = (): void => void (unbroken && this.#resumeAt.delete(letter.delivery))
+      return { text: offset > 0 ? `${text}\n${range}` : text, finished: unbroken ? [letter.delivery] : [], afterWrite }
     }
-    this.#resumeAt.set(letter.delivery, end)
-    const next = `call crosstalk_read with message_id=${letter.message.id} and offset=${end}`
-    return { text: `${text}\nThis is characters ${offset} to ${end} of ${words.length}. For the rest, ${next}.` }
+    return {
+      text: `${text}\n${range} For the rest, call crosstalk_read with message_id=${letter.message.id} and offset=${end}.`,
+      afterWrite: () => void (unbroken && this.#resumeAt.set(letter.delivery, Math.max(reached, end))),
+    }
   }
+}
+
+/** Never ends between the two halves of a character, unless the text itself does. */
+function pageOf(text: string, offset: number): string {
+  const page = text.slice(offset, offset + PAGE_CHARS)
+  return offset + page.length < text.length ? page.replace(/[\ud800-\udbff]$/, "") : page
 }

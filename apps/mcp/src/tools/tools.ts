@@ -9,14 +9,14 @@ import {
   showSent,
 } from "@crosstalk/client"
 import { badInput, type DeliveryId, SECOND_MS } from "@crosstalk/protocol"
-import type { ToolResult } from "../stdio.ts"
+import type { Call, ToolResult } from "../stdio.ts"
 import { within } from "../within.ts"
 import { catalogue, type Input, type ToolName } from "./catalogue.ts"
 import { PAGE_CHARS, type Page, Reading } from "./reading.ts"
 
 const COUNT_PATIENCE_MS = SECOND_MS
 
-type Handlers = { [Name in ToolName]: (client: Client, input: Input<Name>) => Promise<Page> }
+type Handlers = { [Name in ToolName]: (client: Client, input: Input<Name>, call: Call) => Promise<Page> }
 
 export interface ToolContext {
   /** Throws the reason if there is no identity to use. */
@@ -35,8 +35,9 @@ export class Tools {
       text: showSent(await send(client, { ...draft, replyTo: reply_to, fromAgent: from_agent })),
     }),
 
-    crosstalk_read: async (client, { message_id, all = false, sent, offset = 0 }) => {
+    crosstalk_read: async (client, { message_id, all = false, sent, offset = 0 }, { over }) => {
       if (sent) return { text: showReceipts(await receipts(client, message_id)) }
+      await this.#reading.takeTurn(over)
       return message_id ? this.#reading.one(client, message_id, offset) : this.#reading.unread(client, all)
     },
 
@@ -55,24 +56,26 @@ export class Tools {
     this.#context = context
   }
 
-  async call(name: string, args: unknown): Promise<ToolResult> {
+  async call(name: string, args: unknown, call: Call): Promise<ToolResult> {
     let client: Client | undefined
     try {
       client = this.#context.client()
-      const { text, finished = [] } = await this.#run(client, name, args)
+      const page = await this.#run(client, name, args, call)
       const { inbox } = client
+      const finished = page.finished?.filter((id) => !inbox.hasRead(id)) ?? []
       const afterWrite = (): void => {
+        page.afterWrite?.()
         if (finished.length === 0) return
         inbox.consume(finished)
         this.#context.onRead(finished)
       }
-      return { text: await this.#closed(text, client, finished.length), afterWrite }
+      return { text: await this.#closed(page.text, client, finished.length), afterWrite }
     } catch (error) {
       return { text: await this.#closed((error as Error).message, client, 0), isError: true }
     }
   }
 
-  #run(client: Client, name: string, args: unknown): Promise<Page> {
+  #run(client: Client, name: string, args: unknown, call: Call): Promise<Page> {
     if (!Object.hasOwn(catalogue, name))
       throw badInput(`No such tool. There are: ${Object.keys(catalogue).join(", ")}.`)
     // Models often fill an optional parameter with null or "".
@@ -82,7 +85,7 @@ export class Tools {
     const { data, error } = catalogue[name as ToolName].input.safeParse(Object.fromEntries(given))
     if (error)
       throw badInput(error.issues.map(({ path, message }) => `${path.join(".") || name}: ${message}.`).join(" "))
-    return this.#handlers[name as ToolName](client, data as never)
+    return this.#handlers[name as ToolName](client, data as never, call)
   }
 
   /** Adds the line that ends every result. In a host with no hooks, it is the only sign of new mail. */

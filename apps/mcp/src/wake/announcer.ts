@@ -124,9 +124,11 @@ export class Announcer {
 
   #compose(state: SessionState): Notice | undefined {
     const due = this.#ledger.due(state, Date.now())
-    const read = new Set(due.filter(({ id }) => this.#client.inbox.hasRead(id)))
-    this.#ledger.remove([...read].map(({ id }) => id))
-    const entries = due.filter((entry) => !read.has(entry))
+    const { inbox, contacts } = this.#client
+    const peers = new Set(due.length > 0 ? contacts.peers().map(({ state }) => state.handle) : [])
+    const moot = new Set(due.filter(({ id, from }) => !peers.has(from) || inbox.hasRead(id)))
+    this.#ledger.remove([...moot].map(({ id }) => id))
+    const entries = due.filter((entry) => !moot.has(entry))
     if (entries.length === 0) return undefined
     const nonce = randomId()
     this.#turn.expect(nonce)

@@ -5,7 +5,6 @@
  */
 import {
   existsSync,
-  type FSWatcher,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -18,6 +17,7 @@ import {
 import { join } from "node:path"
 import { isRunning } from "@crosstalk/client/platform"
 
+const POLL_MS = 250
 const NOTICE = /^\d+\.notice$/
 
 export class Doorstep {
@@ -41,8 +41,12 @@ export class Doorstep {
     }
   }
 
-  watch(onChange: () => void): FSWatcher {
-    return watch(this.#folder, onChange).on("error", onChange)
+  /** Polls where the system has run out of file watches. */
+  watch(onChange: () => void): { close(): void } {
+    const watcher = attempt(() => watch(this.#folder, onChange).on("error", onChange))
+    if (watcher) return watcher
+    const timer = setInterval(onChange, POLL_MS)
+    return { close: () => clearInterval(timer) }
   }
 
   post(notice: string): void {

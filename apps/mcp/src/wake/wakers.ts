@@ -1,4 +1,3 @@
-import type { FSWatcher } from "node:fs"
 import { Doorstep } from "./doorstep.ts"
 
 /** How long a live waiter is given before the bell, which is slower, is rung as well. */
@@ -40,7 +39,7 @@ export class ChannelWaker implements Waker {
 export class HookWaker implements Waker {
   readonly carriesAll = false
   readonly #doorstep: Doorstep
-  readonly #watcher: FSWatcher
+  readonly #watcher: { close(): void }
   #out: { onDelivered: () => void; bell: NodeJS.Timeout } | undefined
 
   constructor(home: string, hostPid: number, onReady: () => void) {

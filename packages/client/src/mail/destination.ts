@@ -5,7 +5,7 @@ import {
   Refused,
   type Route,
   type SessionName,
-  sessionNameFrom,
+  slug,
   splitAddress,
 } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
@@ -13,6 +13,9 @@ import { passingOnly } from "../connection/passing.ts"
 import { findPeer } from "../identity/addresses.ts"
 import { sessionNamesOf } from "../presence/peers.ts"
 import { blind } from "../presence/presence-keys.ts"
+import { freshFence } from "../text/fence.ts"
+
+const MAX_LISTED_SESSIONS = 30
 
 export interface Destination {
   peer: PersonLog
@@ -32,7 +35,7 @@ export async function resolveAddress(
   const { handle } = peer.state
   if (parts.session === undefined) return { peer, address: handle }
 
-  const session = sessionNameFrom(parts.session)
+  const session = slug(parts.session)
   const fetched = offline ?? (await sessionNamesOf(client, peer).catch(passingOnly))
   const names = fetched instanceof Refused ? client.files.sessionNames(peer.id) : fetched
   if (names.includes(session) && (await client.presenceKeys.of(peer.id)))
@@ -41,7 +44,12 @@ export async function resolveAddress(
     throw badInput(
       `Not sent: that session of ${handle}'s cannot be checked, though plain "${handle}" can be queued. ${fetched.message}`,
     )
-  throw new Refused({ code: "unknown_address", known: [handle, ...names.map((name) => `${handle}/${name}`)] })
+  // The names are the peer's own words.
+  const listed = names
+    .slice(0, MAX_LISTED_SESSIONS)
+    .map((name) => `${handle}/${name}`)
+    .join(", ")
+  throw new Refused({ code: "unknown_session", handle, quoted: listed && freshFence().quote(listed) })
 }
 
 /** `answering` is where the message being replied to was written. */

@@ -20,6 +20,7 @@ import { type Letter, open } from "./letter.ts"
 
 /** A reader may want only the first few of a page, so it is opened a little at a time. */
 const OPENED_AT_ONCE = 32
+const RECENT_KEPT = 100
 
 /** An id as it is copied: with its `id=`, spaces or capitals. */
 export function parseMessageId(typed: string): RandomId {
@@ -33,6 +34,8 @@ export class Inbox {
   readonly #uplink: Uplink
   readonly #contacts: Contacts
   readonly #readIds: ReadIds
+  /** The last few that were opened, so that a reply finds its way even while the relay is away. */
+  readonly #recent = new Map<RandomId, Letter>()
   #marking: Promise<unknown> = Promise.resolve()
 
   constructor(uplink: Uplink, contacts: Contacts, readIds: ReadIds) {
@@ -82,6 +85,10 @@ export class Inbox {
     return opened.map(({ result }) => result).filter((result) => typeof result !== "string")
   }
 
+  recent(id: RandomId): Letter | undefined {
+    return this.#recent.get(id)
+  }
+
   hasRead(id: DeliveryId): boolean {
     return this.#readIds.has(id)
   }
@@ -110,7 +117,10 @@ export class Inbox {
     const letter = await this.#open(mail)
     if (typeof letter === "string") return letter
     const addressee = letter.message.to[splitDeliveryId(mail.delivery).slot]?.person
-    return addressee === this.#contacts.me.id ? letter : "readdressed"
+    if (addressee !== this.#contacts.me.id) return "readdressed"
+    this.#recent.set(letter.message.id, letter)
+    if (this.#recent.size > RECENT_KEPT) this.#recent.delete(this.#recent.keys().next().value as RandomId)
+    return letter
   }
 
   /** A rejection is final, so it is given only on logs that are fresh from the relay. */

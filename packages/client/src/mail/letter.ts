@@ -10,6 +10,7 @@ import {
   type Mail,
   Message,
   matchesSigned,
+  Refused,
   type Rejection,
   type Signed,
   sign,
@@ -46,7 +47,9 @@ export async function seal(contacts: Contacts, unsealed: Unsealed): Promise<Enve
   }))
   const message: Message = { ...unsealed, sender, head, to }
   const signed = await sign("message", message, contacts.device.signing)
-  const body = await sealToAll(signed, [...to.map(({ mailKey }) => mailKey), state.mailKey.publicKey])
+  const body = await sealToAll(signed, [...to.map(({ mailKey }) => mailKey), state.mailKey.publicKey]).catch(() => {
+    throw new Refused({ code: "unusable_key" })
+  })
   return { ...Header.parse(message), body }
 }
 

@@ -19,7 +19,15 @@ const OutboxFile = z.object({
 export type Unsent = z.infer<typeof OutboxFile>
 
 /** The relay has judged this envelope, and would judge it the same again. */
-const FINAL: Refusal["code"][] = ["not_peer", "not_member", "id_taken", "malformed_frame", "log_forked", "stale_key"]
+const FINAL: Refusal["code"][] = [
+  "not_peer",
+  "not_member",
+  "id_taken",
+  "malformed_frame",
+  "log_forked",
+  "stale_key",
+  "unusable_key",
+]
 
 /**
  * Sealed mail that the relay has not acknowledged, one file each, named in order.

@@ -45,8 +45,15 @@ export async function send(client: Client, draft: Draft): Promise<Sent> {
     .then(outbox.flush)
     .then(() => undefined, passingOnly)
   const destination = await resolveAddress(client, draft.to, offline)
-  const original = draft.replyTo ? await client.inbox.get(draft.replyTo).catch(passingOnly) : undefined
-  const answered = original instanceof Refused ? undefined : original?.message
+  const replyTo = draft.replyTo && parseMessageId(draft.replyTo)
+  const original = replyTo
+    ? (client.inbox.recent(replyTo) ?? (await client.inbox.get(replyTo).catch(passingOnly)))
+    : undefined
+  if (original instanceof Refused)
+    throw badInput(
+      `Not sent: the message that this answers cannot be looked up. Without reply_to it can be queued. ${original.message}`,
+    )
+  const answered = original?.message
   const answering = answered?.sender === destination.peer.id ? answered.content.origin : undefined
 
   const origin = { session: client.session?.name, ...(await client.workspace.place()) }
@@ -56,7 +63,7 @@ export async function send(client: Client, draft: Draft): Promise<Sent> {
     at: Date.now(),
     kind: "message",
     intent,
-    replyTo: draft.replyTo ? parseMessageId(draft.replyTo) : undefined,
+    replyTo: answered?.id,
     to: [{ person: destination.peer.id, route: await routeTo(client, destination, origin, answering) }],
     content: {
       text,

@@ -102,9 +102,11 @@ export class PresenceKeys {
       .filter(({ peer, version }) => this.#contacts.grants(peer).myGrantVersion !== version)
     if (owed.length === 0) return
     const signed = await sign("presence-grant", await this.own(), this.#contacts.device.signing)
-    const grants = await Promise.all(
+    // A peer can publish a key that nothing can be sealed to. That must cost nobody else anything.
+    const sealed = await Promise.allSettled(
       owed.map(async ({ key, ...grant }) => ({ ...grant, grant: await sealTo(signed, key) })),
     )
+    const grants = sealed.flatMap((result) => (result.status === "fulfilled" ? result.value : []))
     for (const chunk of chunks(grants, MAX_RECIPIENTS)) await this.#relay.request("presence.grant", { grants: chunk })
   }
 

@@ -54,6 +54,8 @@ export class Session extends EventEmitter<SessionEvents> {
     const { uplink, contacts } = client
     contacts.afterSync.push(this.#report)
     uplink.on("event", (event) => this.#inOrder(() => this.#handle(event)))
+    // Repeats a report that failed, and notices a change of branch while the session is idle.
+    uplink.on("tick", () => this.publish())
     uplink.on("down", () => {
       this.#reported = undefined
       this.#inOrder(async () => void this.emit("reset"))
@@ -78,6 +80,7 @@ export class Session extends EventEmitter<SessionEvents> {
     const { promptedAt, ...status } = this.#status()
     const current = JSON.stringify([status, promptedAt, place, presenceKeys.generation])
     if (current === this.#reported) return
+    this.#reported = undefined
     const { salt } = await presenceKeys.own()
     const promptedMsAgo = promptedAt && Math.max(0, Date.now() - promptedAt)
     for (let clashes = 0, name = this.name; ; name = `${this.#wanted}-${++clashes + 1}`) {

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs"
+import { existsSync, statSync } from "node:fs"
 import { basename, join, resolve } from "node:path"
 import { MAX_LABEL_CHARS } from "@crosstalk/protocol"
 import { tryGit } from "../git.ts"
@@ -33,18 +33,16 @@ export class Workspace {
       output?.split(/\r?\n/).map((path) => resolve(this.folder, path)),
     )
     const [own, common] = (await this.#gitDirs) ?? []
-    if (!own || !common) return {}
+    if (!own || !common) {
+      if (existsSync(join(this.folder, ".git"))) this.#gitDirs = undefined
+      return {}
+    }
     const stamp = [join(own, "HEAD"), join(own, "reftable"), join(common, "config")]
       .map((path) => statSync(path, { throwIfNoEntry: false }))
       .map((stats) => `${stats?.ino} ${stats?.mtimeMs}`)
       .join()
     if (this.#known?.stamp !== stamp) this.#known = { stamp, place: this.#ask(common) }
     return this.#known.place
-  }
-
-  /** Lets a folder that was no repository become one. */
-  async lookAgain(): Promise<void> {
-    if (!(await this.#gitDirs)) this.#gitDirs = undefined
   }
 
   async #ask(commonDir: string): Promise<Place> {
