@@ -7,17 +7,13 @@ settings:
 importers:
 
   .:
-    dependencies:
-      '@electric-sql/pglite':
-        specifier: 0.6.4
-        version: 0.6.4
-      fs-native-extensions:
-        specifier: 1.5.0
-        version: 1.5.0
     devDependencies:
       '@biomejs/biome':
         specifier: ^2.6.12
         version: 2.6.12
+      '@electric-sql/pglite':
+        specifier: 0.6.4
+        version: 0.6.4
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
@@ -27,6 +23,9 @@ importers:
       fast-check:
         specifier: ^4.0.0
         version: 4.11.1
+      fs-native-extensions:
+        specifier: 1.5.0
+        version: 1.5.0
       knip:
         specifier: ^6.56.0
         version: 6.56.0(@clack/prompts@1.9.1)

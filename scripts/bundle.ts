@@ -1,7 +1,13 @@
 /** Builds dist/: the `crosstalk` command, and the plugin's files, which must run with nothing installed beside them. */
 import { cpSync, rmSync } from "node:fs"
 import { type BuildOptions, build } from "esbuild"
-import manifest from "../package.json" with { type: "json" }
+import { vendor } from "./vendor.ts"
+
+/**
+ * These load files of their own, so they are copied whole. They are not `dependencies`: in a global install from git,
+ * npm unpacks those into a folder that its own preparation step is replacing.
+ */
+const VENDORED = ["@electric-sql/pglite", "fs-native-extensions"]
 
 const shared: BuildOptions = {
   bundle: true,
@@ -13,7 +19,7 @@ const shared: BuildOptions = {
   minifyWhitespace: true,
   chunkNames: "chunks/[name]-[hash]",
   // ws loads the last two only if they are there.
-  external: [...Object.keys(manifest.dependencies), "bufferutil", "utf-8-validate"],
+  external: [...VENDORED, "bufferutil", "utf-8-validate"],
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
@@ -29,3 +35,4 @@ await Promise.all([
 ])
 cpSync("migrations", "dist/migrations", { recursive: true })
 cpSync("skills", "dist/plugin/skills", { recursive: true })
+for (const name of VENDORED) vendor(name)

@@ -10,12 +10,6 @@ import { git, scratchFolder } from "./support/scratch.ts"
 const OF_THE_OUTER_RUN = /^(p?npm_|INIT_CWD$|NODE_(PATH|ENV)$)/i
 const FOR_THE_REGISTRY = /^npm_config_(.*registry|.*proxy|userconfig|globalconfig|cafile|\/\/.*)$/i
 
-/**
- * Empty at first, so npx has to fetch pnpm from inside a global install. The tarball's install puts our dependencies
- * in it: npm races with itself if it is still fetching those when it prepares a git URL for a global install.
- */
-const cache = scratchFolder("cache")
-
 vi.setConfig({ testTimeout: 240_000 })
 afterAll(stopAll)
 
@@ -43,9 +37,10 @@ async function pack(cwd: string, ...args: string[]): Promise<string> {
   return join(cwd, (await npm(cwd, "pack", ...args)).split("\n").at(-1) ?? "")
 }
 
+/** With an empty cache, as on a colleague's machine: npx has to fetch pnpm from inside a global install. */
 async function install(...args: string[]): Promise<{ bin: string; folder: string }> {
   const prefix = scratchFolder("prefix")
-  await npm(prefix, "install", "--global", "--prefix", prefix, "--cache", cache, ...args)
+  await npm(prefix, "install", "--global", "--prefix", prefix, "--cache", scratchFolder("cache"), ...args)
   return { bin: join(prefix, "bin", "crosstalk"), folder: join(prefix, "lib", "node_modules", "crosstalk-sessions") }
 }
 
