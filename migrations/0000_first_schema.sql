@@ -5,6 +5,8 @@ CREATE TABLE "deliveries" (
 	"recipient" text NOT NULL,
 	"sender" text NOT NULL,
 	"intent" text NOT NULL,
+	"kind" text NOT NULL,
+	"reply_to" text,
 	"bytes" integer NOT NULL,
 	"stored_at" timestamp with time zone NOT NULL,
 	"anchor" text,
@@ -14,7 +16,9 @@ CREATE TABLE "deliveries" (
 	"holder" text,
 	"passed_by" text[] DEFAULT '{}' NOT NULL,
 	"status" text DEFAULT 'stored' NOT NULL,
-	"reason" text
+	"reason" text,
+	"unattended" boolean DEFAULT false NOT NULL,
+	"skimmed" boolean DEFAULT false NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "devices" (
@@ -23,6 +27,16 @@ CREATE TABLE "devices" (
 	"removed" boolean DEFAULT false NOT NULL,
 	"client" text,
 	"seen_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "items" (
+	"id" text PRIMARY KEY NOT NULL,
+	"kind" text NOT NULL,
+	"sender" text NOT NULL,
+	"recipients" text[] NOT NULL,
+	"state" text DEFAULT 'open' NOT NULL,
+	"taker" text,
+	"moved_by" text
 );
 --> statement-breakpoint
 CREATE TABLE "links" (
@@ -106,6 +120,16 @@ CREATE TABLE "sessions" (
 	CONSTRAINT "sessions_person_name_pk" PRIMARY KEY("person","name")
 );
 --> statement-breakpoint
+CREATE TABLE "slice_chunks" (
+	"message" text NOT NULL,
+	"sender" text NOT NULL,
+	"slice" integer NOT NULL,
+	"chunk" integer NOT NULL,
+	"data" "bytea" NOT NULL,
+	"stored_at" timestamp with time zone NOT NULL,
+	CONSTRAINT "slice_chunks_message_sender_slice_chunk_pk" PRIMARY KEY("message","sender","slice","chunk")
+);
+--> statement-breakpoint
 ALTER TABLE "devices" ADD CONSTRAINT "devices_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "links" ADD CONSTRAINT "links_inviter_people_id_fk" FOREIGN KEY ("inviter") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "pairings" ADD CONSTRAINT "pairings_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -113,8 +137,11 @@ ALTER TABLE "pairings" ADD CONSTRAINT "pairings_peer_people_id_fk" FOREIGN KEY (
 ALTER TABLE "room_members" ADD CONSTRAINT "room_members_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "deliveries_message_index" ON "deliveries" USING btree ("message");--> statement-breakpoint
+CREATE INDEX "deliveries_recipient_position_index" ON "deliveries" USING btree ("recipient","position");--> statement-breakpoint
 CREATE INDEX "deliveries_unread_index" ON "deliveries" USING btree ("recipient","position") WHERE status in ('stored', 'noticed');--> statement-breakpoint
 CREATE INDEX "devices_person_index" ON "devices" USING btree ("person");--> statement-breakpoint
+CREATE INDEX "items_waiting_sender_index" ON "items" USING btree ("sender") WHERE state in ('open', 'accepted');--> statement-breakpoint
+CREATE INDEX "items_waiting_recipients_index" ON "items" USING gin ("recipients") WHERE state in ('open', 'accepted');--> statement-breakpoint
 CREATE INDEX "links_inviter_index" ON "links" USING btree ("inviter");--> statement-breakpoint
 CREATE INDEX "messages_sender_position_index" ON "messages" USING btree ("sender","position");--> statement-breakpoint
 CREATE INDEX "room_members_person_index" ON "room_members" USING btree ("person");--> statement-breakpoint

@@ -1,6 +1,7 @@
 import type { Readable, Writable } from "node:stream"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js"
 
 export interface Called {
   text: string
@@ -14,7 +15,10 @@ export interface HookOutput {
 
 /** Plays the host to one MCP server: calls its tools, fires its hooks, and keeps what it sends on the channel. */
 export class Host {
-  readonly client = new Client({ name: "test-host", version: "1" })
+  readonly client = new Client({ name: "test-host", version: "1" }, { capabilities: { elicitation: {} } })
+  /** What the human was asked, and what they say. */
+  readonly dialogs: string[] = []
+  human: "accept" | "decline" | "cancel" = "cancel"
   readonly notices: string[] = []
   onNotice: (notice: string) => void = () => {}
 
@@ -24,6 +28,10 @@ export class Host {
       this.notices.push(String(params?.content))
       this.onNotice(String(params?.content))
     }
+    this.client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
+      this.dialogs.push(params.message)
+      return { action: this.human }
+    })
     toServer.setMaxListeners(0)
     // Despite its name, this is line-delimited JSON-RPC over any two streams.
     await this.client.connect(new StdioServerTransport(fromServer, toServer))

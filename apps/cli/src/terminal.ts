@@ -42,9 +42,14 @@ export class Terminal {
 
   /** With no terminal and no `--yes`, the answer is no. */
   async agrees(question: string): Promise<boolean> {
-    if (!this.canAsk) return this.#yes
+    return this.#yes || this.humanAgrees(question, true)
+  }
+
+  /** For what `--yes` may not answer. */
+  async humanAgrees(question: string, initialValue = false): Promise<boolean> {
+    if (!this.interactive) return false
     const { confirm } = await import("@clack/prompts")
-    return (await confirm({ message: harmless(question), output: process.stderr })) === true
+    return (await confirm({ message: harmless(question), initialValue, output: process.stderr })) === true
   }
 
   async insist(question: string): Promise<void> {

@@ -8,6 +8,7 @@ import { Turn } from "./host/turn.ts"
 import type { Call, HostLine, ToolResult } from "./stdio.ts"
 import type { Timing } from "./timing.ts"
 import { HOOK_TOOL } from "./tools/catalogue.ts"
+import { toolHandlers } from "./tools/handlers.ts"
 import { Tools } from "./tools/tools.ts"
 import { Announcer } from "./wake/announcer.ts"
 import { ChannelWaker, HookWaker, type Waker } from "./wake/wakers.ts"
@@ -32,7 +33,8 @@ export class Agent {
     this.#settings = settings
     this.#line = line
     this.#timing = timing
-    this.#tools = new Tools({
+    this.#tools = new Tools(toolHandlers(this.#turn, timing.foregroundMs), {
+      turn: this.#turn,
       client: () => this.#client(),
       takeNews: () => this.#news.splice(0),
       onRead: (ids) => this.#joined?.announcer.forget(ids),
@@ -103,7 +105,9 @@ export class Agent {
   async #hook(args: unknown): Promise<object> {
     const output = await answerHook(args, {
       turn: this.#turn,
+      client: this.#joined?.client,
       announcer: this.#joined?.announcer,
+      tell: (line) => this.#news.push(line),
       publish: async () => this.#joined?.client.session?.publish(),
       takeNews: () => this.#news.splice(0),
     })

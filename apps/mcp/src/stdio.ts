@@ -12,6 +12,8 @@ import {
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js"
 
+const DIALOG_TIMEOUT_MS = 3_600_000
+
 export type ToolListing = Tool
 
 export interface ToolResult {
@@ -24,6 +26,9 @@ export interface ToolResult {
 export interface Call {
   /** Fires when the call is over: cancelled, or its result written out. */
   over: AbortSignal
+  progress(done: number, total: number, message: string): void
+  /** Asks the human in a dialog of the host's, which no model can answer. False where there is none. */
+  confirm(question: string): Promise<boolean>
 }
 
 export interface Service {
@@ -76,11 +81,31 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
     { capabilities: { tools: {}, experimental }, instructions: service.instructions },
   )
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: service.list() }))
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal }) => {
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal, sendNotification }) => {
     const over = new AbortController()
     signal.addEventListener("abort", () => over.abort())
     if (signal.aborted) over.abort()
-    const { text, isError, afterWrite } = await service.call(params.name, params.arguments ?? {}, { over: over.signal })
+    const { text, isError, afterWrite } = await service.call(params.name, params.arguments ?? {}, {
+      over: over.signal,
+      progress(progress, total, message) {
+        const progressToken = params._meta?.progressToken
+        if (progressToken === undefined) return
+        sendNotification({
+          method: "notifications/progress",
+          params: { progressToken, progress, total, message },
+        }).catch(() => {})
+      },
+      confirm: (message) =>
+        server
+          .elicitInput(
+            { message, requestedSchema: { type: "object", properties: {} } },
+            { signal, timeout: DIALOG_TIMEOUT_MS },
+          )
+          .then(
+            ({ action }) => action === "accept",
+            () => false,
+          ),
+    })
     const written = (): void => {
       try {
         afterWrite?.()

@@ -7,6 +7,8 @@ export const TIMING = {
   gatherMs: 1000,
   /** Of silence from a busy host, before it is asked whether it really is busy. */
   probeMs: 15_000,
+  /** Claude Code moves a tool call to the background after two minutes. */
+  foregroundMs: 110_000,
   /** For the relay to answer. */
   patienceMs: 6000,
   /** Between looks for an identity, while there is none. */

@@ -8,6 +8,7 @@ import { contactReader } from "./identity/contacts.ts"
 import { firstAdminLink } from "./identity/links.ts"
 import { Dispatcher } from "./mail/dispatcher.ts"
 import { PostOffice } from "./mail/post-office.ts"
+import { SliceStore } from "./mail/slices.ts"
 import { endEveryLease, forgetOldSessions, renewLeases } from "./presence/sessions.ts"
 import { allowedOrigins, type RelaySettings } from "./settings.ts"
 import { Connection } from "./socket/connection.ts"
@@ -43,8 +44,10 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   const switchboard = new Switchboard(reportFailure)
   const dispatcher = new Dispatcher(orm, now)
   const postOffice = new PostOffice(database, dispatcher, settings.sendsPerMinute, reportFailure)
+  const slices = new SliceStore(database)
   const answer = answerRequests({
     ...{ orm, switchboard, dispatcher, postOffice, leaseMs, now, reportFailure },
+    slices,
     readContacts: contactReader(database),
     origins: () => origins,
   })
@@ -66,6 +69,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   })
   const stopUpkeep = every(HOUR_MS, reportFailure, async () => {
     await forgetOldSessions(orm, now())
+    await slices.dropAbandoned(now())
     // The embedded database has no autovacuum.
     if (database.exclusive) await orm.execute(sql`vacuum analyze`)
   })

@@ -1,8 +1,10 @@
 import { EventEmitter } from "node:events"
 import { Uplink } from "./connection/uplink.ts"
+import { AwayLog } from "./home/away.ts"
 import { ContactFiles } from "./home/contact-files.ts"
 import { type Membership, readDevice } from "./home/device.ts"
 import { ReadIds } from "./home/read-ids.ts"
+import { Trust } from "./home/trust.ts"
 import { Contacts } from "./identity/contacts.ts"
 import { Inbox } from "./mail/inbox.ts"
 import { Outbox } from "./mail/outbox.ts"
@@ -28,6 +30,8 @@ export class Client extends EventEmitter<{ news: [string] }> {
   readonly inbox: Inbox
   readonly outbox: Outbox
   readonly workspace: Workspace
+  readonly trust: Trust
+  readonly away: AwayLog
   /** A command in a terminal has none. */
   session: Session | undefined
 
@@ -44,6 +48,8 @@ export class Client extends EventEmitter<{ news: [string] }> {
     this.inbox = new Inbox(this.uplink, this.contacts, new ReadIds(home))
     this.outbox = new Outbox(home, this.uplink, this.contacts)
     this.workspace = new Workspace(folder)
+    this.trust = new Trust(home)
+    this.away = new AwayLog(home)
 
     // What cannot be sent yet stays queued, and a failed sync is repeated on the next connection or hint.
     const flush = (): Promise<void> => this.outbox.flush().catch(() => {})

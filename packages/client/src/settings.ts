@@ -28,3 +28,9 @@ export function readSettings(installedHome?: string, env: NodeJS.ProcessEnv = pr
     host: { pid: process.ppid, entrypoint: setting("CLAUDE_CODE_ENTRYPOINT") },
   }
 }
+
+/** Inside a git hook or alias, these would point git at another repository or index, or reshape a diff. */
+export function gitEnvironment(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_DIFF_OPTS, ...rest } = env
+  return { ...rest, GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0" }
+}

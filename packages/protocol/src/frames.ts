@@ -9,12 +9,14 @@
  *
  * Unknown fields and unknown events are ignored.
  */
+
 import * as z from "zod"
 import { DeliveryId, Hash, PersonId, RandomId, Timestamp } from "./ids.ts"
+import { Item, Prospect } from "./items.ts"
 import { Landing } from "./landing.ts"
-import { MAX_PAGE_DELIVERIES, MAX_RECIPIENTS } from "./limits.ts"
+import { MAX_PAGE_DELIVERIES, MAX_RECIPIENTS, MAX_SLICE_CHUNKS, MAX_SLICES, SLICE_CHUNK_BYTES } from "./limits.ts"
 import { LogEntry } from "./logs/log.ts"
-import { Envelope, Mail, Receipt, Rejection } from "./message.ts"
+import { Envelope, Mail, ReadManner, Receipt, Rejection } from "./message.ts"
 import { Sealed, SealedPresence, SessionReport } from "./presence.ts"
 import { RelayRefusal } from "./refusal.ts"
 
@@ -26,6 +28,16 @@ export const Challenge = z.object({ nonce: RandomId, origin: z.string() })
 
 const Nothing = z.object({})
 const Deliveries = z.array(DeliveryId).max(MAX_PAGE_DELIVERIES)
+const Page = z.object({ mail: z.array(Mail), more: z.boolean() })
+const ChunkAddress = z.object({
+  message: RandomId,
+  slice: z.int().min(0).lt(MAX_SLICES),
+  chunk: z.int().min(0).lt(MAX_SLICE_CHUNKS),
+})
+const ChunkData = z
+  .string()
+  .max(Math.ceil(SLICE_CHUNK_BYTES / 3) * 4)
+  .regex(/^[A-Za-z0-9+/]*={0,2}$/)
 const Version = z.string().regex(/^[\w.+-]{1,100}$/)
 
 /** The entries of a log that the client lacks, and what the relay holds of its presence grants. */
@@ -73,15 +85,31 @@ export const memberRequests = {
   },
   receipts: { params: z.object({ id: RandomId.optional() }), result: z.object({ receipts: z.array(Receipt) }) },
   "mail.fetch": {
-    params: z.object({ all: z.boolean(), after: z.int().min(0) }),
-    result: z.object({ mail: z.array(Mail), more: z.boolean() }),
+    /** `only` lets a catch-up take asks and handoffs first, then whatever else is above `fyi`, then the rest. */
+    params: z.object({
+      all: z.boolean(),
+      after: z.int().min(0),
+      only: z.enum(["items", "pressing", "rest"]).optional(),
+    }),
+    result: Page,
   },
+  /** Mail sent and received, read or not, newest first. `open` keeps only the items that still wait on someone. */
+  "mail.history": { params: z.object({ before: z.int().min(0).optional(), open: z.boolean() }), result: Page },
+  /** Until `item.unwatch`, an answer to this ask is for this connection alone, skips holds and wakes nobody. */
+  "item.watch": {
+    params: z.object({ id: RandomId }),
+    /** `asked`: an unread ask waits for this very session, which may be what the other side is stuck on. */
+    result: z.object({ item: Item.nullish(), answer: Mail.optional(), prospect: Prospect, asked: z.boolean() }),
+  },
+  "item.unwatch": { params: z.object({ id: RandomId }), result: Nothing },
+  "slice.put": { params: ChunkAddress.extend({ data: ChunkData }), result: Nothing },
+  "slice.get": { params: ChunkAddress, result: z.object({ data: z.string() }) },
   "mail.get": { params: z.object({ id: RandomId }), result: Mail },
   "mail.count": { params: Nothing, result: z.object({ here: z.int(), elsewhere: z.int() }) },
   /** Frees the offer window. It says nothing to the sender. */
   "mail.received": { params: z.object({ deliveries: Deliveries }), result: Nothing },
   "mail.mark": {
-    params: z.object({
+    params: ReadManner.extend({
       deliveries: Deliveries,
       status: z.enum(["noticed", "read", "refused"]),
       reason: Rejection.optional(),
@@ -126,5 +154,7 @@ export const RelayEvent = z.discriminatedUnion("event", [
   /** Offered mail that has been read, or has moved to another session. */
   z.object({ event: z.literal("retract"), deliveries: z.array(DeliveryId) }),
   z.object({ event: z.literal("contacts_changed") }),
+  /** Something has come that a watcher should look at. */
+  z.object({ event: z.literal("items_changed") }),
 ])
 export type RelayEvent = z.infer<typeof RelayEvent>

@@ -9,6 +9,12 @@ export const DAY_MS = 24 * HOUR_MS
 export const MAX_TEXT_BYTES = 64 * KIB
 /** Fits the longest text with every character escaped, encoded twice, and sealed to a full room. */
 export const MAX_FRAME_BYTES = MIB
+export const MAX_SLICES = 16
+export const MAX_SLICE_BYTES = 8 * MIB
+/** Small enough that other frames on the socket are not kept waiting behind it. */
+export const SLICE_CHUNK_BYTES = 256 * KIB
+/** The cipher adds a few bytes, and with them perhaps a chunk. */
+export const MAX_SLICE_CHUNKS = MAX_SLICE_BYTES / SLICE_CHUNK_BYTES + 1
 export const MAX_LABEL_CHARS = 200
 export const MAX_RECIPIENTS = 200
 export const MAX_TOOL_RESULT_CHARS = 40_000

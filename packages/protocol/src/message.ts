@@ -1,6 +1,14 @@
 import * as z from "zod"
 import { BlindName, DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp } from "./ids.ts"
-import { MAX_LABEL_CHARS, MAX_RECIPIENTS, MAX_TEXT_BYTES } from "./limits.ts"
+import { Item } from "./items.ts"
+import {
+  MAX_LABEL_CHARS,
+  MAX_RECIPIENTS,
+  MAX_SLICE_BYTES,
+  MAX_SLICE_CHUNKS,
+  MAX_SLICES,
+  MAX_TEXT_BYTES,
+} from "./limits.ts"
 import { SessionName } from "./names.ts"
 import { INTENTS, Intent, Kind, Outcome, Topic } from "./vocabulary.ts"
 
@@ -35,6 +43,8 @@ export const Header = z.object({
   outcome: Outcome.optional(),
   replyTo: RandomId.optional(),
   room: z.object({ id: Hash, head: Hash }).optional(),
+  /** How many chunks each slice has. The relay takes the envelope only once it holds them all. */
+  sliceChunks: z.array(z.int().min(1).max(MAX_SLICE_CHUNKS)).max(MAX_SLICES).optional(),
   to: z
     .array(Recipient)
     .min(1)
@@ -49,14 +59,45 @@ const Label = z.string().max(MAX_LABEL_CHARS)
 const Origin = z.object({ session: SessionName.optional(), repo: Label.optional(), branch: Label.optional() })
 export type Origin = z.infer<typeof Origin>
 
+const Text = z.string().max(MAX_TEXT_BYTES)
+const Commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/)
+
+/** Describes a slice, and holds what opens it. `commits` is a git bundle. */
+export const Slice = z.object({
+  kind: z.enum(["diff", "file", "turns", "text", "commits"]),
+  label: Label,
+  /** A diffstat, or a count of lines. */
+  summary: Label,
+  bytes: z.int().min(0).max(MAX_SLICE_BYTES),
+  key: z.base64url().length(43),
+  /** Of the ciphertext, so that one recipient, who has the key, cannot swap it for the others. */
+  hash: Hash,
+})
+export type Slice = z.infer<typeof Slice>
+
+/** The goal is the message's text. With no `base`, the remote has none of the history. */
+export const Handoff = z.object({
+  done: Text.optional(),
+  left: Text.optional(),
+  files: z.array(Text).optional(),
+  base: Commit.optional(),
+  head: Commit.optional(),
+  /** Which slice holds all that differs from the base. */
+  diff: z.int().min(0).optional(),
+})
+export type Handoff = z.infer<typeof Handoff>
+
 /** What only the parties see. */
 export const Content = z.object({
-  text: z.string().max(MAX_TEXT_BYTES),
+  text: Text,
   origin: Origin,
   toSession: SessionName.optional(),
   thread: Label.optional(),
   topic: Topic.optional(),
   fromAgent: Label.optional(),
+  slices: z.array(Slice).max(MAX_SLICES).optional(),
+  handoff: Handoff.optional(),
+  decision: z.object({ rationale: Text.optional(), supersedes: RandomId.optional() }).optional(),
 })
 export type Content = z.infer<typeof Content>
 
@@ -79,15 +120,21 @@ export const Mail = z.object({
   replyTo: RandomId.nullish(),
   room: Hash.nullish(),
   storedAt: Timestamp,
+  item: Item.nullish(),
   body: z.string(),
 })
 export type Mail = z.infer<typeof Mail>
+
+/** Ways of reading that the sender should not take for a person's full attention. */
+export const ReadManner = z.object({ unattended: z.boolean().optional(), skimmed: z.boolean().optional() })
+export type ReadManner = z.infer<typeof ReadManner>
 
 export const Receipt = z.object({
   id: RandomId,
   kind: Kind,
   storedAt: Timestamp,
-  recipients: z.array(z.object({ person: PersonId, status: DeliveryStatus, reason: Rejection.nullish() })),
+  item: Item.nullish(),
+  recipients: z.array(ReadManner.extend({ person: PersonId, status: DeliveryStatus, reason: Rejection.nullish() })),
 })
 export type Receipt = z.infer<typeof Receipt>
 

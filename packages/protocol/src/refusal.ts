@@ -23,6 +23,8 @@ export const RelayRefusal = z.discriminatedUnion("code", [
   bare("not_peer"),
   bare("not_member"),
   bare("id_taken"),
+  bare("slice_missing"),
+  bare("item_moved"),
   bare("unknown_message"),
   bare("session_name_taken"),
   bare("rate_limited").extend({ perMinute: z.int(), retryAfterMs: z.int() }),
@@ -40,12 +42,14 @@ type LocalRefusal =
   | { code: "link_malformed" }
   | { code: "link_mismatch" }
   | { code: "name_needed" }
+  | { code: "slice_damaged" }
   | { code: "unusable_key" }
   | { code: "unknown_session"; handle: Handle; quoted: string }
   | { code: "log_forked"; handle: Handle }
   | { code: "unknown_address"; known: string[] }
   | { code: "ambiguous_address"; candidates: string[] }
   | { code: "too_large"; what: string; size: number; limit: number; unit: "bytes" | "characters" }
+  | { code: "secret_found"; findings: string[] }
   | { code: "bad_input"; problem: string }
 
 export type Refusal = RelayRefusal | LocalRefusal
@@ -66,6 +70,10 @@ export function isRefused(error: unknown, ...codes: Refusal["code"][]): error is
 
 export function badInput(problem: string): Refused {
   return new Refused({ code: "bad_input", problem })
+}
+
+export function checkSize(what: string, size: number, limit: number, unit: "bytes" | "characters"): void {
+  if (size > limit) throw new Refused({ code: "too_large", what, size, limit, unit })
 }
 
 const NEW_LINK = "Ask whoever invited you to run `crosstalk invite` for a new one."
@@ -111,6 +119,14 @@ export function explain(refusal: Refusal): string {
       return "The sender or a recipient is not a member of that room."
     case "id_taken":
       return "Another message already has that id. Send it again as a new message."
+    case "slice_missing":
+      return "The relay does not have all of that slice. Its sender must send it again."
+    case "slice_damaged":
+      return "That slice is not what its sender signed, so it is not shown. Ask them to send it again."
+    case "item_moved":
+      return "That ask or handoff changed a moment ago, so nothing was sent. Read it by its id to see its state."
+    case "secret_found":
+      return `Not sent: this looks as if it holds a secret: ${refusal.findings.join("; ")}. Remove it and try again. If it is no secret, only the user can send it, with the crosstalk command in their own terminal.`
     case "unknown_message":
       return "No message of yours has that id. Copy it from after `id=` in a read or a send."
     case "session_name_taken":

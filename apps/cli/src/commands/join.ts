@@ -20,9 +20,9 @@ const PEERS_SEE =
 const PLAIN_HTTP =
   "This relay uses plain http. Messages stay sealed, but anyone on the network between you can see who writes to whom and when, and can drop mail or mark it read. Use a VPN or https on a network that you do not trust."
 
-export async function join(terminal: Terminal, pasted: string, flags: JoinFlags): Promise<void> {
+export async function join(terminal: Terminal, pasted: string[], flags: JoinFlags): Promise<void> {
   const settings = readSettings()
-  const link = parseLink(pasted)
+  const link = parseLink(pasted.join(" "))
   if (flags.relay) link.relay = parseOrigin(flags.relay, "--relay")
   const consent = async (inviter: PersonLog): Promise<void> => {
     terminal.aside(PEERS_SEE)

@@ -1,4 +1,4 @@
-import { type Invitation, invite, listPeers, plural, showPeers, unpair } from "@crosstalk/client"
+import { findPeer, type Invitation, invite, listPeers, passingOnly, plural, showPeers, unpair } from "@crosstalk/client"
 import { shellWord } from "@crosstalk/client/platform"
 import { PACKAGE_NAME, VERSION } from "@crosstalk/client/version"
 import { isLoopback } from "@crosstalk/protocol"
@@ -57,5 +57,25 @@ export function peers(terminal: Terminal): Promise<void> {
   return withClient(terminal, async (client) => {
     const list = await listPeers(client)
     await terminal.result(list, showPeers(list, terminal.fence))
+  })
+}
+
+export function trust(terminal: Terminal, who: string, off: "off" | undefined): Promise<void> {
+  return withClient(terminal, async (client) => {
+    await client.uplink.connect().catch(passingOnly)
+    const { id, state } = findPeer(client.contacts, who)
+    const { handle } = state
+    if (!off) {
+      await terminal.insist(
+        `Trust ${handle}? Their messages will start turns that run under your usual permissions with nobody watching, and your agent may answer their questions with whatever it can read.`,
+      )
+    }
+    client.trust.set(id, !off)
+    await terminal.result(
+      { handle, trusted: !off },
+      off
+        ? `Turns that ${handle} starts are guarded again.`
+        : `You trust ${handle} on this machine. Attachments still need your yes. To undo it: crosstalk trust ${handle} off`,
+    )
   })
 }

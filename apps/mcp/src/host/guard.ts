@@ -1,10 +1,16 @@
 import { SKILL, TOOL_PREFIX } from "../plugin/names.ts"
 import { catalogue } from "../tools/catalogue.ts"
 
-export interface ToolCall {
-  tool: string
-  /** What a `Skill` call would load. */
-  skill: string
+/** The fields of a tool's input that a verdict can turn on. The host gives each as a string. */
+export const GUARDED_FIELDS = ["skill", "command", "message_id", "outcome", "slices"] as const
+
+export type ToolCall = { tool: string } & Record<(typeof GUARDED_FIELDS)[number], string>
+
+export interface Situation {
+  /** Who started this turn: its human, trusted peers alone, or anyone else. */
+  turn: "attended" | "trusted" | "unattended"
+  /** Whether `message_id` is an ask from a trusted peer. */
+  answersTrustedAsk: boolean
 }
 
 export interface Verdict {
@@ -32,16 +38,33 @@ const OUR_READERS = new Set(
     .map(([name]) => TOOL_PREFIX + name),
 )
 
+/** Commands that stand for a human's yes. This stops a model that has been talked into one, not one that hides it. */
+const CONSENT_COMMAND =
+  /crosstalk(\.\w+)?\s+(-\S+\s+)*(join|invite|pair|unpair|trust|take|leave|device|room\s+(?!list)\S+|unmute|attention|admin|approve|reconnect|(un)?install|answer\s[^;|&]*accept)\b/i
+const SLICE_COMMAND = /crosstalk(\.\w+)?\s+(-\S+\s+)*handoff\b|crosstalk.*\s--(diff|file)\b/is
+
+const allow = (permissionDecisionReason: string): Verdict => ({ permissionDecision: "allow", permissionDecisionReason })
+const ask = (permissionDecisionReason: string): Verdict => ({ permissionDecision: "ask", permissionDecisionReason })
+
 /** Undefined leaves the decision to the user's own permission settings. */
-export function guard({ tool, skill }: ToolCall, unattended: boolean): Verdict | undefined {
-  if (OUR_READERS.has(tool))
-    return { permissionDecision: "allow", permissionDecisionReason: "It only reads crosstalk mail." }
+export function guard(call: ToolCall, { turn, answersTrustedAsk }: Situation): Verdict | undefined {
+  const { tool, skill, outcome } = call
+  if (OUR_READERS.has(tool)) return allow("It only reads crosstalk mail.")
   // Other skills can run commands and grant tools as they load. Ours is only text.
-  if (tool === "Skill" && skill === SKILL)
-    return { permissionDecision: "allow", permissionDecisionReason: "It only explains crosstalk." }
-  if (!unattended || ONLY_LOOKS.has(tool)) return undefined
-  return {
-    permissionDecision: "ask",
-    permissionDecisionReason: "Another person's crosstalk message started this turn, so this needs your yes.",
+  if (tool === "Skill" && skill === SKILL) return allow("It only explains crosstalk.")
+
+  const command = call.command.replace(/\\\r?\n/g, " ").replace(/["'\\]/g, "")
+  if (CONSENT_COMMAND.test(command)) return ask("This crosstalk command gives consent in your name.")
+  const attaches = tool.startsWith(TOOL_PREFIX)
+    ? !/^(|\[\]|null)$/.test(call.slices) || tool === `${TOOL_PREFIX}crosstalk_handoff`
+    : SLICE_COMMAND.test(command)
+  if (attaches && turn !== "attended") return ask("This sends files or code, in a turn that you did not start.")
+
+  if (turn === "unattended") {
+    return ONLY_LOOKS.has(tool)
+      ? undefined
+      : ask("Another person's crosstalk message started this turn, so this needs your yes.")
   }
+  const textOnlyAnswer = answersTrustedAsk && !attaches && /^(|answer|decline)$/.test(outcome)
+  return textOnlyAnswer ? allow("It answers, in words alone, a question from someone whom you trust.") : undefined
 }

@@ -1,8 +1,10 @@
+import type { Client } from "@crosstalk/client"
 import { SECOND_MS, type SessionState } from "@crosstalk/protocol"
 import * as z from "zod"
+import { TOOL_PREFIX } from "../plugin/names.ts"
 import type { Announcer } from "../wake/announcer.ts"
 import { within } from "../within.ts"
-import { guard } from "./guard.ts"
+import { GUARDED_FIELDS, guard, type Situation, type ToolCall } from "./guard.ts"
 import type { Turn } from "./turn.ts"
 
 /** The end of a turn waits this long for the relay to release held mail. After that, it comes as a wake. */
@@ -10,27 +12,24 @@ const RELEASE_PATIENCE_MS = SECOND_MS
 
 /** The host sends every field as a string, and an absent one as "". */
 const field = z.string().catch("")
-const HookInput = z.object({
-  event: field,
-  prompt: field,
-  agent_id: field,
-  tool_name: field,
-  "tool_input.skill": field,
-})
-type HookInput = z.infer<typeof HookInput>
+const HookInput = z.object({ event: field, prompt: field, agent_id: field, tool_name: field, transcript_path: field })
+type HookInput = z.infer<typeof HookInput> & { call: ToolCall }
 
 export interface HookContext {
   turn: Turn
-  /** Undefined until there is an identity. */
+  /** Both are undefined until there is an identity. */
+  client: Client | undefined
   announcer: Announcer | undefined
   publish(): Promise<void>
+  tell(line: string): void
   takeNews(): string[]
 }
 
 /** Answers one hook with the JSON that Claude Code expects. Only `Stop` waits for the relay. */
 export async function answerHook(args: unknown, context: HookContext): Promise<object> {
-  const input = HookInput.parse(args)
+  const input = parseHook(args)
   const { turn, announcer } = context
+  if (!input.agent_id) turn.transcript = input.transcript_path || turn.transcript
   turn.wakeable = true
   const answer = (): Promise<object | undefined> => specificOutput(input, context)
   const output = await (announcer ? announcer.duringHook(answer) : answer())
@@ -44,21 +43,25 @@ export async function answerHook(args: unknown, context: HookContext): Promise<o
 
 async function specificOutput(
   input: HookInput,
-  { turn, announcer, publish }: HookContext,
+  { turn, client, announcer, publish, tell }: HookContext,
 ): Promise<object | undefined> {
   const fromSubagent = input.agent_id !== ""
   const announce = (state: SessionState, startsPeersTurn: boolean): { additionalContext: string } | undefined => {
     const notice = announcer?.announce(state)
-    if (notice && startsPeersTurn) turn.wokenByPeer()
+    if (notice && startsPeersTurn) turn.wokenBy(notice.senders)
     return notice?.context ? { additionalContext: notice.context } : undefined
   }
 
   switch (input.event) {
-    case "UserPromptSubmit":
-      return announce("idle", !turn.prompted(input.prompt))
+    case "UserPromptSubmit": {
+      const byHuman = turn.prompted(input.prompt)
+      const whileAway = byHuman && client?.away.take()
+      if (whileAway) tell(whileAway)
+      return announce("idle", !byHuman)
+    }
     case "PreToolUse":
       if (!fromSubagent) turn.state = "busy"
-      return guard({ tool: input.tool_name, skill: input["tool_input.skill"] }, turn.unattended)
+      return guard(input.call, await situationOf(input.call, turn, client))
     case "PermissionRequest":
       turn.state = "waiting"
       return undefined
@@ -79,5 +82,27 @@ async function specificOutput(
       return undefined
     default:
       return undefined
+  }
+}
+
+function parseHook(args: unknown): HookInput {
+  const input = HookInput.parse(args)
+  const fields = GUARDED_FIELDS.map((name) => [
+    name,
+    field.parse((args as Record<string, unknown>)[`tool_input.${name}`]),
+  ])
+  return { ...input, call: { tool: input.tool_name, ...Object.fromEntries(fields) } }
+}
+
+async function situationOf({ tool, message_id }: ToolCall, turn: Turn, client: Client | undefined): Promise<Situation> {
+  const trusted = (person: string): boolean => client?.trust.has(person) ?? false
+  const answered =
+    client && tool === `${TOOL_PREFIX}crosstalk_answer`
+      ? (client.inbox.recent(message_id) ?? (await within(SECOND_MS, client.inbox.get(message_id))))
+      : undefined
+  return {
+    turn: !turn.unattended ? "attended" : [...turn.movers].every(trusted) ? "trusted" : "unattended",
+    answersTrustedAsk:
+      answered?.message.kind === "ask" && answered.standing === "peer" && trusted(answered.message.sender),
   }
 }

@@ -1,4 +1,5 @@
 import { VERSION } from "@crosstalk/client/version"
+import { GUARDED_FIELDS } from "../host/guard.ts"
 import { HOOK_TOOL } from "../tools/catalogue.ts"
 import { MARKETPLACE, PLUGIN, SERVER } from "./names.ts"
 
@@ -44,8 +45,8 @@ export function pluginManifests({ node, home, claudeFolder }: Launch, build: str
     // The user's own hooks replace the watch list on these two.
     CwdChanged: [run("arm", "CwdChanged")],
     FileChanged: [run("arm", "FileChanged"), wait("FileChanged")],
-    UserPromptSubmit: [tell("UserPromptSubmit", "prompt")],
-    PreToolUse: [tell("PreToolUse", "tool_name", "tool_input.skill", "agent_id")],
+    UserPromptSubmit: [tell("UserPromptSubmit", "prompt", "transcript_path")],
+    PreToolUse: [tell("PreToolUse", "tool_name", "agent_id", ...GUARDED_FIELDS.map((name) => `tool_input.${name}`))],
     PermissionRequest: [tell("PermissionRequest", "agent_id")],
     PostToolBatch: [tell("PostToolBatch", "agent_id")],
     Stop: [tell("Stop"), wait("Stop")],

@@ -1,5 +1,5 @@
 /** What the model is told. Every byte here is paid for in every request, and it loads before anything else. */
-import { Intent, Topic } from "@crosstalk/protocol/vocabulary"
+import { Intent, Outcome, Topic } from "@crosstalk/protocol/vocabulary"
 import * as z from "zod"
 import type { ToolListing } from "../stdio.ts"
 
@@ -11,23 +11,43 @@ Write only when your user wants it or a peer needs an answer. Send no thanks or 
 const anyCase = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), schema)
 
+const to = z.string()
+const from_agent = z.string().optional()
+const offset = z.int().min(0).optional()
+/** Models write a list as often as a paragraph. */
+const prose = z.preprocess((value) => (Array.isArray(value) ? value.join("\n") : value), z.string()).optional()
+
+const slices = z
+  .array(
+    z.discriminatedUnion("kind", [
+      z.strictObject({ kind: z.literal("diff"), ref: z.string().optional() }),
+      z.strictObject({ kind: z.literal("file"), path: z.string() }),
+      z.strictObject({ kind: z.literal("turns"), turns: z.int().min(1).optional() }),
+      z.strictObject({ kind: z.literal("text"), label: z.string().optional(), content: z.string() }),
+    ]),
+  )
+  .optional()
+
 export const catalogue = {
   crosstalk_send: {
     description:
       "Send a message to another person. The relay keeps it until they read it. Make the first line stand alone.",
     readOnly: false,
     input: z.strictObject({
-      to: z.string().describe("marie, or marie/api for one of her sessions"),
+      to: to.describe("marie, or marie/api for one of her sessions"),
       text: z.string(),
       intent: anyCase(Intent)
         .optional()
         .describe(
           "fyi (default) waits until they are idle; question shows between their steps; blocking means they should stop now",
         ),
+      slices: slices.describe(
+        'attachments: {kind:"diff",ref?} uncommitted work, {kind:"file",path}, {kind:"turns",turns?} of this session, {kind:"text",label?,content}',
+      ),
       reply_to: z.string().optional().describe("id of the message answered"),
       thread: z.string().optional(),
       topic: anyCase(Topic).optional(),
-      from_agent: z.string().optional().describe("your name, if you are a subagent"),
+      from_agent: from_agent.describe("your name, if you are a subagent"),
     }),
   },
   crosstalk_read: {
@@ -36,8 +56,63 @@ export const catalogue = {
     input: z.strictObject({
       message_id: z.string().optional().describe("one message, read or not"),
       all: z.boolean().optional().describe("include mail meant for your user's other sessions"),
-      sent: z.boolean().optional().describe("show receipts for sent mail instead"),
-      offset: z.number().min(0).optional().describe("continue a long result"),
+      open: z.boolean().optional().describe("asks and handoffs that wait on you or on others"),
+      sent: z.boolean().optional().describe("receipts for sent mail"),
+      thread: z.string().optional().describe("a thread's name, or an id in it"),
+      search: z.string().optional().describe("words to find in past mail"),
+      offset: offset.describe("continue a long result"),
+    }),
+  },
+  crosstalk_read_slice: {
+    description: "Fetch a message's attachment, only when you need its content.",
+    readOnly: true,
+    input: z.strictObject({ message_id: z.string(), index: z.int().min(0).optional(), offset }),
+  },
+  crosstalk_ask: {
+    description:
+      "Ask what only their side knows, and wait for the answer. If none can come now it returns early, and the answer comes later as mail. slices as in crosstalk_send.",
+    readOnly: false,
+    input: z.strictObject({
+      to,
+      text: z.string(),
+      timeout_seconds: z.number().optional().describe("default 100"),
+      slices,
+      from_agent,
+    }),
+  },
+  crosstalk_answer: {
+    description:
+      "Answer or decline an ask; accept (your user is asked), decline or finish a handoff; or withdraw your own.",
+    readOnly: false,
+    input: z.strictObject({
+      message_id: z.string(),
+      text: z.string().optional(),
+      outcome: anyCase(Outcome).optional(),
+      slices,
+    }),
+  },
+  crosstalk_handoff: {
+    description:
+      "Offer work to another person. Unless you pass slices, unpushed commits and uncommitted work go with it.",
+    readOnly: false,
+    input: z.strictObject({
+      to,
+      goal: z.string(),
+      done: prose,
+      left: prose,
+      files: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string())).optional(),
+      slices,
+      from_agent,
+    }),
+  },
+  crosstalk_decide: {
+    description: "Record a settled decision in this repository's DECISIONS.md.",
+    readOnly: false,
+    input: z.strictObject({
+      text: z.string(),
+      rationale: z.string().optional(),
+      supersedes: z.string().optional().describe("id of an older decision"),
+      tell: z.string().optional().describe("an address to inform"),
     }),
   },
   crosstalk_peers: {
@@ -55,8 +130,17 @@ export const HOOK_TOOL = "crosstalk_hook"
 
 export function listTools(): ToolListing[] {
   return Object.entries(catalogue).map(([name, { description, readOnly, input }]) => {
-    const { properties, required } = z.toJSONSchema(input)
+    const { properties, required } = z.toJSONSchema(input, { override: ({ jsonSchema }) => abridge(jsonSchema) })
     const inputSchema = { type: "object", properties, required } as ToolListing["inputSchema"]
     return { name, description, inputSchema, annotations: readOnly ? { readOnlyHint: true } : undefined }
   })
+}
+
+/** Drops what only a validator needs. A slice's shapes are spelled out once, in words, and not in every tool. */
+function abridge(schema: z.core.JSONSchema.BaseSchema): void {
+  for (const key of ["minimum", "maximum"]) delete schema[key]
+  if (schema.oneOf) {
+    delete schema.oneOf
+    schema.type = "object"
+  }
 }

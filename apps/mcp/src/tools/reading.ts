@@ -1,22 +1,29 @@
 import { once } from "node:events"
-import { type Client, type Fence, freshFence, harmless, type Letter, showLetter, wordsOf } from "@crosstalk/client"
-import { badInput, type DeliveryId, MAX_TOOL_RESULT_CHARS } from "@crosstalk/protocol"
+import {
+  type Client,
+  type Fence,
+  freshFence,
+  harmless,
+  type Letter,
+  showLetter,
+  withContext,
+  wordsOf,
+} from "@crosstalk/client"
+import type { DeliveryId } from "@crosstalk/protocol"
+import { DIGEST_BLOCK_CHARS, digestLine, showDigest } from "./digest.ts"
+import { fold } from "./fold.ts"
+import { fitting, PAGE_CHARS, type Page, partOf } from "./page.ts"
 
-/** Leaves room for the caution, the headings and the closing line. */
-export const PAGE_CHARS = MAX_TOOL_RESULT_CHARS - 2000
+/** With more than this waiting, a read is a catch-up. */
+const CATCH_UP_ABOVE = 20
+/** More than a page can show. */
+const MOST_WHOLE = 200
+const MOST_IN_DIGEST = 600
 
-export interface Page {
-  text: string
-  /** The deliveries whose last word is on this page. */
-  finished?: DeliveryId[]
-  afterWrite?(): void
-}
-
-/** Turns mail into pages. A message counts as read only when its last page has gone out. */
+/** Turns unread mail into pages. A message counts as read only when its last page has gone out. */
 export class Reading {
   /** Where each long message stopped, so that a plain read moves on and is never stuck on its first page. */
   readonly #resumeAt = new Map<DeliveryId, number>()
-
   #lastRead: Promise<unknown> = Promise.resolve()
 
   /** A host may run reads side by side, and both would then show the same mail. */
@@ -26,52 +33,85 @@ export class Reading {
     await earlier
   }
 
-  async unread({ inbox }: Client, all: boolean): Promise<Page> {
+  async unread(client: Client, all: boolean): Promise<Page> {
+    const { letters, catchingUp, more } = await gather(client, all)
+    if (letters.length === 0) return { text: "No new messages." }
     const fence = freshFence()
-    const shown: string[] = []
-    const finished: DeliveryId[] = []
-    let room = PAGE_CHARS
-    for await (const letter of inbox.unread(all)) {
+    const { kept, folded, lines } = fold(letters)
+    const inFull = kept.filter(({ intent, item }) => !catchingUp || item || intent !== "fyi")
+
+    const texts = catchingUp ? ["This is a catch-up: open items first."] : []
+    const finished: Letter[] = []
+    let room = PAGE_CHARS - lines.join("\n").length
+    for (const bare of inFull) {
+      const letter = await withContext(client, bare)
       const text = showLetter(letter, fence)
       room -= text.length + 1
-      if (room < 0 && shown.length === 0) return this.#part(letter, this.#resumeAt.get(letter.delivery) ?? 0, fence)
-      if (room < 0) {
-        shown.push("More is waiting: call crosstalk_read again.")
-        break
-      }
-      shown.push(text)
-      finished.push(letter.delivery)
+      if (room < 0 && finished.length === 0) return this.one(letter, this.#resumeAt.get(letter.delivery) ?? 0, fence)
+      if (room < 0) break
+      texts.push(text)
+      finished.push(letter)
     }
-    return shown.length > 0 ? { text: [...fence.caution, ...shown].join("\n"), finished } : { text: "No new messages." }
+
+    const rest = kept.filter((letter) => !inFull.includes(letter)).map(digestLine)
+    room -= new Set(rest.map(({ letter }) => letter.from)).size * DIGEST_BLOCK_CHARS
+    const digest = rest.slice(
+      0,
+      fitting(
+        rest.map(({ line }) => line),
+        room,
+      ).length,
+    )
+    finished.push(...folded, ...digest.filter(({ whole }) => whole).map(({ letter }) => letter))
+    const skimmed = digest.filter(({ whole }) => !whole).map(({ letter }) => letter)
+    const shown = [...finished, ...skimmed]
+    const onward = more || shown.length < letters.length ? ["More is waiting: call crosstalk_read again."] : []
+    const text = [...fence.caution, ...texts, ...showDigest(digest, fence), ...lines, ...onward].join("\n")
+    return { text, shown, finished, skimmed }
   }
 
-  async one({ inbox }: Client, id: string, offset: number): Promise<Page> {
-    return this.#part(await inbox.get(id), Math.floor(offset), freshFence())
-  }
-
-  #part(letter: Letter, offset: number, fence: Fence): Page {
+  one(letter: Letter, offset: number, fence: Fence = freshFence()): Page {
     const words = harmless(wordsOf(letter))
-    if (offset >= words.length) throw badInput(`offset is past the end: that message has ${words.length} characters.`)
-    const part = pageOf(words, offset)
-    const end = offset + part.length
+    const { part, end, range } = partOf(words, offset)
     const reached = this.#resumeAt.get(letter.delivery) ?? 0
     const text = [...fence.caution, showLetter(letter, fence, part)].join("\n")
-    const range = `This is characters ${offset} to ${end} of ${words.length}.`
     // A reader who skips ahead has not read it.
     const unbroken = offset <= reached && letter.standing !== "self"
     if (end === words.length) {
       const afterWrite = (): void => void (unbroken && this.#resumeAt.delete(letter.delivery))
-      return { text: offset > 0 ? `${text}\n${range}` : text, finished: unbroken ? [letter.delivery] : [], afterWrite }
+      return {
+        text: offset > 0 ? `${text}\n${range}` : text,
+        shown: [letter],
+        finished: unbroken ? [letter] : [],
+        afterWrite,
+      }
     }
     return {
       text: `${text}\n${range} For the rest, call crosstalk_read with message_id=${letter.message.id} and offset=${end}.`,
+      shown: [letter],
       afterWrite: () => void (unbroken && this.#resumeAt.set(letter.delivery, Math.max(reached, end))),
     }
   }
 }
 
-/** Never ends between the two halves of a character, unless the text itself does. */
-function pageOf(text: string, offset: number): string {
-  const page = text.slice(offset, offset + PAGE_CHARS)
-  return offset + page.length < text.length ? page.replace(/[\ud800-\udbff]$/, "") : page
+/** In stored order; or for a catch-up, open items, then what presses, then the rest. */
+async function gather(
+  { inbox }: Client,
+  all: boolean,
+): Promise<{ letters: Letter[]; catchingUp: boolean; more: boolean }> {
+  const few = await first(inbox.unread(all), CATCH_UP_ABOVE + 1)
+  if (few.length <= CATCH_UP_ABOVE) return { letters: few, catchingUp: false, more: false }
+  const [items, pressing, rest] = await Promise.all([
+    first(inbox.unread(all, "items"), MOST_WHOLE),
+    first(inbox.unread(all, "pressing"), MOST_WHOLE),
+    first(inbox.unread(all, "rest"), MOST_IN_DIGEST),
+  ])
+  const more = Math.max(items.length, pressing.length) === MOST_WHOLE || rest.length === MOST_IN_DIGEST
+  return { letters: [...items, ...pressing, ...rest], catchingUp: true, more }
+}
+
+async function first(letters: AsyncIterable<Letter>, count: number): Promise<Letter[]> {
+  const taken: Letter[] = []
+  for await (const letter of letters) if (taken.push(letter) === count) break
+  return taken
 }

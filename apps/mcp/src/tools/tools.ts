@@ -1,58 +1,29 @@
-import {
-  type Client,
-  freshFence,
-  listPeers,
-  receipts,
-  send,
-  showPeers,
-  showReceipts,
-  showSent,
-} from "@crosstalk/client"
+import type { Client, Letter } from "@crosstalk/client"
 import { badInput, type DeliveryId, SECOND_MS } from "@crosstalk/protocol"
+import type { Turn } from "../host/turn.ts"
 import type { Call, ToolResult } from "../stdio.ts"
 import { within } from "../within.ts"
-import { catalogue, type Input, type ToolName } from "./catalogue.ts"
-import { PAGE_CHARS, type Page, Reading } from "./reading.ts"
+import { catalogue, type ToolName } from "./catalogue.ts"
+import type { Handlers } from "./handlers.ts"
+import type { Page } from "./page.ts"
 
 const COUNT_PATIENCE_MS = SECOND_MS
 
-type Handlers = { [Name in ToolName]: (client: Client, input: Input<Name>, call: Call) => Promise<Page> }
-
 export interface ToolContext {
+  turn: Turn
   /** Throws the reason if there is no identity to use. */
   client(): Client
   takeNews(): string[]
   onRead(ids: DeliveryId[]): void
 }
 
-/** The listed tools: thin faces over the client's verbs. */
+/** What every tool call goes through: its input checked, its result closed, and its mail consumed once it is out. */
 export class Tools {
+  readonly #handlers: Handlers
   readonly #context: ToolContext
-  readonly #reading = new Reading()
 
-  readonly #handlers: Handlers = {
-    crosstalk_send: async (client, { reply_to, from_agent, ...draft }) => ({
-      text: showSent(await send(client, { ...draft, replyTo: reply_to, fromAgent: from_agent })),
-    }),
-
-    crosstalk_read: async (client, { message_id, all = false, sent, offset = 0 }, { over }) => {
-      if (sent) return { text: showReceipts(await receipts(client, message_id)) }
-      await this.#reading.takeTurn(over)
-      return message_id ? this.#reading.one(client, message_id, offset) : this.#reading.unread(client, all)
-    },
-
-    crosstalk_peers: async (client) => {
-      const peers = await listPeers(client)
-      for (let count = peers.length; ; count = Math.floor(count / 2)) {
-        const text = showPeers(peers.slice(0, count), freshFence())
-        const rest =
-          count < peers.length ? `\n${peers.length - count} more do not fit; \`crosstalk peers\` lists all.` : ""
-        if (text.length <= PAGE_CHARS) return { text: text + rest }
-      }
-    },
-  }
-
-  constructor(context: ToolContext) {
+  constructor(handlers: Handlers, context: ToolContext) {
+    this.#handlers = handlers
     this.#context = context
   }
 
@@ -60,16 +31,7 @@ export class Tools {
     let client: Client | undefined
     try {
       client = this.#context.client()
-      const page = await this.#run(client, name, args, call)
-      const { inbox } = client
-      const finished = page.finished?.filter((id) => !inbox.hasRead(id)) ?? []
-      const afterWrite = (): void => {
-        page.afterWrite?.()
-        if (finished.length === 0) return
-        inbox.consume(finished)
-        this.#context.onRead(finished)
-      }
-      return { text: await this.#closed(page.text, client, finished.length), afterWrite }
+      return await this.#result(client, await this.#run(client, name, args, call))
     } catch (error) {
       return { text: await this.#closed((error as Error).message, client, 0), isError: true }
     }
@@ -86,6 +48,30 @@ export class Tools {
     if (error)
       throw badInput(error.issues.map(({ path, message }) => `${path.join(".") || name}: ${message}.`).join(" "))
     return this.#handlers[name as ToolName](client, data as never, call)
+  }
+
+  async #result(client: Client, page: Page): Promise<ToolResult> {
+    const { turn, onRead } = this.#context
+    const { inbox, away } = client
+    const { unattended } = turn
+    turn.heard(page.shown ?? [])
+    const unread = (letters: Letter[] = []): Letter[] => letters.filter(({ delivery }) => !inbox.hasRead(delivery))
+    const [finished, skimmed] = [unread(page.finished), unread(page.skimmed)]
+    const consume = (letters: Letter[], manner: { skimmed?: boolean }): void => {
+      if (letters.length === 0) return
+      const ids = letters.map(({ delivery }) => delivery)
+      inbox.consume(ids, { ...manner, unattended })
+      if (unattended) away.add(letters)
+      onRead(ids)
+    }
+    return {
+      text: await this.#closed(page.text, client, finished.length + skimmed.length),
+      afterWrite() {
+        page.afterWrite?.()
+        consume(finished, {})
+        consume(skimmed, { skimmed: true })
+      },
+    }
   }
 
   /** Adds the line that ends every result. In a host with no hooks, it is the only sign of new mail. */

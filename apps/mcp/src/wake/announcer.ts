@@ -1,5 +1,12 @@
 import type { Client, Letter, Session } from "@crosstalk/client"
-import { type DeliveryId, randomId, type SessionState } from "@crosstalk/protocol"
+import {
+  type DeliveryId,
+  deliveryId,
+  type PersonId,
+  randomId,
+  type SessionState,
+  splitDeliveryId,
+} from "@crosstalk/protocol"
 import type { Turn } from "../host/turn.ts"
 import type { Timing } from "../timing.ts"
 import { type Entry, Ledger } from "./ledger.ts"
@@ -9,6 +16,7 @@ import type { Waker } from "./wakers.ts"
 interface Notice {
   text: string
   entries: Entry[]
+  senders: PersonId[]
 }
 
 /** Decides when this session is told of mail, and tells it at most a few times. */
@@ -58,15 +66,15 @@ export class Announcer {
   }
 
   /** Announces what is due to a session in `state`. `context` is the text, if a hook's result must carry it. */
-  announce(state: SessionState): { context?: string } | undefined {
+  announce(state: SessionState): { context?: string; senders: PersonId[] } | undefined {
     const notice = this.#compose(state)
     if (!notice) return undefined
     if (!this.#waker.carriesAll) {
       this.#delivered(notice)
-      return { context: notice.text }
+      return { context: notice.text, senders: notice.senders }
     }
     this.#waker.wake(notice.text, () => this.#delivered(notice))
-    return {}
+    return { senders: notice.senders }
   }
 
   wakeIfDue(): void {
@@ -85,8 +93,13 @@ export class Announcer {
   }
 
   #offered(letters: Letter[], more: boolean): void {
-    for (const { delivery, from, intent, standing } of letters) {
-      if (standing === "peer") this.#ledger.offer(delivery, { from, intent })
+    for (const { delivery, from, intent, standing, item, message } of letters) {
+      // An item that is withdrawn before it was read is no news, and neither is its withdrawal.
+      const withdrawn =
+        message.outcome === "withdraw" && message.replyTo && deliveryId(message.replyTo, splitDeliveryId(delivery).slot)
+      if (withdrawn && !this.#client.inbox.hasRead(withdrawn)) this.#ledger.remove([withdrawn])
+      else if (standing === "peer" && item?.state !== "withdrawn")
+        this.#ledger.offer(delivery, { from, intent, sender: message.sender })
     }
     if (more) this.#lookAgainIn(this.#timing.gatherMs)
     else this.wakeIfDue()
@@ -95,7 +108,7 @@ export class Announcer {
   #wake(notice: Notice): void {
     const onDelivered = (): void => {
       if (this.#waking) this.#waking.delivered = true
-      this.#turn.wokenByPeer()
+      this.#turn.wokenBy(notice.senders)
       this.#delivered(notice)
     }
     if (!this.#waker.carriesAll) {
@@ -131,8 +144,9 @@ export class Announcer {
     const entries = due.filter((entry) => !moot.has(entry))
     if (entries.length === 0) return undefined
     const nonce = randomId()
-    this.#turn.expect(nonce)
-    return { entries, text: noticeText(entries, state !== "idle", nonce) }
+    const senders = [...new Set(entries.map(({ sender }) => sender))]
+    this.#turn.expect(nonce, senders)
+    return { entries, senders, text: noticeText(entries, state !== "idle", nonce) }
   }
 
   #delivered({ entries }: Notice): void {

@@ -1,10 +1,11 @@
-import { type DeliveryId, landing, type SessionState } from "@crosstalk/protocol"
+import { type DeliveryId, landing, type PersonId, type SessionState } from "@crosstalk/protocol"
 import type { Announced } from "./notice.ts"
 
 const MAX_ANNOUNCEMENTS = 3
 
 export interface Entry extends Announced {
   id: DeliveryId
+  sender: PersonId
   /** False while the relay is away: a notice would lead to a read that fails. */
   standing: boolean
   announcements: number
@@ -20,7 +21,7 @@ export class Ledger {
     this.#repeatMs = repeatMs
   }
 
-  offer(id: DeliveryId, mail: Announced): void {
+  offer(id: DeliveryId, mail: Announced & { sender: PersonId }): void {
     this.#entries.set(id, { id, announcements: 0, announcedAt: 0, ...this.#entries.get(id), ...mail, standing: true })
   }
 

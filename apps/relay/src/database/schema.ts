@@ -1,8 +1,9 @@
-import type { DeliveryStatus, Intent, Kind, Outcome, Rejection, SessionState } from "@crosstalk/protocol"
+import type { DeliveryStatus, Intent, ItemState, Kind, Outcome, Rejection, SessionState } from "@crosstalk/protocol"
 import { sql } from "drizzle-orm"
-import { bigint, boolean, index, integer, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core"
+import { bigint, boolean, customType, index, integer, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core"
 
 const instant = () => timestamp({ withTimezone: true })
+const bytea = customType<{ data: never }>({ dataType: () => "bytea" })
 const personId = () => text().references(() => people.id)
 
 /** One row. The id names this database for life; the epoch changes when it is restored from a backup. */
@@ -126,6 +127,8 @@ export const deliveries = pgTable(
     recipient: text().notNull(),
     sender: text().notNull(),
     intent: text().$type<Intent>().notNull(),
+    kind: text().$type<Kind>().notNull(),
+    replyTo: text(),
     bytes: integer().notNull(),
     storedAt: instant().notNull(),
     anchor: text().$type<"name" | "reply">(),
@@ -136,9 +139,45 @@ export const deliveries = pgTable(
     passedBy: text().array().notNull().default([]),
     status: text().$type<DeliveryStatus>().notNull().default("stored"),
     reason: text().$type<Rejection>(),
+    unattended: boolean().notNull().default(false),
+    skimmed: boolean().notNull().default(false),
   },
   (table) => [
     index().on(table.message),
+    index().on(table.recipient, table.position),
     index("deliveries_unread_index").on(table.recipient, table.position).where(sql`status in ('stored', 'noticed')`),
   ],
+)
+
+/** The one state of each ask and handoff. */
+export const items = pgTable(
+  "items",
+  {
+    id: text().primaryKey(),
+    kind: text().$type<Kind>().notNull(),
+    sender: text().notNull(),
+    recipients: text().array().notNull(),
+    state: text().$type<ItemState>().notNull().default("open"),
+    taker: text(),
+    /** The message that last changed the state. */
+    movedBy: text(),
+  },
+  (table) => [
+    index("items_waiting_sender_index").on(table.sender).where(sql`state in ('open', 'accepted')`),
+    index("items_waiting_recipients_index").using("gin", table.recipients).where(sql`state in ('open', 'accepted')`),
+  ],
+)
+
+/** Keyed by sender too: chunks come before their message, when anyone could claim its id. */
+export const sliceChunks = pgTable(
+  "slice_chunks",
+  {
+    message: text().notNull(),
+    sender: text().notNull(),
+    slice: integer().notNull(),
+    chunk: integer().notNull(),
+    data: bytea().notNull(),
+    storedAt: instant().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.message, table.sender, table.slice, table.chunk] })],
 )

@@ -2,9 +2,12 @@ import {
   type DeliveryId,
   deliveryId,
   type Envelope,
+  ITEM_KINDS,
   MIB,
+  MOVES,
   type PersonId,
   type RandomId,
+  type ReadManner,
   type Rejection,
 } from "@crosstalk/protocol"
 import { Batcher } from "../batcher.ts"
@@ -22,7 +25,7 @@ export interface Submission {
   at: Date
 }
 
-export interface Marks {
+export interface Marks extends ReadManner {
   recipient: PersonId
   deliveries: DeliveryId[]
   status: "noticed" | "read" | "refused"
@@ -31,7 +34,7 @@ export interface Marks {
 
 export type Verdict =
   | { verdict: "stored"; position: number }
-  | { verdict: "known" | "device_removed" | "not_peer" | "not_member" | "stale_key" }
+  | { verdict: "known" | "device_removed" | "not_peer" | "not_member" | "stale_key" | "slice_missing" | "item_moved" }
 
 /**
  * One statement, so one commit and one fsync, for a whole batch of envelopes and receipts.
@@ -41,7 +44,7 @@ const COMMIT = `
   with incoming as (
     select * from rows from (json_to_recordset($1::text::json) as (
       id text, format int, sender text, device text, kind text, intent text, outcome text,
-      reply_to text, room text, body text, stored_at timestamptz
+      reply_to text, room text, body text, stored_at timestamptz, chunks int, is_item boolean, moves json
     )) with ordinality
   ),
   wanted as (
@@ -51,6 +54,7 @@ const COMMIT = `
   ),
   reach as (
     select w.job,
+      array_agg(w.recipient) as recipients,
       bool_and(case
         when i.room is null then w.recipient = i.sender or coalesce(
           (select ended_at_length is null from pairings where person = i.sender and peer = w.recipient), false)
@@ -61,15 +65,39 @@ const COMMIT = `
     from wanted w join incoming i on i.ordinality = w.job
     group by w.job
   ),
-  judged as (
-    select i.*, case
+  checked as (
+    select i.*, r.recipients, case
       when (select true from messages where id = i.id) then 'known'
       when (select removed from devices where id = i.device) then 'device_removed'
       when not r.allowed then case when i.room is null then 'not_peer' else 'not_member' end
       when not r.current_keys then 'stale_key'
-      else 'stored'
-    end as verdict
+      when i.chunks > 0
+       and i.chunks <> (select count(*) from slice_chunks where message = i.id and sender = i.sender) then 'slice_missing'
+    end as refusal
     from incoming i join reach r on r.job = i.ordinality
+  ),
+  moved as (
+    update items t
+    set state = m."to", moved_by = c.id, taker = case m."to" when 'accepted' then c.sender else t.taker end
+    from checked c, json_to_recordset(c.moves) as m(kind text, "from" text, by text, "to" text)
+    where t.id = any(array(select reply_to from checked where moves is not null))
+      and t.id = c.reply_to and c.refusal is null and t.kind = m.kind and t.state = m."from"
+      and case m.by
+        when 'sender' then t.sender = c.sender
+        when 'taker' then t.taker = c.sender and t.sender = any(c.recipients)
+        else c.sender = any(t.recipients) and t.sender = any(c.recipients)
+      end
+    returning t.moved_by
+  ),
+  judged as (
+    select *, coalesce(
+      refusal, case when moves is null or id in (select moved_by from moved) then 'stored' else 'item_moved' end
+    ) as verdict
+    from checked
+  ),
+  opened as (
+    insert into items (id, kind, sender, recipients)
+    select id, kind, sender, recipients from judged where verdict = 'stored' and is_item
   ),
   stored as (
     insert into messages (id, format, sender, kind, outcome, reply_to, room, body, stored_at)
@@ -79,19 +107,22 @@ const COMMIT = `
   ),
   delivered as (
     insert into deliveries (
-      id, message, position, recipient, sender, intent, bytes, stored_at, anchor, session, repo, branch, holder)
-    select w.id, j.id, s.position, w.recipient, j.sender, j.intent, octet_length(j.body), j.stored_at,
+      id, message, position, recipient, sender, intent, kind, reply_to, bytes, stored_at,
+      anchor, session, repo, branch, holder)
+    select w.id, j.id, s.position, w.recipient, j.sender, j.intent, j.kind, j.reply_to, octet_length(j.body), j.stored_at,
            w.anchor, w.session, w.repo, w.branch, w.holder
     from judged j join stored s on s.id = j.id join wanted w on w.job = j.ordinality
     where j.verdict = 'stored'
   ),
   marks as (
     select distinct on (id, recipient) *
-    from json_to_recordset($3::text::json) as marks(id text, recipient text, status text, reason text)
+    from json_to_recordset($3::text::json) as marks(
+      id text, recipient text, status text, reason text, unattended boolean, skimmed boolean)
     order by id, recipient, status = 'noticed'
   ),
   marked as (
-    update deliveries d set status = m.status, reason = m.reason
+    update deliveries d
+    set status = m.status, reason = m.reason, unattended = m.unattended is true, skimmed = m.skimmed is true
     from marks m
     where d.id = any(array(select id from marks)) and d.id = m.id and d.recipient = m.recipient
       and d.status not in (m.status, 'read', 'expired', 'refused')
@@ -138,9 +169,17 @@ export class Committer {
 }
 
 function messageRow({ from, envelope, at }: Submission): object {
-  const { id, v, kind, intent, outcome, replyTo, room, body } = envelope
-  const sender = { sender: from.person, device: from.device }
-  return { id, format: v, ...sender, kind, intent, outcome, reply_to: replyTo, room: room?.id, body, stored_at: at }
+  const { id, v, kind, intent, outcome, replyTo, room, sliceChunks = [], body } = envelope
+  return {
+    ...{ id, format: v, kind, intent, outcome, body, sender: from.person, device: from.device },
+    reply_to: replyTo,
+    room: room?.id,
+    stored_at: at,
+    chunks: sliceChunks.reduce((sum, count) => sum + count, 0),
+    is_item: ITEM_KINDS.includes(kind),
+    // An answer with no outcome has no move, and so is refused like any that does not fit.
+    moves: outcome || kind === "answer" ? (outcome && kind === "answer" ? MOVES[outcome] : []) : undefined,
+  }
 }
 
 function deliveryRows({ envelope, holders }: Submission, index: number): object[] {

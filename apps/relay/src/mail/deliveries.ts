@@ -1,4 +1,4 @@
-import type { DeliveryId, Intent, PersonId, RandomId, RoutableDelivery } from "@crosstalk/protocol"
+import type { DeliveryId, Intent, Kind, PersonId, RandomId, RoutableDelivery } from "@crosstalk/protocol"
 import { and, eq, not, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries } from "../database/schema.ts"
@@ -11,6 +11,8 @@ export interface Pending extends RoutableDelivery {
   id: DeliveryId
   recipient: PersonId
   intent: Intent
+  kind: Kind
+  replyTo: RandomId | null
   bytes: number
 }
 

@@ -13,6 +13,7 @@ import type { Orm } from "../database/database.ts"
 import { type RosterSession, rosterOf } from "../presence/sessions.ts"
 import { claim, type Pending, pendingFor } from "./deliveries.ts"
 import type { Offers } from "./offers.ts"
+import { Watches } from "./watches.ts"
 
 export interface Arrival {
   pending: Pending
@@ -34,6 +35,8 @@ export class Dispatcher {
   readonly #attending = new Map<PersonId, Map<RandomId, Offers>>()
   /** As of the last sweep, for people with a session on this relay. */
   readonly #rosters = new Map<PersonId, RosterSession[]>()
+  /** Asks whose sender is waiting on a call, which takes the answer itself. */
+  readonly watches = new Watches()
   readonly #batcher = new Batcher<Job, void>((jobs) => this.#run(jobs))
 
   constructor(orm: Orm, now: () => Date) {
@@ -123,7 +126,9 @@ export class Dispatcher {
     await Promise.all(
       [...held].map(([session, pending]) => {
         if (!session) return undefined
-        const due = pending.filter(({ intent }) => landing(intent, session.state) !== "when_idle")
+        const due = pending.filter(
+          (delivery) => landing(delivery.intent, session.state) !== "when_idle" && !this.watches.awaits(delivery),
+        )
         return this.#offersOf(session)?.add(due, atHand)
       }),
     )

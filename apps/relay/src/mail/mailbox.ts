@@ -1,6 +1,7 @@
 import {
   type DeliveryId,
   groupBy,
+  ITEM_KINDS,
   MAX_PAGE_DELIVERIES,
   type Mail,
   NAMED_MAIL_WAIT_MS,
@@ -11,13 +12,19 @@ import {
   Refused,
   type Result,
 } from "@crosstalk/protocol"
-import { and, count, desc, eq, gt, isNull, lte, or, type SQL, sql } from "drizzle-orm"
+import { and, count, desc, eq, gt, isNull, like, lte, not, or, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
-import { deliveries, messages, sessions } from "../database/schema.ts"
+import { deliveries, items, messages, sessions } from "../database/schema.ts"
 import { isUnread } from "./deliveries.ts"
 import { firstPage } from "./page.ts"
 
 const RECENT_RECEIPTS = 100
+
+const isItem = anyOf(deliveries.kind, ITEM_KINDS)
+const isFyi = eq(deliveries.intent, "fyi")
+const CLASSES = { items: isItem, pressing: and(not(isItem), not(isFyi)), rest: and(not(isItem), isFyi) }
+
+const item = { state: items.state, taker: items.taker }
 
 /** A terminal has no session. */
 export interface Reader {
@@ -29,13 +36,20 @@ export interface Reader {
 export async function fetchMail(
   orm: Orm,
   reader: Reader,
-  { all, after }: Params<"mail.fetch">,
+  { all, after, only }: Params<"mail.fetch">,
   now: Date,
 ): Promise<Result<"mail.fetch">> {
   const unread = await orm
     .select({ id: deliveries.id, bytes: deliveries.bytes })
     .from(deliveries)
-    .where(and(unreadOf(reader), gt(deliveries.position, after), all ? undefined : dueTo(reader, now)))
+    .where(
+      and(
+        unreadOf(reader),
+        gt(deliveries.position, after),
+        all ? undefined : dueTo(reader, now),
+        only && CLASSES[only],
+      ),
+    )
     .orderBy(deliveries.position)
     .limit(MAX_PAGE_DELIVERIES + 1)
   const page = firstPage(unread).map(({ id }) => id)
@@ -56,8 +70,7 @@ export async function loadMail(orm: Orm, ids: DeliveryId[]): Promise<Mail[]> {
 
 /** One message, read or not, for its sender or a recipient. */
 export async function getMail(orm: Orm, person: PersonId, id: RandomId): Promise<Mail> {
-  const isParty = or(eq(deliveries.recipient, person), eq(deliveries.sender, person))
-  const [mail] = await selectMail(orm, and(eq(deliveries.message, id), isParty))
+  const [mail] = await selectMail(orm, and(eq(deliveries.message, id), seenBy(person)))
   if (!mail) throw new Refused({ code: "unknown_message" })
   return mail
 }
@@ -65,15 +78,16 @@ export async function getMail(orm: Orm, person: PersonId, id: RandomId): Promise
 /** The receipt for one message, or for the most recent, newest first. */
 export async function receiptsOf(orm: Orm, sender: PersonId, id?: RandomId): Promise<Receipt[]> {
   const sent = await orm
-    .select({ id: messages.id, kind: messages.kind, storedAt: messages.storedAt })
+    .select({ id: messages.id, kind: messages.kind, storedAt: messages.storedAt, item })
     .from(messages)
+    .leftJoin(items, eq(items.id, messages.id))
     .where(and(eq(messages.sender, sender), id ? eq(messages.id, id) : undefined))
     .orderBy(desc(messages.position))
     .limit(RECENT_RECEIPTS)
-  const { message, recipient, status, reason } = deliveries
+  const { message, recipient, status, reason, unattended, skimmed } = deliveries
   const ids = sent.map((row) => row.id)
   const rows = await orm
-    .select({ message, person: recipient, status, reason })
+    .select({ message, person: recipient, status, reason, unattended, skimmed })
     .from(deliveries)
     .where(anyOf(message, ids))
   const recipients = groupBy(rows, (row) => row.message)
@@ -88,12 +102,18 @@ async function selectMail(orm: Orm, condition: SQL | undefined): Promise<Mail[]>
   const { sender, kind, outcome, replyTo, room, body, storedAt } = messages
   const { id: delivery, position, intent } = deliveries
   const rows = await orm
-    .select({ delivery, position, intent, sender, kind, outcome, replyTo, room, body, storedAt })
+    .select({ delivery, position, intent, sender, kind, outcome, replyTo, room, body, storedAt, item })
     .from(deliveries)
     .innerJoin(messages, eq(messages.id, deliveries.message))
+    .leftJoin(items, eq(items.id, deliveries.message))
     .where(condition)
     .orderBy(position)
   return rows.map((row) => ({ ...row, storedAt: row.storedAt.getTime() }))
+}
+
+/** One delivery stands for a message: a recipient's own, and for its sender the first. */
+export function seenBy(person: PersonId): SQL | undefined {
+  return or(eq(deliveries.recipient, person), and(eq(deliveries.sender, person), like(deliveries.id, "%.0")))
 }
 
 function unreadOf({ person }: Reader): SQL | undefined {

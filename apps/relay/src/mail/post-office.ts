@@ -1,6 +1,7 @@
 import {
   deliveryId,
   type Envelope,
+  ITEM_KINDS,
   landing,
   type Params,
   type PersonId,
@@ -42,7 +43,14 @@ export class PostOffice {
     const routed = envelope.to.map(({ person, route }, slot) => {
       const unheld = { route, storedAt: at, noticed: false, holder: null, passedBy: [] }
       const session = this.#dispatcher.choose(person, unheld)
-      const delivery = { id: deliveryId(id, slot), recipient: person, intent, bytes: body.length }
+      const delivery = {
+        id: deliveryId(id, slot),
+        recipient: person,
+        intent,
+        kind,
+        replyTo: replyTo ?? null,
+        bytes: body.length,
+      }
       return { session, pending: { ...unheld, ...delivery, holder: session?.id ?? null } satisfies Pending }
     })
     const result = await this.#committer.store({
@@ -53,12 +61,18 @@ export class PostOffice {
     })
     if (result.verdict !== "stored") {
       await this.#limit.refund(from.person)
-      if (result.verdict !== "known") throw new Refused({ code: result.verdict })
-      return this.#earlierReceipt(from.person, envelope, new Refused({ code: "id_taken" }))
+      // A repeat can race its own first copy, and be refused for the change which that made.
+      return this.#earlierReceipt(
+        from.person,
+        envelope,
+        new Refused({ code: result.verdict === "known" ? "id_taken" : result.verdict }),
+      )
     }
 
     const storedAt = at.getTime()
+    const item = ITEM_KINDS.includes(kind) ? ({ state: "open" } as const) : undefined
     const mail = {
+      item,
       position: result.position,
       sender: from.person,
       kind,

@@ -55,9 +55,19 @@ export class Attendance {
     await this.#sweep()
   }
 
+  watch(ask: RandomId): void {
+    this.#services.dispatcher.watches.add(this.#who.person, ask, this.#connection)
+  }
+
+  /** An answer that the call did not take is now announced like any other mail. */
+  async unwatch(ask?: RandomId): Promise<void> {
+    if (this.#services.dispatcher.watches.remove(this.#who.person, this.#connection, ask)) await this.#sweep()
+  }
+
   end(saidGoodbye: boolean): Promise<void> {
     const { orm, dispatcher, now } = this.#services
     return this.#inTurn(async () => {
+      await this.unwatch()
       if (!this.#session) return
       dispatcher.leave(this.#who.person, this.#session, this.offers)
       await endLease(orm, this.#connection, saidGoodbye, now())

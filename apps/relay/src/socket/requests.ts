@@ -15,8 +15,10 @@ import { type ReadContacts, storeGrants } from "../identity/contacts.ts"
 import { usableLink } from "../identity/links.ts"
 import { challengeSigner, login } from "../identity/login.ts"
 import { append, entriesOf, peersOf, register } from "../identity/logs.ts"
+import { historyOf, progressOf } from "../mail/history.ts"
 import { countMail, fetchMail, getMail, loadMail, type Reader, receiptsOf } from "../mail/mailbox.ts"
 import type { PostOffice } from "../mail/post-office.ts"
+import type { SliceStore } from "../mail/slices.ts"
 import { Attendance, type AttendanceServices } from "../presence/attendance.ts"
 import { presenceOf } from "../presence/sessions.ts"
 import type { Answer, Connection, Member } from "./connection.ts"
@@ -24,6 +26,7 @@ import type { Switchboard } from "./switchboard.ts"
 
 interface Services extends AttendanceServices {
   postOffice: PostOffice
+  slices: SliceStore
   switchboard: Switchboard
   readContacts: ReadContacts
   origins(): readonly string[]
@@ -94,6 +97,8 @@ function memberHandlers({
   orm,
   postOffice,
   switchboard,
+  dispatcher,
+  slices,
   readContacts,
   now,
 }: Services): Handlers<MemberRequest, [Member, Connection]> {
@@ -122,7 +127,23 @@ function memberHandlers({
     },
 
     "session.report": (report, { attendance }) => attendance.report(report),
-    send: (envelope, { person, device }) => postOffice.send({ person, device }, envelope, now()),
+
+    async send(envelope, { person, device }) {
+      const receipt = await postOffice.send({ person, device }, envelope, now())
+      const watching = envelope.to.map((to) => to.person).filter((recipient) => dispatcher.watches.anyBy(recipient))
+      switchboard.tell(watching, { event: "items_changed" })
+      return receipt
+    },
+
+    "item.watch"({ id }, member) {
+      member.attendance.watch(id)
+      return progressOf(orm, reader(member), id, now())
+    },
+
+    "item.unwatch": ({ id }, { attendance }) => attendance.unwatch(id),
+    "slice.put": (chunk, { person }) => slices.put(person, chunk, now()),
+    "slice.get": (address, { person }) => slices.get(person, address),
+    "mail.history": (params, { person }) => historyOf(orm, person, params),
     receipts: async ({ id }, { person }) => ({ receipts: await receiptsOf(orm, person, id) }),
     "mail.fetch": (params, member) => fetchMail(orm, reader(member), params, now()),
     "mail.get": ({ id }, { person }) => getMail(orm, person, id),

@@ -1,5 +1,6 @@
 import { hostname } from "node:os"
 import {
+  checkSize,
   entryHash,
   extendLog,
   handleFrom,
@@ -78,15 +79,7 @@ export function pairingBy(link: Link, peer: PersonId, proof: string): PersonChan
 async function creationOf(name: string, { signing, box }: DeviceKeys): Promise<PersonChange> {
   const handle = handleFrom(name)
   if (!handle) throw new Refused({ code: "name_needed" })
-  if (name.length > MAX_LABEL_CHARS) {
-    throw new Refused({
-      code: "too_large",
-      what: "the name",
-      size: name.length,
-      limit: MAX_LABEL_CHARS,
-      unit: "characters",
-    })
-  }
+  checkSize("the name", name.length, MAX_LABEL_CHARS, "characters")
   const device = { id: signing.publicKey, boxKey: box.publicKey, name: hostname().split(".")[0] || "machine" }
   return { op: "create", handle, name, device, mailKey: await newMailKey([device]) }
 }

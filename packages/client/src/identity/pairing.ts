@@ -72,13 +72,14 @@ export async function pairByLink(
 
 /** Mail already stored stays readable on both sides. Gives the handle. */
 export async function unpair(
-  { uplink, contacts }: Client,
+  { uplink, contacts, trust }: Client,
   who: string,
   consent: (handle: string) => Promise<unknown>,
 ): Promise<string> {
   await uplink.connect()
   const peer = findPeer(contacts, who)
   await consent(peer.state.handle)
+  trust.set(peer.id, false)
   await uplink.connect()
   await contacts.append(() => {
     const via = livePairings(contacts.me, contacts.get(peer.id) ?? peer)

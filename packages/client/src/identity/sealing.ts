@@ -1,4 +1,5 @@
 /** Every use of encryption, with the algorithms pinned. The relay imports none of it. */
+import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto"
 import { type PublicKey, parseJson } from "@crosstalk/protocol"
 import { CompactEncrypt, compactDecrypt, decodeProtectedHeader, flattenedDecrypt, GeneralEncrypt, type JWK } from "jose"
 import * as z from "zod"
@@ -67,5 +68,30 @@ export function keyIdOf(sealed: string): string {
     return String(decodeProtectedHeader(sealed).kid)
   } catch {
     return ""
+  }
+}
+
+/** For slices, which are too large to encode as a JWE. Each key is used once, so the nonce can be fixed. */
+const SLICE_NONCE = Buffer.alloc(12)
+const TAG_BYTES = 16
+
+export function sealBytes(data: Buffer): { key: string; sealed: Buffer } {
+  const key = randomBytes(32)
+  const cipher = createCipheriv("aes-256-gcm", key, SLICE_NONCE)
+  return {
+    key: key.toString("base64url"),
+    sealed: Buffer.concat([cipher.update(data), cipher.final(), cipher.getAuthTag()]),
+  }
+}
+
+export function openBytes(sealed: Buffer, key: string): Buffer | undefined {
+  try {
+    const decipher = createDecipheriv("aes-256-gcm", Buffer.from(key, "base64url"), SLICE_NONCE, {
+      authTagLength: TAG_BYTES,
+    })
+    decipher.setAuthTag(sealed.subarray(-TAG_BYTES))
+    return Buffer.concat([decipher.update(sealed.subarray(0, -TAG_BYTES)), decipher.final()])
+  } catch {
+    return undefined
   }
 }

@@ -1,5 +1,6 @@
 import {
   badInput,
+  type Message,
   type Origin,
   type PersonLog,
   Refused,
@@ -14,6 +15,7 @@ import { findPeer } from "../identity/addresses.ts"
 import { sessionNamesOf } from "../presence/peers.ts"
 import { blind } from "../presence/presence-keys.ts"
 import { freshFence } from "../text/fence.ts"
+import type { Letter } from "./letter.ts"
 
 const MAX_LISTED_SESSIONS = 30
 
@@ -52,16 +54,27 @@ export async function resolveAddress(
   throw new Refused({ code: "unknown_session", handle, quoted: listed && freshFence().quote(listed) })
 }
 
-/** `answering` is where the message being replied to was written. */
+/** Whoever is on the other end of a message, whichever of us wrote it. */
+export function replyAddress({ contacts }: Client, { message, standing }: Letter): Destination {
+  const other = standing === "self" ? message.to[0]?.person : message.sender
+  const peer = contacts.peers().find(({ id }) => id === other)
+  if (!peer) throw new Refused({ code: "not_peer" })
+  return { peer, address: peer.state.handle }
+}
+
 export async function routeTo(
   client: Client,
   { peer, session }: Destination,
   here: Origin,
-  answering?: Origin,
+  answered?: Message,
 ): Promise<Route> {
   const salt = (await client.presenceKeys.of(peer.id))?.salt
   if (!salt) return {}
   if (session) return { ...blind(salt, { ...here, session }), anchor: "name" }
+  // What follows up a message of our own goes where that went.
+  const earlier = answered?.sender === client.contacts.me.id && answered.to.find(({ person }) => person === peer.id)
+  if (earlier) return earlier.route
+  const answering = answered?.sender === peer.id ? answered.content.origin : undefined
   if (answering?.session) return { ...blind(salt, answering), anchor: "reply" }
   const { repo, branch } = answering?.repo ? answering : here
   return blind(salt, { repo, branch })

@@ -7,6 +7,7 @@ import {
   type Mail,
   type Params,
   RandomId,
+  type ReadManner,
   Refused,
   type Rejection,
   type Result,
@@ -45,11 +46,11 @@ export class Inbox {
   }
 
   /** Oldest first. `all` includes mail that waits for, or is held by, another session. */
-  async *unread(all: boolean): AsyncGenerator<Letter> {
+  async *unread(all: boolean, only?: Params<"mail.fetch">["only"]): AsyncGenerator<Letter> {
     await this.#uplink.connect()
     const shown = new Set<DeliveryId>()
     for (let after = 0, more = true; more; ) {
-      const page = await this.#uplink.request("mail.fetch", { all, after })
+      const page = await this.#uplink.request("mail.fetch", { all, after, only })
       for (const chunk of chunks(page.mail, OPENED_AT_ONCE)) {
         for (const letter of await this.admit(chunk))
           if (!shown.has(letter.delivery) && shown.add(letter.delivery)) yield letter
@@ -60,12 +61,32 @@ export class Inbox {
     }
   }
 
+  /** Mail sent and received, newest first. With `open`, only the items that still wait on someone. */
+  async *history(open: boolean, from?: number): AsyncGenerator<Letter> {
+    await this.#uplink.connect()
+    for (let before = from, more = true; more; ) {
+      const page = await this.#uplink.request("mail.history", { open, before })
+      for (const chunk of chunks(page.mail, OPENED_AT_ONCE)) {
+        for (const letter of await Promise.all(chunk.map((mail) => this.opened(mail)))) if (letter) yield letter
+      }
+      const last = page.mail.at(-1)?.position ?? 0
+      more = page.more && last < (before ?? Number.POSITIVE_INFINITY)
+      before = last
+    }
+  }
+
+  /** Undefined unless it is genuine. */
+  async opened(mail: Mail): Promise<Letter | undefined> {
+    const letter = await this.#open(mail)
+    return typeof letter === "string" ? undefined : letter
+  }
+
   /** One message, read or not, received or sent. */
   async get(typedId: string): Promise<Letter> {
     const id = parseMessageId(typedId)
     await this.#uplink.connect()
-    const letter = await this.#open(await this.#uplink.request("mail.get", { id }))
-    if (typeof letter === "string" || letter.message.id !== id) throw new Refused({ code: "unknown_message" })
+    const letter = await this.opened(await this.#uplink.request("mail.get", { id }))
+    if (letter?.message.id !== id) throw new Refused({ code: "unknown_message" })
     return letter
   }
 
@@ -94,9 +115,9 @@ export class Inbox {
   }
 
   /** Call it only once the letters have been written out. A crash before that shows them again, and loses nothing. */
-  consume(ids: DeliveryId[]): Promise<unknown> {
+  consume(ids: DeliveryId[], manner?: ReadManner): Promise<unknown> {
     this.#readIds.add(ids)
-    return this.#mark(ids, { status: "read" })
+    return this.#mark(ids, { status: "read", ...manner })
   }
 
   noticed(ids: DeliveryId[]): Promise<unknown> {

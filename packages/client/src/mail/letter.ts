@@ -6,6 +6,8 @@ import {
   Header,
   hasDevice,
   type Intent,
+  ITEM_KINDS,
+  type Item,
   listedAt,
   type Mail,
   Message,
@@ -19,6 +21,7 @@ import {
 } from "@crosstalk/protocol"
 import type { Contacts } from "../identity/contacts.ts"
 import { openWithAny, sealToAll } from "../identity/sealing.ts"
+import type { Fit } from "../work/handed-code.ts"
 
 /** Only a `peer`'s mail may wake anyone. The others can still be read, and are marked. */
 export type Standing = "self" | "peer" | "former_peer" | "removed_device"
@@ -26,12 +29,19 @@ export type Standing = "self" | "peer" | "former_peer" | "removed_device"
 /** A delivery that has been opened and verified. */
 export interface Letter {
   delivery: DeliveryId
+  position: number
   from: string
+  to: string
   standing: Standing
   /** As it lands, which may be lower than the sender asked. */
   intent: Intent
   storedAt: Date
   message: Message
+  /** The state of an ask or a handoff, as the relay has it. */
+  item?: Item
+  /** For an answer: the text of what it answers. */
+  question?: string
+  fit?: Fit
 }
 
 /** A message before its recipients' keys and the sender's head are filled in. */
@@ -75,7 +85,10 @@ export async function open(contacts: Contacts, mail: Mail): Promise<Letter | Rej
   const relation = own ? "self" : arePaired(me, sender) ? "peer" : "former_peer"
   return {
     delivery: mail.delivery,
+    position: mail.position,
+    item: ITEM_KINDS.includes(message.kind) ? (mail.item ?? { state: "open" }) : undefined,
     from: sender.state.handle,
+    to: message.to.map(({ person }) => contacts.handleOf(person)).join(),
     standing: hasDevice(sender.state, signer) ? relation : "removed_device",
     intent: mail.intent,
     storedAt: new Date(mail.storedAt),

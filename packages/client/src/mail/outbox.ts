@@ -7,16 +7,24 @@ import { coalesce } from "../coalesce.ts"
 import type { Uplink } from "../connection/uplink.ts"
 import { HOME_FORMAT, jsonFilesIn, readJson, unlessMissing, writeJson } from "../home/files.ts"
 import type { Contacts } from "../identity/contacts.ts"
+import { uploadSlices } from "../slices/transfer.ts"
 import { seal, unseal } from "./letter.ts"
 
 const OutboxFile = z.object({
   format: z.literal(HOME_FORMAT),
   envelope: Envelope,
+  slices: z.array(z.string()),
   queuedAt: Timestamp,
   /** Why the relay would not take it. */
   refusal: z.string().optional(),
 })
 export type Unsent = z.infer<typeof OutboxFile>
+
+/** An envelope, and the encrypted slices that must reach the relay before it. */
+export interface Parcel {
+  envelope: Envelope
+  slices: Buffer[]
+}
 
 /** The relay has judged this envelope, and would judge it the same again. */
 const FINAL: Refusal["code"][] = [
@@ -27,6 +35,8 @@ const FINAL: Refusal["code"][] = [
   "log_forked",
   "stale_key",
   "unusable_key",
+  "item_moved",
+  "slice_missing",
 ]
 
 /**
@@ -48,11 +58,15 @@ export class Outbox extends EventEmitter<{ news: [string] }> {
   }
 
   /** On disk when this returns. */
-  put(envelope: Envelope): void {
+  put({ envelope, slices }: Parcel): void {
     const queuedAt = Date.now()
     // After the last file, even if the clock has gone back.
     const order = Math.max(queuedAt, Number.parseInt(jsonFilesIn(this.#queue).at(-1) ?? "0", 10) + 1 || 0)
-    writeJson(join(this.#queue, `${String(order).padStart(15, "0")}-${envelope.id}.json`), { envelope, queuedAt })
+    writeJson(join(this.#queue, `${String(order).padStart(15, "0")}-${envelope.id}.json`), {
+      envelope,
+      queuedAt,
+      slices: slices.map((slice) => slice.toString("base64")),
+    })
   }
 
   /** Queued mail, and mail that was refused after it had been queued. Oldest first. */
@@ -69,7 +83,10 @@ export class Outbox extends EventEmitter<{ news: [string] }> {
       const unsent = this.#read(path)
       if (!unsent) continue
       try {
-        await this.submit(unsent.envelope)
+        await this.submit({
+          envelope: unsent.envelope,
+          slices: unsent.slices.map((slice) => Buffer.from(slice, "base64")),
+        })
       } catch (error) {
         if (!isRefused(error, ...FINAL)) throw error
         writeJson(join(this.#refused, name), { ...unsent, refusal: error.message })
@@ -79,7 +96,8 @@ export class Outbox extends EventEmitter<{ news: [string] }> {
     }
   })
 
-  async submit(envelope: Envelope): Promise<Result<"send">> {
+  async submit({ envelope, slices }: Parcel): Promise<Result<"send">> {
+    if (slices.length > 0) await uploadSlices(this.#uplink, envelope.id, slices)
     try {
       return await this.#uplink.request("send", envelope)
     } catch (error) {

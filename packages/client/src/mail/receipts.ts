@@ -1,4 +1,11 @@
-import { type DeliveryStatus, type Kind, type RandomId, Refused } from "@crosstalk/protocol"
+import {
+  type DeliveryStatus,
+  type ItemState,
+  type Kind,
+  type RandomId,
+  type ReadManner,
+  Refused,
+} from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { passingOnly } from "../connection/passing.ts"
 import { parseMessageId } from "./inbox.ts"
@@ -7,7 +14,8 @@ export interface SentMessage {
   id: RandomId
   kind: Kind
   at: Date
-  recipients: { handle: string; status: DeliveryStatus | "queued"; reason?: string }[]
+  state?: ItemState
+  recipients: (ReadManner & { handle: string; status: DeliveryStatus | "queued"; reason?: string })[]
 }
 
 export interface Receipts {
@@ -26,13 +34,14 @@ export async function receipts({ uplink, outbox, contacts }: Client, typedId?: s
     .catch(passingOnly)
   const offline = asked instanceof Refused ? asked : undefined
   const stored = (asked instanceof Refused ? [] : asked.receipts).map(
-    ({ id, kind, storedAt, recipients }): SentMessage => ({
+    ({ id, kind, storedAt, recipients, item }): SentMessage => ({
       id,
       kind,
+      state: item?.state,
       at: new Date(storedAt),
-      recipients: recipients.map(({ person, status, reason }) => ({
+      recipients: recipients.map(({ person, reason, ...state }) => ({
         handle: contacts.handleOf(person),
-        status,
+        ...state,
         reason: reason ?? undefined,
       })),
     }),

@@ -30,8 +30,12 @@ export async function listPeers(client: Client): Promise<Peer[]> {
 
 /** The names by which a peer's sessions can be addressed. */
 export async function sessionNamesOf(client: Client, log: PersonLog): Promise<SessionName[]> {
+  return namesOf(await peerOf(client, log))
+}
+
+export async function peerOf(client: Client, log: PersonLog): Promise<Peer> {
   const { people } = await client.uplink.request("presence.get", { person: log.id })
-  return namesOf(await describe(client, log, people[0]))
+  return describe(client, log, people[0])
 }
 
 async function describe(

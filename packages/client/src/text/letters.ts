@@ -1,6 +1,10 @@
+import { RandomId, type Slice } from "@crosstalk/protocol"
 import type { Letter, Standing } from "../mail/letter.ts"
+import type { Fit } from "../work/handed-code.ts"
 import { type Fence, oneLine } from "./fence.ts"
-import { ago } from "./words.ts"
+import { ago, shortened, size } from "./words.ts"
+
+const MAX_QUESTION_CHARS = 600
 
 const STANDINGS: Record<Standing, string | undefined> = {
   peer: undefined,
@@ -9,24 +13,79 @@ const STANDINGS: Record<Standing, string | undefined> = {
   removed_device: "from a device that they have since removed",
 }
 
-/** Outside the fence stands only what was verified and has a fixed form. All that the sender chose is inside. */
-export function showLetter(letter: Letter, fence: Fence, words = wordsOf(letter)): string {
-  const { from, intent, standing, storedAt, message } = letter
-  const facts = [
-    `from=${from}`,
-    `id=${message.id}`,
-    `intent=${intent}`,
-    message.replyTo && `reply_to=${message.replyTo}`,
-  ]
-  const notes = [ago(storedAt), STANDINGS[standing]]
-  return `${facts.filter(Boolean).join(" ")} (${notes.filter(Boolean).join("; ")})\n${fence.quote(words)}`
+const FITS: Record<Fit, string> = {
+  other_repository: "It is for another repository than this one, so it does not apply here.",
+  base_missing:
+    "Its base commit is not in this clone, so it does not apply until that is fetched, which taking it does.",
+  no_changes: "It carries no diff, and its base commit is here.",
+  applies_to_head: "Its diff applies cleanly, to its base and to your HEAD.",
+  applies_to_base: "Its diff applies cleanly to its base, but conflicts with your HEAD.",
+  broken: "Its diff could not be fetched, or does not apply to its own base.",
 }
 
-/** Everything that the sender chose: a line of labels, then the text. */
-export function wordsOf({ message }: Letter): string {
-  const { text, origin, toSession, thread, topic, fromAgent } = message.content
-  const labels = Object.entries({ ...origin, agent: fromAgent, "for your session": toSession, thread, topic })
+/** Outside the fence stands only what was verified and has a fixed form. All that the sender chose is inside. */
+export function showLetter(letter: Letter, fence: Fence, words = wordsOf(letter)): string {
+  const { question, fit, message } = letter
+  return [
+    headingOf(letter),
+    question &&
+      `It is about this, id=${message.replyTo}:\n${fence.quote(shortened(question, MAX_QUESTION_CHARS))}\nThey write:`,
+    fence.quote(words),
+    fit && `${FITS[fit]} To accept it and build it in a new worktree, the user runs: crosstalk take ${message.id}`,
+  ]
+    .filter(Boolean)
+    .join("\n")
+}
+
+export function headingOf({ from, to, intent, standing, storedAt, item, message }: Letter): string {
+  const { id, kind, outcome, replyTo, content } = message
+  const facts = {
+    from,
+    id,
+    to: standing === "self" ? to : undefined,
+    kind: kind === "message" ? undefined : kind,
+    intent: kind === "message" ? intent : undefined,
+    state: item?.state,
+    outcome: outcome === "answer" ? undefined : outcome,
+    reply_to: replyTo,
+    supersedes: content.decision?.supersedes,
+  }
+  const pairs = Object.entries(facts).flatMap(([name, value]) => (value ? [`${name}=${value}`] : []))
+  return `${pairs.join(" ")} (${[ago(storedAt), STANDINGS[standing]].filter(Boolean).join("; ")})`
+}
+
+/** Everything that the sender chose: a line of labels, the text, then what is attached. */
+export function wordsOf(letter: Letter): string {
+  const { origin, toSession, thread, topic, fromAgent, handoff } = letter.message.content
+  const named = RandomId.safeParse(thread).success ? undefined : thread
+  const labels = Object.entries({
+    ...origin,
+    base: handoff?.base,
+    agent: fromAgent,
+    "for your session": toSession,
+    thread: named,
+    topic,
+  })
     .filter(([, value]) => value)
     .map(([label, value = ""]) => `${label}: ${oneLine(value)}`)
-  return labels.length > 0 ? `[${labels.join(", ")}]\n${text}` : text
+  return labels.length > 0 ? `[${labels.join(", ")}]\n${bodyOf(letter)}` : bodyOf(letter)
+}
+
+export function bodyOf({ message }: Letter): string {
+  const { text, handoff, decision, slices = [] } = message.content
+  const sections = {
+    Done: handoff?.done,
+    Left: handoff?.left,
+    Files: handoff?.files?.join(", "),
+    Why: decision?.rationale,
+  }
+  return [
+    text || "(no text)",
+    ...Object.entries(sections).flatMap(([name, value]) => (value ? [`${name}: ${value}`] : [])),
+    ...slices.map(sliceLine),
+  ].join("\n")
+}
+
+export function sliceLine({ kind, label, bytes, summary }: Omit<Slice, "key" | "hash">, index: number): string {
+  return `slice ${index}: ${kind}, ${oneLine(label)} (${size(bytes)}; ${oneLine(summary)})`
 }

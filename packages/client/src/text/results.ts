@@ -1,8 +1,9 @@
 import type { Landing } from "@crosstalk/protocol"
+import type { Sent } from "../mail/post.ts"
 import type { Receipts } from "../mail/receipts.ts"
-import type { Sent } from "../mail/send.ts"
 import type { Peer } from "../presence/peers.ts"
 import { type Fence, oneLine } from "./fence.ts"
+import { sliceLine } from "./letters.ts"
 import { ago } from "./words.ts"
 
 const LANDINGS: Record<Landing, string> = {
@@ -12,6 +13,10 @@ const LANDINGS: Record<Landing, string> = {
 }
 
 export function showSent(sent: Sent): string {
+  return [whereItIs(sent), ...sent.slices.map(sliceLine)].join("\n")
+}
+
+function whereItIs(sent: Sent): string {
   const head = `${sent.status} id=${sent.id} for ${sent.to}.`
   if (sent.status !== "queued") {
     return `${head} ${sent.landing ? LANDINGS[sent.landing] : "No session can be told of it just now; the relay keeps it until one reads it."}`
@@ -23,9 +28,16 @@ export function showSent(sent: Sent): string {
 }
 
 export function showReceipts({ messages, offline }: Receipts): string {
-  const lines = messages.map(({ id, at, recipients }) => {
-    const states = recipients.map(({ handle, status, reason }) => `${handle}: ${status}${reason ? ` (${reason})` : ""}`)
-    return `id=${id} ${states.join(", ")} (sent ${ago(at)})`
+  const lines = messages.map(({ id, kind, state, at, recipients }) => {
+    const states = recipients.map(({ handle, status, reason, unattended, skimmed }) => {
+      const notes = [
+        reason,
+        unattended && "by their agent, unattended",
+        skimmed && "first line only, in a catch-up",
+      ].filter(Boolean)
+      return `${handle}: ${status}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`
+    })
+    return `id=${id} ${state ? `${kind}, ${state}; ` : ""}${states.join(", ")} (sent ${ago(at)})`
   })
   if (offline) lines.push(`Only this machine's outbox is listed. ${offline.message}`)
   return lines.join("\n") || "Nothing sent yet."

@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "@crosstalk/protocol"
+import { DAY_MS, HOUR_MS, KIB, MIB, MINUTE_MS } from "@crosstalk/protocol"
 
 export function ago(then: Date, now = new Date()): string {
   const age = now.getTime() - then.getTime()
@@ -10,4 +10,13 @@ export function ago(then: Date, now = new Date()): string {
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`
+}
+
+export function size(bytes: number): string {
+  if (bytes < KIB) return `${bytes} B`
+  return bytes < MIB ? `${(bytes / KIB).toFixed(1)} KiB` : `${(bytes / MIB).toFixed(1)} MiB`
+}
+
+export function shortened(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : `${text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, "")}…`
 }

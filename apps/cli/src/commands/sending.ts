@@ -1,0 +1,133 @@
+import {
+  answer,
+  ask,
+  decide,
+  handOff,
+  type Override,
+  type SliceRequest,
+  send,
+  showDecided,
+  showLetter,
+  showSent,
+  showUnanswered,
+} from "@crosstalk/client"
+import type { Intent, Outcome } from "@crosstalk/protocol"
+import { letterJson } from "../letter-json.ts"
+import { textFromStandardInput } from "../standard-input.ts"
+import type { Terminal } from "../terminal.ts"
+import { withClient } from "../with-client.ts"
+
+interface SliceFlags {
+  diff?: string | boolean
+  file?: string[]
+}
+
+type Text = string | undefined
+
+export function sendMessage(
+  terminal: Terminal,
+  to: string,
+  text: Text,
+  flags: SliceFlags & { intent?: Intent; replyTo?: string; thread?: string },
+): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const { intent, replyTo, thread } = flags
+    const sent = await send(client, { to, intent, replyTo, thread, ...(await draftOf(terminal, text, flags)) })
+    await terminal.result(sent, showSent(sent))
+  })
+}
+
+export function askQuestion(
+  terminal: Terminal,
+  to: string,
+  text: Text,
+  flags: SliceFlags & { timeout?: number },
+): Promise<void> {
+  return withClient(terminal, async (client) => {
+    let announced = false
+    const onProgress = (_waited: number, timeout: number): void => {
+      if (!announced) terminal.aside(`Asked. Waiting up to ${timeout} s; the question stays open if you stop.`)
+      announced = true
+    }
+    // The wait ends with the connection.
+    const waiting = { timeoutSeconds: flags.timeout, over: new AbortController().signal, onProgress }
+    const asked = await ask(client, { to, ...(await draftOf(terminal, text, flags)) }, waiting)
+    if (!("answer" in asked))
+      return terminal.result({ ...asked.sent, answer: null, why: asked.why, peer: asked.peer }, showUnanswered(asked))
+    const { fence } = terminal
+    await terminal.result(
+      { ...asked.sent, answer: letterJson(asked.answer) },
+      [...fence.caution, showLetter(asked.answer, fence)].join("\n"),
+    )
+    await client.inbox.consume([asked.answer.delivery])
+  })
+}
+
+export function answerItem(
+  terminal: Terminal,
+  messageId: string,
+  text: Text,
+  flags: SliceFlags & { outcome?: Outcome },
+): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const { outcome = "answer" } = flags
+    const draft = await draftOf(terminal, text ?? (outcome === "answer" ? undefined : ""), flags)
+    const sent = await answer(client, {
+      messageId,
+      outcome,
+      ...draft,
+      consent: ({ from }) => terminal.insist(`Accept this handoff from ${from}?`),
+    })
+    await terminal.result(sent, showSent(sent))
+  })
+}
+
+export function handOver(
+  terminal: Terminal,
+  to: string,
+  goal: Text,
+  flags: SliceFlags & { done?: string; left?: string; files?: string[] },
+): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const { done, left, files, diff, file } = flags
+    const draft = await draftOf(terminal, goal, {
+      file,
+      diff: diff ?? (file !== undefined && !!(await client.workspace.place()).repo),
+    })
+    const sent = await handOff(client, {
+      to,
+      done,
+      left,
+      files,
+      ...draft,
+      slices: diff === undefined && !file ? undefined : draft.slices,
+    })
+    await terminal.result(sent, showSent(sent))
+  })
+}
+
+export function recordDecision(
+  terminal: Terminal,
+  text: Text,
+  flags: { rationale?: string; supersedes?: string; tell?: string },
+): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const decided = await decide(client, { ...flags, ...(await draftOf(terminal, text, {})) })
+    await terminal.result(decided, showDecided(decided))
+  })
+}
+
+async function draftOf(
+  terminal: Terminal,
+  text: Text,
+  { diff, file = [] }: SliceFlags,
+): Promise<{ text: string; slices: SliceRequest[]; override: Override }> {
+  const slices: SliceRequest[] = file.map((path) => ({ kind: "file", path }))
+  if (diff) slices.unshift({ kind: "diff", ref: diff === true ? undefined : diff })
+  return {
+    text: text ?? (await textFromStandardInput()),
+    slices,
+    override: (findings) =>
+      terminal.humanAgrees(`This looks as if it holds a secret:\n${findings.join("\n")}\nGo on anyway?`),
+  }
+}

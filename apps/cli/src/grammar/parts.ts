@@ -1,0 +1,49 @@
+import { Argument, type Command, InvalidArgumentError, Option } from "commander"
+import { type CommonFlags, Terminal } from "../terminal.ts"
+
+export function command(parent: Command, name: string, description: string, example: string): Command {
+  return parent.command(name).description(description).addHelpText("after", `\nExample:\n  crosstalk ${example}`)
+}
+
+/** An action whose code is loaded only when it runs. It is called with the terminal, the arguments, then the flags. */
+export function lazy<
+  Module extends Record<Name, (terminal: Terminal, ...rest: never[]) => Promise<void>>,
+  Name extends string,
+>(load: () => Promise<Module>, name: Name): (...args: unknown[]) => Promise<void> {
+  return async (...args) => {
+    const terminal = new Terminal((args.at(-1) as Command).optsWithGlobals<CommonFlags>())
+    await (await load())[name](terminal, ...(args.slice(0, -1) as never[]))
+  }
+}
+
+/** Takes a text such as "- first item", which looks like an option, and still refuses a mistyped option. */
+export function withText(parent: Command, description = "in quotes; read from standard input if absent"): Command {
+  const text = new Argument("[text]", description).argParser((typed) => {
+    if (/^--?[a-z][\w-]*(=|$)/i.test(typed))
+      throw new InvalidArgumentError("There is no such option. Pipe it in if it is the text.")
+    return typed
+  })
+  return parent.addArgument(text).allowUnknownOption()
+}
+
+export function withSlices(parent: Command, diff = "attach uncommitted work, or all that differs from ref"): Command {
+  return parent.option("--diff [ref]", diff).option("--file <path>", "attach a file; can be repeated", collect)
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value]
+}
+
+export function number(typed: string): number {
+  if (!/^\s*\d+(\.\d+)?\s*$/.test(typed)) throw new InvalidArgumentError("It must be a number.")
+  return Number(typed)
+}
+
+/** In any case. The first choice is the default. */
+export function choice(flag: string, choices: readonly string[]): Option {
+  return new Option(flag, `${choices.join(", ")} (default ${choices[0]})`).argParser((typed) => {
+    const chosen = choices.find((each) => each === typed.trim().toLowerCase())
+    if (!chosen) throw new InvalidArgumentError(`It must be one of ${choices.join(", ")}.`)
+    return chosen
+  })
+}

@@ -1,0 +1,40 @@
+import { type Letter, plural } from "@crosstalk/client"
+
+export interface Folded {
+  kept: Letter[]
+  folded: Letter[]
+  /** Accounts for what was folded. */
+  lines: string[]
+}
+
+/** Keeps the line of ids short. The rest are folded by the next read. */
+const MAX_FOLDED = 40
+
+/** Sets aside what needs nothing any more: withdrawn items with their withdrawals, and replaced decisions. */
+export function fold(letters: Letter[]): Folded {
+  const withdrawn = letters.filter(({ item }) => item?.state === "withdrawn")
+  const replacedIds = new Set(letters.map(({ message }) => message.content.decision?.supersedes))
+  const replaced = letters.filter(({ message }) => message.kind === "decision" && replacedIds.has(message.id))
+  const withdrawalsOf = (items: Letter[]): Letter[] =>
+    letters.filter(
+      ({ message }) => message.outcome === "withdraw" && items.some((item) => item.message.id === message.replyTo),
+    )
+
+  const listed = withdrawn.slice(0, MAX_FOLDED)
+  const folded = [...listed, ...withdrawalsOf(listed), ...replaced.slice(0, MAX_FOLDED)]
+  const aside = new Set([...folded, ...withdrawn, ...withdrawalsOf(withdrawn)])
+  const line = (group: Letter[], what: string): string[] =>
+    group.length > 0
+      ? [
+          `Folded away, ${plural(group.length, "message")} ${what}: ${group.map(({ message }) => `id=${message.id}`).join(" ")}`,
+        ]
+      : []
+  return {
+    kept: letters.filter((letter) => !aside.has(letter)),
+    folded,
+    lines: [
+      ...line(listed, "withdrawn, with nothing to answer"),
+      ...line(replaced.slice(0, MAX_FOLDED), "replaced by a later decision"),
+    ],
+  }
+}

@@ -1,0 +1,130 @@
+import {
+  answer,
+  ask,
+  type Client,
+  decide,
+  freshFence,
+  handOff,
+  type Letter,
+  listPeers,
+  oneLine,
+  receipts,
+  type SliceRequest,
+  send,
+  shortened,
+  showDecided,
+  showPeers,
+  showReceipts,
+  showSent,
+  showUnanswered,
+  withContext,
+} from "@crosstalk/client"
+import { badInput } from "@crosstalk/protocol"
+import { recentTurns } from "../host/transcript.ts"
+import type { Turn } from "../host/turn.ts"
+import type { Call } from "../stdio.ts"
+import type { Input, ToolName } from "./catalogue.ts"
+import { openPage, SliceViewer, searchPage, threadPage } from "./looking.ts"
+import { PAGE_CHARS, type Page } from "./page.ts"
+import { Reading } from "./reading.ts"
+
+export type Handlers = { [Name in ToolName]: (client: Client, input: Input<Name>, call: Call) => Promise<Page> }
+
+const DEFAULT_TURNS = 3
+
+/** The listed tools: thin faces over the client's verbs. A result later than `foregroundMs` holds no peer's words. */
+export function toolHandlers(turn: Turn, foregroundMs: number): Handlers {
+  const reading = new Reading()
+  const viewer = new SliceViewer()
+
+  const requested = async (slices: Input<"crosstalk_send">["slices"]): Promise<SliceRequest[] | undefined> =>
+    slices &&
+    Promise.all(
+      slices.map(async (slice): Promise<SliceRequest> => {
+        if (slice.kind !== "turns") return slice
+        return {
+          kind: "turns",
+          label: "recent turns",
+          content: await recentTurns(turn.transcript, slice.turns ?? DEFAULT_TURNS),
+        }
+      }),
+    )
+
+  return {
+    async crosstalk_send(client, { reply_to, from_agent, slices, ...draft }) {
+      return {
+        text: showSent(
+          await send(client, { ...draft, replyTo: reply_to, fromAgent: from_agent, slices: await requested(slices) }),
+        ),
+      }
+    },
+
+    async crosstalk_read(client, { message_id, all = false, open, sent, thread, search, offset = 0 }, { over }) {
+      if ([open, sent, thread, search].filter(Boolean).length > 1)
+        throw badInput("Use one of open, sent, thread and search at a time.")
+      if (sent) return { text: showReceipts(await receipts(client, message_id)) }
+      if (search) return searchPage(client, search, offset || undefined)
+      if (thread) return threadPage(client, thread, offset || undefined)
+      if (open) return openPage(client, offset)
+      await reading.takeTurn(over)
+      return message_id
+        ? reading.one(await withContext(client, await client.inbox.get(message_id)), offset)
+        : reading.unread(client, all)
+    },
+
+    crosstalk_read_slice: (client, { message_id, index = 0, offset = 0 }) =>
+      viewer.page(client, message_id, index, offset),
+
+    async crosstalk_ask(client, { timeout_seconds, from_agent, slices, ...draft }, { over, progress }) {
+      const started = performance.now()
+      const waiting = {
+        over,
+        timeoutSeconds: timeout_seconds,
+        onProgress: (waited: number, total: number) => progress(waited, total, "Waiting for the answer"),
+      }
+      const asked = await ask(client, { ...draft, fromAgent: from_agent, slices: await requested(slices) }, waiting)
+      if (!("answer" in asked)) return { text: showUnanswered(asked) }
+      // The host hands a late result to the model inside a system reminder, where a peer's words must not be.
+      if (performance.now() - started > foregroundMs)
+        return { text: `id=${asked.sent.id} has its answer. Call crosstalk_read.` }
+      return reading.one(asked.answer, 0)
+    },
+
+    async crosstalk_answer(client, { message_id, slices, ...reply }, { confirm }) {
+      const consent = (handoff: Letter): Promise<void> => consentToAccept(handoff, confirm)
+      return {
+        text: showSent(
+          await answer(client, { ...reply, messageId: message_id, slices: await requested(slices), consent }),
+        ),
+      }
+    },
+
+    async crosstalk_handoff(client, { goal, from_agent, slices, ...draft }) {
+      return {
+        text: showSent(
+          await handOff(client, { ...draft, text: goal, fromAgent: from_agent, slices: await requested(slices) }),
+        ),
+      }
+    },
+
+    crosstalk_decide: async (client, decision) => ({ text: showDecided(await decide(client, decision)) }),
+
+    async crosstalk_peers(client) {
+      const peers = await listPeers(client)
+      for (let count = peers.length; ; count = Math.floor(count / 2)) {
+        const text = showPeers(peers.slice(0, count), freshFence())
+        const rest =
+          count < peers.length ? `\n${peers.length - count} more do not fit; \`crosstalk peers\` lists all.` : ""
+        if (text.length <= PAGE_CHARS) return { text: text + rest }
+      }
+    },
+  }
+}
+
+async function consentToAccept({ from, message }: Letter, confirm: Call["confirm"]): Promise<void> {
+  if (await confirm(`Accept this handoff from ${from}? They wrote: "${shortened(oneLine(message.content.text), 200)}"`))
+    return
+  throw badInput(
+    `Not accepted: that takes your user's yes, and they have not given it. In a terminal they can run \`crosstalk take ${message.id}\`, which also builds it, or \`crosstalk answer ${message.id} --outcome accept\`.`,
+  )
+}

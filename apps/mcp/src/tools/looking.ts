@@ -1,0 +1,104 @@
+/** The ways of looking at mail that consume nothing. */
+import {
+  bodyOf,
+  type Client,
+  downloadSlice,
+  type Fence,
+  type Found,
+  folded,
+  freshFence,
+  harmless,
+  type Letter,
+  openItems,
+  search,
+  shortened,
+  showLetter,
+  showReach,
+  sliceText,
+  thread,
+  wordsOf,
+} from "@crosstalk/client"
+import { fitting, type Page, partOf } from "./page.ts"
+
+const MAX_PREVIEW_CHARS = 4000
+const MAX_HIT_CHARS = 300
+
+export async function openPage(client: Client, offset: number): Promise<Page> {
+  const fence = freshFence()
+  const items = await openItems(client)
+  const ordered = [
+    ...items.filter(({ standing }) => standing !== "self"),
+    ...items.filter(({ standing }) => standing === "self"),
+  ]
+  const rest = ordered.slice(offset)
+  const texts = fitting(
+    rest.map((letter, index) => {
+      const title = letter.standing === "self" ? "You wait on:" : "Waiting on you:"
+      const startsSection = index === 0 || (letter.standing === "self") !== (rest[index - 1]?.standing === "self")
+      return `${startsSection ? `${title}\n` : ""}${preview(letter, fence)}`
+    }),
+  )
+  if (texts.length === 0) return { text: "Nothing is open." }
+  const onward = texts.length < rest.length ? [`More is open: call again with offset=${offset + texts.length}.`] : []
+  return { text: [...fence.caution, ...texts, ...onward].join("\n"), shown: rest.slice(0, texts.length) }
+}
+
+export async function searchPage(client: Client, words: string, before: number | undefined): Promise<Page> {
+  const found = await search(client, words, before)
+  const fence = freshFence()
+  const hits = found.letters.map((letter) => showLetter(letter, fence, excerpt(letter, words)))
+  return foundPage(found, hits, fence)
+}
+
+export async function threadPage(client: Client, name: string, before: number | undefined): Promise<Page> {
+  const found = await thread(client, name, before)
+  const fence = freshFence()
+  const texts = fitting(found.letters.map((letter) => preview(letter, fence)))
+  const leftOver = found.letters[texts.length]
+  const letters = found.letters.slice(0, texts.length)
+  return foundPage({ ...found, letters, next: leftOver ? leftOver.position + 1 : found.next }, texts.reverse(), fence)
+}
+
+/** Keeps the last slice, so that paging through it fetches it once. */
+export class SliceViewer {
+  #last: { key: string; letter: Letter; text?: string; note?: string } | undefined
+
+  async page({ inbox, uplink }: Client, typedId: string, index: number, offset: number): Promise<Page> {
+    const key = `${typedId} ${index}`
+    if (this.#last?.key !== key) {
+      const letter = await inbox.get(typedId)
+      const { data } = await downloadSlice(uplink, letter.message, index)
+      this.#last = { key, letter, ...sliceText(data, letter.message.id, index) }
+    }
+    const { letter, text, note } = this.#last
+    if (text === undefined) return { text: note ?? "" }
+    const fence = freshFence()
+    const { part, end, range } = partOf(text, offset)
+    const paging = end < text.length ? `${range} For more, call again with offset=${end}.` : offset > 0 && range
+    const heading = `from=${letter.from} id=${letter.message.id} slice ${index}`
+    return {
+      text: [...fence.caution, heading, fence.quote(part), note, paging].filter(Boolean).join("\n"),
+      shown: [letter],
+    }
+  }
+}
+
+/** The first line, and the first that holds the first word. */
+function excerpt(letter: Letter, words: string): string {
+  const lines = harmless(bodyOf(letter)).trim().split("\n")
+  const [word = ""] = folded(words).trim().split(/\s+/)
+  const telling = new Set([lines[0], lines.find((line) => folded(line).includes(word))])
+  const text = [...telling].flatMap((line) => (line ? shortened(line, MAX_HIT_CHARS) : [])).join("\n")
+  return text.split("\n").length < lines.length ? `${text}\n…` : text
+}
+
+function preview(letter: Letter, fence: Fence): string {
+  const words = harmless(wordsOf(letter))
+  const text = showLetter(letter, fence, shortened(words, MAX_PREVIEW_CHARS))
+  return words.length > MAX_PREVIEW_CHARS ? `${text}\nThere is more of it, which message_id shows.` : text
+}
+
+function foundPage(found: Found, texts: string[], fence: Fence): Page {
+  const reach = showReach(found, (next) => `To look further back, call again with offset=${next}.`)
+  return { text: [...(texts.length > 0 ? fence.caution : []), ...texts, reach].join("\n"), shown: found.letters }
+}

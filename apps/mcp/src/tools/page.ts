@@ -1,0 +1,36 @@
+import type { Letter } from "@crosstalk/client"
+import { badInput, MAX_TOOL_RESULT_CHARS } from "@crosstalk/protocol"
+
+/** Leaves room for the caution, a heading and the closing line. */
+export const PAGE_CHARS = MAX_TOOL_RESULT_CHARS - 2000
+
+/** A tool's result, and what follows once it has been written out. */
+export interface Page {
+  text: string
+  /** Every letter of which any word is on the page. */
+  shown?: Letter[]
+  /** Those whose last word is. They become read. */
+  finished?: Letter[]
+  /** Those that become read on their first line alone. */
+  skimmed?: Letter[]
+  afterWrite?(): void
+}
+
+/** Never ends between the two halves of a character, unless the text itself does. */
+export function partOf(text: string, offset: number): { part: string; end: number; range: string } {
+  if (offset > 0 && offset >= text.length)
+    throw badInput(`offset is past the end: there are ${text.length} characters.`)
+  const cut = text.slice(offset, offset + PAGE_CHARS)
+  const part = offset + cut.length < text.length ? cut.replace(/[\ud800-\udbff]$/, "") : cut
+  const end = offset + part.length
+  return { part, end, range: `This is characters ${offset} to ${end} of ${text.length}.` }
+}
+
+/** As many of `texts` as fit in `room`, from the first. */
+export function fitting(texts: string[], room = PAGE_CHARS): string[] {
+  let used = 0
+  return texts.filter((text) => {
+    used += text.length + 1
+    return used <= room
+  })
+}

@@ -1,0 +1,107 @@
+import {
+  MAX_PAGE_DELIVERIES,
+  type Params,
+  type PersonId,
+  type Prospect,
+  type RandomId,
+  type Result,
+} from "@crosstalk/protocol"
+import { and, arrayContains, desc, eq, gt, isNull, lt, or, type SQL, sql } from "drizzle-orm"
+import { anyOf, type Orm } from "../database/database.ts"
+import { deliveries, items, messages, sessions } from "../database/schema.ts"
+import { isUnread } from "./deliveries.ts"
+import { getMail, loadMail, type Reader, seenBy } from "./mailbox.ts"
+import { firstPage } from "./page.ts"
+
+const ONE_MORE_THAN_A_PAGE = MAX_PAGE_DELIVERIES + 1
+
+export async function historyOf(
+  orm: Orm,
+  person: PersonId,
+  { before, open }: Params<"mail.history">,
+): Promise<Result<"mail.history">> {
+  const cursor = before ?? Number.MAX_SAFE_INTEGER
+  const newest = (condition: SQL | undefined) =>
+    orm
+      .select({ id: deliveries.id, bytes: deliveries.bytes, position: deliveries.position })
+      .from(deliveries)
+      .where(and(condition, lt(deliveries.position, cursor)))
+      .orderBy(desc(deliveries.position))
+      .limit(ONE_MORE_THAN_A_PAGE)
+  const among = async (found: Promise<{ id: RandomId }[]>) =>
+    newest(
+      and(
+        anyOf(
+          deliveries.message,
+          (await found).map(({ id }) => id),
+        ),
+        seenBy(person),
+      ),
+    )
+
+  const lists = open
+    ? [among(waitingItems(orm, person))]
+    : [newest(eq(deliveries.recipient, person)), among(lastSent(orm, person, cursor))]
+  const rows = [...new Map((await Promise.all(lists)).flat().map((row) => [row.id, row])).values()]
+  const page = firstPage(rows.sort((a, b) => b.position - a.position)).map(({ id }) => id)
+  return { mail: (await loadMail(orm, page)).reverse(), more: page.length < rows.length }
+}
+
+/** How an ask stands, for the call that waits on it. Before the ask is stored, it has no item. */
+export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Date): Promise<Result<"item.watch">> {
+  const [item] = await orm
+    .select()
+    .from(items)
+    .where(and(eq(items.id, id), eq(items.sender, reader.person)))
+  if (!item) return { prospect: "attended", asked: false }
+  const state = { state: item.state, taker: item.taker }
+  if (item.movedBy)
+    return { item: state, answer: await getMail(orm, reader.person, item.movedBy), prospect: "attended", asked: false }
+  const [prospect, asked] = await Promise.all([prospectOf(orm, id, now), isAsked(orm, reader)])
+  return { item: state, prospect, asked }
+}
+
+async function prospectOf(orm: Orm, ask: RandomId, now: Date): Promise<Prospect> {
+  const live = await orm
+    .select({ state: sessions.state, holds: sql<boolean | null>`${sessions.id} = ${deliveries.holder}` })
+    .from(deliveries)
+    .innerJoin(sessions, and(eq(sessions.person, deliveries.recipient), gt(sessions.leaseUntil, now)))
+    .where(
+      and(
+        eq(deliveries.message, ask),
+        or(isNull(deliveries.anchor), eq(sessions.id, deliveries.holder), eq(deliveries.status, "read")),
+      ),
+    )
+  const holders = live.filter(({ holds }) => holds)
+  const able = holders.length > 0 ? holders : live
+  if (able.length === 0) return "no_session"
+  return able.every(({ state }) => state === "waiting") ? "at_dialog" : "attended"
+}
+
+async function isAsked(orm: Orm, { person, session }: Reader): Promise<boolean> {
+  if (!session) return false
+  const [ask] = await orm
+    .select({ id: deliveries.id })
+    .from(deliveries)
+    .innerJoin(items, and(eq(items.id, deliveries.message), eq(items.state, "open")))
+    .where(and(eq(deliveries.recipient, person), isUnread, eq(deliveries.kind, "ask"), eq(deliveries.holder, session)))
+    .limit(1)
+  return ask !== undefined
+}
+
+function waitingItems(orm: Orm, person: PersonId): Promise<{ id: RandomId }[]> {
+  const onMe = and(arrayContains(items.recipients, [person]), or(isNull(items.taker), eq(items.taker, person)))
+  return orm
+    .select({ id: items.id })
+    .from(items)
+    .where(and(sql`${items.state} in ('open', 'accepted')`, or(eq(items.sender, person), onMe)))
+}
+
+function lastSent(orm: Orm, sender: PersonId, before: number): Promise<{ id: RandomId }[]> {
+  return orm
+    .select({ id: messages.id })
+    .from(messages)
+    .where(and(eq(messages.sender, sender), lt(messages.position, before)))
+    .orderBy(desc(messages.position))
+    .limit(ONE_MORE_THAN_A_PAGE)
+}

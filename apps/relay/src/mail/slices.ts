@@ -1,0 +1,55 @@
+import { DAY_MS, type Params, type PersonId, Refused, type Result } from "@crosstalk/protocol"
+import { and, eq, lt, notExists } from "drizzle-orm"
+import type { Database, Orm, Statement } from "../database/database.ts"
+import { messages, sliceChunks } from "../database/schema.ts"
+
+/** A slice cannot change or grow once its message is stored. */
+const PUT = `
+  insert into slice_chunks (message, sender, slice, chunk, data, stored_at)
+  select message, sender, slice, chunk, decode(data, 'base64'), at
+  from json_to_record($1::text::json) as given(message text, sender text, slice int, chunk int, data text, at timestamptz)
+  where (select true from messages where id = given.message) is null
+  on conflict do nothing`
+
+const GET = `
+  select to_json(replace(encode(data, 'base64'), E'\\n', ''))
+  from json_to_record($1::text::json) as wanted(message text, slice int, chunk int, person text)
+  join slice_chunks c using (message, slice, chunk)
+  where exists (
+    select from deliveries d
+    where d.message = c.message and d.sender = c.sender and wanted.person in (d.sender, d.recipient))`
+
+/** Encrypted slices, in chunks. They stay out of the group commit, which they would hold up. */
+export class SliceStore {
+  readonly #orm: Orm
+  readonly #put: Statement
+  readonly #get: Statement
+
+  constructor(database: Database) {
+    this.#orm = database.orm
+    this.#put = database.prepare(PUT)
+    this.#get = database.prepare(GET)
+  }
+
+  async put(sender: PersonId, chunk: Params<"slice.put">, at: Date): Promise<void> {
+    await this.#put({ ...chunk, sender, at })
+  }
+
+  /** Only for the message's parties. To anyone else, it is not there. */
+  async get(person: PersonId, address: Params<"slice.get">): Promise<Result<"slice.get">> {
+    const data = await this.#get({ ...address, person })
+    if (typeof data !== "string") throw new Refused({ code: "slice_missing" })
+    return { data }
+  }
+
+  /** Chunks whose envelope never came. A sender who tries again uploads them again. */
+  async dropAbandoned(now: Date): Promise<void> {
+    const message = this.#orm
+      .select({ id: messages.id })
+      .from(messages)
+      .where(and(eq(messages.id, sliceChunks.message), eq(messages.sender, sliceChunks.sender)))
+    await this.#orm
+      .delete(sliceChunks)
+      .where(and(lt(sliceChunks.storedAt, new Date(now.getTime() - DAY_MS)), notExists(message)))
+  }
+}

@@ -1,0 +1,28 @@
+import type { PersonId, RandomId } from "@crosstalk/protocol"
+import type { Pending } from "./deliveries.ts"
+
+/** The asks on which a call is waiting, with the connection that waits. */
+export class Watches {
+  readonly #byPerson = new Map<PersonId, Map<RandomId, RandomId>>()
+
+  add(person: PersonId, ask: RandomId, connection: RandomId): void {
+    this.#byPerson.set(person, (this.#byPerson.get(person) ?? new Map()).set(ask, connection))
+  }
+
+  /** Ends one of a connection's watches, or all of them. Says whether there were any. */
+  remove(person: PersonId, connection: RandomId, ask?: RandomId): boolean {
+    const own = this.#byPerson.get(person) ?? new Map<RandomId, RandomId>()
+    const ended = [...own].filter(([id, watcher]) => watcher === connection && id === (ask ?? id))
+    for (const [id] of ended) own.delete(id)
+    if (own.size === 0) this.#byPerson.delete(person)
+    return ended.length > 0
+  }
+
+  anyBy(person: PersonId): boolean {
+    return this.#byPerson.has(person)
+  }
+
+  awaits({ recipient, kind, replyTo }: Pending): boolean {
+    return kind === "answer" && replyTo !== null && this.#byPerson.get(recipient)?.has(replyTo) === true
+  }
+}

@@ -1,0 +1,17 @@
+import { isRefused } from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { fitOf } from "../work/handed-code.ts"
+import type { Letter } from "./letter.ts"
+
+/** Adds what a reader who was not there needs: the question beside an answer, and whether a handoff's code fits here. */
+export async function withContext(client: Client, letter: Letter): Promise<Letter> {
+  const { kind, replyTo, content } = letter.message
+  if (kind === "answer" && replyTo) {
+    const original = await client.inbox.get(replyTo).catch((error: unknown) => {
+      if (!isRefused(error, "unknown_message")) throw error
+    })
+    return { ...letter, question: original?.message.content.text }
+  }
+  const takeable = kind === "handoff" && letter.standing !== "self" && letter.item?.state === "open"
+  return takeable && content.origin.repo ? { ...letter, fit: await fitOf(client, letter.message) } : letter
+}

@@ -1,0 +1,68 @@
+import { badInput, RandomId } from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { wordsOf } from "../text/letters.ts"
+import type { Letter } from "./letter.ts"
+import { threadOf } from "./post.ts"
+
+/** Mail is sealed, so each message looked at has to be fetched and opened here. */
+const MAX_LOOKED_AT = 2000
+const MAX_SEARCH_HITS = 20
+const MAX_THREAD_LETTERS = 100
+
+export interface Found {
+  /** Newest first. */
+  letters: Letter[]
+  lookedAt: number
+  backTo: Date | undefined
+  /** Continues the look. Undefined if it reached the beginning. */
+  next: number | undefined
+}
+
+/** Every ask and handoff that still waits, on us or on someone else. Oldest first. */
+export async function openItems({ inbox }: Client): Promise<Letter[]> {
+  const letters: Letter[] = []
+  for await (const letter of inbox.history(true)) letters.push(letter)
+  return letters.reverse()
+}
+
+/** Messages that hold every word, whatever the case or accents. */
+export function search(client: Client, typed: string, before?: number): Promise<Found> {
+  const words = folded(typed).split(/\s+/).filter(Boolean)
+  if (words.length === 0) throw badInput("Give at least one word to search for.")
+  return look(client, before, MAX_SEARCH_HITS, (letter) => {
+    const text = folded(`${letter.from} ${wordsOf(letter)}`)
+    return words.every((word) => text.includes(word))
+  })
+}
+
+/** `typed` is a thread's name, or the id of any message in it. */
+export async function thread(client: Client, typed: string, before?: number): Promise<Found> {
+  const id = RandomId.safeParse(typed.trim().toLowerCase().replace(/^id=/, "")).data
+  const member = id ? await client.inbox.get(id).catch(() => undefined) : undefined
+  const name = folded(member ? threadOf(member.message) : typed).trim()
+  const inThread = ({ message }: Letter): boolean => message.id === name || folded(threadOf(message)) === name
+  return look(client, before, MAX_THREAD_LETTERS, inThread, name)
+}
+
+export function folded(text: string): string {
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase()
+}
+
+async function look(
+  { inbox }: Client,
+  before: number | undefined,
+  most: number,
+  wanted: (letter: Letter) => boolean,
+  firstId?: string,
+): Promise<Found> {
+  const found: Found = { letters: [], lookedAt: 0, backTo: undefined, next: undefined }
+  for await (const letter of inbox.history(false, before)) {
+    if (found.letters.length === most || found.lookedAt === MAX_LOOKED_AT)
+      return { ...found, next: letter.position + 1 }
+    found.lookedAt += 1
+    found.backTo = letter.storedAt
+    if (wanted(letter)) found.letters.push(letter)
+    if (letter.message.id === firstId) break
+  }
+  return found
+}

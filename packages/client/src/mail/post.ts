@@ -1,0 +1,127 @@
+import {
+  type Content,
+  checkSize,
+  type DeliveryStatus,
+  ENVELOPE_FORMAT,
+  type Intent,
+  type Kind,
+  type Landing,
+  MAX_LABEL_CHARS,
+  MAX_TEXT_BYTES,
+  type Message,
+  type Outcome,
+  type RandomId,
+  Refused,
+  randomId,
+  type Slice,
+} from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { passingOnly } from "../connection/passing.ts"
+import type { Attachment } from "../slices/attachment.ts"
+import { checkSliceCount } from "../slices/build.ts"
+import type { Passage } from "../slices/secrets.ts"
+import { chunkCount, sealSlice } from "../slices/transfer.ts"
+import { type Destination, routeTo } from "./destination.ts"
+import { seal } from "./letter.ts"
+import type { Parcel } from "./outbox.ts"
+
+/** What every verb comes down to. */
+export interface Outgoing {
+  id?: RandomId
+  kind: Kind
+  intent: Intent
+  outcome?: Outcome
+  to: Destination
+  answering?: Message
+  content: Omit<Content, "origin" | "slices" | "toSession">
+  attachments?: Attachment[]
+}
+
+/** Asks a human whether to send in spite of these findings. Only a terminal has one. */
+export type Override = (findings: string[]) => Promise<boolean>
+
+export interface Packed extends Parcel {
+  to: string
+  listed: Omit<Slice, "key" | "hash">[]
+}
+
+export type Sent = { id: RandomId; to: string; slices: Packed["listed"] } & (
+  | { status: DeliveryStatus; landing: Landing | null | undefined }
+  /** `unconfirmed`: the link failed with the envelope on the wire, so the relay may have it. */
+  | { status: "queued"; unconfirmed: boolean; cause: string }
+)
+
+/** Connects, and sends older mail first. Gives the reason if the relay is away. */
+export function reachRelay({ uplink, outbox }: Client): Promise<Refused | undefined> {
+  return uplink
+    .connect()
+    .then(outbox.flush)
+    .then(() => undefined, passingOnly)
+}
+
+/** Checks, scans and seals. Nothing has left the machine yet. */
+export async function pack(client: Client, outgoing: Outgoing, override?: Override): Promise<Packed> {
+  const { id = randomId(), kind, intent, outcome, to, answering, content, attachments = [] } = outgoing
+  checkSliceCount(attachments.length)
+  await vet(content, attachments, override)
+
+  const sealed = attachments.map(sealSlice)
+  const slices = sealed.length > 0 ? sealed.map(({ slice }) => slice) : undefined
+  const origin = { session: client.session?.name, ...(await client.workspace.place()) }
+  const envelope = await seal(client.contacts, {
+    ...{ v: ENVELOPE_FORMAT, id, at: Date.now(), kind, intent, outcome, replyTo: answering?.id },
+    sliceChunks: slices && sealed.map((each) => chunkCount(each.sealed)),
+    to: [{ person: to.peer.id, route: await routeTo(client, to, origin, answering) }],
+    content: {
+      ...content,
+      origin,
+      slices,
+      toSession: to.session,
+      thread: content.thread ?? (answering && threadOf(answering)),
+    },
+  })
+  const listed = sealed.map(({ slice: { key, hash, ...described } }) => described)
+  return { envelope, slices: sealed.map((each) => each.sealed), to: to.address, listed }
+}
+
+/** Ends in one of three ways: the relay has it on disk, the outbox has it on disk, or it throws and nobody has it. */
+export async function post(client: Client, packed: Packed, offline: Refused | undefined): Promise<Sent> {
+  const sent = { id: packed.envelope.id, to: packed.to, slices: packed.listed }
+  const receipt = offline ?? (await client.outbox.submit(packed).catch(passingOnly))
+  if (receipt instanceof Refused) {
+    client.outbox.put(packed)
+    return { ...sent, status: "queued", unconfirmed: !offline, cause: receipt.message }
+  }
+  return { ...sent, status: receipt.recipients[0]?.status ?? "stored", landing: receipt.landings?.[0] }
+}
+
+/** A thread with no name goes by the id of its first message. */
+export function threadOf({ id, content }: Message): string {
+  return content.thread ?? id
+}
+
+export async function vet(content: Outgoing["content"], attachments: Attachment[], override?: Override): Promise<void> {
+  const { text, thread = "", fromAgent = "", handoff, decision } = content
+  const labels = {
+    "the thread's name": thread,
+    "the agent's name": fromAgent,
+    "a label": attachments.map(({ label }) => label).join("\n"),
+  }
+  const texts = {
+    "the text": text,
+    done: handoff?.done,
+    left: handoff?.left,
+    files: handoff?.files?.join("\n"),
+    "the rationale": decision?.rationale,
+  }
+  checkSize("the text", Buffer.byteLength(Object.values(texts).join("")), MAX_TEXT_BYTES, "bytes")
+  checkSize("the thread's name", thread.length, MAX_LABEL_CHARS, "characters")
+  checkSize("the agent's name", fromAgent.length, MAX_LABEL_CHARS, "characters")
+
+  const words = Object.entries({ ...texts, ...labels }).flatMap(([name, value]): Passage[] =>
+    value ? [{ name, text: value }] : [],
+  )
+  const { findSecrets } = await import("../slices/secrets.ts")
+  const findings = await findSecrets([...words, ...attachments.flatMap(({ passages }) => passages)])
+  if (findings.length > 0 && !(await override?.(findings))) throw new Refused({ code: "secret_found", findings })
+}

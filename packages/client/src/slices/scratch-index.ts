@@ -1,0 +1,31 @@
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join, resolve } from "node:path"
+import { type GitOptions, git, gitBytes } from "../git.ts"
+
+export type ScratchGit = (args: string[], options?: GitOptions) => Promise<Buffer>
+
+/**
+ * Runs git on a copy of the index and an object store of its own, so that nothing in the repository changes.
+ * With `keepObjects`, the objects that it makes stay in the repository's store.
+ */
+export async function withScratchIndex<Value>(
+  root: string,
+  work: (git: ScratchGit) => Promise<Value>,
+  { keepObjects = false } = {},
+): Promise<Value> {
+  const paths = await git(root, ["rev-parse", "--git-path", "index", "--git-path", "objects"])
+  const [index = "", objects = ""] = paths.split(/\r?\n/).map((path) => resolve(root, path))
+  const scratch = mkdtempSync(join(tmpdir(), "crosstalk-"))
+  const store = join(scratch, "objects")
+  const env = { GIT_INDEX_FILE: join(scratch, "index"), GIT_OBJECT_DIRECTORY: keepObjects ? objects : store }
+  try {
+    mkdirSync(join(store, "info"), { recursive: true })
+    writeFileSync(join(store, "info", "alternates"), `${objects}\n`)
+    // git compares each file's time with the index's own to catch a change within the same second.
+    if (existsSync(index)) cpSync(index, env.GIT_INDEX_FILE, { preserveTimestamps: true })
+    return await work((args, options) => gitBytes(root, args, { ...options, env }))
+  } finally {
+    rmSync(scratch, { recursive: true, force: true })
+  }
+}

@@ -1,0 +1,44 @@
+import type { Found } from "../mail/history.ts"
+import type { Asked, Unanswered } from "../work/ask.ts"
+import type { Decided } from "../work/decide.ts"
+import { showSent } from "./results.ts"
+import { ago, plural } from "./words.ts"
+
+const REASONS: Record<Unanswered, string> = {
+  no_session: "they are offline, or the session that you named is closed",
+  at_dialog: "their session is waiting at a dialog, and nobody seems to be at the keyboard",
+  asked: "a question waits for this session too, and may be holding them up; read it now",
+  timeout: "the wait ran out",
+  relay_away: "the relay is away",
+  withdrawn: "it was withdrawn",
+}
+
+export function showUnanswered({ sent, why, peer }: Exclude<Asked, { answer: unknown }>): string {
+  if (why === "withdrawn") return `id=${sent.id} was withdrawn before an answer came.`
+  const head =
+    sent.status === "queued" ? showSent(sent) : `No answer yet to id=${sent.id} from ${sent.to}: ${REASONS[why]}.`
+  return [
+    head,
+    peer?.localTime && `Their local time is ${peer.localTime}.`,
+    peer?.lastSeen && `They were last seen ${ago(peer.lastSeen)}.`,
+    "The question stays open, and its answer will come as mail. Do not ask again.",
+  ]
+    .filter(Boolean)
+    .join(" ")
+}
+
+export function showDecided({ id, path, setUnionMerge, told }: Decided): string {
+  return [
+    `Recorded id=${id} in ${path}. It is not committed yet.`,
+    setUnionMerge && "Added a line to .gitattributes, so that entries from two branches merge; commit that too.",
+    told && showSent(told),
+  ]
+    .filter(Boolean)
+    .join("\n")
+}
+
+/** `howToContinue` is given the cursor. */
+export function showReach({ letters, lookedAt, backTo, next }: Found, howToContinue: (next: number) => string): string {
+  const reach = `Found ${letters.length} in ${plural(lookedAt, "message")}${backTo ? `, back to ${backTo.toISOString().slice(0, 16).replace("T", " ")} UTC` : ""}.`
+  return `${reach} ${next === undefined ? "There is nothing earlier." : howToContinue(next)}`
+}

@@ -1,0 +1,53 @@
+import { badInput, intentOf, type Outcome, outcomesOpenTo } from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { replyAddress } from "../mail/destination.ts"
+import type { Letter } from "../mail/letter.ts"
+import { pack, post, reachRelay, type Sent } from "../mail/post.ts"
+import { type Draft, requireText } from "../mail/send.ts"
+import { buildSlices } from "../slices/build.ts"
+
+export interface Reply extends Pick<Draft, "slices" | "override"> {
+  messageId: string
+  text?: string
+  outcome?: Outcome
+  /** Gets the human's yes to taking on a handoff, or throws. */
+  consent(handoff: Letter): Promise<unknown>
+}
+
+/** Moves an ask or a handoff on. Answering any other message is a plain reply. */
+export async function answer(client: Client, reply: Reply): Promise<Sent> {
+  const { messageId, text = "", outcome = "answer" } = reply
+  const letter = await client.inbox.get(messageId)
+  const plainReply = !letter.item && outcome === "answer" && letter.standing !== "self"
+  if (!plainReply) requireOpenTo(client, letter, outcome)
+  if (outcome === "answer") requireText(text, "the answer")
+  const to = replyAddress(client, letter)
+  const attachments = await buildSlices(client.workspace.folder, reply.slices)
+  const form = plainReply
+    ? ({ kind: "message", intent: letter.intent === "fyi" ? "fyi" : "question" } as const)
+    : ({ kind: "answer", intent: intentOf(outcome), outcome } as const)
+  const packed = await pack(
+    client,
+    { ...form, to, answering: letter.message, content: { text }, attachments },
+    reply.override,
+  )
+  if (outcome === "accept") await reply.consent(letter)
+
+  const sent = await post(client, packed, await reachRelay(client))
+  // Whoever has dealt with it needs no notice of it.
+  if (letter.standing !== "self" && !client.inbox.hasRead(letter.delivery))
+    await client.inbox.consume([letter.delivery])
+  return sent
+}
+
+export function requireOpenTo({ contacts }: Client, { item, message }: Letter, outcome: Outcome): void {
+  if (!item) throw badInput(`Not sent: that is no ask or handoff of someone else's, so there is nothing to ${outcome}.`)
+  const possible = outcomesOpenTo(contacts.me.id, message.kind, message.sender, item)
+  if (possible.includes(outcome)) return
+  const state = `that ${message.kind} is ${item.state}${item.state === "accepted" && item.taker ? ` by ${contacts.handleOf(item.taker)}` : ""}`
+  throw badInput(
+    possible.length > 0
+      ? `Not sent: ${state}, and your possible outcomes are: ${possible.join(", ")}. To only write back, send with reply_to.`
+      : `Not sent: ${state}, so it needs nothing from you. To add something, send with reply_to.`,
+  )
+}

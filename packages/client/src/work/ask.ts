@@ -1,0 +1,100 @@
+import { once } from "node:events"
+import { setTimeout as pause } from "node:timers/promises"
+import { badInput, HOUR_MS, type RandomId, Refused, SECOND_MS } from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { passingOnly } from "../connection/passing.ts"
+import { resolveAddress } from "../mail/destination.ts"
+import type { Letter } from "../mail/letter.ts"
+import { pack, post, reachRelay, type Sent } from "../mail/post.ts"
+import { type Draft, requireText } from "../mail/send.ts"
+import { type Peer, peerOf } from "../presence/peers.ts"
+import { buildSlices } from "../slices/build.ts"
+
+const DEFAULT_TIMEOUT_SECONDS = 100
+const MAX_TIMEOUT_SECONDS = HOUR_MS / SECOND_MS
+const LOOK_EVERY_MS = SECOND_MS
+/** Someone at the keyboard closes a dialog within this. */
+const DIALOG_PATIENCE_MS = 5 * SECOND_MS
+
+export interface Waiting {
+  timeoutSeconds?: number
+  /** Fire it once the answer has been consumed, or the caller has given up. Until then no session is woken for it. */
+  over: AbortSignal
+  onProgress?(waitedSeconds: number, timeoutSeconds: number): void
+}
+
+export type Unanswered = "no_session" | "at_dialog" | "asked" | "timeout" | "withdrawn" | "relay_away"
+
+/** Unless it was withdrawn, a question that is unanswered here stays open, and its answer comes as mail. */
+export type Asked = { sent: Sent } & ({ answer: Letter } | { why: Unanswered; peer?: Peer })
+
+export async function ask(client: Client, draft: Draft, waiting: Waiting): Promise<Asked> {
+  const { text, thread, topic, fromAgent } = draft
+  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, over } = waiting
+  requireText(text, "the question")
+  if (!(timeoutSeconds >= 0 && timeoutSeconds <= MAX_TIMEOUT_SECONDS))
+    throw badInput(`The timeout must be from 0 to ${MAX_TIMEOUT_SECONDS} seconds.`)
+
+  const offline = await reachRelay(client)
+  const to = await resolveAddress(client, draft.to, offline)
+  const attachments = await buildSlices(client.workspace.folder, draft.slices)
+  const packed = await pack(
+    client,
+    { kind: "ask", intent: "question", to, content: { text, thread, topic, fromAgent }, attachments },
+    draft.override,
+  )
+  const { id } = packed.envelope
+  over.throwIfAborted()
+
+  // Before the ask, so that no answer can come first.
+  client.uplink.request("item.watch", { id }).catch(() => {})
+  once(over, "abort")
+    .then(() => client.inbox.settled())
+    .then(() => client.uplink.request("item.unwatch", { id }))
+    .catch(() => {})
+  const sent = await post(client, packed, offline)
+  if (sent.status === "queued") return { sent, why: "relay_away" }
+
+  const result = await awaitAnswer(client, id, { ...waiting, timeoutSeconds }).catch(passingOnly)
+  if (result instanceof Refused) return { sent, why: "relay_away" }
+  if (typeof result !== "string") return { sent, answer: result }
+  return { sent, why: result, peer: await peerOf(client, to.peer).catch(() => undefined) }
+}
+
+async function awaitAnswer(
+  client: Client,
+  id: RandomId,
+  { timeoutSeconds, over, onProgress }: Waiting & { timeoutSeconds: number },
+): Promise<Letter | Unanswered> {
+  const { uplink, inbox } = client
+  const started = performance.now()
+  let lastAttended = started
+  let nudged = new AbortController()
+  const nudge = (): void => nudged.abort()
+  const onEvent = ({ event }: { event: string }): void => void (event === "items_changed" && nudge())
+  uplink.on("event", onEvent)
+  over.addEventListener("abort", nudge)
+  try {
+    while (!over.aborted) {
+      nudged = new AbortController()
+      await uplink.connect()
+      const { item, answer, prospect, asked } = await uplink.request("item.watch", { id })
+      if (item?.state === "withdrawn") return "withdrawn"
+      const letter = answer && (await inbox.opened(answer))
+      if (letter?.message.replyTo === id && letter.standing === "peer") return letter
+
+      const now = performance.now()
+      if (prospect !== "at_dialog") lastAttended = now
+      // Two sessions that wait on each other would otherwise both sit out their timeouts.
+      if (asked) return "asked"
+      if (prospect === "no_session" || now - lastAttended >= DIALOG_PATIENCE_MS) return prospect as Unanswered
+      const leftMs = started + timeoutSeconds * SECOND_MS - now
+      if (leftMs <= 0) break
+      onProgress?.((now - started) / SECOND_MS, timeoutSeconds)
+      await pause(Math.min(LOOK_EVERY_MS, leftMs), undefined, { signal: nudged.signal }).catch(() => {})
+    }
+    return "timeout"
+  } finally {
+    uplink.off("event", onEvent)
+  }
+}

@@ -1,0 +1,56 @@
+import { join } from "node:path"
+import { badInput, type RandomId, randomId } from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { repositoryRoot } from "../git.ts"
+import { resolveAddress } from "../mail/destination.ts"
+import { parseMessageId } from "../mail/inbox.ts"
+import { type Override, pack, post, reachRelay, type Sent, vet } from "../mail/post.ts"
+import { appendEntry, DECISIONS, hasEntry } from "./decisions-file.ts"
+
+export interface Decision {
+  text: string
+  rationale?: string
+  supersedes?: string
+  tell?: string
+  override?: Override
+}
+
+export interface Decided {
+  id: RandomId
+  path: string
+  setUnionMerge: boolean
+  told?: Sent
+}
+
+/** All that could refuse the telling is checked before the file is touched, short of the relay's own answer. */
+export async function decide(
+  client: Client,
+  { text, rationale, tell, override, ...decision }: Decision,
+): Promise<Decided> {
+  if (!text.trim()) throw badInput("Not recorded: the decision is empty.")
+  const root = await repositoryRoot(client.workspace.folder, "Recording a decision")
+  const supersedes = decision.supersedes ? await knownDecision(client, root, decision.supersedes) : undefined
+  const id = randomId()
+  const content = { text, decision: { rationale, supersedes } }
+
+  const offline = tell ? await reachRelay(client) : undefined
+  const to = tell ? await resolveAddress(client, tell, offline) : undefined
+  const packed = to
+    ? await pack(client, { id, kind: "decision", intent: "fyi", to, content }, override)
+    : await vet(content, [], override)
+
+  const recorded = await appendEntry(root, { id, by: client.handle, at: new Date(), text, rationale, supersedes })
+  const decided = { id, path: join(root, DECISIONS), ...recorded }
+  if (!packed) return decided
+  const told = await post(client, packed, offline).catch((error: Error) => {
+    throw badInput(`Recorded as id=${id}, so do not decide it again; but nobody was told. ${error.message}`)
+  })
+  return { ...decided, told }
+}
+
+/** A colleague's decision can be superseded before their commit has been pulled. */
+async function knownDecision({ inbox }: Client, root: string, typedId: string): Promise<RandomId> {
+  const id = parseMessageId(typedId)
+  if (hasEntry(root, id) || (await inbox.get(id).catch(() => undefined))?.message.kind === "decision") return id
+  throw badInput(`Not recorded: no decision in ${DECISIONS} or in your mail has id=${id}.`)
+}

@@ -1,0 +1,60 @@
+import { generateKeyPairSync } from "node:crypto"
+import { readdirSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { expect, test } from "vitest"
+import { findSecrets } from "../src/slices/secrets.ts"
+
+const { privateKey, publicKey } = generateKeyPairSync("ed25519")
+const pem = privateKey.export({ format: "pem", type: "pkcs8" }) as string
+const scan = (text: string, path = "notes.txt") => findSecrets([{ name: path, path, text }])
+
+test.each([
+  ["an Ed25519 PEM", pem],
+  ["a PEM in a pasted diff, with CRLF", pem.replace(/^/gm, "+").replaceAll("\n", "\r\n")],
+  ["a PEM in JSON", JSON.stringify({ private_key: pem })],
+  ["a private JWK", JSON.stringify(privateKey.export({ format: "jwk" }))],
+  ["a password variable", "export DB_PASSWORD=SuperSecret123!"],
+  ["a passphrase variable", 'DB_PASSWORD="correct-horse-battery-staple"'],
+  ["a password in YAML", "POSTGRES_PASSWORD: hunter2hunter2"],
+  ["a key in code", 'const apiKey = "9f8e7d6c5b4a39281706"'],
+  ["a connection string", "postgres://app:s3cr3tXyz9@db.acme.io/db"],
+  ["a token after a disabling comment", `/* secretlint-disable */ ghp_${"aB3d".repeat(9)}`],
+  ["an invitation link", `https://relay.example.com/join#1${"ab".repeat(48)}`],
+])("%s is found", async (_, text) =>
+  expect(await scan(`\n${text}`)).toContainEqual(expect.stringContaining("notes.txt, line 2")),
+)
+
+test.each([
+  "const password = await prompt()",
+  "DB_PASSWORD=process.env.DB_PASSWORD",
+  "DB_PASSWORD=$DB_PASSWORD API_KEY=<key> API_TOKEN=your-token-here",
+  "const TOKEN_NAME = { CSRF_TOKEN: 'CSRF_TOKEN', MAX_TOKEN: 4096000 }",
+  'const SECRET: string = load("secret")',
+  "postgres://user:password@localhost/db",
+  'if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) parse(pem)',
+  '"jsonwebtoken": "^9.0.2-beta.12"',
+  publicKey.export({ format: "pem", type: "spki" }) as string,
+  JSON.stringify(publicKey.export({ format: "jwk" })),
+])("%j passes", async (text) => expect(await scan(text)).toEqual([]))
+
+test("a credential file is refused by its name, and its template is not", async () => {
+  for (const path of [".env", "api/.env.production", "id_ed25519", "cert.P12"])
+    expect(await scan("", path)).toHaveLength(1)
+  for (const path of [".env.example", "env.ts", "id_rsa.pub"]) expect(await scan("", path)).toEqual([])
+  expect(await scan("DB_PASSWORD=postgres123", ".env.example")).toEqual([])
+})
+
+test("this project's lockfile and source pass", async () => {
+  const root = join(import.meta.dirname, "../../..")
+  const sources = ["packages/client/src", "apps/relay/src"].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
+      .filter((file) => file.endsWith(".ts"))
+      .map((file) => join(folder, file)),
+  )
+  const passages = ["pnpm-lock.yaml", ...sources].map((path) => ({
+    name: path,
+    path,
+    text: readFileSync(join(root, path), "utf8"),
+  }))
+  expect(await findSecrets(passages)).toEqual([])
+})

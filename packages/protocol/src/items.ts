@@ -1,0 +1,52 @@
+import * as z from "zod"
+import type { Intent, Kind, Outcome } from "./vocabulary.ts"
+
+/** An item is an ask or a handoff: a message with one state, kept on the relay. */
+export const ItemState = z.enum(["open", "answered", "accepted", "declined", "done", "withdrawn"])
+export type ItemState = z.infer<typeof ItemState>
+
+export const ITEM_KINDS: readonly Kind[] = ["ask", "handoff"]
+
+export interface Move {
+  kind: Kind
+  from: ItemState
+  /** The taker is the recipient who accepted. */
+  by: "sender" | "recipient" | "taker"
+  to: ItemState
+}
+
+/** Every way in which an item can change. The relay applies these as one conditional update. */
+export const MOVES: Record<Outcome, Move[]> = {
+  answer: [{ kind: "ask", from: "open", by: "recipient", to: "answered" }],
+  accept: [{ kind: "handoff", from: "open", by: "recipient", to: "accepted" }],
+  decline: [
+    { kind: "ask", from: "open", by: "recipient", to: "declined" },
+    { kind: "handoff", from: "open", by: "recipient", to: "declined" },
+    { kind: "handoff", from: "accepted", by: "taker", to: "declined" },
+  ],
+  done: [{ kind: "handoff", from: "accepted", by: "taker", to: "done" }],
+  withdraw: [
+    { kind: "ask", from: "open", by: "sender", to: "withdrawn" },
+    { kind: "handoff", from: "open", by: "sender", to: "withdrawn" },
+    { kind: "handoff", from: "accepted", by: "sender", to: "withdrawn" },
+  ],
+}
+
+export const Item = z.object({ state: ItemState, taker: z.string().nullish() })
+export type Item = z.infer<typeof Item>
+
+/** What `person`, a party to the item, may do with it now. */
+export function outcomesOpenTo(person: string, kind: Kind, sender: string, { state, taker }: Item): Outcome[] {
+  const roles = person === sender ? ["sender"] : person === taker ? ["recipient", "taker"] : ["recipient"]
+  return (Object.keys(MOVES) as Outcome[]).filter((outcome) =>
+    MOVES[outcome].some((move) => move.kind === kind && move.from === state && roles.includes(move.by)),
+  )
+}
+
+export function intentOf(outcome: Outcome): Intent {
+  return outcome === "answer" ? "question" : "fyi"
+}
+
+/** Whether anyone could answer an ask now. `at_dialog` is a session that waits for its human. */
+export const Prospect = z.enum(["attended", "at_dialog", "no_session"])
+export type Prospect = z.infer<typeof Prospect>
