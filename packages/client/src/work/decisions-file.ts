@@ -21,7 +21,7 @@ export interface DecisionEntry {
  * weave longer entries together. The attribution comes first and the text cannot start a line,
  * so the text cannot forge either.
  */
-export function entryLine({ id, by, at, text, rationale, supersedes }: DecisionEntry): string {
+function entryLine({ id, by, at, text, rationale, supersedes }: DecisionEntry): string {
   const when = `${at.toISOString().slice(0, 16).replace("T", " ")} UTC`
   const facts = [`**${when}, ${by}**`, `\`id=${id}\``, supersedes && `supersedes \`${supersedes}\``]
     .filter(Boolean)
