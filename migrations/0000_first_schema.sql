@@ -1,3 +1,10 @@
+CREATE TABLE "attention" (
+	"person" text PRIMARY KEY NOT NULL,
+	"version" integer NOT NULL,
+	"signed" text NOT NULL,
+	"rules" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "deliveries" (
 	"id" text PRIMARY KEY NOT NULL,
 	"message" text NOT NULL,
@@ -7,7 +14,10 @@ CREATE TABLE "deliveries" (
 	"intent" text NOT NULL,
 	"kind" text NOT NULL,
 	"reply_to" text,
+	"room" text,
+	"stranger" boolean NOT NULL,
 	"bytes" integer NOT NULL,
+	"weight" integer NOT NULL,
 	"stored_at" timestamp with time zone NOT NULL,
 	"anchor" text,
 	"session" text,
@@ -43,7 +53,9 @@ CREATE TABLE "links" (
 	"key" text PRIMARY KEY NOT NULL,
 	"inviter" text,
 	"makes_admin" boolean DEFAULT false NOT NULL,
+	"room" text,
 	"uses_left" integer NOT NULL,
+	"used_by" text[] DEFAULT '{}' NOT NULL,
 	"revoked" boolean DEFAULT false NOT NULL,
 	"expires_at" timestamp with time zone NOT NULL
 );
@@ -72,8 +84,6 @@ CREATE TABLE "pairings" (
 	"person" text NOT NULL,
 	"peer" text NOT NULL,
 	"ended_at_length" integer,
-	"presence_grant" text,
-	"grant_version" text,
 	CONSTRAINT "pairings_person_peer_pk" PRIMARY KEY("person","peer")
 );
 --> statement-breakpoint
@@ -88,6 +98,14 @@ CREATE TABLE "people" (
 	CONSTRAINT "people_handle_unique" UNIQUE("handle")
 );
 --> statement-breakpoint
+CREATE TABLE "presence_grants" (
+	"reader" text NOT NULL,
+	"owner" text NOT NULL,
+	"version" text NOT NULL,
+	"sealed" text NOT NULL,
+	CONSTRAINT "presence_grants_reader_owner_pk" PRIMARY KEY("reader","owner")
+);
+--> statement-breakpoint
 CREATE TABLE "relay" (
 	"singleton" boolean PRIMARY KEY DEFAULT true NOT NULL,
 	"id" text NOT NULL,
@@ -98,7 +116,15 @@ CREATE TABLE "room_members" (
 	"room" text NOT NULL,
 	"person" text NOT NULL,
 	"accepted" boolean NOT NULL,
+	"first_at_length" integer NOT NULL,
+	"ended_at_length" integer,
 	CONSTRAINT "room_members_room_person_pk" PRIMARY KEY("room","person")
+);
+--> statement-breakpoint
+CREATE TABLE "rooms" (
+	"id" text PRIMARY KEY NOT NULL,
+	"team" boolean NOT NULL,
+	"log_length" integer NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "sessions" (
@@ -110,6 +136,8 @@ CREATE TABLE "sessions" (
 	"state" text NOT NULL,
 	"wakeable" boolean NOT NULL,
 	"headless" boolean NOT NULL,
+	"hidden" boolean NOT NULL,
+	"over_budget" text[] NOT NULL,
 	"repo" text,
 	"branch" text,
 	"card" text NOT NULL,
@@ -130,12 +158,27 @@ CREATE TABLE "slice_chunks" (
 	CONSTRAINT "slice_chunks_message_sender_slice_chunk_pk" PRIMARY KEY("message","sender","slice","chunk")
 );
 --> statement-breakpoint
+CREATE TABLE "slots" (
+	"slot" integer PRIMARY KEY NOT NULL,
+	"purpose" text NOT NULL,
+	"owner" text NOT NULL,
+	"host" text NOT NULL,
+	"guest" text,
+	"host_said" text[] DEFAULT '{}' NOT NULL,
+	"guest_said" text[] DEFAULT '{}' NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+ALTER TABLE "attention" ADD CONSTRAINT "attention_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "devices" ADD CONSTRAINT "devices_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "links" ADD CONSTRAINT "links_inviter_people_id_fk" FOREIGN KEY ("inviter") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "pairings" ADD CONSTRAINT "pairings_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "pairings" ADD CONSTRAINT "pairings_peer_people_id_fk" FOREIGN KEY ("peer") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "presence_grants" ADD CONSTRAINT "presence_grants_reader_people_id_fk" FOREIGN KEY ("reader") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "presence_grants" ADD CONSTRAINT "presence_grants_owner_people_id_fk" FOREIGN KEY ("owner") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "room_members" ADD CONSTRAINT "room_members_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "slots" ADD CONSTRAINT "slots_owner_people_id_fk" FOREIGN KEY ("owner") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "deliveries_message_index" ON "deliveries" USING btree ("message");--> statement-breakpoint
 CREATE INDEX "deliveries_recipient_position_index" ON "deliveries" USING btree ("recipient","position");--> statement-breakpoint
 CREATE INDEX "deliveries_unread_index" ON "deliveries" USING btree ("recipient","position") WHERE status in ('stored', 'noticed');--> statement-breakpoint
@@ -145,4 +188,12 @@ CREATE INDEX "items_waiting_recipients_index" ON "items" USING gin ("recipients"
 CREATE INDEX "links_inviter_index" ON "links" USING btree ("inviter");--> statement-breakpoint
 CREATE INDEX "messages_sender_position_index" ON "messages" USING btree ("sender","position");--> statement-breakpoint
 CREATE INDEX "room_members_person_index" ON "room_members" USING btree ("person");--> statement-breakpoint
-CREATE INDEX "sessions_connection_index" ON "sessions" USING btree ("connection");
+CREATE INDEX "sessions_connection_index" ON "sessions" USING btree ("connection");--> statement-breakpoint
+CREATE VIEW "public"."peers" AS (
+  select person, peer from pairings where ended_at_length is null
+  union all
+  select mine.person, theirs.person as peer
+  from room_members mine
+  join rooms on rooms.id = mine.room and rooms.team
+  join room_members theirs on theirs.room = mine.room and theirs.accepted and theirs.person <> mine.person
+  where mine.accepted);

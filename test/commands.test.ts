@@ -74,6 +74,38 @@ test("the first five minutes name each next step", async () => {
   expect(await marie.json("peers")).toEqual([])
 })
 
+test("the commands make a team, pair by code, link a machine and set attention", async () => {
+  await paul.json("room", "create", "Core", "--team")
+  const { link, id } = await paul.json("invite", "--room", "core", "--uses", "2")
+  const ana = new Machine()
+  expect((await ana.run(["join", link, "--name", "Ana"])).stderr).toMatch(
+    /#core is a team room.*become your peers.*join #core\?/s,
+  )
+  expect(await ana.json("join", link, "--name", "Ana")).toMatchObject({ room: "#core" })
+  expect(await paul.json("invite", "list")).toContainEqual(expect.objectContaining({ id, joined: ["ana"] }))
+  await paul.json("send", "room:core", "welcome")
+
+  const firstLine = async (child) => String((await once(child.stdout, "data"))[0]).split("\n")[0]
+  const desktop = new Machine()
+  await desktop.json("device", "link", await firstLine(ana.spawn(["device", "link"])), "--relay", relay.url)
+  expect(await desktop.json("read")).toMatchObject([{ room: "core", text: "welcome", stranger: false }])
+  expect(await ana.json("device", "list")).toHaveLength(2)
+  const { machine } = await guest()
+  expect(await machine.json("pair", ...(await firstLine(desktop.spawn(["pair"]))).split("-"))).toEqual({
+    handle: "ana",
+  })
+
+  await ana.json("mute", "room:core", "2", "days")
+  await ana.json("quiet", "10pm", "to", "8am")
+  expect(await desktop.json("attention", "--notices", "off")).toMatchObject({
+    muted: [{ who: "#core" }],
+    quiet: { from: "22:00", to: "08:00" },
+    noticesPerHour: null,
+  })
+  await expect(ana.json("focus", "90")).rejects.toThrow("its unit")
+  expect(await desktop.json("leave")).toMatchObject({ last: false })
+})
+
 test("a refusal exits non-zero, and is one JSON value when asked", async () => {
   const { code, stdout, stderr } = await new Machine().run(["send", "paul", "hello", "--json"])
   expect({ code, ...JSON.parse(stdout) }).toMatchObject({ code: 1, error: { code: "no_identity" } })

@@ -1,6 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { pairByLink, unpair } from "@crosstalk/client"
+import { unpair, useLink } from "@crosstalk/client"
 import { DAY_MS, formatLink, newLink, parseLink } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { Person } from "./support/person.ts"
@@ -77,7 +77,7 @@ onEachDatabase((newRelay) => {
   test("being on the relay reaches nobody, until a link pairs them", async () => {
     const { marie, ben } = await (await newRelay()).paired("paul", "marie", "ben")
     await expect(marie.send("ben", "hello")).rejects.toThrow("Known addresses: paul.")
-    await pairByLink(marie.client, parseLink(await ben.invite()), yes)
+    await useLink(marie.client, parseLink(await ben.invite()), yes)
     await marie.send("ben", "hello")
     expect(await ben.readTexts()).toEqual(["hello"])
   })
@@ -96,30 +96,17 @@ onEachDatabase((newRelay) => {
     expect(await session.use("read")).toMatch(/no longer your peer.*before/s)
     expect(session.notices).toEqual([])
 
-    await expect(pairByLink(marie.again().client, parseLink(link), yes)).rejects.toThrow("already been used")
-    await pairByLink(marie.again().client, parseLink(await paul.invite()), yes)
+    await expect(useLink(marie.again().client, parseLink(link), yes)).rejects.toThrow("already been used")
+    await useLink(marie.again().client, parseLink(await paul.invite()), yes)
     await marie.again().send("paul", "again")
     await expect.poll(() => session.notices).toHaveLength(1)
   })
 
-  test("a peer whose mail key is unusable harms nobody else, and can be unpaired", async () => {
-    const { paul, marie, eve } = await (await newRelay()).paired("paul", "marie", "eve")
-    const zero = "A".repeat(43)
-    await eve.client.contacts.append(() => ({
-      op: "add_device",
-      device: { id: zero, boxKey: zero, name: "x" },
-      wrap: "x",
-    }))
-    await eve.client.contacts.append(() => ({
-      op: "remove_device",
-      device: zero,
-      mailKey: { publicKey: zero, wraps: {} },
-    }))
-
-    await expect(paul.again().send("eve", "hello")).rejects.toThrow("nothing can be sealed to")
-    await paul.again().send("marie", "hello")
-    expect(await marie.readTexts()).toEqual(["hello"])
-    expect(await unpair(paul.again().client, "eve", yes)).toBe("eve")
+  test("a mail key that nothing can be sealed to is not accepted into a log", async () => {
+    const { eve } = await (await newRelay()).paired("paul", "eve")
+    const { signing } = eve.client.contacts.device
+    const change = { op: "remove_device", device: signing.publicKey, mailKey: { publicKey: "A".repeat(43), wraps: {} } }
+    await expect(eve.client.contacts.append(() => change)).rejects.toThrow("its rules forbid")
   })
 
   test("processes that extend one log at once all succeed", async () => {

@@ -1,10 +1,11 @@
-import { pairByLink } from "@crosstalk/client"
-import { parseLink, randomId, sign } from "@crosstalk/protocol"
+import { removeFromRoom, useLink } from "@crosstalk/client"
+import { parseLink, personRules, randomId, roomRules, sign, signEntry } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { sealToAll } from "../packages/client/src/identity/sealing.ts"
 import { unseal } from "../packages/client/src/mail/letter.ts"
 import { Person } from "./support/person.ts"
 import { onEachDatabase, type TestRelay } from "./support/relay.ts"
+import { gather } from "./support/rooms.ts"
 
 const change = (relay: TestRelay, statement: string) => relay.query(`${statement} returning 1`)
 
@@ -58,7 +59,7 @@ onEachDatabase((newRelay) => {
   test("a peer cannot pass on someone's signed message, or sign in their name", async () => {
     const relay = await newRelay()
     const { paul, marie, ben } = await relay.paired("paul", "marie", "ben")
-    await pairByLink(ben.client, parseLink(await marie.invite()), async () => {})
+    await useLink(ben.client, parseLink(await marie.invite()), async () => {})
     await paul.send("ben", "you have my approval")
     const [{ body }] = await relay.query("select body from messages")
     const { payload } = await unseal(ben.client.contacts, body)
@@ -102,6 +103,57 @@ onEachDatabase((newRelay) => {
     await expect(ben.again().send("marie", "hello")).rejects.toThrow("Known addresses: paul.")
   })
 
+  test("a relay cannot add a member or a device, by its tables or by an entry of its own", async () => {
+    const relay = await newRelay()
+    const { paul, marie, eve } = await relay.paired("paul", "marie", "eve")
+    const room = await gather("beta", paul, [marie])
+    await change(relay, `insert into room_members values ('${room.id}', '${eve.id}', true, 1, null)`)
+    expect(await paul.again().send("#beta", "members only")).toMatchObject({ reached: 1 })
+
+    const { signing } = eve.client.contacts.device
+    const { contacts } = paul.client
+    const forge = async (table: string, log, entry: string) => {
+      await change(relay, `insert into log_entries values ('${log.id}', ${log.entries.length}, '${entry}')`)
+      await change(relay, `update ${table} set log_length = log_length + 1 where id = '${log.id}'`)
+    }
+    const invitation = { by: paul.id, head: contacts.me.head, action: { op: "invite", person: eve.id } }
+    await forge(
+      "rooms",
+      contacts.rooms.get(room.id),
+      await signEntry(roomRules, contacts.rooms.get(room.id).head, invitation, signing),
+    )
+    await expect(marie.again().send("#beta", "hello")).rejects.toThrow("history for #beta")
+
+    const device = {
+      op: "add_device",
+      device: { id: signing.publicKey, boxKey: signing.publicKey, name: "x" },
+      wrap: "x",
+    }
+    await forge("people", contacts.me, await signEntry(personRules, contacts.me.head, device, signing))
+    await expect(marie.again().send("paul", "hello")).rejects.toThrow("history for paul")
+  })
+
+  test("a relay that rolls a log back cannot undo a removal", async () => {
+    const relay = await newRelay()
+    const { paul, marie, eve } = await relay.paired("paul", "marie", "eve")
+    const room = await gather("beta", paul, [marie, eve])
+    relay.wire.toClient = (frame, { person }) =>
+      person === eve.id && frame.event === "contacts_changed" ? [] : [frame]
+    await removeFromRoom(paul.client, "beta", "eve")
+    await change(
+      relay,
+      `delete from log_entries where log = '${room.id}' and position = (select log_length - 1 from rooms)`,
+    )
+    await change(relay, "update rooms set log_length = log_length - 1")
+    await change(relay, "update room_members set accepted = true, ended_at_length = null")
+
+    expect(await paul.again().send("#beta", "eve is out")).toMatchObject({ reached: 1 })
+    const pauls = await paul.session()
+    await eve.send("#beta", "am I?")
+    expect(await pauls.use("read")).toContain("no longer in a room with you")
+    expect(pauls.notices).toEqual([])
+  })
+
   test("a relay cannot put another inviter behind a link", async () => {
     const relay = await newRelay()
     const { paul, ben } = await relay.paired("paul", "ben")
@@ -114,7 +166,7 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay()
     const { paul, ben } = await relay.paired("paul", "marie", "ben")
     relay.wire.toClient = (frame) => {
-      for (const contact of frame.result?.contacts ?? []) if (contact.person === ben.id) contact.head = "0".repeat(64)
+      for (const contact of frame.result?.people ?? []) if (contact.id === ben.id) contact.head = "0".repeat(64)
       return [frame]
     }
     await expect(paul.again().send("ben", "hello")).rejects.toThrow("history for ben that contradicts")

@@ -226,6 +226,23 @@ onEachDatabase((newRelay) => {
     expect(await ben.readTexts()).toEqual(["c".repeat(15_000)])
   })
 
+  test("a shell command that gives consent always gets a dialog, and others are left alone", async () => {
+    const session = await (await (await newRelay()).paired("ben")).ben.session()
+    const decision = async (command: string) =>
+      (await session.hook("PreToolUse", { tool_name: "Bash", "tool_input.command": command })).hookSpecificOutput
+        ?.permissionDecision
+    const consents = [
+      "crosstalk room accept beta",
+      "cd x && 'crosstalk' --yes device link",
+      "node dist/crosstalk.js \\\n trust eve",
+      "crosstalk answer abc --outcome=ACCEPT -y",
+      "crosstalk admin remove ana",
+    ]
+    for (const command of consents) expect(await decision(command), command).toBe("ask")
+    for (const command of ["cd crosstalk && npm install", "crosstalk room list", "crosstalk read"])
+      expect(await decision(command), command).toBeUndefined()
+  })
+
   test("a turn that a peer started is guarded until a human prompts", async () => {
     const { ana, ben } = await (await newRelay()).paired("ana", "ben")
     const session = await ben.session()

@@ -10,6 +10,7 @@ import { Wire } from "./wire.ts"
 export interface TestRelayOptions {
   heartbeatMs?: number
   sendsPerMinute?: number
+  unreadQuota?: { messages: number; bytes: number }
 }
 
 const TABLES = "select string_agg(quote_ident(tablename), ',') from pg_tables where schemaname = 'public'"
@@ -30,7 +31,7 @@ export class TestRelay {
   }
 
   async start(): Promise<void> {
-    const { heartbeatMs, sendsPerMinute = 0 } = this.#options
+    const { heartbeatMs, unreadQuota, sendsPerMinute = 0 } = this.#options
     const settings = relaySettings(
       { port: "0", publicUrl: this.wire.url },
       { CROSSTALK_SENDS_PER_MINUTE: String(sendsPerMinute) },
@@ -40,6 +41,7 @@ export class TestRelay {
     }
     this.#relay = await startRelay(this.database, settings, {
       heartbeatMs,
+      unreadQuota,
       now: () => new Date(Date.now() + this.#skewMs),
       log: { write },
     })

@@ -83,9 +83,18 @@ export class Agent {
     const turn = this.#turn
     turn.wakeable ||= waker.ready
     const session = client.attend(sessionName, (): Status => {
-      return { state: turn.state, wakeable: turn.wakeable, headless: isHeadless(host), promptedAt: turn.promptedAt }
+      return {
+        state: turn.state,
+        wakeable: turn.wakeable,
+        headless: isHeadless(host),
+        promptedAt: turn.promptedAt,
+        overBudget: this.#joined?.announcer.gate.overBudget ?? [],
+      }
     })
-    client.on("news", (line) => this.#news.push(line))
+    client.on("news", (line) => {
+      this.#news.push(line)
+      if (turn.state === "idle") waker.nudge()
+    })
     this.#joined = { client, waker, announcer: new Announcer(client, session, turn, waker, this.#timing) }
     return client
   }

@@ -1,5 +1,6 @@
 import { DEAD_AFTER_HEARTBEATS, HEARTBEAT_MS, HOUR_MS, PROTOCOL_VERSION, randomId } from "@crosstalk/protocol"
 import { sql } from "drizzle-orm"
+import type { QuotaLimits } from "./attention/unread-quota.ts"
 import type { Database, Orm } from "./database/database.ts"
 import { relay } from "./database/schema.ts"
 import { describeFailure, type ReportFailure } from "./failure.ts"
@@ -19,6 +20,7 @@ export interface RelayOptions {
   log: LogSink
   heartbeatMs?: number
   now?: () => Date
+  unreadQuota?: QuotaLimits
 }
 
 export interface Relay {
@@ -43,7 +45,12 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   let origins = allowedOrigins(settings, settings.port)
   const switchboard = new Switchboard(reportFailure)
   const dispatcher = new Dispatcher(orm, now)
-  const postOffice = new PostOffice(database, dispatcher, settings.sendsPerMinute, reportFailure)
+  const postOffice = new PostOffice(
+    database,
+    dispatcher,
+    { sendsPerMinute: settings.sendsPerMinute, unread: options.unreadQuota },
+    reportFailure,
+  )
   const slices = new SliceStore(database)
   const answer = answerRequests({
     ...{ orm, switchboard, dispatcher, postOffice, leaseMs, now, reportFailure },

@@ -1,16 +1,18 @@
 import { EventEmitter } from "node:events"
+import { NoticeLog } from "./attention/notice-log.ts"
+import { AttentionRules } from "./attention/rules.ts"
 import { Uplink } from "./connection/uplink.ts"
 import { AwayLog } from "./home/away.ts"
-import { ContactFiles } from "./home/contact-files.ts"
+import { SessionNames } from "./home/contact-files.ts"
 import { type Membership, readDevice } from "./home/device.ts"
 import { ReadIds } from "./home/read-ids.ts"
 import { Trust } from "./home/trust.ts"
 import { Contacts } from "./identity/contacts.ts"
 import { Inbox } from "./mail/inbox.ts"
 import { Outbox } from "./mail/outbox.ts"
-import { PresenceKeys } from "./presence/presence-keys.ts"
+import { blind, PresenceKeys } from "./presence/presence-keys.ts"
 import { Session, type Status } from "./presence/session.ts"
-import { Workspace } from "./presence/workspace.ts"
+import { type Place, Workspace } from "./presence/workspace.ts"
 
 export interface ClientOptions {
   home: string
@@ -24,7 +26,9 @@ export class Client extends EventEmitter<{ news: [string] }> {
   readonly home: string
   readonly membership: Membership
   readonly uplink: Uplink
-  readonly files: ContactFiles
+  readonly sessionNames: SessionNames
+  readonly attention: AttentionRules
+  readonly noticeLog: NoticeLog
   readonly contacts: Contacts
   readonly presenceKeys: PresenceKeys
   readonly inbox: Inbox
@@ -42,8 +46,10 @@ export class Client extends EventEmitter<{ news: [string] }> {
     this.home = home
     this.membership = membership
     this.uplink = new Uplink(membership, keys.signing, patienceMs)
-    this.files = new ContactFiles(home)
-    this.contacts = new Contacts(membership.person, keys, this.files, this.uplink)
+    this.sessionNames = new SessionNames(home)
+    this.contacts = new Contacts(home, membership.person, keys, this.uplink)
+    this.attention = new AttentionRules(home, this.contacts, this.uplink)
+    this.noticeLog = new NoticeLog(home)
     this.presenceKeys = new PresenceKeys(this.contacts, this.uplink)
     this.inbox = new Inbox(this.uplink, this.contacts, new ReadIds(home))
     this.outbox = new Outbox(home, this.uplink, this.contacts)
@@ -53,7 +59,10 @@ export class Client extends EventEmitter<{ news: [string] }> {
 
     // What cannot be sent yet stays queued, and a failed sync is repeated on the next connection or hint.
     const flush = (): Promise<void> => this.outbox.flush().catch(() => {})
-    this.contacts.afterSync.push(() => this.presenceKeys.share())
+    this.contacts.afterSync.push(
+      () => this.attention.adopt(),
+      () => this.presenceKeys.share(),
+    )
     this.uplink.setUp.push(this.contacts.sync, flush)
     this.uplink.on("tick", flush)
     this.uplink.on("event", ({ event }) => {
@@ -65,6 +74,19 @@ export class Client extends EventEmitter<{ news: [string] }> {
 
   get handle(): string {
     return this.contacts.handleOf(this.membership.person)
+  }
+
+  /** The relay's time, by which everything expires. */
+  now(): Date {
+    return new Date(Date.now() + (this.contacts.pulled?.clockAheadMs ?? 0))
+  }
+
+  /** Where we are working, as far as others may know. */
+  async visiblePlace(): Promise<Place & { hidden: boolean }> {
+    const place = await this.workspace.place()
+    const { hidden } = this.attention.current
+    const isHidden = hidden.length > 0 && hidden.includes(blind((await this.presenceKeys.own()).salt, place).repo ?? "")
+    return isHidden ? { hidden: true } : { ...place, hidden: false }
   }
 
   /** Makes this client an agent session, which stays connected and is offered mail. */

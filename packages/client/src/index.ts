@@ -1,10 +1,13 @@
+export { type AttentionView, attentionOf, focus, hide, mute, quiet, setBudgets, unmute } from "./attention/attention.ts"
 export { Client } from "./client.ts"
 export { passingOnly } from "./connection/passing.ts"
 export { tryGit } from "./git.ts"
 export { hasJoined } from "./home/device.ts"
 export { findPeer } from "./identity/addresses.ts"
-export { joinRelay } from "./identity/join.ts"
-export { type Invitation, invite, pairByLink, unpair } from "./identity/pairing.ts"
+export { devicesOf, leave, removeDevice } from "./identity/devices.ts"
+export { joinRelay, type Offer } from "./identity/join.ts"
+export { type Invitation, invite, listLinks, revokeLink, useLink } from "./identity/links.ts"
+export { unpair } from "./identity/unpair.ts"
 export { withContext } from "./mail/context.ts"
 export { type Found, folded, openItems, search, thread } from "./mail/history.ts"
 export type { Letter } from "./mail/letter.ts"
@@ -13,11 +16,23 @@ export { receipts } from "./mail/receipts.ts"
 export { send } from "./mail/send.ts"
 export { listPeers } from "./presence/peers.ts"
 export type { Session, Status } from "./presence/session.ts"
+export { roomAddress } from "./rooms/names.ts"
+export {
+  acceptInvitation,
+  createRoom,
+  declineInvitation,
+  inviteToRoom,
+  leaveRoom,
+  listRooms,
+  type RoomView,
+  removeFromRoom,
+} from "./rooms/rooms.ts"
 export type { SliceRequest } from "./slices/build.ts"
 export { downloadSlice } from "./slices/transfer.ts"
 export { type Fence, freshFence, harmless, harmlessJson, oneLine } from "./text/fence.ts"
 export { bodyOf, headingOf, showLetter, sliceLine, wordsOf } from "./text/letters.ts"
 export { showPeers, showReceipts, showSent } from "./text/results.ts"
+export { showRooms, termsOf } from "./text/rooms.ts"
 export { sliceText } from "./text/slices.ts"
 export { plural, shortened } from "./text/words.ts"
 export { showDecided, showReach, showUnanswered } from "./text/work.ts"

@@ -11,14 +11,15 @@
  */
 
 import * as z from "zod"
-import { DeliveryId, Hash, PersonId, RandomId, Timestamp } from "./ids.ts"
+import { DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp } from "./ids.ts"
 import { Item, Prospect } from "./items.ts"
 import { Landing } from "./landing.ts"
-import { MAX_PAGE_DELIVERIES, MAX_RECIPIENTS, MAX_SLICE_CHUNKS, MAX_SLICES, SLICE_CHUNK_BYTES } from "./limits.ts"
+import { KIB, MAX_PAGE_DELIVERIES, MAX_RECIPIENTS, MAX_SLICE_CHUNKS, MAX_SLICES, SLICE_CHUNK_BYTES } from "./limits.ts"
 import { LogEntry } from "./logs/log.ts"
 import { Envelope, Mail, ReadManner, Receipt, Rejection } from "./message.ts"
 import { Sealed, SealedPresence, SessionReport } from "./presence.ts"
 import { RelayRefusal } from "./refusal.ts"
+import { Compact } from "./signature.ts"
 
 export const PROTOCOL_VERSION = 1
 export const SOCKET_PATH = "/socket"
@@ -40,32 +41,81 @@ const ChunkData = z
   .regex(/^[A-Za-z0-9+/]*={0,2}$/)
 const Version = z.string().regex(/^[\w.+-]{1,100}$/)
 
-/** The entries of a log that the client lacks, and what the relay holds of its presence grants. */
-const Contact = z.object({
-  person: PersonId,
+/** The entries of a log that the client lacks. A person's comes with what the relay holds of their presence grants. */
+const LogTail = z.object({
+  id: Hash,
   length: z.int().min(1),
   head: Hash,
   entries: z.array(LogEntry),
   theirGrant: Sealed.nullish(),
   myGrantVersion: Version.nullish(),
 })
-export type Contact = z.infer<typeof Contact>
+export type LogTail = z.infer<typeof LogTail>
+
+export const SlotPurpose = z.enum(["pair", "device"])
+export type SlotPurpose = z.infer<typeof SlotPurpose>
+const SlotNumber = z.int().min(1).max(999_999)
 
 export const guestRequests = {
-  "link.inspect": { params: z.object({ proof: Sealed }), result: z.object({ inviter: z.array(LogEntry).optional() }) },
+  "link.inspect": {
+    params: z.object({ proof: Sealed }),
+    /** A room's first entry gives its name, and its head lets the holder sign their way in. */
+    result: z.object({
+      inviter: z.array(LogEntry).optional(),
+      room: z.object({ first: LogEntry, head: Hash }).optional(),
+    }),
+  },
   register: { params: z.object({ entries: z.array(LogEntry).min(1).max(2), proof: Sealed }), result: Nothing },
   login: {
     params: z.object({ protocol: z.int(), client: Version, proof: Sealed }),
     result: z.object({ person: PersonId }),
   },
+  "slot.claim": {
+    params: z.object({ slot: SlotNumber, purpose: SlotPurpose }),
+    result: z.object({ ticket: RandomId }),
+  },
+  "slot.exchange": {
+    params: z.object({ slot: SlotNumber, ticket: RandomId, say: Sealed.optional() }),
+    result: z.object({ heard: z.array(Sealed) }),
+  },
 }
 
 export const memberRequests = {
   contacts: {
-    params: z.object({ have: z.record(PersonId, z.int().min(0)) }),
-    result: z.object({ contacts: z.array(Contact) }),
+    params: z.object({
+      have: z.record(
+        Hash,
+        z
+          .int()
+          .min(0)
+          .max(2 ** 31 - 1),
+      ),
+    }),
+    result: z.object({
+      people: z.array(LogTail),
+      rooms: z.array(LogTail),
+      attention: z.string().nullish(),
+      now: Timestamp,
+    }),
   },
   "log.append": { params: z.object({ entry: LogEntry }), result: z.object({ linkExpiresAt: Timestamp.optional() }) },
+  "room.append": { params: z.object({ room: Hash.optional(), entry: LogEntry }), result: Nothing },
+  links: {
+    params: Nothing,
+    result: z.object({
+      links: z.array(
+        z.object({
+          key: PublicKey,
+          usesLeft: z.int(),
+          usedBy: z.array(PersonId),
+          revoked: z.boolean(),
+          expiresAt: Timestamp,
+        }),
+      ),
+    }),
+  },
+  "slot.open": { params: z.object({ purpose: SlotPurpose }), result: z.object({ slot: SlotNumber, ticket: RandomId }) },
+  "attention.set": { params: z.object({ signed: Compact.max(64 * KIB) }), result: Nothing },
   "presence.grant": {
     params: z.object({
       grants: z.array(z.object({ peer: PersonId, version: Version, grant: Sealed })).max(MAX_RECIPIENTS),
@@ -80,8 +130,8 @@ export const memberRequests = {
   "session.report": { params: SessionReport, result: Nothing },
   send: {
     params: Envelope,
-    /** `landings` has one entry a recipient, null where no session can be told. A repeated send has none. */
-    result: Receipt.extend({ landings: z.array(Landing.nullable()).optional() }),
+    /** `lowered`: `blocking` landed as `question`. `landing` is null if no session can be told. A repeat has neither. */
+    result: Receipt.extend({ lowered: z.boolean().optional(), landing: Landing.nullish() }),
   },
   receipts: { params: z.object({ id: RandomId.optional() }), result: z.object({ receipts: z.array(Receipt) }) },
   "mail.fetch": {

@@ -15,7 +15,10 @@ export interface Move {
   to: ItemState
 }
 
-/** Every way in which an item can change. The relay applies these as one conditional update. */
+/**
+ * Every way in which an item can change. The relay applies these as one conditional update.
+ * A room's handoff stays open for the others when one member declines.
+ */
 export const MOVES: Record<Outcome, Move[]> = {
   answer: [{ kind: "ask", from: "open", by: "recipient", to: "answered" }],
   accept: [{ kind: "handoff", from: "open", by: "recipient", to: "accepted" }],
@@ -48,5 +51,5 @@ export function intentOf(outcome: Outcome): Intent {
 }
 
 /** Whether anyone could answer an ask now. `at_dialog` is a session that waits for its human. */
-export const Prospect = z.enum(["attended", "at_dialog", "no_session"])
+export const Prospect = z.enum(["attended", "at_dialog", "no_session", "held"])
 export type Prospect = z.infer<typeof Prospect>

@@ -16,13 +16,23 @@ export const SLICE_CHUNK_BYTES = 256 * KIB
 /** The cipher adds a few bytes, and with them perhaps a chunk. */
 export const MAX_SLICE_CHUNKS = MAX_SLICE_BYTES / SLICE_CHUNK_BYTES + 1
 export const MAX_LABEL_CHARS = 200
-export const MAX_RECIPIENTS = 200
+export const MAX_ROOM_MEMBERS = 200
+export const MAX_RECIPIENTS = MAX_ROOM_MEMBERS
 export const MAX_TOOL_RESULT_CHARS = 40_000
 /** The most deliveries that one frame carries or names. */
 export const MAX_PAGE_DELIVERIES = 256
 export const MAX_LOG_ENTRY_CHARS = 16 * KIB
 
 export const DEFAULT_SENDS_PER_MINUTE = 120
+/** From one sender to one person. */
+export const MAX_UNREAD_MESSAGES = 10_000
+export const MAX_UNREAD_BYTES = 512 * MIB
+export const BLOCKING_PER_HOUR = 10
+export const DEFAULT_NOTICES_PER_HOUR = 40
+export const STRANGER_NOTICES_PER_HOUR = 5
+export const DEFAULT_EXCHANGES = 8
+
+export const CODE_LIFETIME_MS = 10 * MINUTE_MS
 export const DEFAULT_LINK_DAYS = 7
 export const MAX_LINK_DAYS = 365
 export const MAX_LINK_USES = 200

@@ -22,6 +22,9 @@ export type DeliveryStatus = z.infer<typeof DeliveryStatus>
 export const Rejection = z.enum(["unreadable", "forged", "readdressed", "not_a_peer"])
 export type Rejection = z.infer<typeof Rejection>
 
+export const DeliveryRefusal = z.enum([...Rejection.options, "quota_full", "recipient_gone"])
+export type DeliveryRefusal = z.infer<typeof DeliveryRefusal>
+
 /** Where among the recipient's sessions a message belongs. With no `anchor`, the names are only hints. */
 export const Route = z.object({
   anchor: z.enum(["name", "reply"]).optional(),
@@ -134,7 +137,9 @@ export const Receipt = z.object({
   kind: Kind,
   storedAt: Timestamp,
   item: Item.nullish(),
-  recipients: z.array(ReadManner.extend({ person: PersonId, status: DeliveryStatus, reason: Rejection.nullish() })),
+  recipients: z.array(
+    ReadManner.extend({ person: PersonId, status: DeliveryStatus, reason: DeliveryRefusal.nullish() }),
+  ),
 })
 export type Receipt = z.infer<typeof Receipt>
 

@@ -1,6 +1,6 @@
 import * as z from "zod"
 import { BlindName, Hash, PersonId, RandomId, Timestamp } from "./ids.ts"
-import { KIB, MAX_LABEL_CHARS } from "./limits.ts"
+import { KIB, MAX_LABEL_CHARS, MAX_RECIPIENTS } from "./limits.ts"
 import { SessionName } from "./names.ts"
 import { Compact } from "./signature.ts"
 
@@ -10,12 +10,17 @@ export type SessionState = z.infer<typeof SessionState>
 
 export const Sealed = Compact.max(8 * KIB)
 
+export const EVERYONE = "everyone"
+
 /** What a session tells the relay: enough to route by, with no name in the clear. */
 export const SessionReport = z.object({
   id: RandomId,
   state: SessionState,
   wakeable: z.boolean(),
   headless: z.boolean(),
+  hidden: z.boolean(),
+  /** Senders whose notice budget is spent, so that they can be told that their mail is held. */
+  overBudget: z.array(PersonId.or(z.literal(EVERYONE))).max(MAX_RECIPIENTS),
   /** An age and not a time, so that machines whose clocks disagree can be compared. */
   promptedMsAgo: Timestamp.optional(),
   name: BlindName,

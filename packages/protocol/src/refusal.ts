@@ -23,6 +23,10 @@ export const RelayRefusal = z.discriminatedUnion("code", [
   bare("not_peer"),
   bare("not_member"),
   bare("id_taken"),
+  bare("quota_full"),
+  bare("code_unknown"),
+  bare("code_expired"),
+  bare("too_many").extend({ what: z.enum(["codes"]), limit: z.int() }),
   bare("slice_missing"),
   bare("item_moved"),
   bare("unknown_message"),
@@ -43,9 +47,12 @@ type LocalRefusal =
   | { code: "link_mismatch" }
   | { code: "name_needed" }
   | { code: "slice_damaged" }
-  | { code: "unusable_key" }
+  | { code: "code_wrong" }
+  | { code: "stranger"; handle: Handle }
+  | { code: "unknown_room"; among: "joined" | "pending"; known: string[] }
+  | { code: "invitation_pending"; room: string }
   | { code: "unknown_session"; handle: Handle; quoted: string }
-  | { code: "log_forked"; handle: Handle }
+  | { code: "log_forked"; name: string }
   | { code: "unknown_address"; known: string[] }
   | { code: "ambiguous_address"; candidates: string[] }
   | { code: "too_large"; what: string; size: number; limit: number; unit: "bytes" | "characters" }
@@ -116,7 +123,7 @@ export function explain(refusal: Refusal): string {
     case "not_peer":
       return "You are not paired with that person any more. A new invitation link pairs you again."
     case "not_member":
-      return "The sender or a recipient is not a member of that room."
+      return "You, or those whom it is for, are no longer in that room."
     case "id_taken":
       return "Another message already has that id. Send it again as a new message."
     case "slice_missing":
@@ -152,15 +159,31 @@ export function explain(refusal: Refusal): string {
     case "name_needed":
       return 'That name gives no handle. Pass --name with Latin letters or digits, other than "me".'
     case "log_forked":
-      return `The relay shows a history for ${refusal.handle} that contradicts the one on this machine, so nothing is sent to them. Tell them and the relay's operator.`
+      return `The relay shows a history for ${refusal.name} that contradicts the one on this machine or that its rules forbid, so nothing is sent there. Tell the relay's operator.`
     case "unknown_address":
       return refusal.known.length > 0
         ? `No such address, so nothing was done. Known addresses: ${refusal.known.join(", ")}.`
         : "No such address: you have no peers yet. `crosstalk invite` makes a link for a colleague."
     case "unknown_session":
       return `No such session, so nothing was sent. Plain ${refusal.handle} always works.${refusal.quoted && ` Known addresses:\n${refusal.quoted}`}`
-    case "unusable_key":
-      return "Not sent: a recipient's log lists a mail key that nothing can be sealed to. They must join again."
+    case "stranger":
+      return `${refusal.handle} is a stranger: you only share a room. Write to the room, or pair with them first.`
+    case "unknown_room":
+      if (refusal.among === "pending")
+        return "You have no pending invitation to a room of that name. Listing your rooms shows those that you have."
+      return `You are in no room of that name, so nothing was done. Your rooms: ${refusal.known.join(", ") || "none"}.`
+    case "code_wrong":
+      return "The code that was typed is wrong, and a code has one attempt. Start again for a new one."
+    case "code_unknown":
+      return "No such code is waiting: it is mistyped, used or expired, or was made by another command. Ask for a new one."
+    case "code_expired":
+      return "The code expired: it lasts ten minutes. Start again for a new one."
+    case "invitation_pending":
+      return `You are only invited to ${refusal.room}. Nothing goes to or from it until the user accepts: \`crosstalk room accept ${refusal.room.slice(1)}\`.`
+    case "quota_full":
+      return "Not sent: they have as much unread mail from you as the relay keeps (10,000 messages or 512 MiB). Wait until they read."
+    case "too_many":
+      return `You are at the relay's limit of ${refusal.limit} ${refusal.what}. End one, or let it expire, and try again.`
     case "ambiguous_address":
       return `That address fits more than one, so nothing was done. Use one of: ${refusal.candidates.join(", ")}.`
     case "too_large":

@@ -8,6 +8,7 @@ export interface RoutableSession {
   state: SessionState
   wakeable: boolean
   headless: boolean
+  hidden: boolean
   promptedAt: Date | null
   name: BlindName
   repo: BlindName | null
@@ -53,7 +54,7 @@ function rank({ route, holder, noticed }: RoutableDelivery, session: RoutableSes
   const sameRepo = session.repo === route.repo
   return [
     holds && noticed && session.wakeable,
-    session.wakeable && !session.headless,
+    session.wakeable && !session.headless && !session.hidden,
     // A passing dialog must not send mail that a session already holds to a worse match.
     holds || session.state !== "waiting",
     session.name === route.session,

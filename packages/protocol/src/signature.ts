@@ -8,7 +8,15 @@ const ALGORITHM = "Ed25519"
 
 /** Goes in the `typ` header, so that a signature made for one purpose is worthless for another. */
 export type Purpose =
-  "login" | "link-visit" | "link-use" | "person-entry" | "message" | "session-card" | "presence-grant"
+  | "login"
+  | "link-visit"
+  | "link-use"
+  | "person-entry"
+  | "room-entry"
+  | "attention"
+  | "message"
+  | "session-card"
+  | "presence-grant"
 
 export interface Signer {
   publicKey: PublicKey

@@ -6,7 +6,8 @@ export const INTENTS = ["fyi", "question", "blocking"] as const
 export const Intent = z.enum(INTENTS)
 export type Intent = z.infer<typeof Intent>
 
-export const Kind = z.enum(["message", "ask", "answer", "handoff", "decision"])
+/** An `invitation` only causes the notice of a room's invitation. No read returns one. */
+export const Kind = z.enum(["message", "ask", "answer", "handoff", "decision", "invitation"])
 export type Kind = z.infer<typeof Kind>
 
 export const Outcome = z.enum(["answer", "accept", "decline", "done", "withdraw"])

@@ -1,12 +1,16 @@
 import { describe, expect, test } from "vitest"
-import { chooseSession, DAY_MS, landing } from "../src/index.ts"
+import { chooseSession, DAY_MS, DEFAULT_ATTENTION, INTENTS, landing } from "../src/index.ts"
 
 test.each([
   ["fyi", "now", "when_idle"],
   ["question", "now", "next_boundary"],
   ["blocking", "now", "next_boundary"],
 ])("%s lands %s when idle, and %s otherwise", (intent, idle, otherwise) => {
-  expect(["idle", "busy", "waiting"].map((state) => landing(intent, state))).toEqual([idle, otherwise, otherwise])
+  expect(
+    ["idle", "busy", "waiting"].map((state) =>
+      landing({ intent, sender: "ana", stranger: false }, state, DEFAULT_ATTENTION, new Date()),
+    ),
+  ).toEqual([idle, otherwise, otherwise])
 })
 
 describe("routing", () => {
@@ -49,4 +53,33 @@ describe("routing", () => {
     expect(chooseSession(mail, sessions, now)?.id).toBe(expected)
     expect(chooseSession(mail, sessions.toReversed(), now)?.id).toBe(expected)
   })
+})
+
+describe("attention", () => {
+  const now = new Date("2027-01-04T21:30:00Z")
+  const night = { from: 22 * 60, to: 8 * 60 }
+  const lands = (rules, mail = {}, state = "idle") =>
+    INTENTS.map((intent) =>
+      landing(
+        { intent, sender: "ana", room: "beta", stranger: false, ...mail },
+        state,
+        { ...DEFAULT_ATTENTION, ...rules },
+        now,
+      ),
+    ).join(" ")
+
+  test.each([
+    ["focus", { focusUntil: +now + 1 }, {}, "held held now"],
+    ["focus that has ended", { focusUntil: +now }, {}, "now now now"],
+    ["night in Paris", { quiet: { ...night, timeZone: "Europe/Paris" } }, {}, "held held now"],
+    ["evening in London", { quiet: { ...night, timeZone: "Europe/London" } }, {}, "now now now"],
+    ["morning in Tokyo", { quiet: { ...night, timeZone: "Asia/Tokyo" } }, {}, "held held now"],
+    ["a muted person", { muted: { ana: null } }, {}, "held held held"],
+    ["a muted room", { muted: { beta: +now + 1 } }, {}, "held held held"],
+    ["a mute that has ended", { muted: { ana: +now } }, {}, "now now now"],
+    ["a stranger in focus", { focusUntil: +now + 1 }, { stranger: true }, "held held held"],
+  ])("%s", (_, rules, mail, expected) => expect(lands(rules, mail)).toBe(expected))
+
+  test("a stranger waits for idle", () =>
+    expect(lands({}, { stranger: true }, "busy")).toBe("when_idle when_idle when_idle"))
 })

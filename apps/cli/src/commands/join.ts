@@ -1,9 +1,9 @@
 import { userInfo } from "node:os"
-import { type Client, hasJoined, joinRelay, oneLine, pairByLink, tryGit } from "@crosstalk/client"
+import { type Client, hasJoined, joinRelay, type Offer, oneLine, termsOf, tryGit, useLink } from "@crosstalk/client"
 import { shellWord } from "@crosstalk/client/platform"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { findClaude, installPlugin } from "@crosstalk/mcp/install"
-import { explain, handleFrom, isLoopback, type PersonLog, parseLink, parseOrigin } from "@crosstalk/protocol"
+import { explain, handleFrom, isLoopback, parseLink, parseOrigin } from "@crosstalk/protocol"
 import { ownCommand, PACKAGE_ROOT, PLUGIN_FILES } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
@@ -24,34 +24,42 @@ export async function join(terminal: Terminal, pasted: string[], flags: JoinFlag
   const settings = readSettings()
   const link = parseLink(pasted.join(" "))
   if (flags.relay) link.relay = parseOrigin(flags.relay, "--relay")
-  const consent = async (inviter: PersonLog): Promise<void> => {
+  const consent = async ({ inviter, room }: Offer): Promise<void> => {
     terminal.aside(PEERS_SEE)
-    await terminal.insist(`Pair with ${oneLine(inviter.state.name)} (${inviter.state.handle})?`)
+    if (room) terminal.aside(termsOf(room))
+    if (inviter)
+      await terminal.insist(
+        `Pair with ${oneLine(inviter.state.name)} (${inviter.state.handle})${room ? ` and join #${room.name}` : ""}?`,
+      )
   }
 
+  let agreed: Offer | undefined
   const newcomer = !hasJoined(settings.home)
   if (newcomer) {
-    await joinRelay(settings.home, link, async (inviter) => {
+    await joinRelay(settings.home, link, async (offer) => {
       if (link.relay.startsWith("http:") && !isLoopback(link.relay)) terminal.aside(PLAIN_HTTP)
-      if (inviter) await consent(inviter)
-      else terminal.aside(PEERS_SEE)
+      await consent(offer)
+      agreed = offer
       return flags.name ?? (await chooseName(terminal))
     })
   }
-  const { handle, relay, peer } = await withClient(terminal, async (client: Client) => {
-    // A newcomer's first connection shares their presence key. If it fails, the next one does.
-    if (newcomer) await client.uplink.connect().catch(() => {})
-    else await pairByLink(client, link, consent)
+  const { handle, relay, peer, room } = await withClient(terminal, async (client: Client) => {
+    // A newcomer's first connection also shares their presence key.
+    const { room } =
+      newcomer && !link.inviter ? { room: undefined } : await useLink(client, link, agreed ? async () => {} : consent)
     return {
       handle: client.handle,
       relay: client.membership.relay,
       peer: link.inviter && client.contacts.handleOf(link.inviter),
+      room,
     }
   })
 
   const plugin = flags.install && (await offerPlugin(terminal, settings))
   const crosstalk = ownCommand(settings.searchPath)
-  const lines = [`You are ${handle} on ${relay}${peer ? `, and paired with ${peer}` : ""}.`]
+  const lines = [
+    `You are ${handle} on ${relay}${peer ? `, and paired with ${peer}` : ""}.${room ? ` You are in ${room}.` : ""}`,
+  ]
   if (plugin) lines.push("The Claude Code plugin is installed; sessions that are already open need a restart.")
   else lines.push(`To use it from Claude Code, run: ${crosstalk} install claude`)
   if (peer)
@@ -61,7 +69,7 @@ export async function join(terminal: Terminal, pasted: string[], flags: JoinFlag
   else lines.push(`Next, invite a colleague: ${crosstalk} invite`)
   if (crosstalk !== "crosstalk")
     lines.push(`To have plain \`crosstalk\` on your PATH: npm install -g ${shellWord(PACKAGE_ROOT)}`)
-  await terminal.result({ handle, relay, peer, plugin }, lines.join("\n"))
+  await terminal.result({ handle, relay, peer, room, plugin }, lines.join("\n"))
 }
 
 async function chooseName(terminal: Terminal): Promise<string> {

@@ -43,6 +43,9 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
     const letters = id ? [await inbox.get(id)] : inbox.unread(flags.all ?? false)
     await inbox.consume(await show(terminal, client, letters, "No new messages."))
     const { elsewhere } = await inbox.count().catch(() => ({ elsewhere: 0 }))
+    const invitations = client.contacts.pendingRooms().length
+    if (invitations > 0)
+      terminal.aside(`${plural(invitations, "room invitation")} pending; \`crosstalk room list\` shows them.`)
     if (elsewhere > 0) terminal.aside(`${plural(elsewhere, "more message")} for a named session; --all takes them.`)
   })
 }
@@ -64,7 +67,7 @@ async function show(
       : `${[...(first ? fence.caution : [""]), showLetter(letter, fence)].join("\n")}\n`
     await terminal.write(text)
     first = false
-    if (letter.standing !== "self") incoming.push(letter.delivery)
+    if (!letter.own) incoming.push(letter.delivery)
   }
   if (first) await terminal.result([], none)
   else if (json) await terminal.write("]\n")

@@ -5,7 +5,7 @@ import { choice, collect, command, lazy, number, withSlices, withText } from "./
 const reading = () => import("../commands/reading.ts")
 const sending = () => import("../commands/sending.ts")
 
-const TO = "marie, or marie/api for one of her sessions"
+const TO = "marie; marie/api for one of her sessions; room:beta for a room"
 
 export function defineMail(program: Command): void {
   program.commandsGroup("Mail:")

@@ -10,6 +10,8 @@ import type { Turn } from "./turn.ts"
 /** The end of a turn waits this long for the relay to release held mail. After that, it comes as a wake. */
 const RELEASE_PATIENCE_MS = SECOND_MS
 
+const SHOWS_NEWS = ["UserPromptSubmit", "PostToolBatch", "Stop"]
+
 /** The host sends every field as a string, and an absent one as "". */
 const field = z.string().catch("")
 const HookInput = z.object({ event: field, prompt: field, agent_id: field, tool_name: field, transcript_path: field })
@@ -31,13 +33,14 @@ export async function answerHook(args: unknown, context: HookContext): Promise<o
   const { turn, announcer } = context
   if (!input.agent_id) turn.transcript = input.transcript_path || turn.transcript
   turn.wakeable = true
+  // It is the bell, so a wake may be under way that must not be recalled.
+  if (input.event === "FileChanged") return { systemMessage: newsLines(context) }
   const answer = (): Promise<object | undefined> => specificOutput(input, context)
   const output = await (announcer ? announcer.duringHook(answer) : answer())
   context.publish()
-  const news = input.event === "UserPromptSubmit" || input.event === "Stop" ? context.takeNews() : []
   return {
     hookSpecificOutput: output && { hookEventName: input.event, ...output },
-    systemMessage: news.map((line) => `crosstalk: ${line}`).join("\n") || undefined,
+    systemMessage: SHOWS_NEWS.includes(input.event) && !input.agent_id ? newsLines(context) : undefined,
   }
 }
 
@@ -46,8 +49,12 @@ async function specificOutput(
   { turn, client, announcer, publish, tell }: HookContext,
 ): Promise<object | undefined> {
   const fromSubagent = input.agent_id !== ""
-  const announce = (state: SessionState, startsPeersTurn: boolean): { additionalContext: string } | undefined => {
-    const notice = announcer?.announce(state)
+  const announce = (
+    state: SessionState,
+    startsPeersTurn: boolean,
+    free = false,
+  ): { additionalContext: string } | undefined => {
+    const notice = announcer?.announce(state, free)
     if (notice && startsPeersTurn) turn.wokenBy(notice.senders)
     return notice?.context ? { additionalContext: notice.context } : undefined
   }
@@ -57,7 +64,8 @@ async function specificOutput(
       const byHuman = turn.prompted(input.prompt)
       const whileAway = byHuman && client?.away.take()
       if (whileAway) tell(whileAway)
-      return announce("idle", !byHuman)
+      if (byHuman) announcer?.gate.humanPrompted()
+      return announce("idle", !byHuman, byHuman)
     }
     case "PreToolUse":
       if (!fromSubagent) turn.state = "busy"
@@ -105,4 +113,12 @@ async function situationOf({ tool, message_id }: ToolCall, turn: Turn, client: C
     answersTrustedAsk:
       answered?.message.kind === "ask" && answered.standing === "peer" && trusted(answered.message.sender),
   }
+}
+
+function newsLines({ takeNews }: HookContext): string | undefined {
+  return (
+    takeNews()
+      .map((line) => `crosstalk: ${line}`)
+      .join("\n") || undefined
+  )
 }

@@ -29,8 +29,7 @@ export class Turn {
 
   /** A trusted peer's turn must not become the way in for someone else's words. */
   heard(letters: Letter[]): void {
-    if (this.unattended)
-      this.wokenBy(letters.filter(({ standing }) => standing !== "self").map(({ message }) => message.sender))
+    if (this.unattended) this.wokenBy(letters.filter(({ own }) => !own).map(({ message }) => message.sender))
   }
 
   /** Says whether the prompt is a human's. A notice that woke the session comes back as one. */

@@ -44,7 +44,7 @@ export function pluginManifests({ node, home, claudeFolder }: Launch, build: str
     SessionStart: [run("arm", "SessionStart"), wait("SessionStart")],
     // The user's own hooks replace the watch list on these two.
     CwdChanged: [run("arm", "CwdChanged")],
-    FileChanged: [run("arm", "FileChanged"), wait("FileChanged")],
+    FileChanged: [run("arm", "FileChanged"), wait("FileChanged"), tell("FileChanged")],
     UserPromptSubmit: [tell("UserPromptSubmit", "prompt", "transcript_path")],
     PreToolUse: [tell("PreToolUse", "tool_name", "agent_id", ...GUARDED_FIELDS.map((name) => `tool_input.${name}`))],
     PermissionRequest: [tell("PermissionRequest", "agent_id")],

@@ -34,7 +34,7 @@ export const catalogue = {
       "Send a message to another person. The relay keeps it until they read it. Make the first line stand alone.",
     readOnly: false,
     input: z.strictObject({
-      to: to.describe("marie, or marie/api for one of her sessions"),
+      to: to.describe("marie; marie/api for one of her sessions; #beta for every member of a room"),
       text: z.string(),
       intent: anyCase(Intent)
         .optional()
@@ -119,6 +119,11 @@ export const catalogue = {
     description: "Who you can write to: online or not, local time, and each session's repository, branch and state.",
     readOnly: true,
     input: z.strictObject({}),
+  },
+  crosstalk_rooms: {
+    description: "Your rooms, their members, and pending invitations.",
+    readOnly: true,
+    input: z.strictObject({ accept: z.string().optional().describe("a room: asks your user whether to join it") }),
   },
 }
 

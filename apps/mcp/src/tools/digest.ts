@@ -23,7 +23,8 @@ export function digestLine(letter: Letter): DigestLine {
 export function showDigest(lines: DigestLine[], fence: Fence): string[] {
   const bySender = groupBy(
     lines,
-    ({ letter }) => `from=${letter.from}${letter.standing === "peer" ? "" : ` (${letter.standing})`}`,
+    ({ letter }) =>
+      `from=${letter.from}${letter.room ? ` room=${letter.room}` : ""}${letter.standing === "peer" ? "" : ` (${letter.standing})`}`,
   )
   const legend = lines.every(({ whole }) => whole) ? "" : "; [+] has more, which message_id shows"
   const blocks = [...bySender].map(([from, own]) => `${from}\n${fence.quote(own.map(({ line }) => line).join("\n"))}`)

@@ -1,4 +1,5 @@
 import {
+  acceptInvitation,
   answer,
   ask,
   type Client,
@@ -7,6 +8,7 @@ import {
   handOff,
   type Letter,
   listPeers,
+  listRooms,
   oneLine,
   receipts,
   type SliceRequest,
@@ -15,8 +17,10 @@ import {
   showDecided,
   showPeers,
   showReceipts,
+  showRooms,
   showSent,
   showUnanswered,
+  termsOf,
   withContext,
 } from "@crosstalk/client"
 import { badInput } from "@crosstalk/protocol"
@@ -109,14 +113,22 @@ export function toolHandlers(turn: Turn, foregroundMs: number): Handlers {
 
     crosstalk_decide: async (client, decision) => ({ text: showDecided(await decide(client, decision)) }),
 
-    async crosstalk_peers(client) {
-      const peers = await listPeers(client)
-      for (let count = peers.length; ; count = Math.floor(count / 2)) {
-        const text = showPeers(peers.slice(0, count), freshFence())
-        const rest =
-          count < peers.length ? `\n${peers.length - count} more do not fit; \`crosstalk peers\` lists all.` : ""
-        if (text.length <= PAGE_CHARS) return { text: text + rest }
+    async crosstalk_rooms(client, { accept }, { confirm }) {
+      if (accept === undefined) {
+        const rooms = await listRooms(client)
+        return { text: asManyAsFit(rooms, (some) => showRooms(some, freshFence()), "crosstalk room list") }
       }
+      const { address, members } = await acceptInvitation(client, accept, async (room) => {
+        if (await confirm(`Join ${room.address}, to which ${room.invitedBy} invites you? ${termsOf(room)}`)) return
+        throw badInput(
+          "Not accepted: that takes your user's yes, and they have not given it. The invitation stays pending; in a terminal they can run `crosstalk room accept` or `decline`.",
+        )
+      })
+      return { text: `Joined ${address}, which now has ${members.length} members.` }
+    },
+
+    async crosstalk_peers(client) {
+      return { text: asManyAsFit(await listPeers(client), (some) => showPeers(some, freshFence()), "crosstalk peers") }
     },
   }
 }
@@ -127,4 +139,12 @@ async function consentToAccept({ from, message }: Letter, confirm: Call["confirm
   throw badInput(
     `Not accepted: that takes your user's yes, and they have not given it. In a terminal they can run \`crosstalk take ${message.id}\`, which also builds it, or \`crosstalk answer ${message.id} --outcome accept\`.`,
   )
+}
+
+function asManyAsFit<Item>(items: Item[], show: (some: Item[]) => string, command: string): string {
+  for (let count = items.length; ; count = Math.floor(count / 2)) {
+    const text = show(items.slice(0, count))
+    if (text.length <= PAGE_CHARS)
+      return count < items.length ? `${text}\n${items.length - count} more do not fit; \`${command}\` lists all.` : text
+  }
 }

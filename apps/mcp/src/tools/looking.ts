@@ -26,15 +26,12 @@ const MAX_HIT_CHARS = 300
 export async function openPage(client: Client, offset: number): Promise<Page> {
   const fence = freshFence()
   const items = await openItems(client)
-  const ordered = [
-    ...items.filter(({ standing }) => standing !== "self"),
-    ...items.filter(({ standing }) => standing === "self"),
-  ]
+  const ordered = [...items.filter(({ own }) => !own), ...items.filter(({ own }) => own)]
   const rest = ordered.slice(offset)
   const texts = fitting(
     rest.map((letter, index) => {
-      const title = letter.standing === "self" ? "You wait on:" : "Waiting on you:"
-      const startsSection = index === 0 || (letter.standing === "self") !== (rest[index - 1]?.standing === "self")
+      const title = letter.own ? "You wait on:" : "Waiting on you:"
+      const startsSection = index === 0 || letter.own !== rest[index - 1]?.own
       return `${startsSection ? `${title}\n` : ""}${preview(letter, fence)}`
     }),
   )

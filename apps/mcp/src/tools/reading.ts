@@ -54,7 +54,7 @@ export class Reading {
     }
 
     const rest = kept.filter((letter) => !inFull.includes(letter)).map(digestLine)
-    room -= new Set(rest.map(({ letter }) => letter.from)).size * DIGEST_BLOCK_CHARS
+    room -= new Set(rest.map(({ letter }) => letter.from + letter.room)).size * DIGEST_BLOCK_CHARS
     const digest = rest.slice(
       0,
       fitting(
@@ -76,7 +76,7 @@ export class Reading {
     const reached = this.#resumeAt.get(letter.delivery) ?? 0
     const text = [...fence.caution, showLetter(letter, fence, part)].join("\n")
     // A reader who skips ahead has not read it.
-    const unbroken = offset <= reached && letter.standing !== "self"
+    const unbroken = offset <= reached && !letter.own
     if (end === words.length) {
       const afterWrite = (): void => void (unbroken && this.#resumeAt.delete(letter.delivery))
       return {

@@ -1,4 +1,4 @@
-import type { Client, Letter } from "@crosstalk/client"
+import { type Client, type Letter, plural } from "@crosstalk/client"
 import { badInput, type DeliveryId, SECOND_MS } from "@crosstalk/protocol"
 import type { Turn } from "../host/turn.ts"
 import type { Call, ToolResult } from "../stdio.ts"
@@ -80,10 +80,12 @@ export class Tools {
     const count = await within(COUNT_PATIENCE_MS, client.inbox.count())
     const here = Math.max(0, (count?.here ?? 0) - beingRead)
     const elsewhere = count ? Math.max(0, count.here + count.elsewhere - beingRead - here) : 0
+    const invitations = client.contacts.pendingRooms().length
     const facts = [
       `you are ${client.handle}/${client.session?.name}`,
       count ? `${here} unread` : "unread count unknown: the relay is away",
       elsewhere > 0 && `${elsewhere} more for other sessions (all=true takes them)`,
+      invitations > 0 && `${plural(invitations, "room invitation")} pending`,
     ]
     return [text, ...this.#context.takeNews(), `[${facts.filter(Boolean).join("; ")}]`].join("\n")
   }

@@ -1,14 +1,8 @@
 import type { Client, Letter, Session } from "@crosstalk/client"
-import {
-  type DeliveryId,
-  deliveryId,
-  type PersonId,
-  randomId,
-  type SessionState,
-  splitDeliveryId,
-} from "@crosstalk/protocol"
+import { type DeliveryId, type PersonId, randomId, type SessionState } from "@crosstalk/protocol"
 import type { Turn } from "../host/turn.ts"
 import type { Timing } from "../timing.ts"
+import { Gate } from "./gate.ts"
 import { type Entry, Ledger } from "./ledger.ts"
 import { noticeText } from "./notice.ts"
 import type { Waker } from "./wakers.ts"
@@ -17,10 +11,13 @@ interface Notice {
   text: string
   entries: Entry[]
   senders: PersonId[]
+  /** It rides on a human's own prompt, and counts against no budget. */
+  free: boolean
 }
 
 /** Decides when this session is told of mail, and tells it at most a few times. */
 export class Announcer {
+  readonly gate: Gate
   readonly #client: Client
   readonly #session: Session
   readonly #turn: Turn
@@ -38,10 +35,18 @@ export class Announcer {
     this.#turn = turn
     this.#waker = waker
     this.#timing = timing
+    this.gate = new Gate(client)
     this.#ledger = new Ledger(timing.repeatNoticeMs)
     session.on("offered", (letters, more) => this.#offered(letters, more))
     session.on("retracted", (ids) => this.forget(ids))
     session.on("reset", () => this.#ledger.suspendAll())
+    // Holds end with time, and with a change of rules.
+    const lookAgain = async (): Promise<void> => {
+      this.gate.refresh()
+      this.wakeIfDue()
+    }
+    client.uplink.on("tick", lookAgain)
+    client.contacts.afterSync.push(lookAgain)
   }
 
   /** For mail that has been read, or has gone to another session. */
@@ -66,8 +71,8 @@ export class Announcer {
   }
 
   /** Announces what is due to a session in `state`. `context` is the text, if a hook's result must carry it. */
-  announce(state: SessionState): { context?: string; senders: PersonId[] } | undefined {
-    const notice = this.#compose(state)
+  announce(state: SessionState, free: boolean): { context?: string; senders: PersonId[] } | undefined {
+    const notice = this.#compose(state, free)
     if (!notice) return undefined
     if (!this.#waker.carriesAll) {
       this.#delivered(notice)
@@ -93,13 +98,14 @@ export class Announcer {
   }
 
   #offered(letters: Letter[], more: boolean): void {
-    for (const { delivery, from, intent, standing, item, message } of letters) {
-      // An item that is withdrawn before it was read is no news, and neither is its withdrawal.
-      const withdrawn =
-        message.outcome === "withdraw" && message.replyTo && deliveryId(message.replyTo, splitDeliveryId(delivery).slot)
-      if (withdrawn && !this.#client.inbox.hasRead(withdrawn)) this.#ledger.remove([withdrawn])
-      else if (standing === "peer" && item?.state !== "withdrawn")
-        this.#ledger.offer(delivery, { from, intent, sender: message.sender })
+    for (const { delivery: id, from, intent, room: roomAddress, standing, item, message } of letters) {
+      const { sender, kind, outcome, replyTo } = message
+      // An item that is over before it was read is no news, and neither is its withdrawal.
+      if (outcome === "withdraw" && replyTo && !this.#client.inbox.hasReadMessage(replyTo))
+        this.#ledger.removeMessage(replyTo)
+      else if (standing !== "removed_device" && (item?.state ?? "open") === "open") {
+        this.#ledger.offer({ id, from, intent, sender, kind, roomAddress, room: message.room?.id })
+      }
     }
     if (more) this.#lookAgainIn(this.#timing.gatherMs)
     else this.wakeIfDue()
@@ -135,23 +141,30 @@ export class Announcer {
     this.#waking = undefined
   }
 
-  #compose(state: SessionState): Notice | undefined {
-    const due = this.#ledger.due(state, Date.now())
-    const { inbox, contacts } = this.#client
-    const peers = new Set(due.length > 0 ? contacts.peers().map(({ state }) => state.handle) : [])
-    const moot = new Set(due.filter(({ id, from }) => !peers.has(from) || inbox.hasRead(id)))
-    this.#ledger.remove([...moot].map(({ id }) => id))
-    const entries = due.filter((entry) => !moot.has(entry))
+  #compose(state: SessionState, free = false): Notice | undefined {
+    const { allowed: entries, moot } = this.gate.sort(this.#ledger.untold(state === "idle", Date.now()), state, free)
+    this.#ledger.remove(moot.map(({ id }) => id))
+    this.#retireInvitations(moot)
     if (entries.length === 0) return undefined
     const nonce = randomId()
     const senders = [...new Set(entries.map(({ sender }) => sender))]
     this.#turn.expect(nonce, senders)
-    return { entries, senders, text: noticeText(entries, state !== "idle", nonce) }
+    return { entries, senders, free, text: noticeText(entries, state !== "idle", nonce) }
   }
 
-  #delivered({ entries }: Notice): void {
+  /** An invitation is announced once, and there is nothing in it to read. */
+  #retireInvitations(entries: Entry[]): void {
+    const ids = entries.filter(({ kind }) => kind === "invitation").map(({ id }) => id)
+    this.#ledger.remove(ids)
+    if (ids.length > 0) this.#client.inbox.consume(ids)
+  }
+
+  #delivered({ entries, free }: Notice): void {
     this.#ledger.announce(entries, Date.now())
     this.#client.inbox.noticed(entries.map(({ id }) => id))
+    this.#retireInvitations(entries)
+    if (!free) this.gate.spend(entries)
+    this.#session.publish()
     this.#lookAgainIn(this.#timing.repeatNoticeMs / 4)
   }
 

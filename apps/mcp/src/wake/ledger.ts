@@ -1,11 +1,15 @@
-import { type DeliveryId, landing, type PersonId, type SessionState } from "@crosstalk/protocol"
+import type { DeliveryId, Hash, PersonId, RandomId } from "@crosstalk/protocol"
 import type { Announced } from "./notice.ts"
 
 const MAX_ANNOUNCEMENTS = 3
 
-export interface Entry extends Announced {
+interface Offered extends Announced {
   id: DeliveryId
   sender: PersonId
+  room: Hash | undefined
+}
+
+export interface Entry extends Offered {
   /** False while the relay is away: a notice would lead to a read that fails. */
   standing: boolean
   announcements: number
@@ -21,24 +25,33 @@ export class Ledger {
     this.#repeatMs = repeatMs
   }
 
-  offer(id: DeliveryId, mail: Announced & { sender: PersonId }): void {
-    this.#entries.set(id, { id, announcements: 0, announcedAt: 0, ...this.#entries.get(id), ...mail, standing: true })
+  offer(mail: Offered): void {
+    this.#entries.set(mail.id, {
+      announcements: 0,
+      announcedAt: 0,
+      ...this.#entries.get(mail.id),
+      ...mail,
+      standing: true,
+    })
   }
 
   remove(ids: DeliveryId[]): void {
     for (const id of ids) this.#entries.delete(id)
   }
 
+  removeMessage(message: RandomId): void {
+    this.remove([...this.#entries.keys()].filter((id) => id.startsWith(message)))
+  }
+
   suspendAll(): void {
     for (const entry of this.#entries.values()) entry.standing = false
   }
 
-  /** What may be announced to a session in this state. A repeat waits until the session is idle. */
-  due(state: SessionState, now: number): Entry[] {
-    return this.#standing().filter((entry) =>
-      entry.announcements === 0
-        ? landing(entry.intent, state) !== "when_idle"
-        : state === "idle" && entry.announcements < MAX_ANNOUNCEMENTS && this.#stale(entry, now),
+  /** What has not been announced, or should be again. A repeat waits until the session is idle. */
+  untold(idle: boolean, now: number): Entry[] {
+    return this.#standing().filter(
+      (entry) =>
+        entry.announcements === 0 || (idle && entry.announcements < MAX_ANNOUNCEMENTS && this.#stale(entry, now)),
     )
   }
 

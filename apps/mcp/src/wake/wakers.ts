@@ -14,6 +14,8 @@ export interface Waker {
   wake(notice: string, onDelivered: () => void): void
   /** Settles the notice that is out: it has been delivered, or never will be. */
   recall(): void
+  /** Makes an idle host run a hook, which can show its human a line with no model turn. */
+  nudge(): void
   close(): void
 }
 
@@ -32,6 +34,7 @@ export class ChannelWaker implements Waker {
   }
 
   recall(): void {}
+  nudge(): void {}
   close(): void {}
 }
 
@@ -75,6 +78,10 @@ export class HookWaker implements Waker {
     this.#out = undefined
     clearTimeout(out.bell)
     if (!this.#doorstep.takeBack()) out.onDelivered()
+  }
+
+  nudge(): void {
+    if (this.#doorstep.hasBell) this.#doorstep.ring()
   }
 
   close(): void {

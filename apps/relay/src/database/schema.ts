@@ -1,6 +1,25 @@
-import type { DeliveryStatus, Intent, ItemState, Kind, Outcome, Rejection, SessionState } from "@crosstalk/protocol"
+import type {
+  DeliveryRefusal,
+  DeliveryStatus,
+  Intent,
+  ItemState,
+  Kind,
+  Outcome,
+  SessionState,
+} from "@crosstalk/protocol"
 import { sql } from "drizzle-orm"
-import { bigint, boolean, customType, index, integer, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core"
+import {
+  bigint,
+  boolean,
+  customType,
+  index,
+  integer,
+  pgTable,
+  pgView,
+  primaryKey,
+  text,
+  timestamp,
+} from "drizzle-orm/pg-core"
 
 const instant = () => timestamp({ withTimezone: true })
 const bytea = customType<{ data: never }>({ dataType: () => "bytea" })
@@ -49,14 +68,16 @@ export const links = pgTable(
     key: text().primaryKey(),
     inviter: personId(),
     makesAdmin: boolean().notNull().default(false),
+    room: text(),
     usesLeft: integer().notNull(),
+    usedBy: text().array().notNull().default([]),
     revoked: boolean().notNull().default(false),
     expiresAt: instant().notNull(),
   },
   (table) => [index().on(table.inviter)],
 )
 
-/** What `person` may see of `peer`. A pairing is two rows. */
+/** A pairing is two rows, one for each side. */
 export const pairings = pgTable(
   "pairings",
   {
@@ -64,17 +85,64 @@ export const pairings = pgTable(
     peer: personId().notNull(),
     /** The length of the peer's log when the pairing ended: enough to verify old mail, and nothing newer. */
     endedAtLength: integer(),
-    presenceGrant: text(),
-    grantVersion: text(),
   },
   (table) => [primaryKey({ columns: [table.person, table.peer] })],
 )
 
+export const rooms = pgTable("rooms", {
+  id: text().primaryKey(),
+  team: boolean().notNull(),
+  logLength: integer().notNull(),
+})
+
+/** Members, invitees, and those who were either. The lengths are of the room's log. */
 export const roomMembers = pgTable(
   "room_members",
-  { room: text().notNull(), person: personId().notNull(), accepted: boolean().notNull() },
+  {
+    room: text().notNull(),
+    person: personId().notNull(),
+    accepted: boolean().notNull(),
+    firstAtLength: integer().notNull(),
+    endedAtLength: integer(),
+  },
   (table) => [primaryKey({ columns: [table.room, table.person] }), index().on(table.person)],
 )
+
+/** Two people are peers if they are paired, or in one team room. */
+export const peers = pgView("peers", { person: text().notNull(), peer: text().notNull() }).as(sql`
+  select person, peer from pairings where ended_at_length is null
+  union all
+  select mine.person, theirs.person as peer
+  from room_members mine
+  join rooms on rooms.id = mine.room and rooms.team
+  join room_members theirs on theirs.room = mine.room and theirs.accepted and theirs.person <> mine.person
+  where mine.accepted`)
+
+export const presenceGrants = pgTable(
+  "presence_grants",
+  { reader: personId().notNull(), owner: personId().notNull(), version: text().notNull(), sealed: text().notNull() },
+  (table) => [primaryKey({ columns: [table.reader, table.owner] })],
+)
+
+/** `rules` is the JSON inside `signed`. */
+export const attention = pgTable("attention", {
+  person: personId().primaryKey(),
+  version: integer().notNull(),
+  signed: text().notNull(),
+  rules: text().notNull(),
+})
+
+/** `host` and `guest` are the tickets of the two sides of a spoken code. */
+export const slots = pgTable("slots", {
+  slot: integer().primaryKey(),
+  purpose: text().notNull(),
+  owner: personId().notNull(),
+  host: text().notNull(),
+  guest: text(),
+  hostSaid: text().array().notNull().default([]),
+  guestSaid: text().array().notNull().default([]),
+  expiresAt: instant().notNull(),
+})
 
 /** One row for each blinded name, held by the session whose lease is running. */
 export const sessions = pgTable(
@@ -88,6 +156,8 @@ export const sessions = pgTable(
     state: text().$type<SessionState>().notNull(),
     wakeable: boolean().notNull(),
     headless: boolean().notNull(),
+    hidden: boolean().notNull(),
+    overBudget: text().array().notNull(),
     repo: text(),
     branch: text(),
     card: text().notNull(),
@@ -129,7 +199,11 @@ export const deliveries = pgTable(
     intent: text().$type<Intent>().notNull(),
     kind: text().$type<Kind>().notNull(),
     replyTo: text(),
+    room: text(),
+    stranger: boolean().notNull(),
     bytes: integer().notNull(),
+    /** With its slices: what it counts for in the unread quota. */
+    weight: integer().notNull(),
     storedAt: instant().notNull(),
     anchor: text().$type<"name" | "reply">(),
     session: text(),
@@ -138,7 +212,7 @@ export const deliveries = pgTable(
     holder: text(),
     passedBy: text().array().notNull().default([]),
     status: text().$type<DeliveryStatus>().notNull().default("stored"),
-    reason: text().$type<Rejection>(),
+    reason: text().$type<DeliveryRefusal>(),
     unattended: boolean().notNull().default(false),
     skimmed: boolean().notNull().default(false),
   },

@@ -4,8 +4,10 @@ import {
   formatLink,
   linkSigner,
   newLink,
+  type PersonId,
   type PublicKey,
   Refused,
+  type Result,
 } from "@crosstalk/protocol"
 import { eq, sql } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
@@ -31,21 +33,41 @@ export async function firstAdminLink(orm: Orm, publicUrl: string, now: Date): Pr
   return formatLink(link)
 }
 
-export async function usableLink(orm: Orm, key: PublicKey, now: Date): Promise<StoredLink> {
+/** Someone who has used a link may finish with it: pairing and joining its room count as one use. */
+export async function usableLink(
+  orm: Orm,
+  key: PublicKey,
+  person: PersonId | undefined,
+  now: Date,
+): Promise<StoredLink> {
   const [link] = await orm.select().from(links).where(eq(links.key, key))
   if (!link) throw new Refused({ code: "link_unknown" })
   if (link.revoked) throw new Refused({ code: "link_revoked" })
-  if (link.usesLeft < 1) throw new Refused({ code: "link_used" })
+  if (link.usesLeft < 1 && !link.usedBy.includes(person ?? "")) throw new Refused({ code: "link_used" })
   if (link.expiresAt <= now) throw new Refused({ code: "link_expired" })
   return link
 }
 
 /** Call it under the identity lock. The first admin's join uses up every link that a start printed. */
-export async function spendLink(orm: Orm, key: PublicKey, now: Date): Promise<StoredLink> {
-  const link = await usableLink(orm, key, now)
+export async function spendLink(orm: Orm, key: PublicKey, person: PersonId, now: Date): Promise<StoredLink> {
+  const link = await usableLink(orm, key, person, now)
+  if (link.usedBy.includes(person)) return link
   await orm
     .update(links)
-    .set({ usesLeft: sql`${links.usesLeft} - 1` })
+    .set({ usesLeft: sql`${links.usesLeft} - 1`, usedBy: sql`array_append(${links.usedBy}, ${person})` })
     .where(link.makesAdmin ? eq(links.makesAdmin, true) : eq(links.key, key))
   return link
+}
+
+export async function linksBy(orm: Orm, inviter: PersonId): Promise<Result<"links">> {
+  const rows = await orm.select().from(links).where(eq(links.inviter, inviter))
+  return {
+    links: rows.map(({ key, usesLeft, usedBy, revoked, expiresAt }) => ({
+      key,
+      usesLeft,
+      usedBy,
+      revoked,
+      expiresAt: expiresAt.getTime(),
+    })),
+  }
 }

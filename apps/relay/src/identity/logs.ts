@@ -1,9 +1,12 @@
 import {
   arePaired,
+  type DeviceId,
   demand,
   entryHash,
   extendLog,
   type Hash,
+  hasDevice,
+  type Log,
   type PersonId,
   type PersonLog,
   personRules,
@@ -15,6 +18,8 @@ import {
 import { and, eq, inArray, isNull, sql } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
 import { devices, links, logEntries, pairings, people } from "../database/schema.ts"
+import { returnUnread } from "../mail/deliveries.ts"
+import { audienceOf, peersOf } from "./contacts.ts"
 import { expiryAfter, spendLink } from "./links.ts"
 
 const IDENTITY_LOCK = 7117_0002
@@ -23,6 +28,7 @@ export interface Appended {
   /** Everyone who can see the log that changed. */
   audience: PersonId[]
   linkExpiresAt?: Date
+  removedDevice?: DeviceId
 }
 
 export async function entriesOf(orm: Orm, log: Hash): Promise<string[]> {
@@ -36,7 +42,7 @@ export async function register(orm: Orm, entries: string[], proof: string, now: 
   const key = await verifyLinkUse(proof, log.id)
   const { handle, mailKey, pairings: halves } = log.state
   return underIdentityLock(orm, async (tx) => {
-    const { inviter, makesAdmin } = await spendLink(tx, key, now)
+    const { inviter, makesAdmin } = await spendLink(tx, key, log.id, now)
     demand(inviter ? halves.get(inviter) === key : entries.length === 1)
     const person = { id: log.id, handle, mailKey: mailKey.publicKey, logLength: 0, admin: makesAdmin, link: key }
     const admitted = await tx
@@ -60,39 +66,44 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
     const log = await extendLog(personRules, trusted, [entry])
     await store(tx, log, trusted.length, now)
 
-    if (change.op === "pair" && change.proof) demand((await spendLink(tx, change.via, now)).inviter === change.peer)
-    const peersBefore = await peersOf(tx, person)
+    if (change.op === "pair" && change.proof)
+      demand((await spendLink(tx, change.via, person, now)).inviter === change.peer)
+    const before = await audienceOf(tx, person)
     if (change.op === "pair" || change.op === "unpair") await updatePairing(tx, log, change.peer)
-    const audience = [...new Set([person, ...peersBefore, ...(await peersOf(tx, person))])]
+    const audience = [...new Set([...before, ...(await peersOf(tx, person))])]
+    if (change.op === "remove_device") {
+      if (![...log.state.devices.keys()].some((device) => hasDevice(log.state, device))) await returnUnread(tx, person)
+      return { audience, removedDevice: change.device }
+    }
     if (change.op !== "link") return { audience }
 
     const expiresAt = expiryAfter(change.days, now)
-    const link = { key: change.key, inviter: person, usesLeft: change.uses, expiresAt }
+    const link = { key: change.key, inviter: person, room: change.room, usesLeft: change.uses, expiresAt }
     demand((await tx.insert(links).values(link).onConflictDoNothing().returning()).length > 0)
     return { audience, linkExpiresAt: expiresAt }
   })
 }
 
-export async function peersOf(orm: Orm, person: PersonId): Promise<PersonId[]> {
-  const rows = await orm
-    .select({ peer: pairings.peer })
-    .from(pairings)
-    .where(and(eq(pairings.person, person), isNull(pairings.endedAtLength)))
-  return rows.map(({ peer }) => peer)
-}
-
 /** Identity changes are rare and touch several people's rows, so they take turns. */
-function underIdentityLock<Result>(orm: Orm, work: (tx: Orm) => Promise<Result>): Promise<Result> {
+export function underIdentityLock<Result>(orm: Orm, work: (tx: Orm) => Promise<Result>): Promise<Result> {
   return orm.transaction(async (tx) => {
     await tx.execute(sql`select pg_advisory_xact_lock(${IDENTITY_LOCK})`)
     return work(tx)
   })
 }
 
-/** Stores the new entries, and brings the person's own rows into line with the log. */
-async function store(tx: Orm, { id, entries, state }: PersonLog, from: number, now: Date): Promise<void> {
+export async function storeEntries(tx: Orm, { id, entries }: Log<unknown>, from: number): Promise<void> {
   const added = entries.slice(from).map((entry, index) => ({ log: id, position: from + index, entry }))
-  await tx.insert(logEntries).values(added)
+  demand(
+    (await tx.insert(logEntries).values(added).onConflictDoNothing().returning({ log: logEntries.log })).length ===
+      added.length,
+  )
+}
+
+/** Stores the new entries, and brings the person's own rows into line with the log. */
+async function store(tx: Orm, log: PersonLog, from: number, now: Date): Promise<void> {
+  const { id, entries, state } = log
+  await storeEntries(tx, log, from)
   await tx.update(people).set({ mailKey: state.mailKey.publicKey, logLength: entries.length }).where(eq(people.id, id))
 
   const listed = [...state.devices.values()].map((device) => ({
@@ -133,7 +144,7 @@ async function updatePairing(tx: Orm, log: PersonLog, peerId: PersonId): Promise
     } else {
       await tx
         .update(pairings)
-        .set({ endedAtLength: seen.entries.length, presenceGrant: null, grantVersion: null })
+        .set({ endedAtLength: seen.entries.length })
         .where(and(eq(pairings.person, viewer.id), eq(pairings.peer, seen.id), isNull(pairings.endedAtLength)))
     }
   }

@@ -2,6 +2,7 @@ import {
   type DeliveryId,
   deliveryId,
   type Envelope,
+  type Intent,
   ITEM_KINDS,
   MIB,
   MOVES,
@@ -9,19 +10,30 @@ import {
   type RandomId,
   type ReadManner,
   type Rejection,
+  type Route,
 } from "@crosstalk/protocol"
 import { Batcher } from "../batcher.ts"
 import type { Database, Statement } from "../database/database.ts"
 import type { Identity } from "../identity/login.ts"
+import { COMMIT } from "./commit-statement.ts"
 
 const MAX_BATCH_JOBS = 500
 const MAX_BATCH_BYTES = 4 * MIB
 
+/** How one recipient is to get a message. */
+export interface Terms {
+  person: PersonId
+  route: Route
+  intent: Intent
+  /** Choosing the session now saves a second commit to claim it. */
+  holder: RandomId | null
+  overQuota: boolean
+}
+
 export interface Submission {
   from: Identity
   envelope: Envelope
-  /** The session chosen for each recipient, saving a second commit to claim it. */
-  holders: (RandomId | null)[]
+  terms: Terms[]
   at: Date
 }
 
@@ -33,102 +45,9 @@ export interface Marks extends ReadManner {
 }
 
 export type Verdict =
-  | { verdict: "stored"; position: number }
+  | /** `rules` are the recipient's, where there is only one. */
+  { verdict: "stored"; position: number; strangers: PersonId[] | null; rules: string | null }
   | { verdict: "known" | "device_removed" | "not_peer" | "not_member" | "stale_key" | "slice_missing" | "item_moved" }
-
-/**
- * One statement, so one commit and one fsync, for a whole batch of envelopes and receipts.
- * The checks are conditions inside it: nothing can change between a check and its insert.
- */
-const COMMIT = `
-  with incoming as (
-    select * from rows from (json_to_recordset($1::text::json) as (
-      id text, format int, sender text, device text, kind text, intent text, outcome text,
-      reply_to text, room text, body text, stored_at timestamptz, chunks int, is_item boolean, moves json
-    )) with ordinality
-  ),
-  wanted as (
-    select * from json_to_recordset($2::text::json) as wanted(
-      id text, job int, recipient text, mail_key text, holder text, anchor text, session text, repo text, branch text
-    )
-  ),
-  reach as (
-    select w.job,
-      array_agg(w.recipient) as recipients,
-      bool_and(case
-        when i.room is null then w.recipient = i.sender or coalesce(
-          (select ended_at_length is null from pairings where person = i.sender and peer = w.recipient), false)
-        else coalesce((select accepted from room_members where room = i.room and person = i.sender), false)
-         and coalesce((select accepted from room_members where room = i.room and person = w.recipient), false)
-      end) as allowed,
-      bool_and(w.mail_key is not distinct from (select mail_key from people where id = w.recipient)) as current_keys
-    from wanted w join incoming i on i.ordinality = w.job
-    group by w.job
-  ),
-  checked as (
-    select i.*, r.recipients, case
-      when (select true from messages where id = i.id) then 'known'
-      when (select removed from devices where id = i.device) then 'device_removed'
-      when not r.allowed then case when i.room is null then 'not_peer' else 'not_member' end
-      when not r.current_keys then 'stale_key'
-      when i.chunks > 0
-       and i.chunks <> (select count(*) from slice_chunks where message = i.id and sender = i.sender) then 'slice_missing'
-    end as refusal
-    from incoming i join reach r on r.job = i.ordinality
-  ),
-  moved as (
-    update items t
-    set state = m."to", moved_by = c.id, taker = case m."to" when 'accepted' then c.sender else t.taker end
-    from checked c, json_to_recordset(c.moves) as m(kind text, "from" text, by text, "to" text)
-    where t.id = any(array(select reply_to from checked where moves is not null))
-      and t.id = c.reply_to and c.refusal is null and t.kind = m.kind and t.state = m."from"
-      and case m.by
-        when 'sender' then t.sender = c.sender
-        when 'taker' then t.taker = c.sender and t.sender = any(c.recipients)
-        else c.sender = any(t.recipients) and t.sender = any(c.recipients)
-      end
-    returning t.moved_by
-  ),
-  judged as (
-    select *, coalesce(
-      refusal, case when moves is null or id in (select moved_by from moved) then 'stored' else 'item_moved' end
-    ) as verdict
-    from checked
-  ),
-  opened as (
-    insert into items (id, kind, sender, recipients)
-    select id, kind, sender, recipients from judged where verdict = 'stored' and is_item
-  ),
-  stored as (
-    insert into messages (id, format, sender, kind, outcome, reply_to, room, body, stored_at)
-    select id, format, sender, kind, outcome, reply_to, room, body, stored_at
-    from judged where verdict = 'stored' order by ordinality
-    returning id, position
-  ),
-  delivered as (
-    insert into deliveries (
-      id, message, position, recipient, sender, intent, kind, reply_to, bytes, stored_at,
-      anchor, session, repo, branch, holder)
-    select w.id, j.id, s.position, w.recipient, j.sender, j.intent, j.kind, j.reply_to, octet_length(j.body), j.stored_at,
-           w.anchor, w.session, w.repo, w.branch, w.holder
-    from judged j join stored s on s.id = j.id join wanted w on w.job = j.ordinality
-    where j.verdict = 'stored'
-  ),
-  marks as (
-    select distinct on (id, recipient) *
-    from json_to_recordset($3::text::json) as marks(
-      id text, recipient text, status text, reason text, unattended boolean, skimmed boolean)
-    order by id, recipient, status = 'noticed'
-  ),
-  marked as (
-    update deliveries d
-    set status = m.status, reason = m.reason, unattended = m.unattended is true, skimmed = m.skimmed is true
-    from marks m
-    where d.id = any(array(select id from marks)) and d.id = m.id and d.recipient = m.recipient
-      and d.status not in (m.status, 'read', 'expired', 'refused')
-  )
-  select json_agg(json_build_object('verdict', j.verdict, 'position', s.position) order by j.ordinality)
-  from judged j left join stored s on s.id = j.id`
 
 type Job = Submission | Marks
 
@@ -169,9 +88,9 @@ export class Committer {
 }
 
 function messageRow({ from, envelope, at }: Submission): object {
-  const { id, v, kind, intent, outcome, replyTo, room, sliceChunks = [], body } = envelope
+  const { id, v, kind, outcome, replyTo, room, sliceChunks = [], body } = envelope
   return {
-    ...{ id, format: v, kind, intent, outcome, body, sender: from.person, device: from.device },
+    ...{ id, format: v, kind, outcome, body, sender: from.person, device: from.device },
     reply_to: replyTo,
     room: room?.id,
     stored_at: at,
@@ -182,13 +101,15 @@ function messageRow({ from, envelope, at }: Submission): object {
   }
 }
 
-function deliveryRows({ envelope, holders }: Submission, index: number): object[] {
+function deliveryRows({ envelope, terms }: Submission, index: number): object[] {
   return envelope.to.map(({ person, mailKey, route }, slot) => ({
     id: deliveryId(envelope.id, slot),
     job: index + 1,
     recipient: person,
     mail_key: mailKey,
-    holder: holders[slot],
+    intent: terms[slot]?.intent,
+    over_quota: terms[slot]?.overQuota,
+    holder: terms[slot]?.holder,
     ...route,
   }))
 }

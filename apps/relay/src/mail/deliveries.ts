@@ -1,4 +1,4 @@
-import type { DeliveryId, Intent, Kind, PersonId, RandomId, RoutableDelivery } from "@crosstalk/protocol"
+import type { Arriving, DeliveryId, Kind, PersonId, RandomId, RoutableDelivery } from "@crosstalk/protocol"
 import { and, eq, not, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries } from "../database/schema.ts"
@@ -7,10 +7,9 @@ import { deliveries } from "../database/schema.ts"
 export const isUnread = sql`${deliveries.status} in ('stored', 'noticed')`
 
 /** An unread delivery, without its body. */
-export interface Pending extends RoutableDelivery {
+export interface Pending extends RoutableDelivery, Arriving {
   id: DeliveryId
   recipient: PersonId
-  intent: Intent
   kind: Kind
   replyTo: RandomId | null
   bytes: number
@@ -69,4 +68,12 @@ export async function pass(orm: Orm, recipient: PersonId, session: RandomId, ids
         not(sql`${session} = any(${deliveries.passedBy})`),
       ),
     )
+}
+
+/** For someone who will never read again, so that their senders are not left waiting. */
+export async function returnUnread(orm: Orm, recipient: PersonId): Promise<void> {
+  await orm
+    .update(deliveries)
+    .set({ status: "refused", reason: "recipient_gone" })
+    .where(and(eq(deliveries.recipient, recipient), isUnread))
 }

@@ -1,13 +1,16 @@
 import {
+  type Attention,
   chooseSession,
   type DeliveryId,
   groupBy,
+  isDue,
   landing,
   type Mail,
   type PersonId,
   type RandomId,
   type RoutableDelivery,
 } from "@crosstalk/protocol"
+import { rulesOf } from "../attention/rules.ts"
 import { Batcher } from "../batcher.ts"
 import type { Orm } from "../database/database.ts"
 import { type RosterSession, rosterOf } from "../presence/sessions.ts"
@@ -34,7 +37,7 @@ export class Dispatcher {
   readonly #now: () => Date
   readonly #attending = new Map<PersonId, Map<RandomId, Offers>>()
   /** As of the last sweep, for people with a session on this relay. */
-  readonly #rosters = new Map<PersonId, RosterSession[]>()
+  readonly #rosters = new Map<PersonId, { sessions: RosterSession[]; rules: Attention }>()
   /** Asks whose sender is waiting on a call, which takes the answer itself. */
   readonly watches = new Watches()
   readonly #batcher = new Batcher<Job, void>((jobs) => this.#run(jobs))
@@ -59,7 +62,7 @@ export class Dispatcher {
   }
 
   choose(person: PersonId, delivery: RoutableDelivery): RosterSession | undefined {
-    return chooseSession(delivery, this.#rosters.get(person) ?? [], this.#now())
+    return chooseSession(delivery, this.#rosters.get(person)?.sessions ?? [], this.#now())
   }
 
   sweep(people: PersonId[] = [...this.#attending.keys()]): Promise<void> {
@@ -95,12 +98,15 @@ export class Dispatcher {
 
   async #sweep(people: PersonId[]): Promise<void> {
     if (people.length === 0) return
-    const [sessions, pending] = await Promise.all([
+    const [sessions, pending, rules] = await Promise.all([
       rosterOf(this.#orm, people, this.#now()),
       pendingFor(this.#orm, people),
+      rulesOf(this.#orm, people),
     ])
     const rosters = groupBy(sessions, ({ person }) => person)
-    for (const person of people) if (this.#attending.has(person)) this.#rosters.set(person, rosters.get(person) ?? [])
+    for (const person of people)
+      if (this.#attending.has(person))
+        this.#rosters.set(person, { sessions: rosters.get(person) ?? [], rules: rules(person) })
 
     const held = await this.#assign(pending)
     for (const session of sessions)
@@ -125,9 +131,11 @@ export class Dispatcher {
   async #offer(held: Map<RosterSession | undefined, Pending[]>, atHand?: Map<DeliveryId, Mail>): Promise<void> {
     await Promise.all(
       [...held].map(([session, pending]) => {
-        if (!session) return undefined
+        const rules = session && this.#rosters.get(session.person)?.rules
+        if (!rules) return undefined
+        const now = this.#now()
         const due = pending.filter(
-          (delivery) => landing(delivery.intent, session.state) !== "when_idle" && !this.watches.awaits(delivery),
+          (delivery) => isDue(landing(delivery, session.state, rules, now)) && !this.watches.awaits(delivery),
         )
         return this.#offersOf(session)?.add(due, atHand)
       }),

@@ -6,11 +6,14 @@ import {
   type RandomId,
   type Result,
 } from "@crosstalk/protocol"
-import { and, arrayContains, desc, eq, gt, isNull, lt, or, type SQL, sql } from "drizzle-orm"
+import { and, arrayContains, desc, eq, isNull, lt, or, type SQL, sql } from "drizzle-orm"
+import { outlook } from "../attention/outlook.ts"
+import { rulesOf } from "../attention/rules.ts"
 import { anyOf, type Orm } from "../database/database.ts"
-import { deliveries, items, messages, sessions } from "../database/schema.ts"
+import { deliveries, items, messages } from "../database/schema.ts"
+import { rosterOf } from "../presence/sessions.ts"
 import { isUnread } from "./deliveries.ts"
-import { getMail, loadMail, type Reader, seenBy } from "./mailbox.ts"
+import { getMail, isMail, loadMail, type Reader, seenBy } from "./mailbox.ts"
 import { firstPage } from "./page.ts"
 
 const ONE_MORE_THAN_A_PAGE = MAX_PAGE_DELIVERIES + 1
@@ -25,7 +28,7 @@ export async function historyOf(
     orm
       .select({ id: deliveries.id, bytes: deliveries.bytes, position: deliveries.position })
       .from(deliveries)
-      .where(and(condition, lt(deliveries.position, cursor)))
+      .where(and(condition, isMail, lt(deliveries.position, cursor)))
       .orderBy(desc(deliveries.position))
       .limit(ONE_MORE_THAN_A_PAGE)
   const among = async (found: Promise<{ id: RandomId }[]>) =>
@@ -61,19 +64,14 @@ export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Da
   return { item: state, prospect, asked }
 }
 
-async function prospectOf(orm: Orm, ask: RandomId, now: Date): Promise<Prospect> {
-  const live = await orm
-    .select({ state: sessions.state, holds: sql<boolean | null>`${sessions.id} = ${deliveries.holder}` })
-    .from(deliveries)
-    .innerJoin(sessions, and(eq(sessions.person, deliveries.recipient), gt(sessions.leaseUntil, now)))
-    .where(
-      and(
-        eq(deliveries.message, ask),
-        or(isNull(deliveries.anchor), eq(sessions.id, deliveries.holder), eq(deliveries.status, "read")),
-      ),
-    )
-  const holders = live.filter(({ holds }) => holds)
-  const able = holders.length > 0 ? holders : live
+async function prospectOf(orm: Orm, id: RandomId, now: Date): Promise<Prospect> {
+  const [ask] = await orm.select().from(deliveries).where(eq(deliveries.message, id)).limit(1)
+  if (!ask) return "no_session"
+  const [roster, rules] = await Promise.all([rosterOf(orm, [ask.recipient], now), rulesOf(orm, [ask.recipient])])
+  const live = roster.filter(({ leaseUntil }) => leaseUntil > now)
+  const holder = live.find((session) => session.id === ask.holder)
+  if (ask.status === "stored" && outlook(ask, holder, rules(ask.recipient), now) === "held") return "held"
+  const able = holder ? [holder] : ask.anchor && ask.status !== "read" ? [] : live
   if (able.length === 0) return "no_session"
   return able.every(({ state }) => state === "waiting") ? "at_dialog" : "attended"
 }

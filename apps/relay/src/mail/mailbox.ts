@@ -12,7 +12,7 @@ import {
   Refused,
   type Result,
 } from "@crosstalk/protocol"
-import { and, count, desc, eq, gt, isNull, like, lte, not, or, type SQL, sql } from "drizzle-orm"
+import { and, count, desc, eq, gt, isNull, like, lte, ne, not, or, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries, items, messages, sessions } from "../database/schema.ts"
 import { isUnread } from "./deliveries.ts"
@@ -20,6 +20,7 @@ import { firstPage } from "./page.ts"
 
 const RECENT_RECEIPTS = 100
 
+export const isMail = ne(deliveries.kind, "invitation")
 const isItem = anyOf(deliveries.kind, ITEM_KINDS)
 const isFyi = eq(deliveries.intent, "fyi")
 const CLASSES = { items: isItem, pressing: and(not(isItem), not(isFyi)), rest: and(not(isItem), isFyi) }
@@ -81,7 +82,7 @@ export async function receiptsOf(orm: Orm, sender: PersonId, id?: RandomId): Pro
     .select({ id: messages.id, kind: messages.kind, storedAt: messages.storedAt, item })
     .from(messages)
     .leftJoin(items, eq(items.id, messages.id))
-    .where(and(eq(messages.sender, sender), id ? eq(messages.id, id) : undefined))
+    .where(and(eq(messages.sender, sender), id ? eq(messages.id, id) : ne(messages.kind, "invitation")))
     .orderBy(desc(messages.position))
     .limit(RECENT_RECEIPTS)
   const { message, recipient, status, reason, unattended, skimmed } = deliveries
@@ -117,7 +118,7 @@ export function seenBy(person: PersonId): SQL | undefined {
 }
 
 function unreadOf({ person }: Reader): SQL | undefined {
-  return and(eq(deliveries.recipient, person), isUnread)
+  return and(eq(deliveries.recipient, person), isUnread, isMail)
 }
 
 /** A session reads what it holds and what no live session does. A terminal reads all that waits for no one session. */

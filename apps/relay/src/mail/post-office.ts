@@ -1,96 +1,91 @@
 import {
+  BLOCKING_PER_HOUR,
   deliveryId,
   type Envelope,
+  HOUR_MS,
   ITEM_KINDS,
-  landing,
+  type Mail,
+  MINUTE_MS,
   type Params,
   type PersonId,
   type Receipt,
   Refused,
   type Result,
+  SLICE_CHUNK_BYTES,
 } from "@crosstalk/protocol"
+import { Allowance } from "../attention/allowance.ts"
+import { outlook } from "../attention/outlook.ts"
+import { parseRules } from "../attention/rules.ts"
+import { type QuotaLimits, UnreadQuota } from "../attention/unread-quota.ts"
 import type { Database, Orm } from "../database/database.ts"
 import type { ReportFailure } from "../failure.ts"
 import type { Identity } from "../identity/login.ts"
-import { Committer } from "./committer.ts"
-import type { Pending } from "./deliveries.ts"
-import type { Dispatcher } from "./dispatcher.ts"
+import { Committer, type Terms } from "./committer.ts"
+import type { Arrival, Dispatcher } from "./dispatcher.ts"
 import { receiptsOf } from "./mailbox.ts"
-import { SendLimit } from "./send-limit.ts"
+
+export interface SendLimits {
+  sendsPerMinute: number
+  unread?: QuotaLimits
+}
 
 /** Takes envelopes and receipts in: commit first, then acknowledge, then tell the dispatcher. */
 export class PostOffice {
   readonly #orm: Orm
   readonly #committer: Committer
   readonly #dispatcher: Dispatcher
-  readonly #limit: SendLimit
+  readonly #sends: Allowance
+  readonly #blocking = new Allowance(BLOCKING_PER_HOUR, HOUR_MS)
+  readonly #quota: UnreadQuota
   readonly #reportFailure: ReportFailure
 
-  constructor(database: Database, dispatcher: Dispatcher, sendsPerMinute: number, reportFailure: ReportFailure) {
+  constructor(database: Database, dispatcher: Dispatcher, limits: SendLimits, reportFailure: ReportFailure) {
     this.#orm = database.orm
     this.#committer = new Committer(database)
     this.#dispatcher = dispatcher
-    this.#limit = new SendLimit(sendsPerMinute)
+    this.#sends = new Allowance(limits.sendsPerMinute, MINUTE_MS)
+    this.#quota = new UnreadQuota(database.orm, limits.unread)
     this.#reportFailure = reportFailure
   }
 
   /** Sending an id again is always safe: it gets the first receipt, whatever has changed since, and costs nothing. */
   async send(from: Identity, envelope: Envelope, at: Date): Promise<Result<"send">> {
-    const overLimit = await this.#limit.spend(from.person)
-    if (overLimit) return this.#earlierReceipt(from.person, envelope, overLimit)
-
-    const { id, kind, intent, outcome, replyTo, body } = envelope
-    const routed = envelope.to.map(({ person, route }, slot) => {
-      const unheld = { route, storedAt: at, noticed: false, holder: null, passedBy: [] }
-      const session = this.#dispatcher.choose(person, unheld)
-      const delivery = {
-        id: deliveryId(id, slot),
-        recipient: person,
-        intent,
-        kind,
-        replyTo: replyTo ?? null,
-        bytes: body.length,
-      }
-      return { session, pending: { ...unheld, ...delivery, holder: session?.id ?? null } satisfies Pending }
-    })
-    const result = await this.#committer.store({
-      from,
-      envelope,
-      at,
-      holders: routed.map(({ pending }) => pending.holder),
-    })
+    const sender = from.person
+    const retryAfterMs = await this.#sends.spend(sender)
+    if (retryAfterMs !== undefined) {
+      return this.#earlierReceipt(
+        sender,
+        envelope,
+        new Refused({ code: "rate_limited", perMinute: this.#sends.points, retryAfterMs }),
+      )
+    }
+    const terms = await this.#termsFor(sender, envelope, at)
+    const result = terms.every(({ overQuota }) => overQuota)
+      ? ({ verdict: "quota_full" } as const)
+      : await this.#committer.store({ from, envelope, terms, at })
     if (result.verdict !== "stored") {
-      await this.#limit.refund(from.person)
+      await this.#sends.refund(sender)
+      for (const { person, intent } of terms) if (intent === "blocking") await this.#blocking.refund(sender + person)
       // A repeat can race its own first copy, and be refused for the change which that made.
       return this.#earlierReceipt(
-        from.person,
+        sender,
         envelope,
         new Refused({ code: result.verdict === "known" ? "id_taken" : result.verdict }),
       )
     }
 
-    const storedAt = at.getTime()
-    const item = ITEM_KINDS.includes(kind) ? ({ state: "open" } as const) : undefined
-    const mail = {
-      item,
-      position: result.position,
-      sender: from.person,
-      kind,
-      intent,
-      outcome,
-      replyTo,
-      room: envelope.room?.id,
-      storedAt,
-      body,
-    }
-    const arrivals = routed.map(({ pending }) => ({ pending, mail: { ...mail, delivery: pending.id } }))
-    this.#dispatcher.arrived(arrivals).catch(this.#reportFailure)
+    const arrivals = terms.map((each, slot) => arrivalOf(sender, envelope, slot, each, result, at))
+    this.#dispatcher.arrived(arrivals.filter((_, slot) => !terms[slot]?.overQuota)).catch(this.#reportFailure)
+    const only = envelope.room ? undefined : arrivals[0]?.pending
     return {
-      id,
-      kind,
-      storedAt,
-      recipients: envelope.to.map(({ person }) => ({ person, status: "stored" })),
-      landings: routed.map(({ session }) => (session?.wakeable ? landing(intent, session.state) : null)),
+      id: envelope.id,
+      kind: envelope.kind,
+      storedAt: at.getTime(),
+      recipients: terms.map(({ person, overQuota }) =>
+        overQuota ? { person, status: "refused", reason: "quota_full" } : { person, status: "stored" },
+      ),
+      lowered: terms.some(({ intent }) => intent !== envelope.intent),
+      landing: only && outlook(only, this.#dispatcher.choose(only.recipient, only), parseRules(result.rules), at),
     }
   }
 
@@ -103,9 +98,59 @@ export class PostOffice {
     return this.#committer.drained()
   }
 
+  async #termsFor(sender: PersonId, { to, intent, body, sliceChunks = [] }: Envelope, at: Date): Promise<Terms[]> {
+    const atMostBytes = body.length + SLICE_CHUNK_BYTES * sliceChunks.reduce((sum, chunks) => sum + chunks, 0)
+    const room = await this.#quota.reserve(
+      sender,
+      to.map(({ person }) => person),
+      atMostBytes,
+    )
+    return Promise.all(
+      to.map(async ({ person, route }, slot) => {
+        const lowered =
+          intent === "blocking" && person !== sender && (await this.#blocking.spend(sender + person)) !== undefined
+        const session = this.#dispatcher.choose(person, {
+          route,
+          storedAt: at,
+          noticed: false,
+          holder: null,
+          passedBy: [],
+        })
+        return {
+          person,
+          route,
+          intent: lowered ? "question" : intent,
+          holder: session?.id ?? null,
+          overQuota: !room[slot],
+        }
+      }),
+    )
+  }
+
   async #earlierReceipt(sender: PersonId, { id }: Envelope, otherwise: Refused): Promise<Receipt> {
     const [receipt] = await receiptsOf(this.#orm, sender, id)
     if (!receipt) throw otherwise
     return receipt
+  }
+}
+
+function arrivalOf(
+  sender: PersonId,
+  envelope: Envelope,
+  slot: number,
+  { person, route, intent, holder }: Terms,
+  stored: { position: number; strangers: PersonId[] | null },
+  at: Date,
+): Arrival {
+  const { kind, outcome, replyTo = null, body } = envelope
+  const id = deliveryId(envelope.id, slot)
+  const shared = { sender, kind, intent, replyTo, room: envelope.room?.id ?? null }
+  const item: Mail["item"] = ITEM_KINDS.includes(kind) ? { state: "open" } : undefined
+  return {
+    mail: { ...shared, delivery: id, position: stored.position, outcome, item, body, storedAt: at.getTime() },
+    pending: {
+      ...{ ...shared, id, recipient: person, route, holder, storedAt: at, bytes: body.length },
+      ...{ noticed: false, passedBy: [], stranger: stored.strangers?.includes(person) ?? false },
+    },
   }
 }

@@ -4,7 +4,7 @@ import type { Identity } from "../identity/login.ts"
 import { pass } from "../mail/deliveries.ts"
 import type { Dispatcher } from "../mail/dispatcher.ts"
 import { type OfferChannel, Offers } from "../mail/offers.ts"
-import { awaitSiblings, endLease, RETURN_GRACE_MS, reportSession } from "./sessions.ts"
+import { awaitSiblings, dropOtherNames, endLease, RETURN_GRACE_MS, reportSession } from "./sessions.ts"
 
 export interface AttendanceServices {
   orm: Orm
@@ -21,6 +21,7 @@ export class Attendance {
   readonly #connection: RandomId
   readonly #channel: OfferChannel
   #session: RandomId | undefined
+  #name: string | undefined
   #lastWrite: Promise<unknown> = Promise.resolve()
 
   constructor(services: AttendanceServices, who: Identity, connection: RandomId, channel: OfferChannel) {
@@ -44,6 +45,8 @@ export class Attendance {
       }
       await reportSession(orm, this.#who, { ...report, id: this.#session ?? report.id }, lease)
       this.#session ??= report.id
+      if (this.#name !== report.name) await dropOtherNames(orm, this.#who.person, this.#session, report.name)
+      this.#name = report.name
       dispatcher.attend(this.#who.person, this.#session, this.offers)
     })
     await this.#sweep()

@@ -18,7 +18,7 @@ import type { Identity } from "../identity/login.ts"
 /** Long enough for every session of a machine that woke, or of a relay that restarted, to dial again. */
 export const RETURN_GRACE_MS = MAX_RECONNECT_DELAY_MS + 2 * SECOND_MS
 
-export type RosterSession = RoutableSession & { person: PersonId; leaseUntil: Date }
+export type RosterSession = RoutableSession & { person: PersonId; leaseUntil: Date; overBudget: string[] }
 
 export interface Lease {
   connection: RandomId
@@ -109,9 +109,10 @@ export async function forgetOldSessions(orm: Orm, now: Date): Promise<void> {
 
 /** The sessions that mail can be routed to. */
 export function rosterOf(orm: Orm, people: PersonId[], now: Date): Promise<RosterSession[]> {
-  const { person, id, name, state, wakeable, headless, promptedAt, repo, branch, leaseUntil } = sessions
+  const { person, id, name, state, wakeable, headless, hidden, overBudget, promptedAt, repo, branch, leaseUntil } =
+    sessions
   return orm
-    .select({ person, id, name, state, wakeable, headless, promptedAt, repo, branch, leaseUntil })
+    .select({ person, id, name, state, wakeable, headless, hidden, overBudget, promptedAt, repo, branch, leaseUntil })
     .from(sessions)
     .where(and(anyOf(person, people), or(gt(leaseUntil, now), gt(sessions.awaitedUntil, now))))
     .orderBy(id)
@@ -128,7 +129,7 @@ export async function presenceOf(orm: Orm, people: PersonId[], now: Date): Promi
     orm
       .select()
       .from(sessions)
-      .where(and(anyOf(sessions.person, people), gt(sessions.seenAt, since)))
+      .where(and(anyOf(sessions.person, people), gt(sessions.seenAt, since), eq(sessions.hidden, false)))
       .orderBy(desc(sessions.seenAt)),
   ])
   const byPerson = groupBy(recent, ({ person }) => person)
@@ -140,4 +141,9 @@ export async function presenceOf(orm: Orm, people: PersonId[], now: Date): Promi
       sessions: own.map(({ id, state, card, leaseUntil }) => ({ id, state, card, live: leaseUntil > now })),
     }
   })
+}
+
+/** A session that has taken a new name gives up its old one. */
+export async function dropOtherNames(orm: Orm, person: PersonId, id: RandomId, name: string): Promise<void> {
+  await orm.delete(sessions).where(and(eq(sessions.person, person), eq(sessions.id, id), ne(sessions.name, name)))
 }

@@ -25,6 +25,7 @@ export class Connection {
       this.silentBeats = 0
     })
     socket.on("message", async (data: Buffer) => {
+      if (!this.open) return
       this.silentBeats = 0
       const frame = parseJson(RequestFrame, data.toString())
       try {

@@ -1,5 +1,6 @@
 import {
   type DeliveryId,
+  entryHash,
   type GuestRequest,
   guestRequests,
   type MemberRequest,
@@ -10,11 +11,14 @@ import {
   type Result,
   requests,
 } from "@crosstalk/protocol"
+import { storeRules } from "../attention/rules.ts"
 import type { ReportFailure } from "../failure.ts"
-import { type ReadContacts, storeGrants } from "../identity/contacts.ts"
-import { usableLink } from "../identity/links.ts"
+import { peersOf, type ReadContacts, storeGrants } from "../identity/contacts.ts"
+import { linksBy, usableLink } from "../identity/links.ts"
 import { challengeSigner, login } from "../identity/login.ts"
-import { append, entriesOf, peersOf, register } from "../identity/logs.ts"
+import { append, entriesOf, register } from "../identity/logs.ts"
+import { appendToRoom } from "../identity/rooms.ts"
+import { claimSlot, exchange, openSlot } from "../identity/slots.ts"
 import { historyOf, progressOf } from "../mail/history.ts"
 import { countMail, fetchMail, getMail, loadMail, type Reader, receiptsOf } from "../mail/mailbox.ts"
 import type { PostOffice } from "../mail/post-office.ts"
@@ -70,9 +74,20 @@ function guestHandlers(services: Services): Handlers<GuestRequest, [Connection]>
   return {
     async "link.inspect"({ proof }, connection) {
       const key = await challengeSigner("link-visit", proof, { nonce: connection.id, origins: origins() })
-      const { inviter } = await usableLink(orm, key, now())
-      return inviter ? { inviter: await entriesOf(orm, inviter) } : {}
+      const { inviter, room } = await usableLink(orm, key, connection.member?.person, now())
+      const [first, ...rest] = room ? await entriesOf(orm, room) : []
+      return {
+        inviter: inviter ? await entriesOf(orm, inviter) : undefined,
+        room: first ? { first, head: entryHash(rest.at(-1) ?? first) } : undefined,
+      }
     },
+
+    "slot.claim"(params, connection) {
+      if (params.purpose === "pair" && !connection.member) throw new Refused({ code: "login_required" })
+      return claimSlot(orm, params, now())
+    },
+
+    "slot.exchange": (params) => exchange(orm, params, now()),
 
     async register({ entries, proof }) {
       const { audience } = await register(orm, entries, proof, now())
@@ -104,12 +119,26 @@ function memberHandlers({
 }: Services): Handlers<MemberRequest, [Member, Connection]> {
   const reader = ({ person, attendance }: Member): Reader => ({ person, session: attendance.session })
   return {
-    contacts: async ({ have }, { person }) => ({ contacts: await readContacts(person, have) }),
+    contacts: ({ have }, { person }) => readContacts(person, have, now()),
+    links: (_, { person }) => linksBy(orm, person),
+    "slot.open": ({ purpose }, { person }) => openSlot(orm, person, purpose, now()),
 
     async "log.append"({ entry }, { person }, connection) {
-      const { audience, linkExpiresAt } = await append(orm, person, entry, now())
+      const { audience, linkExpiresAt, removedDevice } = await append(orm, person, entry, now())
       switchboard.tell(audience, CONTACTS_CHANGED, connection)
+      // After this reply, since a device may remove itself.
+      if (removedDevice) setImmediate(() => switchboard.evict(person, removedDevice))
       return { linkExpiresAt: linkExpiresAt?.getTime() }
+    },
+
+    async "room.append"(params, member, connection) {
+      switchboard.tell((await appendToRoom(orm, member, params, now())).audience, CONTACTS_CHANGED, connection)
+    },
+
+    async "attention.set"({ signed }, member, connection) {
+      await storeRules(orm, member, signed)
+      switchboard.tell([member.person], CONTACTS_CHANGED, connection)
+      await dispatcher.sweep([member.person])
     },
 
     "presence.grant": async (params, { person }) =>

@@ -1,4 +1,4 @@
-import { DEAD_AFTER_HEARTBEATS, type PersonId, type RelayEvent } from "@crosstalk/protocol"
+import { DEAD_AFTER_HEARTBEATS, type DeviceId, type PersonId, type RelayEvent } from "@crosstalk/protocol"
 import type { ReportFailure } from "../failure.ts"
 import type { Connection, Member } from "./connection.ts"
 
@@ -29,6 +29,15 @@ export class Switchboard {
   tell(people: PersonId[], event: RelayEvent, except?: Connection): void {
     for (const person of people) {
       for (const connection of this.#byPerson.get(person) ?? []) if (connection !== except) connection.push(event)
+    }
+  }
+
+  /** Closes every connection of a person, or of one of their devices. */
+  evict(person: PersonId, device?: DeviceId): void {
+    for (const connection of this.#byPerson.get(person) ?? []) {
+      if (connection.member?.device !== (device ?? connection.member?.device)) continue
+      connection.socket.close(NORMAL_CLOSURE)
+      this.#remove(connection, true)
     }
   }
 

@@ -1,54 +1,60 @@
 import { join } from "node:path"
-import { LogEntry, type PersonId, Sealed, SessionName } from "@crosstalk/protocol"
+import { type Hash, LogEntry, type PersonId, Sealed, SessionName } from "@crosstalk/protocol"
 import * as z from "zod"
 import { HOME_FORMAT, jsonFilesIn, readJson, writeJson } from "./files.ts"
 
-const ContactFile = z.object({ format: z.literal(HOME_FORMAT), entries: z.array(LogEntry), grant: Sealed.optional() })
+const LogFile = z.object({ format: z.literal(HOME_FORMAT), entries: z.array(LogEntry), grant: Sealed.optional() })
 const SessionsFile = z.object({ format: z.literal(HOME_FORMAT), names: z.array(SessionName) })
 
 export const REFETCH = "Delete it, and it will be fetched from the relay again."
 
-export interface StoredContact {
+export interface StoredLog {
   entries: readonly string[]
+  /** A peer's presence grant, so that mail can be routed while the relay is away. */
   grant?: string
 }
 
-/** Verified logs, and what else is needed to address a peer while the relay is away. */
-export class ContactFiles {
-  readonly #home: string
+/** Verified logs, one file each. */
+export class LogFiles {
+  readonly #folder: string
 
-  constructor(home: string) {
-    this.#home = home
+  constructor(home: string, kind: "people" | "rooms") {
+    this.#folder = join(home, kind)
   }
 
-  people(): PersonId[] {
-    return jsonFilesIn(join(this.#home, "people")).map((name) => name.replace(".json", ""))
+  ids(): Hash[] {
+    return jsonFilesIn(this.#folder).map((name) => name.replace(".json", ""))
   }
 
-  pathOf(person: PersonId): string {
-    return join(this.#home, "people", `${person}.json`)
+  pathOf(id: Hash): string {
+    return join(this.#folder, `${id}.json`)
   }
 
-  read(person: PersonId): StoredContact | undefined {
-    return readJson(this.pathOf(person), ContactFile, REFETCH)
+  read(id: Hash): StoredLog | undefined {
+    return readJson(this.pathOf(id), LogFile, REFETCH)
   }
 
   /** Another process may have stored a longer log meanwhile, and a log never gets shorter. */
-  write(person: PersonId, contact: StoredContact): void {
-    const stored = this.read(person)
-    const ahead = contact.entries.length - (stored?.entries.length ?? 0)
-    if (ahead > 0 || (ahead === 0 && stored?.grant !== contact.grant)) writeJson(this.pathOf(person), contact)
+  write(id: Hash, log: StoredLog): void {
+    const stored = this.read(id)
+    const ahead = log.entries.length - (stored?.entries.length ?? 0)
+    if (ahead > 0 || (ahead === 0 && stored?.grant !== log.grant)) writeJson(this.pathOf(id), log)
+  }
+}
+
+/** Each peer's sessions as last seen, so that one can be addressed while the relay is away. */
+export class SessionNames {
+  readonly #folder: string
+
+  constructor(home: string) {
+    this.#folder = join(home, "session-names")
   }
 
-  sessionNames(person: PersonId): SessionName[] {
-    return readJson(this.#sessionsPath(person), SessionsFile, REFETCH)?.names ?? []
+  of(person: PersonId): SessionName[] {
+    return readJson(join(this.#folder, `${person}.json`), SessionsFile, REFETCH)?.names ?? []
   }
 
-  rememberSessionNames(person: PersonId, names: SessionName[]): void {
-    if (this.sessionNames(person).join() !== names.join()) writeJson(this.#sessionsPath(person), { names })
-  }
-
-  #sessionsPath(person: PersonId): string {
-    return join(this.#home, "session-names", `${person}.json`)
+  remember(person: PersonId, names: SessionName[]): void {
+    if (this.of(person).join() !== names.join()) writeJson(join(this.#folder, `${person}.json`), { names })
   }
 }

@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync } from "node:fs"
 import { join } from "node:path"
-import { type DeliveryId, groupBy } from "@crosstalk/protocol"
+import { type DeliveryId, groupBy, type RandomId } from "@crosstalk/protocol"
 import { makePrivateFolder, PRIVATE_FILE, unlessMissing } from "./files.ts"
 
 /**
@@ -15,9 +15,11 @@ export class ReadIds {
   }
 
   has(id: DeliveryId): boolean {
-    return unlessMissing(() => readFileSync(this.#fileOf(id), "latin1"), "")
-      .split(/\s/)
-      .includes(id)
+    return this.#neighboursOf(id).includes(id)
+  }
+
+  hasMessage(id: RandomId): boolean {
+    return this.#neighboursOf(id).some((delivery) => delivery.startsWith(`${id}.`))
   }
 
   add(ids: DeliveryId[]): void {
@@ -27,7 +29,11 @@ export class ReadIds {
     }
   }
 
-  #fileOf(id: DeliveryId): string {
+  #neighboursOf(id: string): DeliveryId[] {
+    return unlessMissing(() => readFileSync(this.#fileOf(id), "latin1"), "").split(/\s/)
+  }
+
+  #fileOf(id: string): string {
     return join(this.#folder, `${id.slice(0, 2)}.ids`)
   }
 }

@@ -1,11 +1,43 @@
-import { type PersonLog, peopleCalled, Refused } from "@crosstalk/protocol"
+import { type PersonId, type PersonLog, peopleCalled, Refused, slug } from "@crosstalk/protocol"
+import { roomAddress } from "../rooms/names.ts"
 import type { Contacts } from "./contacts.ts"
 
 export function findPeer(contacts: Contacts, typed: string): PersonLog {
-  const peers = contacts.peers().map((log) => ({ log, handle: log.state.handle, name: log.state.name }))
-  const [peer, ...others] = peopleCalled(typed, peers)
-  const handles = (people: typeof peers): string[] => people.map(({ handle }) => handle).sort()
-  if (!peer) throw new Refused({ code: "unknown_address", known: handles(peers) })
-  if (others.length > 0) throw new Refused({ code: "ambiguous_address", candidates: handles([peer, ...others]) })
-  return peer.log
+  const peers = contacts.peers()
+  // A stranger's exact handle must not fall through to a peer whose first name it happens to be.
+  const stranger = fellowMembers(contacts).find(({ id, state }) => state.handle === slug(typed) && !contacts.isPeer(id))
+  if (stranger) throw new Refused({ code: "stranger", handle: stranger.state.handle })
+  const rooms = contacts.joinedRooms().map(({ id }) => roomAddress(contacts, id))
+  return findAmong(
+    contacts,
+    typed,
+    peers.map(({ id }) => id),
+    rooms,
+  )
+}
+
+/** A peer, or anyone with whom we share a room. */
+export function findKnown(contacts: Contacts, typed: string): PersonLog {
+  return findAmong(
+    contacts,
+    typed,
+    [...contacts.peers(), ...fellowMembers(contacts)].map(({ id }) => id),
+  )
+}
+
+export function findAmong(contacts: Contacts, typed: string, ids: PersonId[], alsoKnown: string[] = []): PersonLog {
+  const people = [...new Set(ids)]
+    .flatMap((id) => contacts.get(id) ?? [])
+    .map((log) => ({ log, handle: log.state.handle, name: log.state.name }))
+  const [person, ...others] = peopleCalled(typed, people)
+  const handles = (list: typeof people): string[] => list.map(({ handle }) => handle).sort()
+  if (!person) throw new Refused({ code: "unknown_address", known: [...handles(people), ...alsoKnown] })
+  if (others.length > 0) throw new Refused({ code: "ambiguous_address", candidates: handles([person, ...others]) })
+  return person.log
+}
+
+function fellowMembers(contacts: Contacts): PersonLog[] {
+  return contacts
+    .joinedRooms()
+    .flatMap(({ state }) => [...state.members].flatMap((id) => (id === contacts.me.id ? [] : (contacts.get(id) ?? []))))
 }

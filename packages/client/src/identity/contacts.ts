@@ -1,74 +1,113 @@
 import { EventEmitter } from "node:events"
+import { setTimeout as pause } from "node:timers/promises"
 import {
   arePaired,
-  type Contact,
+  everPaired,
   extendLog,
+  extendRoom,
+  type Hash,
   isRefused,
   owedTo,
+  type Person,
   type PersonChange,
   type PersonId,
   type PersonLog,
   personRules,
   Refused,
   type Result,
+  type Room,
+  type RoomChange,
+  type RoomLog,
   replayLog,
+  roomRules,
   signEntry,
+  slug,
 } from "@crosstalk/protocol"
 import { coalesce } from "../coalesce.ts"
 import type { Requester } from "../connection/socket.ts"
-import { type ContactFiles, REFETCH } from "../home/contact-files.ts"
+import { LogFiles, REFETCH } from "../home/contact-files.ts"
 import type { DeviceKeys } from "../home/device.ts"
+import { LogBook } from "./log-book.ts"
 import { type MailKeys, unwrapMailKeys } from "./mail-keys.ts"
 
 const MAX_APPEND_ATTEMPTS = 50
 
-interface ContactEvents {
-  /** One line for the human. It names handles and nothing else that a peer chose. */
-  news: [string]
-}
+/** Only a `peer` or a `stranger` may wake anyone. The others' mail can still be read, and is marked. */
+export type Standing = "self" | "peer" | "stranger" | "former_peer" | "removed_device"
 
-/** The verified logs of this person and their peers. Addresses and keys come from these, never from the relay's word. */
-export class Contacts extends EventEmitter<ContactEvents> {
+/**
+ * The verified logs of this person, their rooms, and everyone whom they know. Addresses and keys come
+ * from these, never from the relay's word. `news` is a line for the human, with nothing that a peer chose but a handle.
+ */
+export class Contacts extends EventEmitter<{ news: [string] }> {
   readonly device: DeviceKeys
+  readonly people: LogBook<PersonChange, Person>
+  readonly rooms: LogBook<RoomChange, Room>
   /** Runs at the end of each sync. */
   readonly afterSync: (() => Promise<unknown>)[] = []
+  /** The rest of the relay's last answer, not yet verified. */
+  pulled: { attention: string | undefined; clockAheadMs: number } | undefined
   readonly #self: PersonId
-  readonly #files: ContactFiles
   readonly #relay: Requester
-  readonly #logs = new Map<PersonId, PersonLog>()
-  readonly #grants = new Map<PersonId, Pick<Contact, "theirGrant" | "myGrantVersion">>()
-  readonly #forked = new Set<PersonId>()
   #mailKeys: { publicKey: string; keys: Promise<MailKeys> } | undefined
 
-  constructor(self: PersonId, device: DeviceKeys, files: ContactFiles, relay: Requester) {
+  constructor(home: string, self: PersonId, device: DeviceKeys, relay: Requester) {
     super()
     this.device = device
+    this.people = new LogBook(new LogFiles(home, "people"), personRules)
+    this.rooms = new LogBook(new LogFiles(home, "rooms"), roomRules)
     this.#self = self
-    this.#files = files
     this.#relay = relay
-    for (const person of files.people()) this.#load(person)
   }
 
   get me(): PersonLog {
-    const log = this.#logs.get(this.#self)
-    if (!log) throw new Refused({ code: "damaged_file", path: this.#files.pathOf(this.#self), remedy: REFETCH })
+    const log = this.people.get(this.#self)
+    if (!log) throw new Refused({ code: "damaged_file", path: this.people.files.pathOf(this.#self), remedy: REFETCH })
     return log
   }
 
   get(person: PersonId): PersonLog | undefined {
-    return this.#logs.get(person)
+    return this.people.get(person)
   }
 
   handleOf(person: PersonId): string {
-    return this.#logs.get(person)?.state.handle ?? person.slice(0, 8)
+    return this.get(person)?.state.handle ?? person.slice(0, 8)
   }
 
   peers(): PersonLog[] {
-    return [...this.#logs.values()].filter((log) => arePaired(this.me, log))
+    return this.people.all().filter(({ id }) => this.isPeer(id))
   }
 
-  grants(person: PersonId): Pick<Contact, "theirGrant" | "myGrantVersion"> {
-    return this.#grants.get(person) ?? {}
+  isPeer(person: PersonId): boolean {
+    const log = person === this.#self ? undefined : this.get(person)
+    return (
+      log !== undefined &&
+      (arePaired(this.me, log) || this.joinedRooms().some(({ state }) => state.team && state.members.has(person)))
+    )
+  }
+
+  /** Whether we ever agreed to hear from them directly. */
+  everPeer(log: PersonLog): boolean {
+    const teammates = ({ state }: RoomLog): boolean =>
+      state.team && state.stays.has(log.id) && state.stays.has(this.#self)
+    return everPaired(this.me, log) || this.rooms.all().some(teammates)
+  }
+
+  /** How the sender of direct mail, or of a post to `room`, stands with us now. */
+  standingOf(sender: PersonId, room: Hash | null | undefined): Standing {
+    if (sender === this.#self) return "self"
+    const members = room ? this.rooms.get(room)?.state.members : undefined
+    if (room && !(members?.has(sender) && members.has(this.#self))) return "former_peer"
+    return this.isPeer(sender) ? "peer" : room ? "stranger" : "former_peer"
+  }
+
+  joinedRooms(): RoomLog[] {
+    return this.rooms.all().filter(({ state }) => state.members.has(this.#self))
+  }
+
+  /** An invitation counts only from a peer, whatever the relay let through. */
+  pendingRooms(): RoomLog[] {
+    return this.rooms.all().filter(({ state }) => this.isPeer(state.invited.get(this.#self) ?? ""))
   }
 
   mailKeys(): Promise<MailKeys> {
@@ -81,17 +120,17 @@ export class Contacts extends EventEmitter<ContactEvents> {
 
   /** The log of someone whom we are about to seal to. */
   unforked(person: PersonId): PersonLog {
-    const log = this.#logs.get(person)
+    const log = this.get(person)
     if (!log) throw new Refused({ code: "not_peer" })
-    if (this.#forked.has(person)) throw new Refused({ code: "log_forked", handle: log.state.handle })
+    if (this.people.forked.has(person)) throw new Refused({ code: "log_forked", name: log.state.handle })
     return log
   }
 
   /** Fetches what is new in every log, and signs whatever that calls for. */
   readonly sync = coalesce(async (): Promise<void> => {
     await this.#pull()
-    for (const id of [...this.#logs.keys()]) {
-      const signed = await this.append(() => owedTo(this.#logs.get(id) as PersonLog, this.me))
+    for (const { id } of this.people.all()) {
+      const signed = await this.append(() => owedTo(this.get(id) as PersonLog, this.me))
       if (signed?.change.op === "pair") this.emit("news", `${this.handleOf(id)} used your link, and is now your peer.`)
       if (signed?.change.op === "unpair") this.emit("news", `${this.handleOf(id)} ended your pairing.`)
     }
@@ -99,60 +138,59 @@ export class Contacts extends EventEmitter<ContactEvents> {
   })
 
   /** `decide` is asked again if another process of ours extends the log first. */
-  async append(
-    decide: () => PersonChange | undefined,
+  append(
+    decide: () => PersonChange | undefined | Promise<PersonChange>,
   ): Promise<(Result<"log.append"> & { change: PersonChange }) | undefined> {
-    for (let attempt = 1; ; attempt++) {
-      const change = decide()
+    return this.untilCurrent(async () => {
+      const { head, entries } = this.me
+      const change = await decide()
       if (!change) return undefined
-      const { head, entries } = this.unforked(this.#self)
+      this.unforked(this.#self)
       const entry = await signEntry(personRules, head, change, this.device.signing)
+      const result = await this.#relay.request("log.append", { entry })
+      this.people.keep(replayLog(personRules, [...entries, entry]))
+      return { ...result, change }
+    })
+  }
+
+  /** Runs an append again, on fresh logs, for as long as others get in first. */
+  async untilCurrent<Value>(attempt: () => Promise<Value>): Promise<Value> {
+    for (let attempts = 1; ; attempts++) {
       try {
-        const result = await this.#relay.request("log.append", { entry })
-        this.#keep(replayLog(personRules, [...entries, entry]))
-        return { ...result, change }
+        return await attempt()
       } catch (error) {
-        if (!isRefused(error, "stale_head") || attempt === MAX_APPEND_ATTEMPTS) throw error
+        if (!isRefused(error, "stale_head") || attempts === MAX_APPEND_ATTEMPTS) throw error
+        await pause(Math.random() * 10 * attempts)
         await this.#pull()
       }
     }
   }
 
   async #pull(): Promise<void> {
-    const known = new Map(this.#logs)
-    const have = Object.fromEntries([...known].map(([id, log]) => [id, log.entries.length]))
-    const { contacts } = await this.#relay.request("contacts", { have })
-    await Promise.all(contacts.map((contact) => this.#merge(contact, known.get(contact.person))))
-  }
+    const [people, rooms] = [this.people.all(), this.rooms.all()]
+    const have = Object.fromEntries([...people, ...rooms].map(({ id, entries }) => [id, entries.length]))
+    const answer = await this.#relay.request("contacts", { have })
+    this.pulled = { attention: answer.attention ?? undefined, clockAheadMs: answer.now - Date.now() }
 
-  /** A shorter log changes nothing. One that does not continue ours stops that one person. */
-  async #merge({ person, length, head, entries, ...grants }: Contact, known: PersonLog | undefined): Promise<void> {
-    const log = entries.length > 0 ? await extendLog(personRules, known?.entries ?? [], entries).catch(() => {}) : known
-    if (log?.id === person && log.heads[length - 1] === head) {
-      const changed = log !== known || (grants.theirGrant ?? null) !== (this.grants(person).theirGrant ?? null)
-      this.#forked.delete(person)
-      this.#grants.set(person, grants)
-      if (changed) this.#keep(log)
-    } else if (known && !this.#forked.has(person)) {
-      this.#forked.add(person)
-      this.emit("news", new Refused({ code: "log_forked", handle: known.state.handle }).message)
+    const devicesBefore = this.get(this.#self)?.state.devices
+    const forkedPeople = await this.people.merge(answer.people, people, (trusted, added) =>
+      extendLog(personRules, trusted, added),
+    )
+    const forkedRooms = await this.rooms.merge(answer.rooms, rooms, (trusted, added) =>
+      extendRoom(trusted, added, (id) => this.get(id)),
+    )
+    for (const name of [
+      ...forkedPeople.map(({ state }) => state.handle),
+      ...forkedRooms.map(({ id }) => `the room ${id.slice(0, 8)}`),
+    ]) {
+      this.emit("news", new Refused({ code: "log_forked", name }).message)
     }
-  }
-
-  #keep(log: PersonLog): void {
-    if (log.entries.length < (this.#logs.get(log.id)?.entries.length ?? 0)) return
-    this.#logs.set(log.id, log)
-    this.#files.write(log.id, { entries: log.entries, grant: this.grants(log.id).theirGrant ?? undefined })
-  }
-
-  #load(person: PersonId): void {
-    const stored = this.#files.read(person)
-    if (!stored) return
-    try {
-      this.#logs.set(person, replayLog(personRules, stored.entries))
-      this.#grants.set(person, { theirGrant: stored.grant })
-    } catch {
-      throw new Refused({ code: "damaged_file", path: this.#files.pathOf(person), remedy: REFETCH })
+    for (const { id, name } of this.me.state.devices.values()) {
+      if (devicesBefore?.has(id) === false)
+        this.emit(
+          "news",
+          `The device ${slug(name)} was linked to your identity. If that was not you: crosstalk device remove ${slug(name)}`,
+        )
     }
   }
 }

@@ -3,6 +3,7 @@ import {
   checkSize,
   entryHash,
   extendLog,
+  type Hash,
   handleFrom,
   isRefused,
   type Link,
@@ -14,22 +15,31 @@ import {
   personRules,
   proveLinkUse,
   Refused,
+  replayLog,
+  roomRules,
   type Signer,
   signEntry,
+  slug,
 } from "@crosstalk/protocol"
 import { RelaySocket, type Requester } from "../connection/socket.ts"
-import { ContactFiles } from "../home/contact-files.ts"
+import { LogFiles } from "../home/contact-files.ts"
 import { createKeys, type DeviceKeys, readKeys, saveMembership } from "../home/device.ts"
 import { newMailKey } from "./mail-keys.ts"
 
-/** Shown who invites, gives the name to join under. It throws to back out. */
-export type Consent = (inviter: PersonLog | undefined) => Promise<string>
+/** What a link offers. An admin's link offers neither. */
+export interface Offer {
+  inviter?: PersonLog
+  room?: { id: Hash; name: string; team: boolean; head: Hash }
+}
+
+/** Shown the offer, gives the name to join under. It throws to back out. */
+export type Consent = (offer: Offer) => Promise<string>
 
 interface Visitor extends Requester {
   challenge(purpose: "link-visit", signer: Signer): Promise<string>
 }
 
-/** Makes a new identity in `home`. Safe to run again after any failure, even one that lost the relay's answer. */
+/** Makes a new identity in `home`; `useLink` then joins the link's room. Safe to run again after any failure, even one that lost the relay's answer. */
 export async function joinRelay(home: string, link: Link, consent: Consent): Promise<void> {
   const earlierKeys = readKeys(home)
   const adopt = async (socket: RelaySocket, person: PersonId): Promise<void> => {
@@ -40,11 +50,11 @@ export async function joinRelay(home: string, link: Link, consent: Consent): Pro
   const visit = await withSocket(link.relay, async (socket) => {
     const person = earlierKeys && (await socket.login(earlierKeys.signing).catch(unlessUnknown))
     if (person) return adopt(socket, person)
-    return { inviter: await inviterOf(link, socket) }
+    return inspectLink(link, socket)
   })
   if (!visit) return
 
-  const name = (await consent(visit.inviter)).trim().replace(/\s+/g, " ")
+  const name = (await consent(visit)).trim().replace(/\s+/g, " ")
   const keys = earlierKeys ?? createKeys(home)
   const first = await signEntry(personRules, null, await creationOf(name, keys), keys.signing)
   const person = entryHash(first)
@@ -55,21 +65,26 @@ export async function joinRelay(home: string, link: Link, consent: Consent): Pro
 
   await withSocket(link.relay, async (socket) => {
     await socket.request("register", { entries, proof })
-    const files = new ContactFiles(home)
+    const files = new LogFiles(home, "people")
     files.write(person, { entries })
     if (visit.inviter) files.write(visit.inviter.id, { entries: visit.inviter.entries })
     await adopt(socket, person)
   })
 }
 
-/** The link names the inviter's id, so the relay cannot put anyone else in their place. */
-export async function inviterOf(link: Link, relay: Visitor): Promise<PersonLog | undefined> {
+/** The link names the inviter's id, and their log names the room's, so the relay cannot put others in their place. */
+export async function inspectLink(link: Link, relay: Visitor): Promise<Offer> {
   const signer = linkSigner(link)
-  const { inviter } = await relay.request("link.inspect", { proof: await relay.challenge("link-visit", signer) })
-  const log = inviter && (await extendLog(personRules, [], inviter))
-  if (log?.id !== link.inviter || (log && !log.state.links.has(signer.publicKey)))
+  const answer = await relay.request("link.inspect", { proof: await relay.challenge("link-visit", signer) })
+  const inviter = answer.inviter && (await extendLog(personRules, [], answer.inviter))
+  const entry = inviter?.state.links.get(signer.publicKey)
+  const room = answer.room && replayLog(roomRules, [answer.room.first])
+  if (inviter?.id !== link.inviter || (inviter && !entry) || room?.id !== entry?.room)
     throw new Refused({ code: "link_mismatch" })
-  return log
+  return {
+    inviter,
+    room: room && answer.room && { id: room.id, name: room.state.name, team: room.state.team, head: answer.room.head },
+  }
 }
 
 export function pairingBy(link: Link, peer: PersonId, proof: string): PersonChange {
@@ -80,11 +95,15 @@ async function creationOf(name: string, { signing, box }: DeviceKeys): Promise<P
   const handle = handleFrom(name)
   if (!handle) throw new Refused({ code: "name_needed" })
   checkSize("the name", name.length, MAX_LABEL_CHARS, "characters")
-  const device = { id: signing.publicKey, boxKey: box.publicKey, name: hostname().split(".")[0] || "machine" }
+  const device = { id: signing.publicKey, boxKey: box.publicKey, name: machineName() }
   return { op: "create", handle, name, device, mailKey: await newMailKey([device]) }
 }
 
-async function withSocket<Value>(relay: string, work: (socket: RelaySocket) => Promise<Value>): Promise<Value> {
+export function machineName(): string {
+  return slug(hostname().split(".")[0] ?? "", 40) || "machine"
+}
+
+export async function withSocket<Value>(relay: string, work: (socket: RelaySocket) => Promise<Value>): Promise<Value> {
   const socket = await RelaySocket.dial(relay)
   try {
     await socket.hello
@@ -94,7 +113,7 @@ async function withSocket<Value>(relay: string, work: (socket: RelaySocket) => P
   }
 }
 
-function unlessUnknown(error: unknown): undefined {
+export function unlessUnknown(error: unknown): undefined {
   if (isRefused(error, "unknown_device")) return undefined
   throw error
 }

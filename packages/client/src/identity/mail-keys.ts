@@ -11,12 +11,15 @@ export interface MailKeys {
 
 const MailKeyPair = keyPairOf("X25519")
 
-export async function newMailKey(devices: { id: DeviceId; boxKey: PublicKey }[]): Promise<MailKey> {
-  const jwk = generateKeyPairSync("x25519").privateKey.export({ format: "jwk" })
-  const wraps = await Promise.all(
-    devices.map(async ({ id, boxKey }) => [id, await sealTo(JSON.stringify(jwk), boxKey)]),
-  )
-  return { publicKey: PublicKey.parse(jwk.x), wraps: Object.fromEntries(wraps) }
+export function wrapMailKey({ privateKey }: Pick<KeyPair, "privateKey">, forKey: PublicKey): Promise<string> {
+  return sealTo(JSON.stringify(privateKey.export({ format: "jwk" })), forKey)
+}
+
+export async function newMailKey(devices: { id: DeviceId; boxKey: PublicKey }[], replaced?: KeyPair): Promise<MailKey> {
+  const pair = generateKeyPairSync("x25519")
+  const publicKey = PublicKey.parse(pair.publicKey.export({ format: "jwk" }).x)
+  const wraps = await Promise.all(devices.map(async ({ id, boxKey }) => [id, await wrapMailKey(pair, boxKey)]))
+  return { publicKey, wraps: Object.fromEntries(wraps), previous: replaced && (await wrapMailKey(replaced, publicKey)) }
 }
 
 /** This device opens the current key, and each key opens the one before it. */

@@ -12,6 +12,6 @@ export async function withContext(client: Client, letter: Letter): Promise<Lette
     })
     return { ...letter, question: original?.message.content.text }
   }
-  const takeable = kind === "handoff" && letter.standing !== "self" && letter.item?.state === "open"
+  const takeable = kind === "handoff" && !letter.own && letter.item?.state === "open"
   return takeable && content.origin.repo ? { ...letter, fit: await fitOf(client, letter.message) } : letter
 }

@@ -1,7 +1,9 @@
 import {
   badInput,
+  type Hash,
   type Message,
   type Origin,
+  type PersonId,
   type PersonLog,
   Refused,
   type Route,
@@ -12,17 +14,19 @@ import {
 import type { Client } from "../client.ts"
 import { passingOnly } from "../connection/passing.ts"
 import { findPeer } from "../identity/addresses.ts"
+import type { Contacts } from "../identity/contacts.ts"
 import { sessionNamesOf } from "../presence/peers.ts"
 import { blind } from "../presence/presence-keys.ts"
+import { findJoinedRoom, isRoomAddress, roomAddress } from "../rooms/names.ts"
 import { freshFence } from "../text/fence.ts"
-import type { Letter } from "./letter.ts"
 
 const MAX_LISTED_SESSIONS = 30
 
 export interface Destination {
-  peer: PersonLog
+  people: PersonLog[]
   session?: SessionName
-  /** As it resolved: `marie` or `marie/api`. */
+  room?: Hash
+  /** As it resolved: `marie`, `marie/api` or `#beta`. */
   address: string
 }
 
@@ -32,16 +36,18 @@ export async function resolveAddress(
   typed: string,
   offline: Refused | undefined,
 ): Promise<Destination> {
+  const { contacts } = client
+  if (isRoomAddress(typed)) return inRoom(contacts, findJoinedRoom(contacts, typed).id)
   const parts = splitAddress(typed)
-  const peer = findPeer(client.contacts, parts.person)
+  const peer = findPeer(contacts, parts.person)
   const { handle } = peer.state
-  if (parts.session === undefined) return { peer, address: handle }
+  if (parts.session === undefined) return { people: [peer], address: handle }
 
   const session = slug(parts.session)
   const fetched = offline ?? (await sessionNamesOf(client, peer).catch(passingOnly))
-  const names = fetched instanceof Refused ? client.files.sessionNames(peer.id) : fetched
+  const names = fetched instanceof Refused ? client.sessionNames.of(peer.id) : fetched
   if (names.includes(session) && (await client.presenceKeys.of(peer.id)))
-    return { peer, session, address: `${handle}/${session}` }
+    return { people: [peer], session, address: `${handle}/${session}` }
   if (fetched instanceof Refused)
     throw badInput(
       `Not sent: that session of ${handle}'s cannot be checked, though plain "${handle}" can be queued. ${fetched.message}`,
@@ -54,27 +60,43 @@ export async function resolveAddress(
   throw new Refused({ code: "unknown_session", handle, quoted: listed && freshFence().quote(listed) })
 }
 
-/** Whoever is on the other end of a message, whichever of us wrote it. */
-export function replyAddress({ contacts }: Client, { message, standing }: Letter): Destination {
-  const other = standing === "self" ? message.to[0]?.person : message.sender
-  const peer = contacts.peers().find(({ id }) => id === other)
-  if (!peer) throw new Refused({ code: "not_peer" })
-  return { peer, address: peer.state.handle }
+/** Where a follow-up to `message` goes: to `people` or, in a room where they are not given, to everyone. */
+export function followUp(contacts: Contacts, message: Message, people?: PersonId[]): Destination {
+  if (message.room) return inRoom(contacts, message.room.id, people)
+  const other = message.sender === contacts.me.id ? message.to[0]?.person : message.sender
+  if (!other || !contacts.isPeer(other)) throw new Refused({ code: "not_peer" })
+  return { people: [contacts.unforked(other)], address: contacts.handleOf(other) }
+}
+
+/** A member whose own log has forked is left out, so that they stop nobody else's mail. */
+function inRoom(contacts: Contacts, room: Hash, only?: PersonId[]): Destination {
+  const me = contacts.me.id
+  const members = contacts.rooms.get(room)?.state.members
+  if (!members?.has(me)) throw new Refused({ code: "not_member" })
+  const address = roomAddress(contacts, room)
+  const people = (only ?? [...members])
+    .filter((id) => id !== me && members.has(id) && !contacts.people.forked.has(id))
+    .flatMap((id) => contacts.get(id) ?? [])
+  if (people.length === 0)
+    throw badInput(`Not sent: there is nobody in ${address} to get it. Invitees get nothing until they accept.`)
+  return { people, room, address: only?.length === 1 ? contacts.handleOf(only[0] as string) : address }
 }
 
 export async function routeTo(
   client: Client,
-  { peer, session }: Destination,
+  person: PersonId,
+  session: SessionName | undefined,
   here: Origin,
   answered?: Message,
 ): Promise<Route> {
-  const salt = (await client.presenceKeys.of(peer.id))?.salt
+  const salt = client.contacts.isPeer(person) ? (await client.presenceKeys.of(person))?.salt : undefined
   if (!salt) return {}
   if (session) return { ...blind(salt, { ...here, session }), anchor: "name" }
   // What follows up a message of our own goes where that went.
-  const earlier = answered?.sender === client.contacts.me.id && answered.to.find(({ person }) => person === peer.id)
+  const earlier =
+    answered?.sender === client.contacts.me.id && answered.to.find((recipient) => recipient.person === person)
   if (earlier) return earlier.route
-  const answering = answered?.sender === peer.id ? answered.content.origin : undefined
+  const answering = answered?.sender === person ? answered.content.origin : undefined
   if (answering?.session) return { ...blind(salt, answering), anchor: "reply" }
   const { repo, branch } = answering?.repo ? answering : here
   return blind(salt, { repo, branch })

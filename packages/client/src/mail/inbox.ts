@@ -110,6 +110,10 @@ export class Inbox {
     return this.#recent.get(id)
   }
 
+  hasReadMessage(id: RandomId): boolean {
+    return this.#readIds.hasMessage(id)
+  }
+
   hasRead(id: DeliveryId): boolean {
     return this.#readIds.has(id)
   }

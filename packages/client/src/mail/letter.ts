@@ -1,8 +1,7 @@
 import {
-  arePaired,
   type DeliveryId,
   type Envelope,
-  everPaired,
+  type Hash,
   Header,
   hasDevice,
   type Intent,
@@ -12,6 +11,7 @@ import {
   type Mail,
   Message,
   matchesSigned,
+  memberAt,
   Refused,
   type Rejection,
   type Signed,
@@ -19,12 +19,10 @@ import {
   splitDeliveryId,
   verify,
 } from "@crosstalk/protocol"
-import type { Contacts } from "../identity/contacts.ts"
+import type { Contacts, Standing } from "../identity/contacts.ts"
 import { openWithAny, sealToAll } from "../identity/sealing.ts"
+import { roomAddress } from "../rooms/names.ts"
 import type { Fit } from "../work/handed-code.ts"
-
-/** Only a `peer`'s mail may wake anyone. The others can still be read, and are marked. */
-export type Standing = "self" | "peer" | "former_peer" | "removed_device"
 
 /** A delivery that has been opened and verified. */
 export interface Letter {
@@ -32,6 +30,10 @@ export interface Letter {
   position: number
   from: string
   to: string
+  /** The room's address, for a post. */
+  room?: string
+  /** Whether we wrote it, on this device or another. */
+  own: boolean
   standing: Standing
   /** As it lands, which may be lower than the sender asked. */
   intent: Intent
@@ -44,22 +46,23 @@ export interface Letter {
   fit?: Fit
 }
 
-/** A message before its recipients' keys and the sender's head are filled in. */
-export type Unsealed = Omit<Message, "sender" | "head" | "to"> & { to: Omit<Message["to"][number], "mailKey">[] }
+/** A message before its recipients' keys and the heads of its logs are filled in. */
+export type Unsealed = Omit<Message, "sender" | "head" | "to" | "room"> & {
+  to: Omit<Message["to"][number], "mailKey">[]
+  room?: { id: Hash }
+}
 
-/** Signs, then seals to each recipient's current mail key and to our own. */
+/** Signs, then seals to each recipient's current mail key and to our own. Those who have left the room are dropped. */
 export async function seal(contacts: Contacts, unsealed: Unsealed): Promise<Envelope> {
   const { id: sender, head, state } = contacts.me
-  const to = unsealed.to.map(({ person, route }) => ({
-    person,
-    route,
-    mailKey: contacts.unforked(person).state.mailKey.publicKey,
-  }))
-  const message: Message = { ...unsealed, sender, head, to }
+  const room = unsealed.room && contacts.rooms.get(unsealed.room.id)
+  const to = unsealed.to
+    .filter(({ person }) => !unsealed.room || room?.state.members.has(person))
+    .map(({ person, route }) => ({ person, route, mailKey: contacts.unforked(person).state.mailKey.publicKey }))
+  if (to.length === 0) throw new Refused({ code: "not_member" })
+  const message: Message = { ...unsealed, sender, head, to, room: room && { id: room.id, head: room.head } }
   const signed = await sign("message", message, contacts.device.signing)
-  const body = await sealToAll(signed, [...to.map(({ mailKey }) => mailKey), state.mailKey.publicKey]).catch(() => {
-    throw new Refused({ code: "unusable_key" })
-  })
+  const body = await sealToAll(signed, [...to.map(({ mailKey }) => mailKey), state.mailKey.publicKey])
   return { ...Header.parse(message), body }
 }
 
@@ -79,17 +82,24 @@ export async function open(contacts: Contacts, mail: Mail): Promise<Letter | Rej
   if (!matchesSigned(mail, message) || (addressee !== me.id && !own)) return "readdressed"
 
   const sender = contacts.get(message.sender)
-  if (!sender || !(own || everPaired(me, sender)) || message.room) return "not_a_peer"
+  const room = message.room && contacts.rooms.get(message.room.id)
+  const wereMembers = (head: Hash): boolean =>
+    !!room && memberAt(room, head, message.sender) && memberAt(room, head, me.id)
+  if (!sender || !(message.room ? wereMembers(message.room.head) : own || contacts.everPeer(sender)))
+    return "not_a_peer"
+  // A room carries posts and handoffs. Questions are for peers.
+  if (room && (message.kind === "ask" || message.kind === "invitation")) return "not_a_peer"
   if (!listedAt(sender, message.head, signer)) return "forged"
 
-  const relation = own ? "self" : arePaired(me, sender) ? "peer" : "former_peer"
   return {
     delivery: mail.delivery,
     position: mail.position,
     item: ITEM_KINDS.includes(message.kind) ? (mail.item ?? { state: "open" }) : undefined,
     from: sender.state.handle,
-    to: message.to.map(({ person }) => contacts.handleOf(person)).join(),
-    standing: hasDevice(sender.state, signer) ? relation : "removed_device",
+    own,
+    room: room && roomAddress(contacts, room.id),
+    to: room ? roomAddress(contacts, room.id) : contacts.handleOf(message.to[0]?.person ?? ""),
+    standing: hasDevice(sender.state, signer) ? contacts.standingOf(sender.id, room?.id) : "removed_device",
     intent: mail.intent,
     storedAt: new Date(mail.storedAt),
     message,

@@ -34,7 +34,7 @@ const FINAL: Refusal["code"][] = [
   "malformed_frame",
   "log_forked",
   "stale_key",
-  "unusable_key",
+  "quota_full",
   "item_moved",
   "slice_missing",
 ]
@@ -101,7 +101,7 @@ export class Outbox extends EventEmitter<{ news: [string] }> {
     try {
       return await this.#uplink.request("send", envelope)
     } catch (error) {
-      if (!isRefused(error, "stale_key")) throw error
+      if (!isRefused(error, "stale_key", "not_member")) throw error
       await this.#contacts.sync()
       const signed = await unseal(this.#contacts, envelope.body)
       if (typeof signed === "string") throw error

@@ -1,7 +1,7 @@
 import {
+  badInput,
   type Content,
   checkSize,
-  type DeliveryStatus,
   ENVELOPE_FORMAT,
   type Intent,
   type Kind,
@@ -17,6 +17,7 @@ import {
 } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { passingOnly } from "../connection/passing.ts"
+import { LiveCodes } from "../home/live-codes.ts"
 import type { Attachment } from "../slices/attachment.ts"
 import { checkSliceCount } from "../slices/build.ts"
 import type { Passage } from "../slices/secrets.ts"
@@ -46,7 +47,14 @@ export interface Packed extends Parcel {
 }
 
 export type Sent = { id: RandomId; to: string; slices: Packed["listed"] } & (
-  | { status: DeliveryStatus; landing: Landing | null | undefined }
+  | {
+      status: "stored"
+      landing: Landing | null | undefined
+      lowered: boolean
+      reached: number
+      /** Those whose unread quota is full. */
+      missed: string[]
+    }
   /** `unconfirmed`: the link failed with the envelope on the wire, so the relay may have it. */
   | { status: "queued"; unconfirmed: boolean; cause: string }
 )
@@ -63,15 +71,24 @@ export function reachRelay({ uplink, outbox }: Client): Promise<Refused | undefi
 export async function pack(client: Client, outgoing: Outgoing, override?: Override): Promise<Packed> {
   const { id = randomId(), kind, intent, outcome, to, answering, content, attachments = [] } = outgoing
   checkSliceCount(attachments.length)
-  await vet(content, attachments, override)
+  await vet(client, content, attachments, override)
 
   const sealed = attachments.map(sealSlice)
   const slices = sealed.length > 0 ? sealed.map(({ slice }) => slice) : undefined
-  const origin = { session: client.session?.name, ...(await client.workspace.place()) }
+  // A handoff is no use without its repository, hidden or not.
+  const { hidden, ...place } =
+    kind === "handoff" ? { hidden: false, ...(await client.workspace.place()) } : await client.visiblePlace()
+  const origin = { session: client.session?.name, ...place }
   const envelope = await seal(client.contacts, {
     ...{ v: ENVELOPE_FORMAT, id, at: Date.now(), kind, intent, outcome, replyTo: answering?.id },
     sliceChunks: slices && sealed.map((each) => chunkCount(each.sealed)),
-    to: [{ person: to.peer.id, route: await routeTo(client, to, origin, answering) }],
+    room: to.room ? { id: to.room } : undefined,
+    to: await Promise.all(
+      to.people.map(async ({ id: person }) => ({
+        person,
+        route: await routeTo(client, person, to.session, origin, answering),
+      })),
+    ),
     content: {
       ...content,
       origin,
@@ -92,7 +109,11 @@ export async function post(client: Client, packed: Packed, offline: Refused | un
     client.outbox.put(packed)
     return { ...sent, status: "queued", unconfirmed: !offline, cause: receipt.message }
   }
-  return { ...sent, status: receipt.recipients[0]?.status ?? "stored", landing: receipt.landings?.[0] }
+  const { recipients, landing, lowered = false } = receipt
+  const missed = recipients
+    .filter(({ status }) => status === "refused")
+    .map(({ person }) => client.contacts.handleOf(person))
+  return { ...sent, status: "stored", landing, lowered, reached: recipients.length - missed.length, missed }
 }
 
 /** A thread with no name goes by the id of its first message. */
@@ -100,7 +121,12 @@ export function threadOf({ id, content }: Message): string {
   return content.thread ?? id
 }
 
-export async function vet(content: Outgoing["content"], attachments: Attachment[], override?: Override): Promise<void> {
+export async function vet(
+  { home }: Client,
+  content: Outgoing["content"],
+  attachments: Attachment[],
+  override?: Override,
+): Promise<void> {
   const { text, thread = "", fromAgent = "", handoff, decision } = content
   const labels = {
     "the thread's name": thread,
@@ -122,6 +148,11 @@ export async function vet(content: Outgoing["content"], attachments: Attachment[
     value ? [{ name, text: value }] : [],
   )
   const { findSecrets } = await import("../slices/secrets.ts")
-  const findings = await findSecrets([...words, ...attachments.flatMap(({ passages }) => passages)])
+  const passages = [...words, ...attachments.flatMap((attachment) => attachment.passages)]
+  for (const code of new LiveCodes(home).patterns()) {
+    const holder = passages.find((passage) => code.test(passage.text))
+    if (holder) throw badInput(`Not sent: ${holder.name} holds a live device code. Whoever got it would become you.`)
+  }
+  const findings = await findSecrets(passages)
   if (findings.length > 0 && !(await override?.(findings))) throw new Refused({ code: "secret_found", findings })
 }

@@ -39,7 +39,7 @@ export async function peerOf(client: Client, log: PersonLog): Promise<Peer> {
 }
 
 async function describe(
-  { presenceKeys, files }: Client,
+  { presenceKeys, sessionNames }: Client,
   { id, state }: PersonLog,
   presence: SealedPresence | undefined,
 ): Promise<Peer> {
@@ -62,7 +62,7 @@ async function describe(
       .sort((a, b) => (a.name < b.name ? -1 : 1)),
     recentSessions: sessions.filter(({ live }) => !live).map(({ card }) => card.name),
   }
-  files.rememberSessionNames(id, namesOf(peer))
+  sessionNames.remember(id, namesOf(peer))
   return peer
 }
 

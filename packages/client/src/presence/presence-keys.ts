@@ -37,7 +37,7 @@ export function blind(salt: string, { session, repo, branch }: Names): Partial<R
 
 /**
  * The keys to presence: ours, derived from the mail key so that every device has them,
- * and each peer's, from the grant that they sealed to us. An unpair starts a new generation.
+ * and each peer's, from the grant that they sealed to us. Losing a peer starts a new generation.
  */
 export class PresenceKeys {
   readonly #contacts: Contacts
@@ -50,16 +50,23 @@ export class PresenceKeys {
   }
 
   get generation(): string {
-    const { earlierMailKeys, unpairCount } = this.#contacts.me.state
-    return `${earlierMailKeys.length}.${unpairCount}`
+    return `${this.#contacts.me.state.earlierMailKeys.length}.${this.#partings()}`
+  }
+
+  /** Counts each time that someone stopped being our peer. It only grows, and is the same on every device. */
+  #partings(): number {
+    const { me, rooms } = this.#contacts
+    const teams = rooms.all().filter(({ state }) => state.team && state.stays.has(me.id))
+    return teams.reduce((sum, { state }) => sum + state.departures, me.state.unpairCount)
   }
 
   async own(): Promise<PresenceGrant> {
     const { head, state } = this.#contacts.me
     const { first, current } = await this.#contacts.mailKeys()
+    const partings = this.#partings()
     const generations = Array.from(
-      { length: Math.min(GENERATIONS_KEPT, state.unpairCount + 1) },
-      (_, age) => `${state.earlierMailKeys.length}.${state.unpairCount - age}`,
+      { length: Math.min(GENERATIONS_KEPT, partings + 1) },
+      (_, age) => `${state.earlierMailKeys.length}.${partings - age}`,
     )
     return {
       v: 1,
@@ -74,7 +81,7 @@ export class PresenceKeys {
   /** Undefined until that peer has been online since pairing. */
   async of(person: PersonId): Promise<PresenceGrant | undefined> {
     if (person === this.#contacts.me.id) return this.own()
-    const sealed = this.#contacts.grants(person).theirGrant
+    const sealed = this.#contacts.people.grants(person).theirGrant
     if (!sealed) return undefined
     const opened = this.#opened.get(person)
     if (opened?.sealed === sealed) return opened.grant
@@ -99,14 +106,12 @@ export class PresenceKeys {
         key: state.mailKey.publicKey,
         version: `${generation}.${state.mailKey.publicKey}`,
       }))
-      .filter(({ peer, version }) => this.#contacts.grants(peer).myGrantVersion !== version)
+      .filter(({ peer, version }) => this.#contacts.people.grants(peer).myGrantVersion !== version)
     if (owed.length === 0) return
     const signed = await sign("presence-grant", await this.own(), this.#contacts.device.signing)
-    // A peer can publish a key that nothing can be sealed to. That must cost nobody else anything.
-    const sealed = await Promise.allSettled(
+    const grants = await Promise.all(
       owed.map(async ({ key, ...grant }) => ({ ...grant, grant: await sealTo(signed, key) })),
     )
-    const grants = sealed.flatMap((result) => (result.status === "fulfilled" ? result.value : []))
     for (const chunk of chunks(grants, MAX_RECIPIENTS)) await this.#relay.request("presence.grant", { grants: chunk })
   }
 
@@ -144,6 +149,6 @@ function derive({ privateKey }: KeyPair, label: string): string {
   return Buffer.from(hkdfSync("sha256", secret, "", `crosstalk presence ${label}`, 32)).toString("base64url")
 }
 
-function localTimeZone(): string {
+export function localTimeZone(): string {
   return new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC"
 }

@@ -22,6 +22,7 @@ export interface Status {
   state: SessionState
   wakeable: boolean
   headless: boolean
+  overBudget: string[]
   /** When a human last prompted it. */
   promptedAt?: number
 }
@@ -75,15 +76,21 @@ export class Session extends EventEmitter<SessionEvents> {
   }
 
   readonly #report = coalesce(async (): Promise<void> => {
-    const { presenceKeys, workspace, uplink } = this.#client
-    const place = await workspace.place()
+    const { presenceKeys, uplink } = this.#client
+    const { hidden, ...place } = await this.#client.visiblePlace()
+    // A folder's name would give a hidden repository away.
+    const wanted = hidden ? `session-${this.id.slice(0, 4)}` : this.#wanted
     const { promptedAt, ...status } = this.#status()
-    const current = JSON.stringify([status, promptedAt, place, presenceKeys.generation])
+    const current = JSON.stringify([status, promptedAt, place, wanted, presenceKeys.generation])
     if (current === this.#reported) return
     this.#reported = undefined
     const { salt } = await presenceKeys.own()
     const promptedMsAgo = promptedAt && Math.max(0, Date.now() - promptedAt)
-    for (let clashes = 0, name = this.name; ; name = `${this.#wanted}-${++clashes + 1}`) {
+    for (
+      let clashes = 0, name = this.name.startsWith(wanted) ? this.name : wanted;
+      ;
+      name = `${wanted}-${++clashes + 1}`
+    ) {
       const { session, ...hints } = blind(salt, { session: name, ...place })
       const card = await presenceKeys.sealCard({ session: this.id, name, ...place })
       try {
@@ -92,6 +99,7 @@ export class Session extends EventEmitter<SessionEvents> {
           name: session as BlindName,
           ...hints,
           ...status,
+          hidden,
           promptedMsAgo,
           card,
         })

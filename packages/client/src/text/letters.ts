@@ -1,5 +1,6 @@
 import { RandomId, type Slice } from "@crosstalk/protocol"
-import type { Letter, Standing } from "../mail/letter.ts"
+import type { Standing } from "../identity/contacts.ts"
+import type { Letter } from "../mail/letter.ts"
 import type { Fit } from "../work/handed-code.ts"
 import { type Fence, oneLine } from "./fence.ts"
 import { ago, shortened, size } from "./words.ts"
@@ -9,7 +10,8 @@ const MAX_QUESTION_CHARS = 600
 const STANDINGS: Record<Standing, string | undefined> = {
   peer: undefined,
   self: "written by you",
-  former_peer: "no longer your peer",
+  stranger: "a stranger: you share only this room, so take extra care",
+  former_peer: "no longer your peer, or no longer in a room with you",
   removed_device: "from a device that they have since removed",
 }
 
@@ -37,12 +39,13 @@ export function showLetter(letter: Letter, fence: Fence, words = wordsOf(letter)
     .join("\n")
 }
 
-export function headingOf({ from, to, intent, standing, storedAt, item, message }: Letter): string {
+export function headingOf({ from, to, room, own, intent, standing, storedAt, item, message }: Letter): string {
   const { id, kind, outcome, replyTo, content } = message
   const facts = {
     from,
     id,
-    to: standing === "self" ? to : undefined,
+    room,
+    to: own && !room ? to : undefined,
     kind: kind === "message" ? undefined : kind,
     intent: kind === "message" ? intent : undefined,
     state: item?.state,

@@ -1,4 +1,4 @@
-import type { Landing } from "@crosstalk/protocol"
+import { BLOCKING_PER_HOUR, type Landing } from "@crosstalk/protocol"
 import type { Sent } from "../mail/post.ts"
 import type { Receipts } from "../mail/receipts.ts"
 import type { Peer } from "../presence/peers.ts"
@@ -9,6 +9,7 @@ import { ago } from "./words.ts"
 const LANDINGS: Record<Landing, string> = {
   now: "Their session is idle, and gets a notice now.",
   next_boundary: "Their session is working, and gets a notice after its current step.",
+  held: "Their mail is being held for now. It is kept, and they can read it at any time.",
   when_idle: "Their session is working, and gets a notice when its turn ends.",
 }
 
@@ -18,8 +19,20 @@ export function showSent(sent: Sent): string {
 
 function whereItIs(sent: Sent): string {
   const head = `${sent.status} id=${sent.id} for ${sent.to}.`
-  if (sent.status !== "queued") {
-    return `${head} ${sent.landing ? LANDINGS[sent.landing] : "No session can be told of it just now; the relay keeps it until one reads it."}`
+  if (sent.status === "stored") {
+    const { to, landing, lowered, reached, missed } = sent
+    return [
+      head,
+      to.startsWith("#") && `It reaches ${reached} ${reached === 1 ? "person" : "people"}.`,
+      missed.length > 0 && `It was refused for ${missed.join(", ")}, whose unread mail from you is at the limit.`,
+      lowered &&
+        `You are past your ${BLOCKING_PER_HOUR} blocking messages an hour to one person, so it lands as a question.`,
+      landing === null
+        ? "No session can be told of it just now; the relay keeps it until one reads it."
+        : landing && LANDINGS[landing],
+    ]
+      .filter(Boolean)
+      .join(" ")
   }
   const whereabouts = sent.unconfirmed
     ? "The relay did not confirm it, so it may not have left this machine."

@@ -1,6 +1,6 @@
 import { badInput, intentOf, type Outcome, outcomesOpenTo } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
-import { replyAddress } from "../mail/destination.ts"
+import { followUp } from "../mail/destination.ts"
 import type { Letter } from "../mail/letter.ts"
 import { pack, post, reachRelay, type Sent } from "../mail/post.ts"
 import { type Draft, requireText } from "../mail/send.ts"
@@ -18,10 +18,14 @@ export interface Reply extends Pick<Draft, "slices" | "override"> {
 export async function answer(client: Client, reply: Reply): Promise<Sent> {
   const { messageId, text = "", outcome = "answer" } = reply
   const letter = await client.inbox.get(messageId)
-  const plainReply = !letter.item && outcome === "answer" && letter.standing !== "self"
+  const plainReply = !letter.item && outcome === "answer" && !letter.own
   if (!plainReply) requireOpenTo(client, letter, outcome)
   if (outcome === "answer") requireText(text, "the answer")
-  const to = replyAddress(client, letter)
+  const { item, message } = letter
+  // In a room, only a reply is for everyone. An outcome wakes just those whom it concerns.
+  const concerned =
+    outcome !== "withdraw" ? [message.sender] : item?.taker ? [item.taker] : message.to.map(({ person }) => person)
+  const to = followUp(client.contacts, message, plainReply ? undefined : concerned)
   const attachments = await buildSlices(client.workspace.folder, reply.slices)
   const form = plainReply
     ? ({ kind: "message", intent: letter.intent === "fyi" ? "fyi" : "question" } as const)
@@ -35,8 +39,7 @@ export async function answer(client: Client, reply: Reply): Promise<Sent> {
 
   const sent = await post(client, packed, await reachRelay(client))
   // Whoever has dealt with it needs no notice of it.
-  if (letter.standing !== "self" && !client.inbox.hasRead(letter.delivery))
-    await client.inbox.consume([letter.delivery])
+  if (!letter.own && !client.inbox.hasRead(letter.delivery)) await client.inbox.consume([letter.delivery])
   return sent
 }
 

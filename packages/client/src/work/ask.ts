@@ -1,6 +1,6 @@
 import { once } from "node:events"
 import { setTimeout as pause } from "node:timers/promises"
-import { badInput, HOUR_MS, type RandomId, Refused, SECOND_MS } from "@crosstalk/protocol"
+import { badInput, HOUR_MS, type PersonLog, type RandomId, Refused, SECOND_MS } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { passingOnly } from "../connection/passing.ts"
 import { resolveAddress } from "../mail/destination.ts"
@@ -23,7 +23,7 @@ export interface Waiting {
   onProgress?(waitedSeconds: number, timeoutSeconds: number): void
 }
 
-export type Unanswered = "no_session" | "at_dialog" | "asked" | "timeout" | "withdrawn" | "relay_away"
+export type Unanswered = "no_session" | "held" | "at_dialog" | "asked" | "timeout" | "withdrawn" | "relay_away"
 
 /** Unless it was withdrawn, a question that is unanswered here stays open, and its answer comes as mail. */
 export type Asked = { sent: Sent } & ({ answer: Letter } | { why: Unanswered; peer?: Peer })
@@ -37,6 +37,8 @@ export async function ask(client: Client, draft: Draft, waiting: Waiting): Promi
 
   const offline = await reachRelay(client)
   const to = await resolveAddress(client, draft.to, offline)
+  if (to.room)
+    throw badInput("Not sent: an ask goes to one person. To put it to a room, send it with the intent question.")
   const attachments = await buildSlices(client.workspace.folder, draft.slices)
   const packed = await pack(
     client,
@@ -58,7 +60,7 @@ export async function ask(client: Client, draft: Draft, waiting: Waiting): Promi
   const result = await awaitAnswer(client, id, { ...waiting, timeoutSeconds }).catch(passingOnly)
   if (result instanceof Refused) return { sent, why: "relay_away" }
   if (typeof result !== "string") return { sent, answer: result }
-  return { sent, why: result, peer: await peerOf(client, to.peer).catch(() => undefined) }
+  return { sent, why: result, peer: await peerOf(client, to.people[0] as PersonLog).catch(() => undefined) }
 }
 
 async function awaitAnswer(
@@ -85,9 +87,10 @@ async function awaitAnswer(
 
       const now = performance.now()
       if (prospect !== "at_dialog") lastAttended = now
+      if (prospect === "no_session" || prospect === "held") return prospect
       // Two sessions that wait on each other would otherwise both sit out their timeouts.
       if (asked) return "asked"
-      if (prospect === "no_session" || now - lastAttended >= DIALOG_PATIENCE_MS) return prospect as Unanswered
+      if (now - lastAttended >= DIALOG_PATIENCE_MS) return "at_dialog"
       const leftMs = started + timeoutSeconds * SECOND_MS - now
       if (leftMs <= 0) break
       onProgress?.((now - started) / SECOND_MS, timeoutSeconds)

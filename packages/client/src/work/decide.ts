@@ -37,7 +37,7 @@ export async function decide(
   const to = tell ? await resolveAddress(client, tell, offline) : undefined
   const packed = to
     ? await pack(client, { id, kind: "decision", intent: "fyi", to, content }, override)
-    : await vet(content, [], override)
+    : await vet(client, content, [], override)
 
   const recorded = await appendEntry(root, { id, by: client.handle, at: new Date(), text, rationale, supersedes })
   const decided = { id, path: join(root, DECISIONS), ...recorded }

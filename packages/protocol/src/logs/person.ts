@@ -1,3 +1,4 @@
+import { createPublicKey, diffieHellman, generateKeyPairSync, type KeyObject } from "node:crypto"
 import * as z from "zod"
 import { DeviceId, Hash, PersonId, PublicKey } from "../ids.ts"
 import { MAX_LABEL_CHARS, MAX_LINK_DAYS, MAX_LINK_USES } from "../limits.ts"
@@ -45,7 +46,7 @@ export interface Person {
   /** Other people's links that this person has proved to hold, by inviter. */
   usedLinks: Map<PersonId, Set<PublicKey>>
   unpairCount: number
-  links: Map<PublicKey, { uses: number; madeBy: DeviceId; joined: Set<PersonId>; revoked: boolean }>
+  links: Map<PublicKey, { uses: number; room?: Hash; madeBy: DeviceId; joined: Set<PersonId>; revoked: boolean }>
 }
 export type PersonLog = Log<Person>
 
@@ -99,7 +100,13 @@ export const personRules: LogRules<PersonChange, Person> = {
         return
       case "link":
         demand(!person.links.has(change.key))
-        person.links.set(change.key, { uses: change.uses, madeBy: signer, joined: new Set(), revoked: false })
+        person.links.set(change.key, {
+          uses: change.uses,
+          room: change.room,
+          madeBy: signer,
+          joined: new Set(),
+          revoked: false,
+        })
         return
       case "revoke_link": {
         const link = person.links.get(change.key)
@@ -111,10 +118,28 @@ export const personRules: LogRules<PersonChange, Person> = {
   },
 
   async verifyProofs(change, person) {
+    if ("mailKey" in change) demand(canSealTo(change.mailKey.publicKey))
+    if (change.op === "create" || change.op === "add_device") demand(canSealTo(change.device.boxKey))
     if (change.op !== "pair") return
     demand(change.peer !== person)
     if (change.proof !== undefined) demand((await verifyLinkUse(change.proof, person)) === change.via)
   },
+}
+
+let probe: KeyObject | undefined
+
+/** A few X25519 keys agree on no secret with anyone. One in a log would stop every post to its owner's rooms. */
+function canSealTo(x: PublicKey): boolean {
+  probe ??= generateKeyPairSync("x25519").privateKey
+  try {
+    diffieHellman({
+      privateKey: probe,
+      publicKey: createPublicKey({ key: { kty: "OKP", crv: "X25519", x }, format: "jwk" }),
+    })
+    return true
+  } catch {
+    return false
+  }
 }
 
 function record(byPeer: Map<PersonId, Set<PublicKey>>, peer: PersonId, keys: PublicKey[]): void {

@@ -1,0 +1,46 @@
+import { devicesOf, headingOf, leave, plural, removeDevice } from "@crosstalk/client"
+import type { Terminal } from "../terminal.ts"
+import { withClient } from "../with-client.ts"
+
+export function list(terminal: Terminal): Promise<void> {
+  return withClient(terminal, async ({ uplink, contacts }) => {
+    await uplink.connect()
+    const devices = devicesOf(contacts)
+    await terminal.result(
+      devices,
+      devices.map(({ name, current }) => (current ? `${name} (this one)` : name)).join("\n"),
+    )
+  })
+}
+
+export function remove(terminal: Terminal, typed: string): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const name = await removeDevice(client, typed, (device) => terminal.insist(`Remove the device ${device}?`))
+    await terminal.result({ name }, `${name} is disconnected, its links have ended, and no new mail is sealed to it.`)
+  })
+}
+
+export function retire(terminal: Terminal, { purge = false }: { purge?: boolean }): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const left = await leave(client, purge, async ({ last, unsent, unread, open }) => {
+      if (unsent > 0)
+        terminal.aside(
+          `${plural(unsent, "message")} from this machine never reached the relay; \`crosstalk sent\` lists them.`,
+        )
+      if (last && unread > 0) terminal.aside(`${plural(unread, "unread message")} would be refused.`)
+      if (open.length > 0)
+        terminal.aside(
+          [`Open work, which ${last ? "would be withdrawn or declined" : "stays open"}:`, ...open.map(headingOf)].join(
+            "\n",
+          ),
+        )
+      await terminal.insist(
+        last
+          ? "This is your last device. Leave the relay for good, with all your pairings and rooms?"
+          : "Retire this device?",
+      )
+    })
+    const files = left.kept ? `Its files are kept in ${left.kept}.` : "Its files are deleted."
+    await terminal.result(left, `${left.last ? "You have left the relay." : "This device is retired."} ${files}`)
+  })
+}

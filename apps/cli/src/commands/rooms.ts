@@ -1,0 +1,70 @@
+import {
+  acceptInvitation,
+  createRoom,
+  declineInvitation,
+  inviteToRoom,
+  leaveRoom,
+  listRooms,
+  removeFromRoom,
+  showRooms,
+  termsOf,
+} from "@crosstalk/client"
+import type { Terminal } from "../terminal.ts"
+import { withClient } from "../with-client.ts"
+
+export function create(terminal: Terminal, name: string, { team = false }: { team?: boolean }): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const room = await createRoom(client, name, team)
+    const next = `Bring people in with \`crosstalk invite --room ${room.name} --uses 5\`, or a peer with \`crosstalk room invite ${room.name} HANDLE\`.`
+    await terminal.result(room, `Made ${room.address}, with you as its admin. ${next}`)
+  })
+}
+
+export function list(terminal: Terminal): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const rooms = await listRooms(client)
+    await terminal.result(rooms, showRooms(rooms, terminal.fence))
+  })
+}
+
+export function invite(terminal: Terminal, name: string, who: string): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const { room, handle } = await inviteToRoom(client, name, who)
+    await terminal.result(room, `${handle} is invited to ${room.address}, and gets its mail from when they accept.`)
+  })
+}
+
+export function accept(terminal: Terminal, name: string): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const room = await acceptInvitation(client, name, async (offered) => {
+      terminal.aside(termsOf(offered))
+      // Typing the command is the yes. A team gives more away than its name says, so that is asked.
+      if (offered.team) await terminal.insist(`Join ${offered.address}?`)
+    })
+    await terminal.result(
+      room,
+      `You are in ${room.address}. To post: crosstalk send room:${room.address.slice(1)} "hello"`,
+    )
+  })
+}
+
+export function decline(terminal: Terminal, name: string): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const room = await declineInvitation(client, name)
+    await terminal.result(room, `Declined ${room.address}.`)
+  })
+}
+
+export function leave(terminal: Terminal, name: string): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const room = await leaveRoom(client, name)
+    await terminal.result(room, `You have left ${room.address}. Its earlier mail can still be read.`)
+  })
+}
+
+export function remove(terminal: Terminal, name: string, who: string): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const { room, handle } = await removeFromRoom(client, name, who)
+    await terminal.result(room, `${handle} is out of ${room.address}, and every link to it has ended.`)
+  })
+}

@@ -1,0 +1,27 @@
+import { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible"
+
+/** So many of something in a period, for each key, counted by this relay process alone. Zero turns it off. */
+export class Allowance {
+  readonly points: number
+  readonly #limiter: RateLimiterMemory | undefined
+
+  constructor(points: number, periodMs: number) {
+    this.points = points
+    this.#limiter = points > 0 ? new RateLimiterMemory({ points, duration: periodMs / 1000 }) : undefined
+  }
+
+  /** If none is left, gives the milliseconds until there is. */
+  async spend(key: string): Promise<number | undefined> {
+    try {
+      await this.#limiter?.consume(key)
+      return undefined
+    } catch (overLimit) {
+      if (!(overLimit instanceof RateLimiterRes)) throw overLimit
+      return overLimit.msBeforeNext
+    }
+  }
+
+  async refund(key: string): Promise<void> {
+    await this.#limiter?.reward(key)
+  }
+}

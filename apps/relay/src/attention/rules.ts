@@ -1,0 +1,33 @@
+import { type Attention, AttentionRecord, DEFAULT_ATTENTION, type PersonId, Refused, verify } from "@crosstalk/protocol"
+import { and, eq, lt } from "drizzle-orm"
+import { anyOf, type Orm } from "../database/database.ts"
+import { attention, sessions } from "../database/schema.ts"
+import type { Identity } from "../identity/login.ts"
+
+export async function storeRules(orm: Orm, { person, device }: Identity, signed: string): Promise<void> {
+  const { signer, payload } = await verify("attention", AttentionRecord, signed)
+  if (signer !== device) throw new Refused({ code: "bad_signature" })
+  const { version, rules } = payload
+  const row = { person, version, signed, rules: JSON.stringify(rules) }
+  const stored = await orm
+    .insert(attention)
+    .values(row)
+    .onConflictDoUpdate({ target: attention.person, set: row, setWhere: lt(attention.version, version) })
+    .returning({ version: attention.version })
+  if (stored.length === 0) throw new Refused({ code: "stale_head" })
+  // Closed sessions would otherwise keep a hidden repository on show for a week. Live ones report again.
+  await orm.delete(sessions).where(and(eq(sessions.person, person), anyOf(sessions.repo, rules.hidden)))
+}
+
+export function parseRules(stored: string | null | undefined): Attention {
+  return stored ? JSON.parse(stored) : DEFAULT_ATTENTION
+}
+
+export async function rulesOf(orm: Orm, people: PersonId[]): Promise<(person: PersonId) => Attention> {
+  const rows = await orm
+    .select({ person: attention.person, rules: attention.rules })
+    .from(attention)
+    .where(anyOf(attention.person, people))
+  const stored = new Map(rows.map(({ person, rules }) => [person, rules]))
+  return (person) => parseRules(stored.get(person))
+}

@@ -1,0 +1,79 @@
+import {
+  demand,
+  entryHash,
+  extendRoom,
+  type Params,
+  personRules,
+  Refused,
+  type RoomLog,
+  readEntry,
+  replayLog,
+  roomRules,
+} from "@crosstalk/protocol"
+import { and, eq, isNull, notInArray, sql } from "drizzle-orm"
+import { anyOf, type Orm } from "../database/database.ts"
+import { links, roomMembers, rooms } from "../database/schema.ts"
+import { peersOf } from "./contacts.ts"
+import { spendLink } from "./links.ts"
+import type { Identity } from "./login.ts"
+import { type Appended, entriesOf, storeEntries, underIdentityLock } from "./logs.ts"
+
+/** With no `room`, the entry creates one. As with a person's log, the first entry to name a head wins. */
+export function appendToRoom(
+  orm: Orm,
+  who: Identity,
+  { room, entry }: Params<"room.append">,
+  now: Date,
+): Promise<Appended> {
+  const { prev, change } = readEntry(roomRules, entry)
+  const { by, action } = change
+  return underIdentityLock(orm, async (tx) => {
+    const trusted = room ? await entriesOf(tx, room) : []
+    const last = trusted.at(-1)
+    if (prev !== (last ? entryHash(last) : null)) throw new Refused({ code: "stale_head" })
+    const signer = replayLog(personRules, await entriesOf(tx, who.person))
+    // Signing at the latest head shuts out a device that has been removed.
+    if (change.head !== signer.head) throw new Refused({ code: "stale_head" })
+    const log = await extendRoom(trusted, [entry], (id) => (id === who.person ? signer : undefined))
+
+    if (action.op === "invite" && !(await peersOf(tx, by)).includes(action.person))
+      throw new Refused({ code: "not_peer" })
+    if (action.op === "accept" && action.link) demand((await spendLink(tx, action.link.key, by, now)).room === log.id)
+    await storeEntries(tx, log, trusted.length)
+    return { audience: await storeRoster(tx, log) }
+  })
+}
+
+/** Gives everyone who is in the room, or was until this entry. */
+async function storeRoster(tx: Orm, { id, entries, state }: RoomLog): Promise<string[]> {
+  const logLength = entries.length
+  await tx
+    .insert(rooms)
+    .values({ id, team: state.team, logLength })
+    .onConflictDoUpdate({ target: rooms.id, set: { logLength } })
+
+  const present = [...state.members, ...state.invited.keys()]
+  const gone = await tx
+    .update(roomMembers)
+    .set({ accepted: false, endedAtLength: logLength })
+    .where(and(eq(roomMembers.room, id), isNull(roomMembers.endedAtLength), notInArray(roomMembers.person, present)))
+    .returning({ person: roomMembers.person })
+  if (present.length > 0) {
+    await tx
+      .insert(roomMembers)
+      .values(
+        present.map((person) => ({ room: id, person, accepted: state.members.has(person), firstAtLength: logLength })),
+      )
+      .onConflictDoUpdate({
+        target: [roomMembers.room, roomMembers.person],
+        set: { accepted: sql`excluded.accepted`, endedAtLength: null },
+        setWhere: sql`${roomMembers.accepted} <> excluded.accepted or ${roomMembers.endedAtLength} is not null`,
+      })
+  }
+  const revoked = [...state.links].filter(([, link]) => link.revoked).map(([key]) => key)
+  await tx
+    .update(links)
+    .set({ revoked: true })
+    .where(and(anyOf(links.key, revoked), eq(links.room, id)))
+  return [...present, ...gone.map(({ person }) => person)]
+}

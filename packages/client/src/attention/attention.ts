@@ -1,0 +1,125 @@
+import {
+  type Attention,
+  badInput,
+  DAY_MS,
+  groupBy,
+  HOUR_MS,
+  isMuted,
+  isRefused,
+  parseDuration,
+  parseHours,
+  slug,
+} from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { findKnown } from "../identity/addresses.ts"
+import { blind, localTimeZone } from "../presence/presence-keys.ts"
+import { findJoinedRoom, isRoomAddress, roomAddress } from "../rooms/names.ts"
+
+export interface AttentionView extends Pick<Attention, "noticesPerHour" | "exchanges"> {
+  muted: { who: string; until: Date | null }[]
+  focusUntil: Date | null
+  quiet: { from: string; to: string; timeZone: string } | null
+  hiddenRepositories: number
+  /** On this machine, most first. */
+  notices: { handle: string; lastHour: number; lastDay: number }[]
+}
+
+const isOff = (typed: string): boolean => /^(off|none|no)$/i.test(typed.trim())
+
+/** With no duration, until unmuted. */
+export async function mute(client: Client, who: string, duration?: string): Promise<void> {
+  const ms = duration ? parseDuration(duration) : undefined
+  const id = await personOrRoom(client, who)
+  await change(client, ({ muted }, now) => ({
+    muted: { ...muted, [id]: ms === undefined ? null : now.getTime() + ms },
+  }))
+}
+
+export async function unmute(client: Client, who: string): Promise<void> {
+  const id = await personOrRoom(client, who)
+  await change(client, ({ muted: { [id]: _, ...muted } }) => ({ muted }))
+}
+
+export function focus(client: Client, duration?: string): Promise<void> {
+  const ms = !duration ? HOUR_MS : isOff(duration) ? undefined : parseDuration(duration)
+  return change(client, (_, now) => ({ focusUntil: ms && now.getTime() + ms }))
+}
+
+export function quiet(client: Client, hours: string): Promise<void> {
+  const range = isOff(hours) ? undefined : { ...parseHours(hours), timeZone: localTimeZone() }
+  return change(client, () => ({ quiet: range }))
+}
+
+/** Gives the repository's name. */
+export async function hide(client: Client, hidden: boolean): Promise<string> {
+  const { repo } = await client.workspace.place()
+  if (!repo) throw badInput("Run this inside the git repository that you want to hide or show.")
+  await client.uplink.connect()
+  const name = blind((await client.presenceKeys.own()).salt, { repo }).repo as string
+  await change(client, (rules) => ({
+    hidden: [...rules.hidden.filter((other) => other !== name), ...(hidden ? [name] : [])],
+  }))
+  return repo
+}
+
+export function setBudgets(client: Client, typed: { notices?: string; exchanges?: string }): Promise<void> {
+  const budget = (text: string | undefined, otherwise: number | null): number | null => {
+    if (text === undefined) return otherwise
+    if (!isOff(text) && !/^\s*\d{1,6}\s*$/.test(text))
+      throw badInput(`A budget is a whole number or "off", not "${text}".`)
+    return isOff(text) ? null : Number(text)
+  }
+  return change(client, (rules) => ({
+    noticesPerHour: budget(typed.notices, rules.noticesPerHour),
+    exchanges: budget(typed.exchanges, rules.exchanges),
+  }))
+}
+
+export function attentionOf(client: Client): AttentionView {
+  const { contacts, attention, noticeLog } = client
+  const rules = attention.current
+  const { muted, focusUntil = 0, quiet, hidden, noticesPerHour, exchanges } = rules
+  const now = client.now()
+  const clock = (minute: number): string =>
+    [Math.floor(minute / 60), minute % 60].map((part) => String(part).padStart(2, "0")).join(":")
+  const caused = noticeLog
+    .within(DAY_MS, Date.now())
+    .flatMap(({ at, handles }) => handles.map((handle) => ({ at, handle })))
+  return {
+    muted: Object.entries(muted)
+      .filter(([id]) => isMuted(rules, id, now))
+      .map(([id, until]) => ({
+        who: contacts.rooms.get(id) ? roomAddress(contacts, id) : contacts.handleOf(id),
+        until: until === null ? null : new Date(until),
+      })),
+    focusUntil: focusUntil > now.getTime() ? new Date(focusUntil) : null,
+    quiet: quiet ? { ...quiet, from: clock(quiet.from), to: clock(quiet.to) } : null,
+    hiddenRepositories: hidden.length,
+    noticesPerHour,
+    exchanges,
+    notices: [...groupBy(caused, ({ handle }) => handle)]
+      .map(([handle, own]) => ({
+        handle,
+        lastHour: own.filter(({ at }) => at > Date.now() - HOUR_MS).length,
+        lastDay: own.length,
+      }))
+      .sort((a, b) => b.lastDay - a.lastDay),
+  }
+}
+
+function change(client: Client, edit: (rules: Attention, now: Date) => Partial<Attention>): Promise<void> {
+  return client.attention.change(edit, () => client.now())
+}
+
+/** A shell eats `#`, so a bare name that is nobody's is tried as a room's. */
+async function personOrRoom({ uplink, contacts }: Client, typed: string): Promise<string> {
+  await uplink.connect()
+  if (isRoomAddress(typed)) return findJoinedRoom(contacts, typed).id
+  try {
+    return findKnown(contacts, typed).id
+  } catch (error) {
+    if (!isRefused(error, "unknown_address") || !contacts.joinedRooms().some(({ state }) => state.name === slug(typed)))
+      throw error
+    return findJoinedRoom(contacts, typed).id
+  }
+}

@@ -1,0 +1,64 @@
+import { badInput, DeviceId, MAX_LABEL_CHARS, PersonId, PublicKey, slug } from "@crosstalk/protocol"
+import * as z from "zod"
+import type { Client } from "../client.ts"
+import { createKeys, hasJoined, readKeys, saveMembership } from "../home/device.ts"
+import { LiveCodes } from "../home/live-codes.ts"
+import { devicesOf } from "../identity/devices.ts"
+import { machineName, unlessUnknown, withSocket } from "../identity/join.ts"
+import { wrapMailKey } from "../identity/mail-keys.ts"
+import { type Code, parseCode } from "./code.ts"
+import { hostMeeting, joinMeeting } from "./meeting.ts"
+
+const NewDevice = z.object({ id: DeviceId, boxKey: PublicKey, name: z.string().max(MAX_LABEL_CHARS) })
+
+/** On a machine that has joined. Gives the new device's name. */
+export async function offerDeviceLink(
+  { uplink, contacts, membership, home }: Client,
+  show: (code: Code) => Promise<void>,
+): Promise<string> {
+  await uplink.connect()
+  let forget = (): void => {}
+  const meeting = await hostMeeting(uplink, membership.relayId, "device", (code) => {
+    forget = new LiveCodes(home).remember(code.words)
+    return show(code)
+  }).finally(() => forget())
+
+  const offered = await meeting.hear(NewDevice)
+  const wanted = slug(offered.name, 40) || "machine"
+  await contacts.append(async () => {
+    const taken = new Set(devicesOf(contacts).map(({ name }) => name))
+    let name = wanted
+    for (let count = 2; taken.has(name); count++) name = `${wanted}-${count}`
+    const wrap = await wrapMailKey((await contacts.mailKeys()).current, offered.boxKey)
+    return { op: "add_device", device: { ...offered, name }, wrap }
+  })
+  await meeting.say({ person: contacts.me.id })
+  return devicesOf(contacts).find(({ id }) => id === offered.id)?.name ?? wanted
+}
+
+/** On the new machine. The person's id comes through the PAKE, so the relay cannot pass off another's log. */
+export async function linkThisDevice(home: string, relay: string, typed: string, name = machineName()): Promise<void> {
+  const code = parseCode(typed)
+  if (hasJoined(home))
+    throw badInput(
+      `${home} already holds an identity. Set CROSSTALK_HOME to another folder, or run \`crosstalk leave\` first.`,
+    )
+  const { signing, box } = readKeys(home) ?? createKeys(home)
+  await withSocket(relay, async (socket) => {
+    const { relay: relayId, epoch } = await socket.hello
+    // An address that the relay would refuse must not cost the code.
+    await socket
+      .login(signing)
+      .then(
+        () =>
+          Promise.reject(
+            badInput(`The keys in ${home} were already linked once. Move that folder aside and try again.`),
+          ),
+        unlessUnknown,
+      )
+    const meeting = await joinMeeting(socket, relayId, "device", code)
+    await meeting.say({ id: signing.publicKey, boxKey: box.publicKey, name })
+    const { person } = await meeting.hear(z.object({ person: PersonId }))
+    saveMembership(home, { relay, relayId, epoch, person })
+  })
+}

@@ -1,0 +1,37 @@
+import { arePaired, badInput, PersonId } from "@crosstalk/protocol"
+import * as z from "zod"
+import type { Client } from "../client.ts"
+import { type Code, parseCode } from "./code.ts"
+import { hostMeeting, joinMeeting, type Meeting } from "./meeting.ts"
+
+/** Both give the new peer's handle. */
+export async function offerPairing(client: Client, show: (code: Code) => Promise<void>): Promise<string> {
+  await client.uplink.connect()
+  return pairAt(client, await hostMeeting(client.uplink, client.membership.relayId, "pair", show))
+}
+
+export async function pairByCode(client: Client, typed: string): Promise<string> {
+  const code = parseCode(typed)
+  await client.uplink.connect()
+  return pairAt(client, await joinMeeting(client.uplink, client.membership.relayId, "pair", code))
+}
+
+async function pairAt({ contacts }: Client, meeting: Meeting): Promise<string> {
+  const paired = (peer: PersonId): boolean => {
+    const log = contacts.get(peer)
+    return log !== undefined && arePaired(contacts.me, log)
+  }
+  await meeting.say({ person: contacts.me.id })
+  const { person: peer } = await meeting.hear(z.object({ person: PersonId }))
+  if (peer === contacts.me.id) throw badInput("That code is your own. To add a machine, use `crosstalk device link`.")
+  await contacts.sync()
+  // Both sides must see the same: each decides before either signs.
+  await meeting.say({ paired: paired(peer) })
+  const already = (await meeting.hear(z.object({ paired: z.boolean() }))).paired && paired(peer)
+  if (!already) await contacts.append(() => ({ op: "pair", peer, via: meeting.id }))
+  await meeting.say({})
+  await meeting.hear(z.object({}))
+  await contacts.sync()
+  if (!paired(peer)) throw badInput("The other side did not sign the pairing. Start again with a new code.")
+  return contacts.handleOf(peer)
+}

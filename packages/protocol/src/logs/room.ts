@@ -1,0 +1,154 @@
+import * as z from "zod"
+import { Hash, PersonId, PublicKey, RandomId } from "../ids.ts"
+import { MAX_LINK_USES, MAX_ROOM_MEMBERS } from "../limits.ts"
+import { verifyLinkUse } from "../link.ts"
+import { Handle } from "../names.ts"
+import { Compact, decodeUnverified } from "../signature.ts"
+import { demand, entryOf, extendLog, type Log, type LogRules } from "./log.ts"
+import { listedAt, type PersonLog } from "./person.ts"
+
+const RoomAction = z.discriminatedUnion("op", [
+  z.object({ op: z.literal("create"), name: Handle, team: z.boolean(), nonce: RandomId }),
+  z.object({ op: z.literal("invite"), person: PersonId }),
+  z.object({ op: z.literal("link"), key: PublicKey, uses: z.int().min(1).max(MAX_LINK_USES) }),
+  z.object({ op: z.literal("revoke_link"), key: PublicKey }),
+  z.object({ op: z.literal("accept"), link: z.object({ key: PublicKey, proof: Compact }).optional() }),
+  z.object({ op: z.literal("decline") }),
+  z.object({ op: z.literal("leave") }),
+  z.object({ op: z.literal("remove"), person: PersonId }),
+])
+export type RoomAction = z.infer<typeof RoomAction>
+
+/** `head` is the head of the signer's own log, which must list the signing device. */
+const RoomChange = z.object({ by: PersonId, head: Hash, action: RoomAction })
+export type RoomChange = z.infer<typeof RoomChange>
+
+export interface Room {
+  name: string
+  /** A team's members are each other's peers, and only its admin invites. */
+  team: boolean
+  /** Longest-standing first, and that one is the admin. */
+  members: Set<PersonId>
+  /** Each pending invitee, with their inviter. */
+  invited: Map<PersonId, PersonId>
+  links: Map<PublicKey, { by: PersonId; uses: number; joined: Set<PersonId>; revoked: boolean }>
+  /** The positions at which each person joined and left, in turn. */
+  stays: Map<PersonId, number[]>
+  departures: number
+}
+export type RoomLog = Log<Room>
+
+export function adminOf(room: Room): PersonId | undefined {
+  return room.members.values().next().value
+}
+
+/** Why `by` may not do this now, in words for them. The log's rule and the command's error are this one function. */
+export function objectionTo(room: Room, by: PersonId, action: RoomAction): string | undefined {
+  const { members, invited, links, team } = room
+  const isAdmin = adminOf(room) === by
+  if (action.op === "create") return "The room already exists."
+  if (action.op === "accept" || action.op === "decline") {
+    if (members.has(by)) return "You are already a member."
+    if (action.op === "decline" || !action.link) return invited.has(by) ? undefined : "You have no invitation to it."
+    const link = links.get(action.link.key)
+    if (!link || link.revoked || link.joined.has(by) || link.joined.size >= link.uses)
+      return "That link no longer admits anyone to it."
+    return invited.has(by) ? undefined : objectionToGrowth(room)
+  }
+  if (!members.has(by)) return "You are not a member."
+  if ((action.op === "invite" || action.op === "link") && team && !isAdmin)
+    return "Only its admin invites to a team room."
+  switch (action.op) {
+    case "invite":
+      return members.has(action.person) || invited.has(action.person)
+        ? "They are already a member or invited."
+        : objectionToGrowth(room)
+    case "link":
+      return links.has(action.key) ? "That link already exists." : undefined
+    case "revoke_link":
+      return links.get(action.key)?.by === by || (isAdmin && links.has(action.key))
+        ? undefined
+        : "That link is not yours."
+    case "remove":
+      if (!isAdmin) return "Only its admin removes a member."
+      if (action.person === by) return "To go yourself, leave it."
+      return members.has(action.person) || invited.has(action.person) ? undefined : "They are not in it."
+    case "leave":
+      return undefined
+  }
+}
+
+export const roomRules: LogRules<RoomChange, Room> = {
+  purpose: "room-entry",
+  entry: entryOf(RoomChange),
+
+  begin({ by, action }) {
+    demand(action.op === "create")
+    const { name, team } = action
+    return {
+      name,
+      team,
+      members: new Set([by]),
+      invited: new Map(),
+      links: new Map(),
+      stays: new Map([[by, [0]]]),
+      departures: 0,
+    }
+  },
+
+  apply(room, { by, action }, _signer, position) {
+    demand(!objectionTo(room, by, action))
+    if (action.op === "invite") room.invited.set(action.person, by)
+    if (action.op === "link") room.links.set(action.key, { by, uses: action.uses, joined: new Set(), revoked: false })
+    if (action.op === "accept") {
+      room.invited.delete(by)
+      room.members.add(by)
+      room.stays.set(by, [...(room.stays.get(by) ?? []), position])
+      if (action.link) room.links.get(action.link.key)?.joined.add(by)
+    }
+    if (action.op === "decline" || action.op === "leave") depart(room, by, position)
+    if (action.op === "remove") depart(room, action.person, position)
+    // A removed member may hold any link that was made before.
+    for (const [key, link] of room.links) {
+      link.revoked ||=
+        action.op === "remove" || !room.members.has(link.by) || (action.op === "revoke_link" && action.key === key)
+    }
+  },
+
+  async verifyProofs({ by, action }) {
+    if (action.op === "accept" && action.link) demand((await verifyLinkUse(action.link.proof, by)) === action.link.key)
+  },
+}
+
+/** As `extendLog`, and each new entry must be signed by a device of the person whom it names. */
+export async function extendRoom(
+  trusted: readonly string[],
+  added: readonly string[],
+  personOf: (id: PersonId) => PersonLog | undefined,
+): Promise<RoomLog> {
+  for (const entry of added) {
+    const { signer, payload } = decodeUnverified(roomRules.purpose, roomRules.entry, entry)
+    const person = personOf(payload.change.by)
+    demand(person && listedAt(person, payload.change.head, signer))
+  }
+  return extendLog(roomRules, trusted, added)
+}
+
+export function memberAt({ heads, state }: RoomLog, head: Hash, person: PersonId): boolean {
+  const position = heads.lastIndexOf(head)
+  return (state.stays.get(person) ?? []).filter((change) => change <= position).length % 2 === 1
+}
+
+function objectionToGrowth({ members, invited }: Room): string | undefined {
+  return members.size + invited.size < MAX_ROOM_MEMBERS
+    ? undefined
+    : `It is at the limit of ${MAX_ROOM_MEMBERS} members.`
+}
+
+function depart(room: Room, person: PersonId, position: number): void {
+  room.invited.delete(person)
+  if (!room.members.delete(person)) return
+  room.stays.get(person)?.push(position)
+  room.departures += 1
+  for (const [invitee, inviter] of room.invited) if (inviter === person) room.invited.delete(invitee)
+}

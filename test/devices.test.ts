@@ -1,0 +1,134 @@
+import { existsSync, readdirSync } from "node:fs"
+import { devicesOf, leave, listRooms, removeDevice } from "@crosstalk/client"
+import { linkThisDevice, offerDeviceLink, offerPairing, pairByCode } from "@crosstalk/client/codes"
+import { CODE_LIFETIME_MS } from "@crosstalk/protocol"
+import { expect, test } from "vitest"
+import { unseal } from "../packages/client/src/mail/letter.ts"
+import { offering, secondMachine } from "./support/devices.ts"
+import { idIn } from "./support/mcp.ts"
+import { Person } from "./support/person.ts"
+import { onEachDatabase } from "./support/relay.ts"
+import { gather, yes } from "./support/rooms.ts"
+import { scratchFolder } from "./support/scratch.ts"
+
+onEachDatabase((newRelay) => {
+  test("a spoken code pairs two people, typed with spaces and capitals, and the relay never sees it", async () => {
+    const relay = await newRelay()
+    const { marie, ben } = await relay.paired("paul", "marie", "ben")
+    const { code, done } = await offering((show) => offerPairing(marie.client, show))
+    expect(await pairByCode(ben.client, ` ${code.toUpperCase().replaceAll("-", "  ")}.\r\n`)).toBe("marie")
+    expect(await done).toBe("ben")
+    await ben.send("marie", "hello")
+    expect(await marie.readTexts()).toEqual(["hello"])
+    expect(await relay.dump()).not.toContain(code.replace(/^\d+-/, ""))
+  })
+
+  test("a wrong code says so on both sides and is spent, and an expired one says so too", async () => {
+    const relay = await newRelay()
+    const { marie, ben } = await relay.paired("paul", "marie", "ben")
+    const wrong = await offering((show) => offerPairing(marie.client, show))
+    await expect(pairByCode(ben.client, `${wrong.code}s`)).rejects.toThrow("is wrong")
+    await expect(wrong.done).rejects.toThrow("is wrong")
+    await expect(pairByCode(ben.client, wrong.code)).rejects.toThrow("No such code")
+
+    const late = await offering((show) => offerPairing(marie.client, show))
+    relay.passTime(CODE_LIFETIME_MS)
+    await expect(pairByCode(ben.client, late.code)).rejects.toThrow("expired")
+    await expect(late.done).rejects.toThrow("expired")
+    expect(await ben.peers()).toHaveLength(1)
+  })
+
+  test("a code for pairing cannot link a device, even if the relay says that it can", async () => {
+    const relay = await newRelay()
+    const { marie } = await relay.paired("marie")
+    const { code, done } = await offering((show) => offerPairing(marie.client, show))
+    await relay.query("update slots set purpose = 'device' returning 1")
+    await expect(linkThisDevice(scratchFolder("home"), relay.wire.url, code)).rejects.toThrow("is wrong")
+    await expect(done).rejects.toThrow("is wrong")
+  })
+
+  test("no message may carry a device code while it is live", async () => {
+    const relay = await newRelay()
+    const { marie } = await relay.paired("marie", "eve")
+    const { code, done } = await offering((show) => offerDeviceLink(marie.client, show))
+    const spoken = `the code is ${code.toUpperCase().replaceAll("-", " ")}`
+    await expect(marie.send("eve", spoken, { override: async () => true })).rejects.toThrow("live device code")
+    relay.passTime(CODE_LIFETIME_MS)
+    await expect(done).rejects.toThrow("expired")
+    await marie.send("eve", spoken)
+  })
+
+  test("a second machine has the history, the waiting mail, the peers and the rooms, and a read on one clears both", async () => {
+    const { paul, marie } = await (await newRelay()).paired("paul", "marie")
+    await gather("beta", paul, [marie])
+    await paul.send("marie", "old news")
+    await marie.readTexts()
+    await paul.send("#beta", "waiting")
+    const watching = await marie.session()
+
+    const desktop = await secondMachine(marie, "My Desktop")
+    await expect.poll(() => watching.use("peers")).toContain("The device my-desktop was linked")
+    expect(await desktop.readTexts()).toEqual(["waiting"])
+    expect(await marie.readTexts()).toEqual([])
+    const session = await desktop.session({ name: "home" })
+    expect(await session.use("read", { search: "news" })).toContain("old news")
+    expect(await listRooms(desktop.client)).toMatchObject([{ name: "beta" }])
+    await desktop.send("paul", "from home")
+    expect(await paul.readTexts()).toEqual(["from home"])
+    expect((await paul.peers())[0].sessions.map(({ name }) => name)).toContain("home")
+  })
+
+  test("a removed device is cut off and sealed to no more, and what it sent is marked and wakes nobody", async () => {
+    const relay = await newRelay()
+    const { paul, marie } = await relay.paired("paul", "marie")
+    const stolen = await secondMachine(marie, "stolen")
+    const link = await stolen.invite()
+    await stolen.session()
+    await stolen.send("paul", "trust me")
+    await paul.send("marie", "before")
+    await paul.client.contacts.sync()
+    relay.wire.toClient = (frame, { person }) =>
+      person === paul.id && frame.event === "contacts_changed" ? [] : [frame]
+
+    await removeDevice(marie.again().client, "Stolen", yes)
+    await expect.poll(() => stolen.client.uplink.connected).toBe(false)
+    await expect(stolen.readTexts()).rejects.toThrow("was removed")
+    await expect(Person.join(link, "eve")).rejects.toThrow("revoked")
+    const { id } = await paul.send("marie", "after")
+    const [{ body }] = await relay.query(`select body from messages where id = '${id}'`)
+    expect(await unseal(stolen.client.contacts, body)).toBe("unreadable")
+
+    const third = await secondMachine(marie.again(), "new")
+    expect(await third.readTexts()).toEqual(["before", "after"])
+    expect(devicesOf(third.client.contacts)).toHaveLength(2)
+    const pauls = await paul.session()
+    expect(await pauls.use("read")).toMatch(/since removed.*trust me/s)
+    expect(pauls.notices).toEqual([])
+  })
+
+  test("leave retires one device, and with the last one the person, leaving nobody waiting", async () => {
+    const { paul, marie } = await (await newRelay()).paired("paul", "marie")
+    await gather("beta", marie, [paul])
+    const desktop = await secondMachine(marie)
+    expect(await leave(desktop.client, true, yes)).toEqual({ last: false, kept: undefined })
+    expect(readdirSync(desktop.home)).toEqual([])
+
+    const pauls = await paul.session()
+    const asked = idIn(await pauls.use("ask", { to: "marie", text: "still there?" }))
+    const { id } = await paul.send("marie", "unread")
+    let shown: unknown
+    const { kept } = await leave(marie.again().client, false, async (leaving) => {
+      shown = leaving
+    })
+    expect(shown).toMatchObject({ last: true, unread: 2, open: [{ message: { id: asked } }] })
+    expect(existsSync(`${kept}/keys.json`)).toBe(true)
+
+    expect(await pauls.use("read")).toMatch(/outcome=decline.*I have left/s)
+    expect(await paul.statusOf(id)).toBe("refused")
+    expect([await paul.again().peers(), await listRooms(paul.client)]).toMatchObject([
+      [],
+      [{ admin: "paul", members: ["paul"] }],
+    ])
+    await Person.join(await paul.invite(), "Marie B", marie.home)
+  })
+})
