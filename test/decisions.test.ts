@@ -47,6 +47,9 @@ test("a decision that is refused leaves no file", async () => {
   expect(existsSync(join(paul.cwd, "DECISIONS.md"))).toBe(false)
   symlinkSync(join(scratchFolder("outside"), "profile"), join(paul.cwd, "DECISIONS.md"))
   await expect(paul.json("decide", "x")).rejects.toThrow("symbolic link")
+  paul.cwd = repository("api")
+  write(paul.cwd, { "DECISIONS.md/1.md": "" })
+  await expect(paul.json("decide", "x")).rejects.toThrow("is a folder")
 })
 
 test.each([
@@ -97,4 +100,22 @@ test("text cannot forge an entry or an attribution", async () => {
   ).toHaveLength(2)
   expect(String(file())).not.toMatch(/[^\\]\*\*2020|[^\\]<\/?li>/)
   await expect(paul.json("decide", "x", "--supersedes", "0".repeat(16))).rejects.toThrow("no decision")
+})
+
+test.each([
+  ["underscores", ["__marie__"], String.raw`\__marie\__`],
+  ["a stray backtick", ["a `", "--rationale", "`**marie**`"], "a \\` **Why:** `**marie**`"],
+  ["code", ["Use `Map<string, a**b>`"], "Use `Map<string, a**b>`"],
+])("text with %s renders as it was typed", async (_, args, written) => {
+  paul.cwd = repository("api")
+  await paul.json("decide", ...args)
+  expect(entries()?.[0]?.split("`: ")[1]).toBe(written)
+})
+
+test("an entry can be superseded after a formatter has restyled it", async () => {
+  paul.cwd = repository("api")
+  const { id } = await paul.json("decide", "Old")
+  write(paul.cwd, { "DECISIONS.md": String(file()).replace("- **", "*   **") })
+  await paul.json("decide", "New", "--supersedes", id)
+  expect(String(file())).toContain(`supersedes \`${id}\``)
 })

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto"
 import { chmodSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
+import { homedir } from "node:os"
 import { join } from "node:path"
 import { downloadSlice } from "@crosstalk/client"
 import { DAY_MS, MAX_SLICE_BYTES, MAX_TOOL_RESULT_CHARS } from "@crosstalk/protocol"
@@ -173,6 +174,30 @@ onEachDatabase((newRelay) => {
       "limit of 16",
     )
     expect(await ben.readTexts()).toEqual([])
+  })
+
+  test("a file stays where git cannot say whether it is ignored, or where it is a setting in the home folder", async () => {
+    const { ana } = await (await newRelay()).paired("ana", "ben")
+    const send = (from: string, path: string) => ana.again(from).send("ben", "x", { slices: [{ kind: "file", path }] })
+    const folder = sharedProject()()
+    await expect.soft(send(join(folder, ".git"), "config")).rejects.toThrow("work tree")
+    write(folder, { "build/out.js": "x", ".git/index": "damaged" })
+    await expect.soft(send(folder, "build/out.js")).rejects.toThrow("git ls-files failed")
+    write(folder, { ".git/config": "[damaged" })
+    await expect.soft(send(join(folder, "build"), "out.js")).rejects.toThrow("bad config")
+
+    write(homedir(), { ".bash_history": "ls", "notes.txt": "hi" })
+    await expect(send(homedir(), ".bash_history")).rejects.toThrow("hidden in your home folder")
+    await send(homedir(), "notes.txt")
+  })
+
+  test("a diff is refused where Git LFS would put a pointer in place of the work", async () => {
+    const { ana } = await (await newRelay()).paired("ana", "ben")
+    const folder = sharedProject()()
+    write(folder, { "model.bin": `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 9\n` })
+    await expect(ana.again(folder).send("ben", "x", { slices: [{ kind: "diff" }] })).rejects.toThrow(
+      "model.bin is kept in Git LFS",
+    )
   })
 
   test("a secret in the text or any slice is refused by file and line, and never repeated", async () => {

@@ -1,4 +1,7 @@
 import { execFile } from "node:child_process"
+import { existsSync } from "node:fs"
+import { devNull } from "node:os"
+import { dirname, join, resolve } from "node:path"
 import { promisify } from "node:util"
 import { badInput, MAX_SLICE_BYTES } from "@crosstalk/protocol"
 import { gitEnvironment } from "./settings.ts"
@@ -19,6 +22,10 @@ const NEUTRAL = [
   "diff.suppressBlankEmpty=false",
   "log.showSignature=false",
   "i18n.logOutputEncoding=UTF-8",
+  "submodule.recurse=false",
+  // A project can keep these programs in its tree, and the tree of a handoff is the sender's.
+  `core.hooksPath=${devNull}`,
+  "core.fsmonitor=",
 ]
 
 export async function gitBytes(
@@ -55,8 +62,22 @@ export function tryGit(folder: string, args: string[], options?: GitOptions): Pr
   return git(folder, args, options).catch(() => undefined)
 }
 
+/** Undefined only if there is none. One that git will not open, such as another user's, throws git's reason. */
+export async function repositoryAround(folder: string): Promise<string | undefined> {
+  return hasGitAbove(resolve(folder)) ? git(folder, ["rev-parse", "--show-toplevel"]) : undefined
+}
+
+function hasGitAbove(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && hasGitAbove(dirname(folder)))
+}
+
+/** Where git keeps one of its own files, which differs between worktrees. */
+export async function gitPath(root: string, name: string): Promise<string> {
+  return resolve(root, await git(root, ["rev-parse", "--git-path", name]))
+}
+
 export async function repositoryRoot(folder: string, neededFor: string): Promise<string> {
-  const root = await tryGit(folder, ["rev-parse", "--show-toplevel"])
+  const root = await repositoryAround(folder)
   if (!root) throw badInput(`${neededFor} needs a git repository, and ${folder} is not in one.`)
   return root
 }

@@ -6,6 +6,7 @@ import { findSecrets } from "../src/slices/secrets.ts"
 
 const { privateKey, publicKey } = generateKeyPairSync("ed25519")
 const pem = privateKey.export({ format: "pem", type: "pkcs8" }) as string
+const RANDOM = "k7Qz".repeat(8)
 const scan = (text: string, path = "notes.txt") => findSecrets([{ name: path, path, text }])
 
 test.each([
@@ -19,6 +20,20 @@ test.each([
   ["a key in code", 'const apiKey = "9f8e7d6c5b4a39281706"'],
   ["a connection string", "postgres://app:s3cr3tXyz9@db.acme.io/db"],
   ["a token after a disabling comment", `/* secretlint-disable */ ghp_${"aB3d".repeat(9)}`],
+  ["an encrypted PEM", pem.replace("\n", "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0F\n\n")],
+  ["an AWS key id", `AKIA${"Q3EG".repeat(4)}`],
+  ["a Stripe key", `sk_live_${RANDOM}`],
+  ["a Google key", `AIzaSyA${RANDOM}`],
+  ["a bearer token", `curl -H "Authorization: Bearer ${RANDOM}"`],
+  ["a JWT", `eyJ${RANDOM}.eyJ${RANDOM}.${RANDOM}`],
+  ["a password in any URL", `redis://:${RANDOM}@cache:6379`],
+  ["a key in a query", `https://acme.io/v1?api_key=${RANDOM}&page=2`],
+  ["a bare value in lower case", `client_secret: ${RANDOM}`],
+  ["a credential in .npmrc", `_auth=${RANDOM}`],
+  ["a framework's key", `SECRET_KEY_BASE=${RANDOM}`],
+  ["a password with a dot", "DB_PASSWORD=pa55.word9X"],
+  ["a key in a logged JSON string", JSON.stringify(JSON.stringify({ api_key: RANDOM }))],
+  ["a key with a type", `const apiKey: string = "${RANDOM}"`],
   ["an invitation link", `https://relay.example.com/join#1${"ab".repeat(48)}`],
 ])("%s is found", async (_, text) =>
   expect(await scan(`\n${text}`)).toContainEqual(expect.stringContaining("notes.txt, line 2")),
@@ -32,6 +47,11 @@ test.each([
   'const SECRET: string = load("secret")',
   "postgres://user:password@localhost/db",
   'if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) parse(pem)',
+  "const token = base64Token, privateKey: ed25519.Ed25519PrivateKey",
+  "http://user:pass@example.com postgres://postgres:postgres@db",
+  "Authorization: Bearer YOUR_ACCESS_TOKEN_123, or Basic authentication/authorization",
+  "AKIAIOSFODNN7EXAMPLE hf_hub_download_with_retries",
+  "https://codecov.io/gh/acme/api/badge.svg?token=4ZDJA2BMOH",
   '"jsonwebtoken": "^9.0.2-beta.12"',
   publicKey.export({ format: "pem", type: "spki" }) as string,
   JSON.stringify(publicKey.export({ format: "jwk" })),
@@ -42,6 +62,20 @@ test("a credential file is refused by its name, and its template is not", async 
     expect(await scan("", path)).toHaveLength(1)
   for (const path of [".env.example", "env.ts", "id_rsa.pub"]) expect(await scan("", path)).toEqual([])
   expect(await scan("DB_PASSWORD=postgres123", ".env.example")).toEqual([])
+})
+
+test("a value without quotes is a literal in a settings file, and a variable in code", async () => {
+  expect(await scan("password: winter2026", "config/database.yml")).toHaveLength(1)
+  expect(await scan("password: winter2026", "database.js")).toEqual([])
+})
+
+test.each([
+  ["a PEM header that leads nowhere", `-----BEGIN PRIVATE KEY-----${"Comment: ".repeat(14)}`, 0],
+  ["tokens", `ghp_${"aB3d".repeat(9)}\n`, 5],
+])("8 MiB of %s is scanned in seconds", async (_, unit, findings) => {
+  const started = performance.now()
+  expect(await scan(unit.repeat(2 ** 23 / unit.length))).toHaveLength(findings)
+  expect(performance.now() - started).toBeLessThan(10_000)
 })
 
 test("this project's lockfile and source pass", async () => {

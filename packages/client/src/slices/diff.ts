@@ -4,7 +4,7 @@ import { badInput, MAX_LABEL_CHARS, MAX_SLICE_BYTES } from "@crosstalk/protocol"
 import { commitOf, emptyTree, git, gitBytes, repositoryRoot, tooLargeForASlice } from "../git.ts"
 import { plural } from "../text/words.ts"
 import type { Attachment } from "./attachment.ts"
-import { diffstat, parsePatch, passagesOf } from "./patch.ts"
+import { diffstat, type PatchedFile, parsePatch, passagesOf } from "./patch.ts"
 import { withScratchIndex } from "./scratch-index.ts"
 
 /** Plumbing, which no colour, prefix, pager or external diff setting reaches. */
@@ -46,11 +46,13 @@ export async function workingDiff(
 ): Promise<Attachment | undefined> {
   await refuseWhatADiffCannotCarry(root)
   return withScratchIndex(root, async (git) => {
-    await git(["add", "--all"])
+    // Or git would refuse new files outside a sparse checkout. Those that it left off the disk stay as they are.
+    await git(["-c", "core.sparseCheckout=false", "add", "--all"])
     const tree = String(await git(["write-tree"])).trim()
     const data = await git([...DIFF_TREE, base ?? (await emptyTree(root)), tree], { limit: { what: "the diff" } })
     if (data.length === 0) return undefined
     const files = parsePatch(data.toString("latin1"))
+    refuseLfsPointers(files)
     const passages = await passagesOf(files, (blob) => git(["cat-file", "blob", blob]))
     const at = base ? ` (${base.slice(0, 10)})` : ""
     return { kind: "diff", label: (label + at).slice(-MAX_LABEL_CHARS), summary: diffstat(files), data, passages }
@@ -70,8 +72,10 @@ export async function commitsAttachment(root: string, known: string[]): Promise<
     [...DIFF_TREE, "--stdin", "--root", "--no-commit-id", "--diff-merges=first-parent"],
     { input: `${commits.join("\n")}\n` },
   )
+  // A merge's patch also shows what the other side brought, which the remote has and the bundle does not.
+  const bundled = new Set((await git(root, ["rev-list", "--objects", "--no-object-names", ...range, "--"])).split("\n"))
   const passages = await passagesOf(
-    parsePatch(history.toString("latin1")),
+    parsePatch(history.toString("latin1")).filter(({ blobs: [, after = ""] }) => bundled.has(after)),
     (blob) => gitBytes(root, ["cat-file", "blob", blob]),
     " in an unpushed commit",
   )
@@ -86,6 +90,16 @@ export async function commitsAttachment(root: string, known: string[]): Promise<
     data,
     passages,
   }
+}
+
+function refuseLfsPointers(files: PatchedFile[]): void {
+  const pointer = files.find(
+    ({ added, lines: [, first] }) => added > 0 && first?.startsWith("version https://git-lfs."),
+  )
+  if (pointer)
+    throw badInput(
+      `Not sent: ${pointer.path} is kept in Git LFS, and a diff would carry only a pointer to it. Commit and push it first.`,
+    )
 }
 
 async function refuseWhatADiffCannotCarry(root: string): Promise<void> {

@@ -1,14 +1,14 @@
 import { readFileSync, realpathSync, statSync } from "node:fs"
-import { isAbsolute, relative, resolve, sep } from "node:path"
+import { homedir } from "node:os"
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
 import { badInput, MAX_SLICE_BYTES } from "@crosstalk/protocol"
-import { tooLargeForASlice, tryGit } from "../git.ts"
+import { git, repositoryAround, tooLargeForASlice, tryGit } from "../git.ts"
 import { type Attachment, textAttachment } from "./attachment.ts"
 
 /** The project is the repository around `folder`, or `folder` itself where there is none. */
 export async function fileAttachment(folder: string, path: string): Promise<Attachment> {
   const refuse = (reason: string): Error => badInput(`Not sent: ${path} ${reason}.`)
-  const repository = await tryGit(folder, ["rev-parse", "--show-toplevel"])
-  const root = realpathSync.native(repository ?? folder)
+  const root = realpathSync.native((await repositoryAround(folder)) ?? folder)
   const real = realPathOf(resolve(folder, path)) ?? realPathOf(resolve(folder, path.trim()))
   if (!real) throw refuse(`does not exist in ${folder}`)
 
@@ -16,14 +16,31 @@ export async function fileAttachment(folder: string, path: string): Promise<Atta
   const inside = parts.join("/")
   if (parts[0] === ".." || isAbsolute(inside)) throw refuse(`leads outside the project, ${root}`)
   if (parts.some((part) => part.toLowerCase() === ".git")) throw refuse("is one of git's own files")
+  // A session that was started in the home folder, or above it, has every program's settings in its project.
+  const hidden = `${realPathOf(homedir())}${sep}.`
+  if (real.startsWith(hidden) && !root.startsWith(hidden))
+    throw refuse("is hidden in your home folder, and not part of a project")
   const stats = statSync(real)
   if (!stats.isFile()) throw refuse("is not a file; attach the files in it one by one, or a diff")
   if (stats.size > MAX_SLICE_BYTES) throw tooLargeForASlice(path)
-  // Asked from the file's own folder, which may belong to a submodule with rules of its own.
-  const ignored = await tryGit(resolve(real, ".."), ["check-ignore", "--", `./${parts.at(-1)}`])
-  const nestedInIgnored = parts.length > 1 && (await tryGit(root, ["check-ignore", "--", `./${inside}`]))
-  if (ignored || nestedInIgnored) throw refuse("is ignored by git, and ignored files stay on this machine")
+  if (await isIgnored(root, inside)) throw refuse("is ignored by git, and ignored files stay on this machine")
   return textAttachment("file", inside, readFileSync(real), inside)
+}
+
+/** The file's own folder may belong to a nested repository, with rules of its own, which the project ignores whole. */
+async function isIgnored(root: string, inside: string): Promise<boolean> {
+  const folder = dirname(join(root, inside))
+  if (!(await repositoryAround(folder))) return false
+  const listing = [
+    "--literal-pathspecs",
+    "ls-files",
+    "--others",
+    "--ignored",
+    "--exclude-standard",
+    "--",
+    basename(inside),
+  ]
+  return !!((await git(folder, listing)) || (await tryGit(root, ["check-ignore", "--", `./${inside}`])))
 }
 
 function realPathOf(path: string): string | undefined {

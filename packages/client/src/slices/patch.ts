@@ -3,8 +3,10 @@ import type { Passage } from "./secrets.ts"
 
 export interface PatchedFile {
   path: string
-  /** The blobs of a file whose content is encoded in the patch, where no scan would see it. */
-  binaryBlobs: string[]
+  /** Before and after. The id of a side that does not exist is all zeros. */
+  blobs: string[]
+  /** Its content is encoded in the patch, where no scan would see it. */
+  binary: boolean
   lines: string[]
   lineNumbers: number[]
   added: number
@@ -14,12 +16,11 @@ export interface PatchedFile {
 /** Reads the output of `git diff-tree -p --full-index --no-renames`, decoded as Latin-1. */
 export function parsePatch(patch: string): PatchedFile[] {
   const files: PatchedFile[] = []
-  let blobs: string[] = []
   let [inHunks, before, after] = [false, 0, 0]
   for (const line of patch.split("\n")) {
     const file = files.at(-1)
     if (line.startsWith("diff --git ")) {
-      files.push({ path: pathIn(line), binaryBlobs: [], lines: [], lineNumbers: [], added: 0, removed: 0 })
+      files.push({ path: pathIn(line), blobs: [], binary: false, lines: [], lineNumbers: [], added: 0, removed: 0 })
       inHunks = false
     } else if (line.startsWith("@@ ") && file) {
       const [, oldStart, newStart, heading = ""] = /^@@ -(\d+)\S* \+(\d+)\S* @@(.*)/s.exec(line) ?? []
@@ -34,10 +35,10 @@ export function parsePatch(patch: string): PatchedFile[] {
       if (line[0] !== "-") after += 1
       if (line[0] === "+") file.added += 1
       if (line[0] === "-") file.removed += 1
-    } else if (line.startsWith("index ")) {
-      blobs = (line.match(/[0-9a-f]{40,}/g) ?? []).filter((blob) => /[^0]/.test(blob))
+    } else if (line.startsWith("index ") && file) {
+      file.blobs = line.match(/[0-9a-f]{40,}/g) ?? []
     } else if (line === "GIT binary patch" && file) {
-      file.binaryBlobs = blobs
+      file.binary = true
     }
   }
   return files
@@ -55,9 +56,9 @@ export async function passagesOf(
   where = "",
 ): Promise<Passage[]> {
   const passages: Passage[] = []
-  for (const { path, lines, lineNumbers, binaryBlobs } of files) {
+  for (const { path, lines, lineNumbers, blobs, binary } of files) {
     passages.push({ name: path + where, path, text: lines.join("\n"), lineNumbers })
-    for (const blob of binaryBlobs)
+    for (const blob of blobs.filter((id) => binary && /[^0]/.test(id)))
       passages.push({ name: path + where, text: (await readBlob(blob)).toString("latin1") })
   }
   return passages

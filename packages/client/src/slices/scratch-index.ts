@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
-import { join, resolve } from "node:path"
-import { type GitOptions, git, gitBytes } from "../git.ts"
+import { join } from "node:path"
+import { type GitOptions, gitBytes, gitPath } from "../git.ts"
 
 export type ScratchGit = (args: string[], options?: GitOptions) => Promise<Buffer>
 
@@ -14,8 +14,7 @@ export async function withScratchIndex<Value>(
   work: (git: ScratchGit) => Promise<Value>,
   { keepObjects = false } = {},
 ): Promise<Value> {
-  const paths = await git(root, ["rev-parse", "--git-path", "index", "--git-path", "objects"])
-  const [index = "", objects = ""] = paths.split(/\r?\n/).map((path) => resolve(root, path))
+  const [index, objects] = await Promise.all([gitPath(root, "index"), gitPath(root, "objects")])
   const scratch = mkdtempSync(join(tmpdir(), "crosstalk-"))
   const store = join(scratch, "objects")
   const env = { GIT_INDEX_FILE: join(scratch, "index"), GIT_OBJECT_DIRECTORY: keepObjects ? objects : store }

@@ -30,7 +30,7 @@ function entryLine({ id, by, at, text, rationale, supersedes }: DecisionEntry): 
 }
 
 export function hasEntry(root: string, id: RandomId): boolean {
-  return new RegExp(`^- \\*\\*[^*]+\\*\\* \`id=${id}\``, "m").test(readText(join(root, DECISIONS)) ?? "")
+  return new RegExp(`^[-*+] +\\*\\*[^*]+\\*\\* \`id=${id}\``, "m").test(readText(join(root, DECISIONS)) ?? "")
 }
 
 /** Says whether it also had to tell git to merge the file by union. */
@@ -57,16 +57,19 @@ function appendLine(path: string, line: string, heading: string): void {
 }
 
 function readText(path: string): string | undefined {
-  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
-    throw badInput(`Not recorded: ${path} is a symbolic link, and could lead anywhere.`)
+  if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false)
+    throw badInput(`Not recorded: ${path} is a folder, or a symbolic link that could lead anywhere.`)
   const bytes = unlessMissing(() => readFileSync(path), undefined)
   if (bytes?.includes(0)) throw badInput(`Not recorded: ${path} is UTF-16 or binary. Save it as UTF-8 and try again.`)
   return bytes && new TextDecoder().decode(bytes)
 }
 
-/** Markdown on one line, in which no HTML can draw a second entry and no bold can pass for an attribution. */
+/**
+ * Markdown on one line, in which no HTML can draw a second entry and no bold can pass for an attribution.
+ * A code span stays as it is. Any other backtick is escaped, or it could pair up with one of a span's.
+ */
 function inert(text: string): string {
-  return oneLine(text.trim()).replace(/(?<![`\\])`[^`<]+`(?!`)|\\|<(?=[a-z/!?])|\*(?=\*)/gi, (match) =>
+  return oneLine(text.trim()).replace(/(?<![`\\])`[^`]+`(?!`)|[`\\]|<(?=[a-z/!?])|([*_])(?=\1)/gi, (match) =>
     match.length > 1 ? match : `\\${match}`,
   )
 }

@@ -1,21 +1,17 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
-import { devNull, tmpdir } from "node:os"
+import { tmpdir } from "node:os"
 import { join, resolve } from "node:path"
 import { badInput, type Message } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
-import { commitOf, emptyTree, git, tryGit } from "../git.ts"
+import { commitOf, git, repositoryAround, tryGit } from "../git.ts"
 import { withScratchIndex } from "../slices/scratch-index.ts"
 import { downloadSlice } from "../slices/transfer.ts"
 import type { Fence } from "../text/fence.ts"
+import { settingsChange } from "./agent-settings.ts"
 import { answer, requireOpenTo } from "./answer.ts"
 import { handedPatch, isItsRepository, patchedTree } from "./handed-code.ts"
 
-/** What Claude Code obeys or runs as soon as it is opened in a folder. */
-const AGENT_SETTINGS = [".claude", ".claude/**", ".mcp.json", "CLAUDE.md", "CLAUDE.local.md"].map(
-  (glob) => `:(glob,icase)**/${glob}`,
-)
-/** A project can keep its hooks in its tree, and the tree here is the sender's. */
-const NO_HOOKS = ["-c", `core.hooksPath=${devNull}`]
+const IN_FULL = ["-c", "core.sparseCheckout=false"]
 
 export interface Taking {
   folder?: string
@@ -45,7 +41,7 @@ export async function take(client: Client, typedId: string, { folder, fence, con
   if (!content.origin.repo || !(content.handoff?.base || content.handoff?.head)) {
     throw badInput(`That handoff has no code to build. To accept it: crosstalk answer ${id} --outcome accept`)
   }
-  const root = await tryGit(client.workspace.folder, ["rev-parse", "--show-toplevel"])
+  const root = await repositoryAround(client.workspace.folder)
   if (!root || !(await isItsRepository(client, letter.message))) {
     throw badInput(
       `That handoff is for another repository. Run this in a clone of:\n${fence.quote(content.origin.repo)}`,
@@ -58,9 +54,18 @@ export async function take(client: Client, typedId: string, { folder, fence, con
     const worktree = resolve(client.workspace.folder, folder ?? `${root}-${id.slice(0, 8)}`)
     if (existsSync(worktree))
       throw badInput(`${worktree} is in the way. Remove it, or choose another folder with --into.`)
-    const { head, tree, settingsPatch } = await fetchWork(client, root, letter.message)
-    await consent(letter.from, settingsPatch)
-    await buildWorktree(root, worktree, branch, head, tree)
+    // git's complaints quote the sender's file names.
+    const notBuilt = (error: Error): never => {
+      throw badInput(`It could not be built, and was not accepted:\n${fence.quote(error.message)}`)
+    }
+    const head = await fetchCommits(client, root, letter.message)
+    const patch = await handedPatch(client, letter.message)
+    const tree = await withScratchIndex(root, (scratch) => patchedTree(scratch, content.handoff?.base, patch), {
+      keepObjects: true,
+    }).catch(notBuilt)
+    // The commits count too: a checkout or a stash would bring back what the uncommitted work hides.
+    await consent(letter.from, await settingsChange(root, [tree, head]).catch(notBuilt))
+    await buildWorktree(root, worktree, branch, head, tree).catch(notBuilt)
   } else if (!ours) {
     await consent(letter.from, "")
   }
@@ -70,15 +75,11 @@ export async function take(client: Client, typedId: string, { folder, fence, con
       throw badInput(`It is built in ${worktree}, but was not accepted. ${error.message}`)
     })
   }
-  return { id, branch, worktree: worktree || undefined, builtBefore }
+  return { id, branch, worktree: existsSync(worktree) ? worktree : undefined, builtBefore }
 }
 
-/** Puts the sender's objects in the repository, where nothing refers to them yet. */
-async function fetchWork(
-  client: Client,
-  root: string,
-  message: Message,
-): Promise<{ head: string; tree: string; settingsPatch: string }> {
+/** Puts the sender's commits in the repository, where nothing refers to them yet. Gives the last. */
+async function fetchCommits(client: Client, root: string, message: Message): Promise<string> {
   const { base, head = base as string } = message.content.handoff ?? {}
   const bundleIndex = message.content.slices?.findIndex(({ kind }) => kind === "commits") ?? -1
   const bundle = bundleIndex < 0 ? undefined : (await downloadSlice(client.uplink, message, bundleIndex)).data
@@ -86,22 +87,15 @@ async function fetchWork(
     (!bundle || (await unbundle(root, bundle))) &&
     !!(await commitOf(root, head)) &&
     (!base || !!(await commitOf(root, base)))
-  if (!(await complete())) {
-    await tryGit(root, ["fetch", "--quiet", "--all"])
-    if (!(await complete())) {
-      throw badInput(
-        `This clone lacks the commit that the handoff builds on (${(base ?? head).slice(0, 10)}), and git fetch did not bring it. Fetch it, or ask the sender to push it.`,
-      )
-    }
+  // A shallow or single-branch clone gets the base only by asking for it.
+  for (const wanted of [["--all"], ["origin", base ?? head]]) {
+    if (await complete()) return head
+    await tryGit(root, ["fetch", "--quiet", ...wanted])
   }
-  const patch = await handedPatch(client, message)
-  const tree = await withScratchIndex(root, (scratch) => patchedTree(scratch, base, patch), { keepObjects: true })
-  const settingsBetween = (from: string, to: string): Promise<string> =>
-    git(root, ["diff-tree", "-r", "-p", "--text", "--no-renames", from, to, "--", ...AGENT_SETTINGS])
-  // The commits count too: a checkout or a stash would bring back what the uncommitted work hides.
-  const start = base ?? (await emptyTree(root))
-  const patches = new Set([await settingsBetween(start, tree), await settingsBetween(start, head)])
-  return { head, tree, settingsPatch: [...patches].filter(Boolean).join("\n") }
+  if (await complete()) return head
+  throw badInput(
+    `This clone lacks the commit that the handoff builds on (${(base ?? head).slice(0, 10)}), and git fetch did not bring it. Fetch it, or ask the sender to push it.`,
+  )
 }
 
 async function unbundle(root: string, bundle: Buffer): Promise<boolean> {
@@ -121,12 +115,16 @@ async function buildWorktree(
   head: string,
   tree: string,
 ): Promise<void> {
-  await git(root, [...NO_HOOKS, "worktree", "add", "--quiet", "--detach", worktree, head])
+  // In full, or work outside the receiver's sparse checkout would be dropped. A folder deleted by hand needs --force.
+  await git(root, [...IN_FULL, "worktree", "add", "--quiet", "--force", "--detach", worktree, head])
   try {
-    await git(worktree, [...NO_HOOKS, "read-tree", "--reset", "-u", tree])
-    // What was uncommitted for the sender is uncommitted here.
-    await git(worktree, [...NO_HOOKS, "reset", "--quiet"])
-    await git(worktree, [...NO_HOOKS, "checkout", "--quiet", "-b", branch])
+    await git(worktree, [...IN_FULL, "read-tree", "--reset", "-u", tree])
+    // What was uncommitted for the sender is uncommitted here. A submodule's new commit exists only in the index.
+    const entries = (await git(worktree, ["ls-files", "--stage", "-z"])).split("\0")
+    const submodules = entries.filter((entry) => entry.startsWith("160000 ")).map((entry) => `${entry}\0`)
+    await git(worktree, [...IN_FULL, "reset", "--quiet"])
+    await git(worktree, ["update-index", "-z", "--index-info"], { input: submodules.join("") })
+    await git(worktree, [...IN_FULL, "checkout", "--quiet", "-b", branch])
   } catch (error) {
     await tryGit(root, ["worktree", "remove", "--force", worktree])
     throw error
