@@ -5,13 +5,14 @@ import {
   focus,
   handOff,
   hide,
+  leaveRoom,
   mute,
   quiet,
   setBudgets,
   showSent,
   unmute,
 } from "@crosstalk/client"
-import { HOUR_MS } from "@crosstalk/protocol"
+import { DEFAULT_ATTENTION, HOUR_MS, sign } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { idIn } from "./support/mcp.ts"
 import type { Person, TestSession } from "./support/person.ts"
@@ -180,5 +181,25 @@ onEachDatabase((newRelay) => {
     expect(JSON.stringify(await ana.peek())).not.toContain("moonshot")
     await ana.send("ben", "reply", { replyTo })
     await expect.poll(() => hidden.notices).toHaveLength(1)
+  })
+
+  test("one device cannot sign rules that the others could never replace", async () => {
+    const { ben } = await (await newRelay()).paired("ben")
+    const { contacts, uplink } = ben.client
+    for (const spoiled of [{ version: 2 ** 31 - 1 }, { head: "0".repeat(64) }]) {
+      const record = { v: 1, head: contacts.me.head, version: 5, rules: DEFAULT_ATTENTION, ...spoiled }
+      const signed = await sign("attention", record, contacts.device.signing)
+      await expect(uplink.request("attention.set", { signed })).rejects.toThrow()
+    }
+    await focus(ben.client)
+  })
+
+  test("a room can be unmuted after leaving it", async () => {
+    const { ana, ben } = await (await newRelay()).paired("ana", "ben")
+    await gather("beta", ana, [ben])
+    await mute(ben.client, "room:beta")
+    await leaveRoom(ben.client, "beta")
+    await unmute(ben.client, "room:beta")
+    expect(attentionOf(ben.client).muted).toEqual([])
   })
 })

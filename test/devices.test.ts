@@ -1,8 +1,10 @@
 import { existsSync, readdirSync } from "node:fs"
 import { devicesOf, leave, listRooms, removeDevice } from "@crosstalk/client"
 import { linkThisDevice, offerDeviceLink, offerPairing, pairByCode } from "@crosstalk/client/codes"
-import { CODE_LIFETIME_MS } from "@crosstalk/protocol"
+import { CODE_LIFETIME_MS, MAX_DEVICES } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
+import { parseCode } from "../packages/client/src/codes/code.ts"
+import { joinMeeting } from "../packages/client/src/codes/meeting.ts"
 import { unseal } from "../packages/client/src/mail/letter.ts"
 import { offering, secondMachine } from "./support/devices.ts"
 import { idIn } from "./support/mcp.ts"
@@ -130,5 +132,44 @@ onEachDatabase((newRelay) => {
       [{ admin: "paul", members: ["paul"] }],
     ])
     await Person.join(await paul.invite(), "Marie B", marie.home)
+  })
+
+  test("whoever holds a code cannot break another pairing by naming that peer", async () => {
+    const { paul, marie, eve } = await (await newRelay()).paired("paul", "marie", "eve")
+    const { code, done } = await offering((show) => offerPairing(paul.client, show))
+    const meeting = await joinMeeting(eve.client.uplink, eve.client.membership.relayId, "pair", parseCode(code))
+    for (const said of [{ person: marie.id }, { paired: false }, {}]) await meeting.say(said)
+    await done.catch(() => {})
+    await paul.again().send("marie", "still paired")
+    expect(await marie.readTexts()).toEqual(["still paired"])
+  })
+
+  test("a device cannot escape removal behind another's name, or behind a crowd of devices", async () => {
+    const { marie } = await (await newRelay()).paired("marie")
+    const { contacts } = marie.client
+    const [{ name: taken }] = devicesOf(contacts)
+    const add = (name: string, index: number) =>
+      contacts.append(() => ({
+        op: "add_device",
+        device: { id: String(index).padStart(43, "k"), boxKey: contacts.device.box.publicKey, name },
+        wrap: "wrapped",
+      }))
+    for (let index = 1; index < MAX_DEVICES; index++) await add([taken, "???"][index - 1] ?? "Spare!", index)
+    expect(
+      devicesOf(contacts)
+        .map(({ name }) => name)
+        .slice(1, 5),
+    ).toEqual([`${taken}-2`, expect.stringMatching(/^machine/), "spare", "spare-2"])
+    await expect(add("one-more", 0)).rejects.toThrow("forbid")
+    await expect(offerDeviceLink(marie.client, yes)).rejects.toThrow("limit")
+    await removeDevice(marie.client, `${taken}-2`, yes)
+    await add("one-more", 0)
+  })
+
+  test("leave does nothing if the other device went while the human was deciding", async () => {
+    const { marie } = await (await newRelay()).paired("marie")
+    const desktop = await secondMachine(marie)
+    await expect(leave(marie.client, true, () => leave(desktop.client, true, yes))).rejects.toThrow("devices changed")
+    expect(await marie.again().peek()).toEqual([])
   })
 })

@@ -10,10 +10,20 @@ import {
   openItems,
   removeFromRoom,
   revokeLink,
+  unpair,
   useLink,
 } from "@crosstalk/client"
-import { parseLink } from "@crosstalk/protocol"
+import {
+  linkSigner,
+  MAX_OFFERS_PER_MEMBER,
+  objectionTo,
+  parseLink,
+  proveLinkUse,
+  type RoomAction,
+  roomRules,
+} from "@crosstalk/protocol"
 import { expect, test } from "vitest"
+import { signInto } from "../packages/client/src/rooms/rooms.ts"
 import { idIn } from "./support/mcp.ts"
 import { Person } from "./support/person.ts"
 import { onEachDatabase } from "./support/relay.ts"
@@ -211,5 +221,65 @@ onEachDatabase((newRelay) => {
     const views = await Promise.all([a, c, d].map(async ({ client }) => (await listRooms(client))[0]))
     for (const view of views) expect(view).toMatchObject({ admin: "a", members: views[0].members })
     expect(views[0].members.toSorted()).toEqual(["a", "c", "d"])
+  })
+
+  test("a link from before an unpair does not pair the two again, and a new one does", async () => {
+    const { paul, eve } = await (await newRelay()).paired("paul", "eve")
+    await createRoom(paul.client, "beta", false)
+    const [used, spare] = [await paul.invite({ room: "beta" }), await paul.invite()]
+    await useLink(eve.client, parseLink(used), yes)
+    await unpair(paul.client, "eve", yes)
+    for (const old of [used, spare]) await expect(useLink(eve.client, parseLink(old), yes)).rejects.toThrow("revoked")
+
+    const link = parseLink(used)
+    const proof = await proveLinkUse(link, eve.id)
+    await eve.client.contacts.append(() => ({ op: "pair", peer: paul.id, via: linkSigner(link).publicKey, proof }))
+    expect(await paul.again().peers()).toEqual([])
+    await useLink(eve.client, parseLink(await paul.invite()), yes)
+    expect(await paul.again().peers()).toHaveLength(1)
+  })
+
+  test("an invitation that lapsed with a pairing does not keep another member from inviting", async () => {
+    const { paul, marie } = await (await newRelay()).paired("paul", "marie")
+    await gather("beta", paul, [marie])
+    const ben = await joinBy(await paul.invite(), "ben")
+    await useLink(ben.client, parseLink(await marie.invite()), yes)
+    await inviteToRoom(marie.again().client, "beta", "ben")
+    await unpair(ben.client, "marie", yes)
+    await inviteToRoom(paul.again().client, "beta", "ben")
+    expect(await acceptInvitation(ben.client, "beta", yes)).toMatchObject({ members: ["paul", "marie", "ben"] })
+  })
+
+  test("a member cannot swell a room's log with padding, repeats or endless links", async () => {
+    const { paul, eve } = await (await newRelay()).paired("paul", "eve")
+    const { id } = await gather("beta", paul, [eve])
+    const { contacts } = eve.client
+    const sign = (action: RoomAction) =>
+      signInto(eve.client, id, contacts.rooms.get(id).head, action).then(contacts.sync)
+    const link = (index: number) => ({ op: "link", key: String(index).padStart(43, "k"), uses: 1 }) as const
+    await expect(sign({ ...link(0), padding: "x".repeat(8000) })).rejects.toThrow("forbid")
+    await sign(link(0))
+    await sign({ op: "revoke_link", key: link(0).key })
+    await expect(sign({ op: "revoke_link", key: link(0).key })).rejects.toThrow("forbid")
+
+    const { state } = contacts.rooms.get(id)
+    const apply = (by: string, action: RoomAction) => roomRules.apply(state, { by, head: id, action }, "", 0)
+    for (let index = 1; index < MAX_OFFERS_PER_MEMBER; index++) apply(eve.id, link(index))
+    expect(objectionTo(state, eve.id, link(-1))).toContain("limit")
+    expect(objectionTo(state, eve.id, { op: "invite", person: id })).toContain("limit")
+    expect([objectionTo(state, eve.id, { op: "leave" }), objectionTo(state, paul.id, link(-1))]).toEqual([
+      undefined,
+      undefined,
+    ])
+  })
+
+  test("removing a member says if they are still a peer", async () => {
+    const { paul } = await (await newRelay()).paired("paul")
+    await createRoom(paul.client, "core", true)
+    const link = await paul.invite({ room: "core", uses: 2 })
+    for (const name of ["eve", "ben"]) await joinBy(link, name)
+    await unpair(paul.again().client, "ben", yes)
+    expect(await removeFromRoom(paul.again().client, "core", "eve")).toMatchObject({ stillPeer: true })
+    expect(await removeFromRoom(paul.again().client, "core", "ben")).toMatchObject({ stillPeer: false })
   })
 })

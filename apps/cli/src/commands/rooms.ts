@@ -64,7 +64,10 @@ export function leave(terminal: Terminal, name: string): Promise<void> {
 
 export function remove(terminal: Terminal, name: string, who: string): Promise<void> {
   return withClient(terminal, async (client) => {
-    const { room, handle } = await removeFromRoom(client, name, who)
-    await terminal.result(room, `${handle} is out of ${room.address}, and every link to it has ended.`)
+    const { room, handle, stillPeer } = await removeFromRoom(client, name, who)
+    const remains = stillPeer
+      ? ` They are still your peer, and can see your sessions and write to you; see \`crosstalk unpair ${handle}\`.`
+      : ""
+    await terminal.result(room, `${handle} is out of ${room.address}, and every link to it has ended.${remains}`)
   })
 }

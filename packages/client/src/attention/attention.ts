@@ -13,7 +13,7 @@ import {
 import type { Client } from "../client.ts"
 import { findKnown } from "../identity/addresses.ts"
 import { blind, localTimeZone } from "../presence/presence-keys.ts"
-import { findJoinedRoom, isRoomAddress, roomAddress } from "../rooms/names.ts"
+import { called, findJoinedRoom, isRoomAddress, roomAddress } from "../rooms/names.ts"
 
 export interface AttentionView extends Pick<Attention, "noticesPerHour" | "exchanges"> {
   muted: { who: string; until: Date | null }[]
@@ -36,7 +36,11 @@ export async function mute(client: Client, who: string, duration?: string): Prom
 }
 
 export async function unmute(client: Client, who: string): Promise<void> {
-  const id = await personOrRoom(client, who)
+  const id = await personOrRoom(client, who).catch((error: unknown) => {
+    const mutedRooms = Object.keys(client.attention.current.muted).flatMap((id) => client.contacts.rooms.get(id) ?? [])
+    const [left] = isRefused(error, "unknown_room", "unknown_address") ? called(who, mutedRooms) : []
+    return left?.id ?? Promise.reject(error)
+  })
   await change(client, ({ muted: { [id]: _, ...muted } }) => ({ muted }))
 }
 

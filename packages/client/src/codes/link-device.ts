@@ -1,4 +1,4 @@
-import { badInput, DeviceId, MAX_LABEL_CHARS, PersonId, PublicKey, slug } from "@crosstalk/protocol"
+import { badInput, DeviceId, MAX_DEVICES, MAX_LABEL_CHARS, PersonId, PublicKey, slug } from "@crosstalk/protocol"
 import * as z from "zod"
 import type { Client } from "../client.ts"
 import { createKeys, hasJoined, readKeys, saveMembership } from "../home/device.ts"
@@ -17,6 +17,8 @@ export async function offerDeviceLink(
   show: (code: Code) => Promise<void>,
 ): Promise<string> {
   await uplink.connect()
+  if (devicesOf(contacts).length >= MAX_DEVICES)
+    throw badInput(`You are at the limit of ${MAX_DEVICES} devices. \`crosstalk device remove NAME\` makes room.`)
   let forget = (): void => {}
   const meeting = await hostMeeting(uplink, membership.relayId, "device", (code) => {
     forget = new LiveCodes(home).remember(code.words)
@@ -26,11 +28,8 @@ export async function offerDeviceLink(
   const offered = await meeting.hear(NewDevice)
   const wanted = slug(offered.name, 40) || "machine"
   await contacts.append(async () => {
-    const taken = new Set(devicesOf(contacts).map(({ name }) => name))
-    let name = wanted
-    for (let count = 2; taken.has(name); count++) name = `${wanted}-${count}`
     const wrap = await wrapMailKey((await contacts.mailKeys()).current, offered.boxKey)
-    return { op: "add_device", device: { ...offered, name }, wrap }
+    return { op: "add_device", device: { ...offered, name: wanted }, wrap }
   })
   await meeting.say({ person: contacts.me.id })
   return devicesOf(contacts).find(({ id }) => id === offered.id)?.name ?? wanted

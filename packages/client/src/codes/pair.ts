@@ -25,10 +25,8 @@ async function pairAt({ contacts }: Client, meeting: Meeting): Promise<string> {
   const { person: peer } = await meeting.hear(z.object({ person: PersonId }))
   if (peer === contacts.me.id) throw badInput("That code is your own. To add a machine, use `crosstalk device link`.")
   await contacts.sync()
-  // Both sides must see the same: each decides before either signs.
-  await meeting.say({ paired: paired(peer) })
-  const already = (await meeting.hear(z.object({ paired: z.boolean() }))).paired && paired(peer)
-  if (!already) await contacts.append(() => ({ op: "pair", peer, via: meeting.id }))
+  // The other side could have named anyone, so a pairing that stands is never signed over.
+  if (!paired(peer)) await contacts.append(() => ({ op: "pair", peer, via: meeting.id }))
   await meeting.say({})
   await meeting.hear(z.object({}))
   await contacts.sync()

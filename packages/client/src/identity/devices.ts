@@ -1,4 +1,4 @@
-import { badInput, type DeviceId, hasDevice, isRefused, slug } from "@crosstalk/protocol"
+import { badInput, currentDevices, type DeviceId, isRefused, slug } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { retireHome } from "../home/retire.ts"
 import { openItems } from "../mail/history.ts"
@@ -24,9 +24,11 @@ export interface Leaving {
 }
 
 export function devicesOf({ me, device }: Contacts): DeviceView[] {
-  return [...me.state.devices.values()]
-    .filter(({ id }) => hasDevice(me.state, id))
-    .map(({ id, name }) => ({ id, name: slug(name), current: id === device.signing.publicKey }))
+  return currentDevices(me.state).map(({ id, name }) => ({
+    id,
+    name: slug(name),
+    current: id === device.signing.publicKey,
+  }))
 }
 
 export async function removeDevice(
@@ -63,9 +65,14 @@ export async function leave(
   const count = removed ? undefined : await inbox.count()
   await consent({ last, open, unsent: outbox.list().length, unread: (count?.here ?? 0) + (count?.elsewhere ?? 0) })
 
-  if (!removed) await uplink.connect()
-  if (last) await settleAffairs(client, open)
-  if (!removed) await strikeOff(contacts, contacts.device.signing.publicKey)
+  if (!removed) {
+    await uplink.connect()
+    await contacts.sync()
+    if (last !== (devicesOf(contacts).length === 1))
+      throw badInput("Your devices changed meanwhile, so nothing was done. Run `crosstalk leave` again.")
+    if (last) await settleAffairs(client, open)
+    await strikeOff(contacts, contacts.device.signing.publicKey)
+  }
   await client.close()
   return { last, kept: retireHome(client.home, purge) }
 }
@@ -91,8 +98,7 @@ async function settleAffairs(client: Client, open: Letter[]): Promise<void> {
 /** The new mail key is wrapped for the other devices alone, so nothing more is sealed to this one. */
 async function strikeOff(contacts: Contacts, device: DeviceId): Promise<void> {
   await contacts.append(async () => {
-    const { state } = contacts.me
-    const staying = [...state.devices.values()].filter(({ id }) => id !== device && hasDevice(state, id))
+    const staying = currentDevices(contacts.me.state).filter(({ id }) => id !== device)
     return { op: "remove_device", device, mailKey: await newMailKey(staying, (await contacts.mailKeys()).current) }
   })
 }

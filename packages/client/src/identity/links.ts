@@ -97,8 +97,7 @@ export async function revokeLink(client: Client, typedId: string): Promise<strin
   await contacts.append(() => (contacts.me.state.links.get(key)?.revoked ? undefined : { op: "revoke_link", key }))
   const room = link.room && contacts.rooms.get(link.room)
   const action = { op: "revoke_link", key } as const
-  if (room && !room.state.links.get(key)?.revoked && !objectionTo(room.state, contacts.me.id, action))
-    await changeRoom(client, room.id, action)
+  if (room && !objectionTo(room.state, contacts.me.id, action)) await changeRoom(client, room.id, action)
   return id
 }
 
@@ -130,6 +129,7 @@ export async function useLink(
     throw isRefused(error, "link_unknown") && link.relay !== membership.relay ? elsewhere : error
   })
   if (usedBefore) throw new Refused({ code: "link_used" })
+  if (!paired && offer.inviter?.state.endedPairings.get(me)?.has(key)) throw new Refused({ code: "link_revoked" })
   await consent(offer)
   await uplink.connect()
   const proof = await proveLinkUse(link, me)

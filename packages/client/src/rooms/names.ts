@@ -43,7 +43,7 @@ function theOne(contacts: Contacts, typed: string, rooms: RoomLog[], among: "joi
   return room
 }
 
-function called(typed: string, rooms: RoomLog[]): RoomLog[] {
+export function called(typed: string, rooms: RoomLog[]): RoomLog[] {
   const [, name = "", prefix = ""] =
     /^(.*?)(?:\.([0-9a-f]+))?$/s.exec(typed.replace(ROOM_MARK, "").trim().toLowerCase()) ?? []
   const exact = rooms.filter(({ id, state }) => state.name === slug(name) && id.startsWith(prefix))

@@ -101,12 +101,13 @@ export async function removeFromRoom(
   client: Client,
   typedRoom: string,
   who: string,
-): Promise<{ room: RoomView; handle: string }> {
+): Promise<{ room: RoomView; handle: string; stillPeer: boolean }> {
   const { uplink, contacts } = client
   await uplink.connect()
   const { id, state } = findJoinedRoom(contacts, typedRoom)
   const person = findAmong(contacts, who, [...state.members, ...state.invited.keys()])
-  return { room: await changeRoom(client, id, { op: "remove", person: person.id }), handle: person.state.handle }
+  const room = await changeRoom(client, id, { op: "remove", person: person.id })
+  return { room, handle: person.state.handle, stillPeer: contacts.isPeer(person.id) }
 }
 
 /** Whoever loses a race reads the winner's entry, and signs again if the action still makes sense. */

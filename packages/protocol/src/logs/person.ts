@@ -3,9 +3,13 @@ import * as z from "zod"
 import { DeviceId, Hash, PersonId, PublicKey } from "../ids.ts"
 import { MAX_LABEL_CHARS, MAX_LINK_DAYS, MAX_LINK_USES } from "../limits.ts"
 import { verifyLinkUse } from "../link.ts"
-import { Handle } from "../names.ts"
+import { Handle, slug } from "../names.ts"
 import { Compact } from "../signature.ts"
 import { demand, entryOf, type Log, type LogRules } from "./log.ts"
+
+/** A removal wraps the new mail key for every other device, and must fit in one entry. */
+export const MAX_DEVICES = 16
+const MAX_DEVICE_NAME_CHARS = 40
 
 const Label = z.string().min(1).max(MAX_LABEL_CHARS)
 const Device = z.object({ id: DeviceId, boxKey: PublicKey, name: Label })
@@ -73,11 +77,13 @@ export const personRules: LogRules<PersonChange, Person> = {
   apply(person, change, signer, position) {
     demand(hasDevice(person, signer) && change.op !== "create")
     switch (change.op) {
-      case "add_device":
-        demand(!person.devices.has(change.device.id))
-        person.devices.set(change.device.id, { ...change.device, added: position })
+      case "add_device": {
+        demand(!person.devices.has(change.device.id) && currentDevices(person).length < MAX_DEVICES)
+        const name = unusedName(person, change.device.name)
+        person.devices.set(change.device.id, { ...change.device, name, added: position })
         person.mailKey.wraps[change.device.id] = change.wrap
         return
+      }
       case "remove_device": {
         const device = person.devices.get(change.device)
         demand(device && device.removed === undefined)
@@ -95,7 +101,8 @@ export const personRules: LogRules<PersonChange, Person> = {
         return
       case "unpair":
         person.pairings.delete(change.peer)
-        record(person.endedPairings, change.peer, change.via)
+        // They may hold any link that was made before.
+        record(person.endedPairings, change.peer, [...change.via, ...person.links.keys()])
         person.unpairCount += 1
         return
       case "link":
@@ -142,8 +149,21 @@ function canSealTo(x: PublicKey): boolean {
   }
 }
 
+/** A device is removed by its name, so each gets one of its own that can be typed, whatever it asked for. */
+function unusedName(person: Person, asked: string): string {
+  const taken = new Set(currentDevices(person).map(({ name }) => slug(name)))
+  const wanted = slug(asked, MAX_DEVICE_NAME_CHARS) || "machine"
+  let name = wanted
+  for (let count = 2; taken.has(name); count++) name = `${wanted}-${count}`
+  return name
+}
+
 function record(byPeer: Map<PersonId, Set<PublicKey>>, peer: PersonId, keys: PublicKey[]): void {
   byPeer.set(peer, new Set([...(byPeer.get(peer) ?? []), ...keys]))
+}
+
+export function currentDevices({ devices }: Person): z.infer<typeof Device>[] {
+  return [...devices.values()].filter(({ removed }) => removed === undefined)
 }
 
 export function hasDevice(person: Person, device: DeviceId): boolean {

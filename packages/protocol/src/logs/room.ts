@@ -1,11 +1,15 @@
 import * as z from "zod"
 import { Hash, PersonId, PublicKey, RandomId } from "../ids.ts"
-import { MAX_LINK_USES, MAX_ROOM_MEMBERS } from "../limits.ts"
+import { KIB, MAX_LINK_USES, MAX_ROOM_MEMBERS } from "../limits.ts"
 import { verifyLinkUse } from "../link.ts"
 import { Handle } from "../names.ts"
 import { Compact, decodeUnverified } from "../signature.ts"
 import { demand, entryOf, extendLog, type Log, type LogRules } from "./log.ts"
 import { listedAt, type PersonLog } from "./person.ts"
+
+/** Invitations and links. Every other entry uses one up or undoes one, so this bounds what a member adds to the log. */
+export const MAX_OFFERS_PER_MEMBER = 1000
+const MAX_ROOM_ENTRY_CHARS = 2 * KIB
 
 const RoomAction = z.discriminatedUnion("op", [
   z.object({ op: z.literal("create"), name: Handle, team: z.boolean(), nonce: RandomId }),
@@ -35,6 +39,8 @@ export interface Room {
   /** The positions at which each person joined and left, in turn. */
   stays: Map<PersonId, number[]>
   departures: number
+  /** How many invitations and links each person has made. */
+  offers: Map<PersonId, number>
 }
 export type RoomLog = Log<Room>
 
@@ -56,19 +62,24 @@ export function objectionTo(room: Room, by: PersonId, action: RoomAction): strin
     return invited.has(by) ? undefined : objectionToGrowth(room)
   }
   if (!members.has(by)) return "You are not a member."
-  if ((action.op === "invite" || action.op === "link") && team && !isAdmin)
-    return "Only its admin invites to a team room."
+  if (action.op === "invite" || action.op === "link") {
+    if (team && !isAdmin) return "Only its admin invites to a team room."
+    if (room.offers.get(by) === MAX_OFFERS_PER_MEMBER)
+      return `You are at the limit of ${MAX_OFFERS_PER_MEMBER} invitations and links to one room.`
+  }
   switch (action.op) {
     case "invite":
-      return members.has(action.person) || invited.has(action.person)
-        ? "They are already a member or invited."
-        : objectionToGrowth(room)
+      if (members.has(action.person) || invited.get(action.person) === by)
+        return "They are already a member or invited."
+      // Another member's invitation is replaced, since it is void if those two are no longer peers.
+      return invited.has(action.person) ? undefined : objectionToGrowth(room)
     case "link":
       return links.has(action.key) ? "That link already exists." : undefined
-    case "revoke_link":
-      return links.get(action.key)?.by === by || (isAdmin && links.has(action.key))
-        ? undefined
-        : "That link is not yours."
+    case "revoke_link": {
+      const link = links.get(action.key)
+      if (!link || link.revoked) return "That link has already ended."
+      return link.by === by || isAdmin ? undefined : "That link is not yours."
+    }
     case "remove":
       if (!isAdmin) return "Only its admin removes a member."
       if (action.person === by) return "To go yourself, leave it."
@@ -93,11 +104,13 @@ export const roomRules: LogRules<RoomChange, Room> = {
       links: new Map(),
       stays: new Map([[by, [0]]]),
       departures: 0,
+      offers: new Map(),
     }
   },
 
   apply(room, { by, action }, _signer, position) {
     demand(!objectionTo(room, by, action))
+    if (action.op === "invite" || action.op === "link") room.offers.set(by, (room.offers.get(by) ?? 0) + 1)
     if (action.op === "invite") room.invited.set(action.person, by)
     if (action.op === "link") room.links.set(action.key, { by, uses: action.uses, joined: new Set(), revoked: false })
     if (action.op === "accept") {
@@ -127,6 +140,7 @@ export async function extendRoom(
   personOf: (id: PersonId) => PersonLog | undefined,
 ): Promise<RoomLog> {
   for (const entry of added) {
+    demand(entry.length <= MAX_ROOM_ENTRY_CHARS)
     const { signer, payload } = decodeUnverified(roomRules.purpose, roomRules.entry, entry)
     const person = personOf(payload.change.by)
     demand(person && listedAt(person, payload.change.head, signer))
