@@ -9,6 +9,9 @@ import { type Puppet, startPuppet } from "./puppet.ts"
 export const NOTICE = /<crosstalk>\d+ messages? from /
 export const READ = "mcp__plugin_crosstalk_crosstalk__crosstalk_read"
 export const SEND = "mcp__plugin_crosstalk_crosstalk__crosstalk_send"
+export const ASK = "mcp__plugin_crosstalk_crosstalk__crosstalk_ask"
+export const ANSWER = "mcp__plugin_crosstalk_crosstalk__crosstalk_answer"
+export const HANDOFF = "mcp__plugin_crosstalk_crosstalk__crosstalk_handoff"
 export const PEERS = "mcp__plugin_crosstalk_crosstalk__crosstalk_peers"
 
 type Peers = Awaited<ReturnType<typeof listPeers>>
@@ -17,8 +20,8 @@ type Peers = Awaited<ReturnType<typeof listPeers>>
 export class Desk extends Machine {
   handle = ""
 
-  constructor(command = BUILT) {
-    super(command, scratchFolder("my project"))
+  constructor(command = BUILT, project = scratchFolder("my project")) {
+    super(command, project)
     const home = scratchFolder("my home")
     this.env = prepareClaude({ ...this.env, HOME: home, CROSSTALK_HOME: join(home, "crosstalk") }, this.cwd)
   }
@@ -56,14 +59,17 @@ export class Desk extends Machine {
 }
 
 /** One relay for the whole file, with Paul as its admin. Each test invites a colleague of its own. */
-export function openOffice(): { paul: Desk; invited(name: string): Promise<Desk> } {
+export function openOffice(): { paul: Desk; invited(name: string, project?: string, by?: Desk): Promise<Desk> } {
   const paul = new Desk()
   beforeAll(async () => {
     const relay = await paul.relay({ CROSSTALK_SENDS_PER_MINUTE: "0" })
     await paul.joinWithPlugin(relay.link, "Paul")
   })
   afterAll(stopAll)
-  return { paul, invited: async (name) => new Desk().joinWithPlugin(await paul.invite(), name) }
+  return {
+    paul,
+    invited: async (name, project, by = paul) => new Desk(BUILT, project).joinWithPlugin(await by.invite(), name),
+  }
 }
 
 /** Expects a notice and answers it with a read, which no dialog may stall. Gives what the read returned. */
