@@ -1,12 +1,32 @@
 import type { Measure } from "./measure.ts"
+import { ask } from "./measures/ask.ts"
 import { burst } from "./measures/burst.ts"
 import { cli } from "./measures/cli.ts"
+import { decide } from "./measures/decide.ts"
 import { definitions } from "./measures/definitions.ts"
 import { disk } from "./measures/disk.ts"
+import { handoff } from "./measures/handoff.ts"
+import { history } from "./measures/history.ts"
 import { hooks } from "./measures/hooks.ts"
 import { notice } from "./measures/notice.ts"
 import { peers } from "./measures/peers.ts"
 import { read } from "./measures/read.ts"
+import { slices } from "./measures/slices.ts"
 import { startup } from "./measures/startup.ts"
 
-export const MEASURES: Measure[] = [notice, read, peers, burst, cli, startup, hooks, definitions, disk]
+export const MEASURES: Measure[] = [
+  notice,
+  read,
+  peers,
+  burst,
+  cli,
+  slices,
+  ask,
+  handoff,
+  decide,
+  history,
+  startup,
+  hooks,
+  definitions,
+  disk,
+]

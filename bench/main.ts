@@ -15,7 +15,7 @@ async function bench({ measures, quick, jsonFile }: Options): Promise<number> {
   if (binaries && measures.some(({ usesDatabase }) => usesDatabase)) postgres = await startPostgres(binaries)
   const figures = await runMeasures(measures, postgres, quick)
   const notes = [
-    "Real processes on loopback, with sealing and fsync on and the send limit off.",
+    "Real processes on loopback, with sealing and fsync on, and the send limit and notice budgets off.",
     "No peer was run. A stated baseline is quoted from an earlier measurement on a two-core Linux machine.",
   ]
   if (!binaries) notes.push("PostgreSQL is not installed (no initdb), so only the embedded database was measured.")

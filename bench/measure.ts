@@ -15,6 +15,8 @@ export interface Measure {
   name: string
   /** Whether it is run once on each database. */
   usesDatabase: boolean
+  /** Whether it needs a relay that holds no other measure's mail. */
+  startsEmpty?: boolean
   /** Throws if what it timed did not really happen. */
   run(stage: Stage, quick: boolean): Promise<Figure[]>
 }

@@ -10,16 +10,22 @@ export async function runMeasures(
   quick: boolean,
 ): Promise<Result[]> {
   console.error("Starting the relays and pairing two people")
-  const stages: [string, Stage][] = [["embedded", await openStage()]]
-  if (postgres) stages.push(["PostgreSQL", await openStage(await createDatabase(postgres.url))])
+  const shared = await openStages(postgres)
 
   const results: Result[] = []
-  for (const { name, usesDatabase, run } of measures) {
+  for (const { name, usesDatabase, startsEmpty, run } of measures) {
     console.error(`Measuring ${name}`)
+    const stages = startsEmpty ? await openStages(postgres) : shared
     for (const [database, stage] of usesDatabase ? stages : stages.slice(0, 1)) {
       const figures = await run(stage, quick)
       results.push(...figures.map((figure) => ({ measure: name, ...(usesDatabase && { database }), ...figure })))
     }
   }
   return results
+}
+
+async function openStages(postgres: Postgres | undefined): Promise<[string, Stage][]> {
+  const stages: [string, Stage][] = [["embedded", await openStage()]]
+  if (postgres) stages.push(["PostgreSQL", await openStage(await createDatabase(postgres.url))])
+  return stages
 }

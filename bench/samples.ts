@@ -21,3 +21,14 @@ export function percentile(name: string, rank: number, times: number[]): Figure 
   if (value === undefined) throw new Error(`No samples for ${name}.`)
   return { name: `${name}, p${rank}`, value, unit: "ms", samples: times.length }
 }
+
+/** The median of each step of some rounds, named by the step and `size`. */
+export function medians(rounds: Record<string, number>[], size: string): Figure[] {
+  return Object.keys(rounds[0] ?? {}).map((step) =>
+    percentile(
+      `${step}, ${size}`,
+      50,
+      rounds.flatMap((round) => round[step] ?? []),
+    ),
+  )
+}

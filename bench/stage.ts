@@ -1,6 +1,7 @@
 import assert from "node:assert/strict"
 import { type Machine, pairedMachines, stop } from "@crosstalk/test/machine"
 import type { Host } from "@crosstalk/test/mcp"
+import { sharedProject } from "@crosstalk/test/project"
 import { until } from "@crosstalk/test/until"
 
 export const SESSION_ENV = { CROSSTALK_WAKE: "channel" }
@@ -11,11 +12,14 @@ export interface Stage {
   marie: Machine
   /** Gives each of them one idle session for as long as `work` takes. */
   withSessions<Value>(work: (paul: Host, marie: Host) => Promise<Value>): Promise<Value>
+  /** The same, with each of them in a fresh clone of one project. */
+  inProject<Value>(work: (paul: Host, marie: Host) => Promise<Value>): Promise<Value>
 }
 
 export async function openStage(databaseUrl = ""): Promise<Stage> {
   const { paul, marie } = await pairedMachines({ CROSSTALK_SENDS_PER_MINUTE: "0", DATABASE_URL: databaseUrl })
-  return {
+  await Promise.all([paul, marie].map(prepare))
+  const stage: Stage = {
     paul,
     marie,
     async withSessions(work) {
@@ -30,5 +34,23 @@ export async function openStage(databaseUrl = ""): Promise<Stage> {
         await Promise.all(sessions.map((session) => stop(session.process, "SIGTERM")))
       }
     },
+    async inProject(work) {
+      const folders = [paul.cwd, marie.cwd] as const
+      const clone = sharedProject()
+      paul.cwd = clone()
+      marie.cwd = clone()
+      try {
+        return await stage.withSessions(work)
+      } finally {
+        paul.cwd = folders[0]
+        marie.cwd = folders[1]
+      }
+    },
   }
+  return stage
+}
+
+/** Each person's set-up, before any session opens. A budget would hold back the notices that are being timed. */
+async function prepare(person: Machine): Promise<void> {
+  await person.json("attention", "--notices", "off", "--exchanges", "off")
 }

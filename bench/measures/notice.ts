@@ -1,10 +1,8 @@
 import assert from "node:assert/strict"
 import { type Host, idIn } from "@crosstalk/test/mcp"
-import { awaitReceipt, readEverything, uniqueText } from "../mail.ts"
+import { awaitReceipt, nextNotice, readEverything, uniqueText } from "../mail.ts"
 import type { Measure } from "../measure.ts"
 import { percentile, sample, timed } from "../samples.ts"
-
-const PATIENCE_MS = 15_000
 
 export const notice: Measure = {
   name: "notice",
@@ -30,11 +28,4 @@ async function sendToNotice(paul: Host, marie: Host, text: string): Promise<numb
   assert((await readEverything(marie)).join("") === text, "Marie did not read what Paul sent.")
   await awaitReceipt(paul, idIn(sent))
   return ms
-}
-
-function nextNotice(session: Host): Promise<string> {
-  return new Promise((resolve, reject) => {
-    session.onNotice = resolve
-    setTimeout(() => reject(new Error("No notice came.")), PATIENCE_MS).unref()
-  })
 }
