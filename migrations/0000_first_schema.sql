@@ -1,3 +1,13 @@
+CREATE TABLE "approvals" (
+	"person" text NOT NULL,
+	"id" text NOT NULL,
+	"connection" text NOT NULL,
+	"request" text NOT NULL,
+	"verdict" text,
+	"lease_until" timestamp with time zone NOT NULL,
+	CONSTRAINT "approvals_person_id_pk" PRIMARY KEY("person","id")
+);
+--> statement-breakpoint
 CREATE TABLE "attention" (
 	"person" text PRIMARY KEY NOT NULL,
 	"version" integer NOT NULL,
@@ -23,6 +33,7 @@ CREATE TABLE "deliveries" (
 	"session" text,
 	"repo" text,
 	"branch" text,
+	"sent_by" text,
 	"holder" text,
 	"passed_by" text[] DEFAULT '{}' NOT NULL,
 	"status" text DEFAULT 'stored' NOT NULL,
@@ -169,6 +180,7 @@ CREATE TABLE "slots" (
 	"expires_at" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE "approvals" ADD CONSTRAINT "approvals_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "attention" ADD CONSTRAINT "attention_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "devices" ADD CONSTRAINT "devices_person_people_id_fk" FOREIGN KEY ("person") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "links" ADD CONSTRAINT "links_inviter_people_id_fk" FOREIGN KEY ("inviter") REFERENCES "public"."people"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint

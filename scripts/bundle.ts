@@ -30,7 +30,10 @@ const plugin: BuildOptions = { ...shared, outdir: "dist/plugin", outExtension: {
 rmSync("dist", { recursive: true, force: true })
 await Promise.all([
   build({ ...shared, outdir: "dist", entryPoints: { crosstalk: "apps/cli/src/main.ts" } }),
-  build({ ...plugin, entryPoints: { server: "apps/mcp/src/plugin/server-main.ts" } }),
+  build({
+    ...plugin,
+    entryPoints: { server: "apps/mcp/src/plugin/server-main.ts", approval: "apps/mcp/src/plugin/approval-main.ts" },
+  }),
   build({ ...plugin, entryPoints: { hook: "apps/mcp/src/wake/hook-main.ts" }, splitting: false }),
 ])
 cpSync("migrations", "dist/migrations", { recursive: true })

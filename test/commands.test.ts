@@ -28,6 +28,7 @@ beforeAll(async () => {
   paul = new Machine()
   relay = await paul.relay({
     CROSSTALK_PORT: String(port),
+    CROSSTALK_SENDS_PER_MINUTE: "0",
     CROSSTALK_PUBLIC_URL: `http://127.0.0.1:${port}/, ${forwardUrl}`,
   })
   await paul.join(relay.link, "Paul")
@@ -235,6 +236,48 @@ test("the server starts with no identity, says what to do, and comes online afte
   })
   expect(await session.use("send", { to: "paul", text: "hi", intent: " FYI", thread: null })).toContain("stored")
   await paul.readTexts()
+})
+
+test("a receiver killed 100 messages into a backlog of 1,000 loses none", async () => {
+  const { machine } = await guest()
+  const worker = { env: { CROSSTALK_SESSION_NAME: "worker" } }
+  const [planner, first] = [await machine.session(), await machine.session(worker)]
+  await first.use("peers")
+  const numbers = Array.from({ length: 1000 }, (_, number) => `task-${number}`)
+  await Promise.all(numbers.map((task) => planner.use("send", { to: "me/worker", text: `${task} ${"x".repeat(40)}` })))
+
+  const seen = new Set<string>()
+  const readInto = async (session) => {
+    for (const task of (await session.use("read")).match(/task-\d+/g) ?? []) seen.add(task)
+  }
+  while (seen.size < 100) await readInto(first)
+  expect(seen.size).toBeLessThan(500)
+  await stop(first.process, "SIGKILL")
+  const second = await machine.session(worker)
+  await expect.poll(() => readInto(second).then(() => seen.size), { timeout: 40_000 }).toBe(1000)
+})
+
+test("watch shows sessions and traffic harmlessly and consumes nothing, and approve needs a terminal", async () => {
+  const { handle, machine } = await guest()
+  const watching = machine.spawn(["watch", "--project", "Shop"])
+  let shown = ""
+  watching.stdout.on("data", (chunk) => {
+    shown += chunk
+  })
+  for (const [name, project] of [
+    ["api", "shop"],
+    ["blog", "blog"],
+  ]) {
+    await (await machine.session({ env: { CROSSTALK_SESSION_NAME: name, CROSSTALK_SESSION_PROJECT: project } })).use(
+      "peers",
+    )
+  }
+  await paul.json("send", `${handle}/blog`, "elsewhere")
+  await paul.json("send", `${handle}/api`, "red \u001b[31m alert")
+  await expect.poll(() => shown).toMatch(/me\/api: idle.*from=paul.*red \\u\{1b\}\[31m alert/s)
+  expect(shown).not.toMatch(/blog|elsewhere/)
+  expect(await machine.json("read", "--all")).toHaveLength(2)
+  await expect(machine.json("approve")).rejects.toThrow("Only a person at a terminal")
 })
 
 test("with no relay the server still starts, queues a send and explains a read", async () => {

@@ -116,7 +116,7 @@ onEachDatabase((newRelay) => {
     await first.hook("UserPromptSubmit")
     await expect
       .poll(async () => (await ana.peers())[0].sessions)
-      .toEqual([
+      .toMatchObject([
         { name: "api", repo: "example.com/acme/api", branch: "fix/login", state: "busy" },
         { name: "api-2", repo: "example.com/acme/api", branch: "main", state: "idle" },
       ])

@@ -12,6 +12,7 @@ export interface SessionOptions {
   name?: string
   wake?: "hooks" | "channel"
   headless?: boolean
+  env?: Record<string, string>
   timing?: Partial<Timing>
 }
 
@@ -76,6 +77,7 @@ export class Person {
     name,
     wake = "channel",
     headless,
+    env,
     timing,
   }: SessionOptions = {}): Promise<TestSession> {
     const settings = readSettings(this.home, {
@@ -83,6 +85,7 @@ export class Person {
       CROSSTALK_SESSION_NAME: name,
       CROSSTALK_WAKE: wake,
       CLAUDE_CODE_ENTRYPOINT: headless ? "sdk-cli" : undefined,
+      ...env,
     })
     const [input, output] = [new PassThrough(), new PassThrough()]
     const served = serve(settings, { input, output }, new AbortController().signal, { ...TIMING, ...timing })

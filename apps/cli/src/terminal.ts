@@ -47,9 +47,15 @@ export class Terminal {
 
   /** For what `--yes` may not answer. */
   async humanAgrees(question: string, initialValue = false): Promise<boolean> {
-    if (!this.interactive) return false
+    return (await this.humanAnswers(question, initialValue)) === true
+  }
+
+  /** Undefined if there is nobody to ask, or they cancel. */
+  async humanAnswers(question: string, initialValue = false): Promise<boolean | undefined> {
+    if (!this.interactive) return undefined
     const { confirm } = await import("@clack/prompts")
-    return (await confirm({ message: harmless(question), initialValue, output: process.stderr })) === true
+    const answer = await confirm({ message: harmless(question), initialValue, output: process.stderr })
+    return typeof answer === "boolean" ? answer : undefined
   }
 
   async insist(question: string): Promise<void> {

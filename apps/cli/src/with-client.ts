@@ -3,7 +3,9 @@ import { readSettings } from "@crosstalk/client/settings"
 import type { Terminal } from "./terminal.ts"
 
 export async function withClient<Value>(terminal: Terminal, work: (client: Client) => Promise<Value>): Promise<Value> {
-  const client = new Client({ home: readSettings().home, folder: process.cwd() })
+  // A command that a session runs inherits its environment, and so its send rules.
+  const { home, session } = readSettings()
+  const client = new Client({ home, session, folder: process.cwd() })
   client.on("news", (line) => terminal.aside(line))
   try {
     return await work(client)

@@ -1,7 +1,9 @@
-import { Client, type Status } from "@crosstalk/client"
+import { Client, checkSendRules, type Status } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { badInput, SECOND_MS } from "@crosstalk/protocol"
+import { serveAsApprover } from "./host/approver.ts"
 import { isHeadless } from "./host/claude.ts"
+import { Conversation } from "./host/conversation.ts"
 import { answerHook } from "./host/hooks.ts"
 import { probeState } from "./host/probe.ts"
 import { Turn } from "./host/turn.ts"
@@ -22,6 +24,7 @@ export class Agent {
   readonly #timing: Timing
   readonly #line: HostLine
   readonly #turn = new Turn()
+  readonly #conversation = new Conversation()
   readonly #tools: Tools
   readonly #calls = new Set<Promise<unknown>>()
   readonly #news: string[] = []
@@ -33,7 +36,7 @@ export class Agent {
     this.#settings = settings
     this.#line = line
     this.#timing = timing
-    this.#tools = new Tools(toolHandlers(this.#turn, timing.foregroundMs), {
+    this.#tools = new Tools(toolHandlers(this.#turn, this.#conversation, timing.foregroundMs), {
       turn: this.#turn,
       client: () => this.#client(),
       takeNews: () => this.#news.splice(0),
@@ -77,12 +80,13 @@ export class Agent {
 
   #client(): Client {
     if (this.#joined) return this.#joined.client
-    const { home, folder, sessionName, host } = this.#settings
-    const client = new Client({ home, folder, patienceMs: this.#timing.patienceMs })
+    const { home, folder, host } = this.#settings
+    checkSendRules(this.#settings.session)
+    const client = new Client({ home, folder, session: this.#settings.session, patienceMs: this.#timing.patienceMs })
     const waker = this.#waker()
     const turn = this.#turn
     turn.wakeable ||= waker.ready
-    const session = client.attend(sessionName, (): Status => {
+    const session = client.attend((): Status => {
       return {
         state: turn.state,
         wakeable: turn.wakeable,
@@ -91,12 +95,22 @@ export class Agent {
         overBudget: this.#joined?.announcer.gate.overBudget ?? [],
       }
     })
+    session.movers = () => [...turn.movers]
+    serveAsApprover(client, this.#line.askHuman)
     client.on("news", (line) => {
       this.#news.push(line)
       if (turn.state === "idle") waker.nudge()
     })
     this.#joined = { client, waker, announcer: new Announcer(client, session, turn, waker, this.#timing) }
+    this.#follow(host.conversation)
     return client
+  }
+
+  #follow(conversation: string | undefined): void {
+    if (!this.#joined) return
+    this.#conversation.became(this.#joined.client, conversation).catch((error: Error) => {
+      this.#news.push(`This conversation's earlier registration could not be restored. ${error.message}`)
+    })
   }
 
   #waker(): Waker {
@@ -116,6 +130,7 @@ export class Agent {
       turn: this.#turn,
       client: this.#joined?.client,
       announcer: this.#joined?.announcer,
+      onConversation: (id) => this.#follow(id),
       tell: (line) => this.#news.push(line),
       publish: async () => this.#joined?.client.session?.publish(),
       takeNews: () => this.#news.splice(0),

@@ -27,7 +27,7 @@ export interface Call {
   /** Fires when the call is over: cancelled, or its result written out. */
   over: AbortSignal
   progress(done: number, total: number, message: string): void
-  /** Asks the human in a dialog of the host's, which no model can answer. False where there is none. */
+  /** Whether the human says yes to it, in a dialog. */
   confirm(question: string): Promise<boolean>
 }
 
@@ -46,6 +46,8 @@ export interface Streams {
 /** What the server can say to its host unasked. */
 export interface HostLine {
   sendOnChannel(content: string): Promise<void>
+  /** In a dialog of the host's, which no model can answer. Undefined if it is dismissed, or the host has none. */
+  askHuman(question: string, signal: AbortSignal): Promise<boolean | undefined>
   /** Resolves when the host has finished its handshake. */
   initialized: Promise<void>
 }
@@ -80,6 +82,16 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
     { name: "crosstalk", version: VERSION },
     { capabilities: { tools: {}, experimental }, instructions: service.instructions },
   )
+  const askHuman: HostLine["askHuman"] = (message, signal) =>
+    server
+      .elicitInput(
+        { message, requestedSchema: { type: "object", properties: {} } },
+        { signal, timeout: DIALOG_TIMEOUT_MS },
+      )
+      .then(
+        ({ action }) => (action === "cancel" ? undefined : action === "accept"),
+        () => undefined,
+      )
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: service.list() }))
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal, sendNotification }) => {
     const over = new AbortController()
@@ -95,16 +107,7 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
           params: { progressToken, progress, total, message },
         }).catch(() => {})
       },
-      confirm: (message) =>
-        server
-          .elicitInput(
-            { message, requestedSchema: { type: "object", properties: {} } },
-            { signal, timeout: DIALOG_TIMEOUT_MS },
-          )
-          .then(
-            ({ action }) => action === "accept",
-            () => false,
-          ),
+      confirm: async (question) => (await askHuman(question, signal)) === true,
     })
     const written = (): void => {
       try {
@@ -122,6 +125,7 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
   await server.connect(transport)
   return {
     initialized,
+    askHuman,
     sendOnChannel: (content) => server.notification({ method: "notifications/claude/channel", params: { content } }),
   }
 }

@@ -13,11 +13,14 @@ import { Outbox } from "./mail/outbox.ts"
 import { blind, PresenceKeys } from "./presence/presence-keys.ts"
 import { Session, type Status } from "./presence/session.ts"
 import { type Place, Workspace } from "./presence/workspace.ts"
+import { Profile } from "./sessions/profile.ts"
+import type { SessionSettings } from "./settings.ts"
 
 export interface ClientOptions {
   home: string
   /** Where the person or their agent is working. */
   folder: string
+  session?: SessionSettings
   patienceMs?: number
 }
 
@@ -34,16 +37,18 @@ export class Client extends EventEmitter<{ news: [string] }> {
   readonly inbox: Inbox
   readonly outbox: Outbox
   readonly workspace: Workspace
+  readonly profile: Profile
   readonly trust: Trust
   readonly away: AwayLog
   /** A command in a terminal has none. */
   session: Session | undefined
 
   /** Reads the home folder and dials nothing. */
-  constructor({ home, folder, patienceMs }: ClientOptions) {
+  constructor({ home, folder, session, patienceMs }: ClientOptions) {
     super()
     const { keys, membership } = readDevice(home)
     this.home = home
+    this.profile = new Profile(session)
     this.membership = membership
     this.uplink = new Uplink(membership, keys.signing, patienceMs)
     this.sessionNames = new SessionNames(home)
@@ -90,8 +95,9 @@ export class Client extends EventEmitter<{ news: [string] }> {
   }
 
   /** Makes this client an agent session, which stays connected and is offered mail. */
-  attend(name: string | undefined, status: () => Status): Session {
-    this.session = new Session(this, name, status)
+  attend(status: () => Status): Session {
+    this.session = new Session(this, status)
+    this.inbox.reader = this.session.id
     this.uplink.keepUp()
     return this.session
   }

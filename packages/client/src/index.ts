@@ -3,6 +3,7 @@ export { Client } from "./client.ts"
 export { passingOnly } from "./connection/passing.ts"
 export { tryGit } from "./git.ts"
 export { hasJoined } from "./home/device.ts"
+export { Registrations } from "./home/registrations.ts"
 export { findPeer } from "./identity/addresses.ts"
 export { devicesOf, leave, removeDevice } from "./identity/devices.ts"
 export { joinRelay, type Offer } from "./identity/join.ts"
@@ -14,7 +15,7 @@ export type { Letter } from "./mail/letter.ts"
 export type { Override, Sent } from "./mail/post.ts"
 export { receipts } from "./mail/receipts.ts"
 export { send } from "./mail/send.ts"
-export { listPeers } from "./presence/peers.ts"
+export { listPeers, peerOf } from "./presence/peers.ts"
 export type { Session, Status } from "./presence/session.ts"
 export { roomAddress } from "./rooms/names.ts"
 export {
@@ -27,11 +28,21 @@ export {
   type RoomView,
   removeFromRoom,
 } from "./rooms/rooms.ts"
+export {
+  type ApprovalRequest,
+  giveVerdict,
+  pendingApprovals,
+  requestApproval,
+  showApproval,
+} from "./sessions/approvals.ts"
+export type { Registration } from "./sessions/profile.ts"
+export { checkSendRules } from "./sessions/send-rules.ts"
+export { watch } from "./sessions/watch.ts"
 export type { SliceRequest } from "./slices/build.ts"
 export { downloadSlice } from "./slices/transfer.ts"
 export { type Fence, freshFence, harmless, harmlessJson, oneLine } from "./text/fence.ts"
 export { bodyOf, headingOf, showLetter, sliceLine, wordsOf } from "./text/letters.ts"
-export { showPeers, showReceipts, showSent } from "./text/results.ts"
+export { sessionLine, showPeers, showReceipts, showSent } from "./text/results.ts"
 export { showRooms, termsOf } from "./text/rooms.ts"
 export { sliceText } from "./text/slices.ts"
 export { plural, shortened } from "./text/words.ts"

@@ -2,30 +2,61 @@
 import { resolve } from "node:path"
 import { defaultHome } from "./platform.ts"
 
+export interface SessionSettings {
+  name?: string
+  role?: string
+  project?: string
+  /** Addresses or roles. */
+  allow?: string[]
+  block?: string[]
+  broadcastRoles?: string[]
+}
+
 export interface Settings {
   home: string
   /** The folder that the session works in. */
   folder: string
-  sessionName: string | undefined
+  session: SessionSettings
+  /** Set if this session's permission prompts also go to its own person. */
+  approvals: { approver: string | undefined } | undefined
   wake: string
   searchPath: string
   /** Where Claude Code keeps its settings, if not in the usual place. */
   claudeConfig: string | undefined
   /** What Claude Code tells the processes that it starts. */
-  host: { pid: number; entrypoint: string | undefined }
+  host: { pid: number; entrypoint: string | undefined; conversation: string | undefined }
 }
 
 /** `installedHome` is where the plugin was installed from, for a Claude Code that starts with other variables. */
 export function readSettings(installedHome?: string, env: NodeJS.ProcessEnv = process.env): Settings {
   const setting = (name: string): string | undefined => env[name]?.trim() || undefined
+  const list = (name: string): string[] | undefined =>
+    setting(name)
+      ?.split(",")
+      .map((entry) => entry.trim())
+      .filter(Boolean)
   return {
     home: resolve(setting("CROSSTALK_HOME") ?? installedHome ?? defaultHome()),
     folder: setting("CLAUDE_PROJECT_DIR") ?? process.cwd(),
-    sessionName: setting("CROSSTALK_SESSION_NAME"),
+    session: {
+      name: setting("CROSSTALK_SESSION_NAME"),
+      role: setting("CROSSTALK_SESSION_ROLE"),
+      project: setting("CROSSTALK_SESSION_PROJECT"),
+      allow: list("CROSSTALK_DM_ALLOW"),
+      block: list("CROSSTALK_DM_BLOCK"),
+      broadcastRoles: list("CROSSTALK_BROADCAST_ROLES"),
+    },
+    approvals: /^(1|true|yes|on)$/i.test(setting("CROSSTALK_APPROVALS") ?? "")
+      ? { approver: setting("CROSSTALK_APPROVER") }
+      : undefined,
     wake: setting("CROSSTALK_WAKE")?.toLowerCase() ?? "hooks",
     searchPath: env.PATH ?? "",
     claudeConfig: setting("CLAUDE_CONFIG_DIR"),
-    host: { pid: process.ppid, entrypoint: setting("CLAUDE_CODE_ENTRYPOINT") },
+    host: {
+      pid: process.ppid,
+      entrypoint: setting("CLAUDE_CODE_ENTRYPOINT"),
+      conversation: setting("CLAUDE_CODE_SESSION_ID"),
+    },
   }
 }
 

@@ -39,6 +39,7 @@ const ChunkData = z
   .string()
   .max(Math.ceil(SLICE_CHUNK_BYTES / 3) * 4)
   .regex(/^[A-Za-z0-9+/]*={0,2}$/)
+const Approval = Compact.max(32 * KIB)
 const Version = z.string().regex(/^[\w.+-]{1,100}$/)
 
 /** The entries of a log that the client lacks. A person's comes with what the relay holds of their presence grants. */
@@ -144,7 +145,10 @@ export const memberRequests = {
     result: Page,
   },
   /** Mail sent and received, read or not, newest first. `open` keeps only the items that still wait on someone. */
-  "mail.history": { params: z.object({ before: z.int().min(0).optional(), open: z.boolean() }), result: Page },
+  "mail.history": {
+    params: z.object({ before: z.int().min(0).optional(), after: z.int().min(0).optional(), open: z.boolean() }),
+    result: Page,
+  },
   /** Until `item.unwatch`, an answer to this ask is for this connection alone, skips holds and wakes nobody. */
   "item.watch": {
     params: z.object({ id: RandomId }),
@@ -152,6 +156,16 @@ export const memberRequests = {
     result: z.object({ item: Item.nullish(), answer: Mail.optional(), prospect: Prospect, asked: z.boolean() }),
   },
   "item.unwatch": { params: z.object({ id: RandomId }), result: Nothing },
+  /** Posts or renews a permission prompt. It ends with this connection. */
+  "approval.ask": {
+    params: z.object({ id: RandomId, request: Approval }),
+    result: z.object({ verdict: Approval.nullish() }),
+  },
+  "approval.list": { params: Nothing, result: z.object({ requests: z.array(Approval) }) },
+  "approval.answer": {
+    params: z.object({ id: RandomId, verdict: Approval }),
+    result: z.object({ counted: z.boolean() }),
+  },
   "slice.put": { params: ChunkAddress.extend({ data: ChunkData }), result: Nothing },
   "slice.get": { params: ChunkAddress, result: z.object({ data: z.string() }) },
   "mail.get": { params: z.object({ id: RandomId }), result: Mail },
@@ -204,6 +218,7 @@ export const RelayEvent = z.discriminatedUnion("event", [
   /** Offered mail that has been read, or has moved to another session. */
   z.object({ event: z.literal("retract"), deliveries: z.array(DeliveryId) }),
   z.object({ event: z.literal("contacts_changed") }),
+  z.object({ event: z.literal("approvals_changed") }),
   /** Something has come that a watcher should look at. */
   z.object({ event: z.literal("items_changed") }),
 ])

@@ -1,4 +1,5 @@
 import * as z from "zod"
+import type { Message } from "./message.ts"
 import type { Intent, Kind, Outcome } from "./vocabulary.ts"
 
 /** An item is an ask or a handoff: a message with one state, kept on the relay. */
@@ -39,10 +40,18 @@ export const Item = z.object({ state: ItemState, taker: z.string().nullish() })
 export type Item = z.infer<typeof Item>
 
 /** What `person`, a party to the item, may do with it now. */
-export function outcomesOpenTo(person: string, kind: Kind, sender: string, { state, taker }: Item): Outcome[] {
-  const roles = person === sender ? ["sender"] : person === taker ? ["recipient", "taker"] : ["recipient"]
+export function outcomesOpenTo(
+  person: string,
+  { kind, sender, to }: Pick<Message, "kind" | "sender" | "to">,
+  { state, taker }: Item,
+): Outcome[] {
+  const is = {
+    sender: person === sender,
+    recipient: to.some((each) => each.person === person),
+    taker: person === taker,
+  }
   return (Object.keys(MOVES) as Outcome[]).filter((outcome) =>
-    MOVES[outcome].some((move) => move.kind === kind && move.from === state && roles.includes(move.by)),
+    MOVES[outcome].some((move) => move.kind === kind && move.from === state && is[move.by]),
   )
 }
 

@@ -31,6 +31,7 @@ export const BLOCKING_PER_HOUR = 10
 export const DEFAULT_NOTICES_PER_HOUR = 40
 export const STRANGER_NOTICES_PER_HOUR = 5
 export const DEFAULT_EXCHANGES = 8
+export const OWN_SESSION_EXCHANGES = 100
 
 export const CODE_LIFETIME_MS = 10 * MINUTE_MS
 export const DEFAULT_LINK_DAYS = 7

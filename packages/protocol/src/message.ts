@@ -31,6 +31,8 @@ export const Route = z.object({
   session: BlindName.optional(),
   repo: BlindName.optional(),
   branch: BlindName.optional(),
+  /** For mail to one's own sessions: the one that sent it, and so never gets it. */
+  sentBy: RandomId.optional(),
 })
 export type Route = z.infer<typeof Route>
 
@@ -48,18 +50,20 @@ export const Header = z.object({
   room: z.object({ id: Hash, head: Hash }).optional(),
   /** How many chunks each slice has. The relay takes the envelope only once it holds them all. */
   sliceChunks: z.array(z.int().min(1).max(MAX_SLICE_CHUNKS)).max(MAX_SLICES).optional(),
-  to: z
-    .array(Recipient)
-    .min(1)
-    .max(MAX_RECIPIENTS)
-    .refine((to) => new Set(to.map(({ person }) => person)).size === to.length),
+  to: z.array(Recipient).min(1).max(MAX_RECIPIENTS),
 })
 export type Header = z.infer<typeof Header>
 
 const Label = z.string().max(MAX_LABEL_CHARS)
 
 /** Where a message was written, so that a reply can find its way back. */
-const Origin = z.object({ session: SessionName.optional(), repo: Label.optional(), branch: Label.optional() })
+const Origin = z.object({
+  session: SessionName.optional(),
+  repo: Label.optional(),
+  branch: Label.optional(),
+  role: SessionName.optional(),
+  project: SessionName.optional(),
+})
 export type Origin = z.infer<typeof Origin>
 
 const Text = z.string().max(MAX_TEXT_BYTES)
@@ -98,6 +102,8 @@ export const Content = z.object({
   thread: Label.optional(),
   topic: Topic.optional(),
   fromAgent: Label.optional(),
+  /** In mail to one's own sessions: the people whose messages started the turn that sent it. */
+  movedBy: z.array(PersonId).optional(),
   slices: z.array(Slice).max(MAX_SLICES).optional(),
   handoff: Handoff.optional(),
   decision: z.object({ rationale: Text.optional(), supersedes: RandomId.optional() }).optional(),
@@ -143,10 +149,19 @@ export const Receipt = z.object({
 })
 export type Receipt = z.infer<typeof Receipt>
 
+/** Only one's own sessions get a delivery each. Anyone else gets one, or a single send could fill their inbox. */
+export function namesEachOnce({ to }: Header, sender: PersonId): boolean {
+  return (
+    new Set(to.map(({ person, route }) => (person === sender ? `${person} ${route.session}` : person))).size ===
+    to.length
+  )
+}
+
 /** Whether the relay's clear fields are the signed ones. It may lower an intent, and change nothing else. */
 export function matchesSigned(mail: Mail, message: Message): boolean {
   return (
     mail.delivery.startsWith(`${message.id}.`) &&
+    namesEachOnce(message, message.sender) &&
     mail.sender === message.sender &&
     mail.kind === message.kind &&
     INTENTS.indexOf(mail.intent) <= INTENTS.indexOf(message.intent) &&

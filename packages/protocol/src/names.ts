@@ -47,5 +47,7 @@ export function handleFrom(name: string): Handle | undefined {
 
 /** Leaves room for the `-2` that a clash adds. */
 export function sessionNameFrom(name: string): SessionName {
-  return slug(name, MAX_SESSION_NAME_CHARS) || "session"
+  const wanted = slug(name, MAX_SESSION_NAME_CHARS)
+  // `me/all` is every session.
+  return wanted && wanted !== "all" ? wanted : "session"
 }

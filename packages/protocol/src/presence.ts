@@ -39,6 +39,8 @@ export const SessionCard = z.object({
   head: Hash,
   session: RandomId,
   name: SessionName,
+  role: SessionName.optional(),
+  project: SessionName.optional(),
   repo: Label.optional(),
   branch: Label.optional(),
   timeZone: Label,

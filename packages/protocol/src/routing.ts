@@ -36,9 +36,10 @@ export function chooseSession<Session extends RoutableSession>(
 
 function candidates<Session extends RoutableSession>(
   { route, storedAt, passedBy }: RoutableDelivery,
-  sessions: readonly Session[],
+  all: readonly Session[],
   now: Date,
 ): Session[] {
+  const sessions = all.filter(({ id }) => id !== route.sentBy)
   const anchored = route.anchor !== undefined && now.getTime() - storedAt.getTime() < NAMED_MAIL_WAIT_MS
   if (!anchored) return sessions.filter(({ id }) => !passedBy.includes(id))
   const named = sessions.filter(({ name }) => name === route.session)

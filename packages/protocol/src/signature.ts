@@ -14,6 +14,8 @@ export type Purpose =
   | "person-entry"
   | "room-entry"
   | "attention"
+  | "approval-request"
+  | "approval-verdict"
   | "message"
   | "session-card"
   | "presence-grant"

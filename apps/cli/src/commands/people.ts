@@ -1,4 +1,4 @@
-import { findPeer, listPeers, passingOnly, showPeers, unpair } from "@crosstalk/client"
+import { findPeer, listPeers, passingOnly, peerOf, showPeers, unpair } from "@crosstalk/client"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 
@@ -16,10 +16,11 @@ export function endPairing(terminal: Terminal, who: string): Promise<void> {
   })
 }
 
-export function peers(terminal: Terminal): Promise<void> {
+export function peers(terminal: Terminal, { own = false }: { own?: boolean }): Promise<void> {
   return withClient(terminal, async (client) => {
     const list = await listPeers(client)
-    await terminal.result(list, showPeers(list, terminal.fence))
+    const me = await peerOf(client, client.contacts.me)
+    await terminal.result(own ? [{ ...me, handle: "me" }, ...list] : list, showPeers(list, me.sessions, terminal.fence))
   })
 }
 

@@ -11,7 +11,7 @@ import {
   showSent,
   showUnanswered,
 } from "@crosstalk/client"
-import type { Intent, Outcome } from "@crosstalk/protocol"
+import type { Intent, Outcome, Topic } from "@crosstalk/protocol"
 import { letterJson } from "../letter-json.ts"
 import { textFromStandardInput } from "../standard-input.ts"
 import type { Terminal } from "../terminal.ts"
@@ -28,11 +28,11 @@ export function sendMessage(
   terminal: Terminal,
   to: string,
   text: Text,
-  flags: SliceFlags & { intent?: Intent; replyTo?: string; thread?: string },
+  flags: SliceFlags & { intent?: Intent; replyTo?: string; thread?: string; topic?: Topic },
 ): Promise<void> {
   return withClient(terminal, async (client) => {
-    const { intent, replyTo, thread } = flags
-    const sent = await send(client, { to, intent, replyTo, thread, ...(await draftOf(terminal, text, flags)) })
+    const { intent, replyTo, thread, topic } = flags
+    const sent = await send(client, { to, intent, replyTo, thread, topic, ...(await draftOf(terminal, text, flags)) })
     await terminal.result(sent, showSent(sent))
   })
 }

@@ -1,11 +1,11 @@
-import { INTENTS, Outcome } from "@crosstalk/protocol/vocabulary"
+import { INTENTS, Outcome, Topic } from "@crosstalk/protocol/vocabulary"
 import { type Command, Option } from "commander"
 import { choice, collect, command, lazy, number, withSlices, withText } from "./parts.ts"
 
 const reading = () => import("../commands/reading.ts")
 const sending = () => import("../commands/sending.ts")
 
-const TO = "marie; marie/api for one of her sessions; room:beta for a room"
+const TO = "marie; marie/api for one of her sessions; room:beta for a room; me/backend or me/all for your own"
 
 export function defineMail(program: Command): void {
   program.commandsGroup("Mail:")
@@ -15,9 +15,10 @@ export function defineMail(program: Command): void {
       command(program, "send", "send a message", 'send marie/api "the migration landed" --diff').argument("<to>", TO),
     ),
   )
-    .addOption(choice("--intent <intent>", INTENTS))
+    .addOption(choice("--intent <intent>", INTENTS, "fyi, or question to your own sessions"))
     .option("--reply-to <id>", "the message that this answers")
     .option("--thread <name>", "a name that groups messages")
+    .addOption(choice("--topic <topic>", Topic.options, "none"))
     .action(lazy(sending, "sendMessage"))
 
   command(program, "read", "show waiting messages, oldest first, and mark them read", "read --open")
@@ -64,7 +65,7 @@ export function defineMail(program: Command): void {
       ).argument("<id>"),
     ),
   )
-    .addOption(choice("--outcome <outcome>", Outcome.options))
+    .addOption(choice("--outcome <outcome>", Outcome.options, "answer"))
     .action(lazy(sending, "answerItem"))
 
   const handoff = command(
@@ -100,4 +101,13 @@ export function defineMail(program: Command): void {
     .option("--supersedes <id>", "the decision that this replaces")
     .option("--tell <to>", "also send it, as an fyi")
     .action(lazy(sending, "recordDecision"))
+
+  const sessions = () => import("../commands/sessions.ts")
+  program.commandsGroup("Your own sessions:")
+  command(program, "watch", "follow your sessions and mail, without marking anything read", "watch --project shop")
+    .option("--project <name>", "only this project's")
+    .action(lazy(sessions, "watchTraffic"))
+  command(program, "approve", "answer a session's permission prompt from here", "approve").action(
+    lazy(sessions, "approve"),
+  )
 }

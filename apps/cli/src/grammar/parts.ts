@@ -39,9 +39,9 @@ export function number(typed: string): number {
   return Number(typed)
 }
 
-/** In any case. The first choice is the default. */
-export function choice(flag: string, choices: readonly string[]): Option {
-  return new Option(flag, `${choices.join(", ")} (default ${choices[0]})`).argParser((typed) => {
+/** In any case. */
+export function choice(flag: string, choices: readonly string[], byDefault: string): Option {
+  return new Option(flag, `${choices.join(", ")} (default ${byDefault})`).argParser((typed) => {
     const chosen = choices.find((each) => each === typed.trim().toLowerCase())
     if (!chosen) throw new InvalidArgumentError(`It must be one of ${choices.join(", ")}.`)
     return chosen

@@ -29,7 +29,9 @@ export function definePeople(program: Command): void {
   command(program, "unpair", "stop being someone's peer", "unpair marie")
     .argument("<handle>")
     .action(lazy(people, "endPairing"))
-  command(program, "peers", "list your peers and their sessions", "peers").action(lazy(people, "peers"))
+  command(program, "peers", "list your peers, their sessions and your own", "peers")
+    .option("--own", "with --json: add yourself, as me")
+    .action(lazy(people, "peers"))
 
   const room = command(program, "room", "create, join and manage rooms", "room create beta --team")
   command(room, "create", "make a room, as its admin", "room create beta --team")

@@ -14,7 +14,14 @@ const SHOWS_NEWS = ["UserPromptSubmit", "PostToolBatch", "Stop"]
 
 /** The host sends every field as a string, and an absent one as "". */
 const field = z.string().catch("")
-const HookInput = z.object({ event: field, prompt: field, agent_id: field, tool_name: field, transcript_path: field })
+const HookInput = z.object({
+  event: field,
+  prompt: field,
+  agent_id: field,
+  tool_name: field,
+  transcript_path: field,
+  session_id: field,
+})
 type HookInput = z.infer<typeof HookInput> & { call: ToolCall }
 
 export interface HookContext {
@@ -24,6 +31,7 @@ export interface HookContext {
   announcer: Announcer | undefined
   publish(): Promise<void>
   tell(line: string): void
+  onConversation(id: string): void
   takeNews(): string[]
 }
 
@@ -31,6 +39,7 @@ export interface HookContext {
 export async function answerHook(args: unknown, context: HookContext): Promise<object> {
   const input = parseHook(args)
   const { turn, announcer } = context
+  if (input.session_id) context.onConversation(input.session_id)
   if (!input.agent_id) turn.transcript = input.transcript_path || turn.transcript
   turn.wakeable = true
   // It is the bell, so a wake may be under way that must not be recalled.
@@ -109,7 +118,12 @@ async function situationOf({ tool, message_id }: ToolCall, turn: Turn, client: C
       ? (client.inbox.recent(message_id) ?? (await within(SECOND_MS, client.inbox.get(message_id))))
       : undefined
   return {
-    turn: !turn.unattended ? "attended" : [...turn.movers].every(trusted) ? "trusted" : "unattended",
+    turn:
+      !turn.unattended && turn.movers.size === 0
+        ? "attended"
+        : [...turn.movers].every(trusted)
+          ? "trusted"
+          : "unattended",
     answersTrustedAsk:
       answered?.message.kind === "ask" && answered.standing === "peer" && trusted(answered.message.sender),
   }

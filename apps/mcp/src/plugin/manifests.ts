@@ -45,9 +45,12 @@ export function pluginManifests({ node, home, claudeFolder }: Launch, build: str
     // The user's own hooks replace the watch list on these two.
     CwdChanged: [run("arm", "CwdChanged")],
     FileChanged: [run("arm", "FileChanged"), wait("FileChanged"), tell("FileChanged")],
-    UserPromptSubmit: [tell("UserPromptSubmit", "prompt", "transcript_path")],
+    UserPromptSubmit: [tell("UserPromptSubmit", "prompt", "transcript_path", "session_id")],
     PreToolUse: [tell("PreToolUse", "tool_name", "agent_id", ...GUARDED_FIELDS.map((name) => `tool_input.${name}`))],
-    PermissionRequest: [tell("PermissionRequest", "agent_id")],
+    PermissionRequest: [
+      tell("PermissionRequest", "agent_id"),
+      { type: "command", command: node, args: [script("approval"), home], timeout: WEEK_SECONDS },
+    ],
     PostToolBatch: [tell("PostToolBatch", "agent_id")],
     Stop: [tell("Stop"), wait("Stop")],
     StopFailure: [tell("StopFailure")],

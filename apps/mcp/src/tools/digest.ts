@@ -24,7 +24,7 @@ export function showDigest(lines: DigestLine[], fence: Fence): string[] {
   const bySender = groupBy(
     lines,
     ({ letter }) =>
-      `from=${letter.from}${letter.room ? ` room=${letter.room}` : ""}${letter.standing === "peer" ? "" : ` (${letter.standing})`}`,
+      `from=${letter.from}${letter.room ? ` room=${letter.room}` : ""}${letter.standing === "peer" ? "" : ` (${letter.standing === "self" ? "your user's own session" : letter.standing})`}`,
   )
   const legend = lines.every(({ whole }) => whole) ? "" : "; [+] has more, which message_id shows"
   const blocks = [...bySender].map(([from, own]) => `${from}\n${fence.quote(own.map(({ line }) => line).join("\n"))}`)

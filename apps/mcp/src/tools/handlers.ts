@@ -10,6 +10,7 @@ import {
   listPeers,
   listRooms,
   oneLine,
+  peerOf,
   receipts,
   type SliceRequest,
   send,
@@ -24,6 +25,7 @@ import {
   withContext,
 } from "@crosstalk/client"
 import { badInput } from "@crosstalk/protocol"
+import type { Conversation } from "../host/conversation.ts"
 import { recentTurns } from "../host/transcript.ts"
 import type { Turn } from "../host/turn.ts"
 import type { Call } from "../stdio.ts"
@@ -37,7 +39,7 @@ export type Handlers = { [Name in ToolName]: (client: Client, input: Input<Name>
 const DEFAULT_TURNS = 3
 
 /** The listed tools: thin faces over the client's verbs. A result later than `foregroundMs` holds no peer's words. */
-export function toolHandlers(turn: Turn, foregroundMs: number): Handlers {
+export function toolHandlers(turn: Turn, conversation: Conversation, foregroundMs: number): Handlers {
   const reading = new Reading()
   const viewer = new SliceViewer()
 
@@ -127,8 +129,19 @@ export function toolHandlers(turn: Turn, foregroundMs: number): Handlers {
       return { text: `Joined ${address}, which now has ${members.length} members.` }
     },
 
+    async crosstalk_register(client, registration) {
+      if (Object.keys(registration).length === 0)
+        throw badInput("Give a name, a role or a project, as your user chose them.")
+      await conversation.register(client, registration)
+      return { text: `Registered. Your user's other sessions reach this one as me/${client.session?.name}.` }
+    },
+
     async crosstalk_peers(client) {
-      return { text: asManyAsFit(await listPeers(client), (some) => showPeers(some, freshFence()), "crosstalk peers") }
+      const peers = await listPeers(client)
+      const own = (await peerOf(client, client.contacts.me)).sessions.filter(
+        ({ name }) => name !== client.session?.name,
+      )
+      return { text: asManyAsFit(peers, (some) => showPeers(some, own, freshFence()), "crosstalk peers") }
     },
   }
 }
@@ -144,7 +157,7 @@ async function consentToAccept({ from, message }: Letter, confirm: Call["confirm
 function asManyAsFit<Item>(items: Item[], show: (some: Item[]) => string, command: string): string {
   for (let count = items.length; ; count = Math.floor(count / 2)) {
     const text = show(items.slice(0, count))
-    if (text.length <= PAGE_CHARS)
+    if (text.length <= PAGE_CHARS || count === 0)
       return count < items.length ? `${text}\n${items.length - count} more do not fit; \`${command}\` lists all.` : text
   }
 }

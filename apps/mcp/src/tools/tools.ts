@@ -61,7 +61,7 @@ export class Tools {
       if (letters.length === 0) return
       const ids = letters.map(({ delivery }) => delivery)
       inbox.consume(ids, { ...manner, unattended })
-      if (unattended) away.add(letters)
+      if (unattended) away.add(letters.filter(({ standing }) => standing !== "self"))
       onRead(ids)
     }
     return {
@@ -80,9 +80,12 @@ export class Tools {
     const count = await within(COUNT_PATIENCE_MS, client.inbox.count())
     const here = Math.max(0, (count?.here ?? 0) - beingRead)
     const elsewhere = count ? Math.max(0, count.here + count.elsewhere - beingRead - here) : 0
+    const { role, project } = client.profile
     const invitations = client.contacts.pendingRooms().length
     const facts = [
-      `you are ${client.handle}/${client.session?.name}`,
+      [`you are ${client.handle}/${client.session?.name}`, role && `role ${role}`, project && `project ${project}`]
+        .filter(Boolean)
+        .join(", "),
       count ? `${here} unread` : "unread count unknown: the relay is away",
       elsewhere > 0 && `${elsewhere} more for other sessions (all=true takes them)`,
       invitations > 0 && `${plural(invitations, "room invitation")} pending`,

@@ -98,13 +98,22 @@ export class Announcer {
   }
 
   #offered(letters: Letter[], more: boolean): void {
-    for (const { delivery: id, from, intent, room: roomAddress, standing, item, message } of letters) {
+    for (const { delivery: id, from, intent, room: roomAddress, standing, movedBy, item, message } of letters) {
       const { sender, kind, outcome, replyTo } = message
       // An item that is over before it was read is no news, and neither is its withdrawal.
       if (outcome === "withdraw" && replyTo && !this.#client.inbox.hasReadMessage(replyTo))
         this.#ledger.removeMessage(replyTo)
       else if (standing !== "removed_device" && (item?.state ?? "open") === "open") {
-        this.#ledger.offer({ id, from, intent, sender, kind, roomAddress, room: message.room?.id })
+        this.#ledger.offer({
+          id,
+          from: standing === "self" ? "your own sessions" : from,
+          intent,
+          sender,
+          movedBy,
+          kind,
+          roomAddress,
+          room: message.room?.id,
+        })
       }
     }
     if (more) this.#lookAgainIn(this.#timing.gatherMs)
@@ -147,7 +156,7 @@ export class Announcer {
     this.#retireInvitations(moot)
     if (entries.length === 0) return undefined
     const nonce = randomId()
-    const senders = [...new Set(entries.map(({ sender }) => sender))]
+    const senders = [...new Set(entries.flatMap(({ movedBy }) => movedBy))]
     this.#turn.expect(nonce, senders)
     return { entries, senders, free, text: noticeText(entries, state !== "idle", nonce) }
   }

@@ -5,6 +5,7 @@ import {
   isDue,
   landing,
   MAX_RECIPIENTS,
+  OWN_SESSION_EXCHANGES,
   type PersonId,
   type SessionState,
   STRANGER_NOTICES_PER_HOUR,
@@ -55,7 +56,7 @@ export class Gate {
       const lapsed =
         entry.kind === "invitation" &&
         !contacts.pendingRooms().some((room) => room.state.invited.get(contacts.me.id) === entry.sender)
-      if (lapsed || (standing !== "peer" && !stranger)) sorted.moot.push(entry)
+      if (lapsed || standing === "former_peer") sorted.moot.push(entry)
       else if (!isDue(landing({ ...entry, stranger }, state, attention.current, now))) continue
       else if (!affordable(entry.sender, stranger)) tooDear.add(entry.from)
       else (inbox.hasRead(entry.id) ? sorted.moot : sorted.allowed).push(entry)
@@ -68,8 +69,10 @@ export class Gate {
     const { contacts, noticeLog } = this.#client
     const senders = [...new Set(entries.map(({ sender }) => sender))]
     for (const sender of senders) this.#exchanges.set(sender, (this.#exchanges.get(sender) ?? 0) + 1)
-    const strangers = senders.every((sender) => !contacts.isPeer(sender))
-    noticeLog.add({ at: Date.now(), handles: senders.map((sender) => contacts.handleOf(sender)), strangers })
+    const others = senders.filter((sender) => sender !== contacts.me.id)
+    if (others.length === 0) return
+    const strangers = others.every((sender) => !contacts.isPeer(sender))
+    noticeLog.add({ at: Date.now(), handles: others.map((sender) => contacts.handleOf(sender)), strangers })
     this.refresh()
   }
 
@@ -83,12 +86,15 @@ export class Gate {
     const lastHour = noticesPerHour === null ? [] : this.#client.noticeLog.within(HOUR_MS, Date.now())
     this.#hourSpent = noticesPerHour !== null && lastHour.length >= noticesPerHour
     const strangersSpent = lastHour.filter(({ strangers }) => strangers).length >= STRANGER_NOTICES_PER_HOUR
-    return (sender, stranger) => !this.#hourSpent && !(stranger && strangersSpent) && !this.#talkedOut(sender)
+    return (sender, stranger) =>
+      !this.#talkedOut(sender) &&
+      (sender === this.#client.contacts.me.id || !(this.#hourSpent || (stranger && strangersSpent)))
   }
 
   #talkedOut(sender: PersonId): boolean {
     const { exchanges } = this.#client.attention.current
-    return exchanges !== null && (this.#exchanges.get(sender) ?? 0) >= exchanges
+    const budget = exchanges !== null && sender === this.#client.contacts.me.id ? OWN_SESSION_EXCHANGES : exchanges
+    return budget !== null && (this.#exchanges.get(sender) ?? 0) >= budget
   }
 
   #tell(handles: string[]): void {

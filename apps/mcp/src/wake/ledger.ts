@@ -6,6 +6,7 @@ const MAX_ANNOUNCEMENTS = 3
 interface Offered extends Announced {
   id: DeliveryId
   sender: PersonId
+  movedBy: PersonId[]
   room: Hash | undefined
 }
 

@@ -132,6 +132,20 @@ export const attention = pgTable("attention", {
   rules: text().notNull(),
 })
 
+/** Sealed permission prompts, each for as long as its hook waits. */
+export const approvals = pgTable(
+  "approvals",
+  {
+    person: personId().notNull(),
+    id: text().notNull(),
+    connection: text().notNull(),
+    request: text().notNull(),
+    verdict: text(),
+    leaseUntil: instant().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.person, table.id] })],
+)
+
 /** `host` and `guest` are the tickets of the two sides of a spoken code. */
 export const slots = pgTable("slots", {
   slot: integer().primaryKey(),
@@ -209,6 +223,7 @@ export const deliveries = pgTable(
     session: text(),
     repo: text(),
     branch: text(),
+    sentBy: text(),
     holder: text(),
     passedBy: text().array().notNull().default([]),
     status: text().$type<DeliveryStatus>().notNull().default("stored"),

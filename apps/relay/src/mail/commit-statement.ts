@@ -12,7 +12,7 @@ export const COMMIT = `
   wanted as (
     select * from json_to_recordset($2::text::json) as wanted(
       id text, job int, recipient text, mail_key text, intent text, over_quota boolean,
-      holder text, anchor text, session text, repo text, branch text
+      holder text, anchor text, session text, repo text, branch text, "sentBy" text
     )
   ),
   placed as (
@@ -44,7 +44,9 @@ export const COMMIT = `
     update items t
     set moved_by = c.id,
       state = case when m."to" = 'declined' and cardinality(t.recipients) > 1 then 'open' else m."to" end,
-      recipients = case m."to" when 'declined' then array_remove(t.recipients, c.sender) else t.recipients end,
+      recipients = case m."to" when 'declined' 
+        then t.recipients[:array_position(t.recipients, c.sender) - 1] || t.recipients[array_position(t.recipients, c.sender) + 1:]
+        else t.recipients end,
       taker = case m."to" when 'accepted' then c.sender when 'declined' then null else t.taker end
     from checked c, json_to_recordset(c.moves) as m(kind text, "from" text, by text, "to" text)
     where t.id = any(array(select reply_to from checked where moves is not null))
@@ -75,9 +77,9 @@ export const COMMIT = `
   delivered as (
     insert into deliveries (
       id, message, position, recipient, sender, intent, kind, reply_to, room, stranger, stored_at,
-      anchor, session, repo, branch, holder, status, reason, bytes, weight)
+      anchor, session, repo, branch, sent_by, holder, status, reason, bytes, weight)
     select p.id, j.id, s.position, p.recipient, j.sender, p.intent, j.kind, j.reply_to, j.room, not p.known, j.stored_at,
-      p.anchor, p.session, p.repo, p.branch, p.holder,
+      p.anchor, p.session, p.repo, p.branch, p."sentBy", p.holder,
       case when p.over_quota then 'refused' else 'stored' end, case when p.over_quota then 'quota_full' end,
       octet_length(j.body), octet_length(j.body) + case when j.chunks = 0 then 0 else
         (select sum(octet_length(data)) from slice_chunks where message = j.id and sender = j.sender) end

@@ -27,7 +27,7 @@ export async function pendingFor(orm: Orm, people: PersonId[]): Promise<Pending[
     .from(deliveries)
     .where(and(anyOf(deliveries.recipient, people), isUnread))
     .orderBy(deliveries.position)
-  return rows.map(({ anchor, session, repo, branch, status, ...delivery }) => ({
+  return rows.map(({ anchor, session, repo, branch, sentBy, status, ...delivery }) => ({
     ...delivery,
     noticed: status === "noticed",
     route: {
@@ -35,6 +35,7 @@ export async function pendingFor(orm: Orm, people: PersonId[]): Promise<Pending[
       session: session ?? undefined,
       repo: repo ?? undefined,
       branch: branch ?? undefined,
+      sentBy: sentBy ?? undefined,
     },
   }))
 }

@@ -6,7 +6,7 @@ import {
   type RandomId,
   type Result,
 } from "@crosstalk/protocol"
-import { and, arrayContains, desc, eq, isNull, lt, or, type SQL, sql } from "drizzle-orm"
+import { and, arrayContains, desc, eq, gt, isNull, lt, or, type SQL, sql } from "drizzle-orm"
 import { outlook } from "../attention/outlook.ts"
 import { rulesOf } from "../attention/rules.ts"
 import { anyOf, type Orm } from "../database/database.ts"
@@ -21,14 +21,14 @@ const ONE_MORE_THAN_A_PAGE = MAX_PAGE_DELIVERIES + 1
 export async function historyOf(
   orm: Orm,
   person: PersonId,
-  { before, open }: Params<"mail.history">,
+  { before, after = 0, open }: Params<"mail.history">,
 ): Promise<Result<"mail.history">> {
   const cursor = before ?? Number.MAX_SAFE_INTEGER
   const newest = (condition: SQL | undefined) =>
     orm
       .select({ id: deliveries.id, bytes: deliveries.bytes, position: deliveries.position })
       .from(deliveries)
-      .where(and(condition, isMail, lt(deliveries.position, cursor)))
+      .where(and(condition, isMail, lt(deliveries.position, cursor), gt(deliveries.position, after)))
       .orderBy(desc(deliveries.position))
       .limit(ONE_MORE_THAN_A_PAGE)
   const among = async (found: Promise<{ id: RandomId }[]>) =>
@@ -44,8 +44,8 @@ export async function historyOf(
 
   const lists = open
     ? [among(waitingItems(orm, person))]
-    : [newest(eq(deliveries.recipient, person)), among(lastSent(orm, person, cursor))]
-  const rows = [...new Map((await Promise.all(lists)).flat().map((row) => [row.id, row])).values()]
+    : [newest(eq(deliveries.recipient, person)), among(lastSent(orm, person, cursor, after))]
+  const rows = [...new Map((await Promise.all(lists)).flat().map((row) => [row.position, row])).values()]
   const page = firstPage(rows.sort((a, b) => b.position - a.position)).map(({ id }) => id)
   return { mail: (await loadMail(orm, page)).reverse(), more: page.length < rows.length }
 }
@@ -58,20 +58,22 @@ export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Da
     .where(and(eq(items.id, id), eq(items.sender, reader.person)))
   if (!item) return { prospect: "attended", asked: false }
   const state = { state: item.state, taker: item.taker }
-  if (item.movedBy)
-    return { item: state, answer: await getMail(orm, reader.person, item.movedBy), prospect: "attended", asked: false }
+  if (item.movedBy && item.state !== "open")
+    return { item: state, answer: await getMail(orm, reader, item.movedBy), prospect: "attended", asked: false }
   const [prospect, asked] = await Promise.all([prospectOf(orm, id, now), isAsked(orm, reader)])
   return { item: state, prospect, asked }
 }
 
 async function prospectOf(orm: Orm, id: RandomId, now: Date): Promise<Prospect> {
-  const [ask] = await orm.select().from(deliveries).where(eq(deliveries.message, id)).limit(1)
+  const asked = await orm.select().from(deliveries).where(eq(deliveries.message, id))
+  const ask = asked.find(({ holder }) => holder) ?? asked[0]
   if (!ask) return "no_session"
   const [roster, rules] = await Promise.all([rosterOf(orm, [ask.recipient], now), rulesOf(orm, [ask.recipient])])
   const live = roster.filter(({ leaseUntil }) => leaseUntil > now)
   const holder = live.find((session) => session.id === ask.holder)
   if (ask.status === "stored" && outlook(ask, holder, rules(ask.recipient), now) === "held") return "held"
-  const able = holder ? [holder] : ask.anchor && ask.status !== "read" ? [] : live
+  const holders = live.filter((session) => asked.some((each) => each.holder === session.id))
+  const able = holders.length > 0 ? holders : ask.anchor && ask.status !== "read" ? [] : live
   if (able.length === 0) return "no_session"
   return able.every(({ state }) => state === "waiting") ? "at_dialog" : "attended"
 }
@@ -95,11 +97,11 @@ function waitingItems(orm: Orm, person: PersonId): Promise<{ id: RandomId }[]> {
     .where(and(sql`${items.state} in ('open', 'accepted')`, or(eq(items.sender, person), onMe)))
 }
 
-function lastSent(orm: Orm, sender: PersonId, before: number): Promise<{ id: RandomId }[]> {
+function lastSent(orm: Orm, sender: PersonId, before: number, after: number): Promise<{ id: RandomId }[]> {
   return orm
     .select({ id: messages.id })
     .from(messages)
-    .where(and(eq(messages.sender, sender), lt(messages.position, before)))
+    .where(and(eq(messages.sender, sender), lt(messages.position, before), gt(messages.position, after)))
     .orderBy(desc(messages.position))
     .limit(ONE_MORE_THAN_A_PAGE)
 }

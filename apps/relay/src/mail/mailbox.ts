@@ -12,7 +12,7 @@ import {
   Refused,
   type Result,
 } from "@crosstalk/protocol"
-import { and, count, desc, eq, gt, isNull, like, lte, ne, not, or, type SQL, sql } from "drizzle-orm"
+import { and, asc, count, desc, eq, gt, isNull, like, lte, ne, not, or, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries, items, messages, sessions } from "../database/schema.ts"
 import { isUnread } from "./deliveries.ts"
@@ -70,8 +70,10 @@ export async function loadMail(orm: Orm, ids: DeliveryId[]): Promise<Mail[]> {
 }
 
 /** One message, read or not, for its sender or a recipient. */
-export async function getMail(orm: Orm, person: PersonId, id: RandomId): Promise<Mail> {
-  const [mail] = await selectMail(orm, and(eq(deliveries.message, id), seenBy(person)))
+export async function getMail(orm: Orm, { person, session }: Reader, id: RandomId): Promise<Mail> {
+  // Of a broadcast to one's own sessions, each gets its own delivery.
+  const ownFirst = sql`${deliveries.holder} is distinct from ${session ?? ""}`
+  const [mail] = await selectMail(orm, and(eq(deliveries.message, id), seenBy(person)), ownFirst)
   if (!mail) throw new Refused({ code: "unknown_message" })
   return mail
 }
@@ -99,7 +101,11 @@ export async function receiptsOf(orm: Orm, sender: PersonId, id?: RandomId): Pro
   }))
 }
 
-async function selectMail(orm: Orm, condition: SQL | undefined): Promise<Mail[]> {
+async function selectMail(
+  orm: Orm,
+  condition: SQL | undefined,
+  order: SQL = asc(deliveries.position),
+): Promise<Mail[]> {
   const { sender, kind, outcome, replyTo, room, body, storedAt } = messages
   const { id: delivery, position, intent } = deliveries
   const rows = await orm
@@ -108,7 +114,7 @@ async function selectMail(orm: Orm, condition: SQL | undefined): Promise<Mail[]>
     .innerJoin(messages, eq(messages.id, deliveries.message))
     .leftJoin(items, eq(items.id, deliveries.message))
     .where(condition)
-    .orderBy(position)
+    .orderBy(order)
   return rows.map((row) => ({ ...row, storedAt: row.storedAt.getTime() }))
 }
 
@@ -117,8 +123,13 @@ export function seenBy(person: PersonId): SQL | undefined {
   return or(eq(deliveries.recipient, person), and(eq(deliveries.sender, person), like(deliveries.id, "%.0")))
 }
 
-function unreadOf({ person }: Reader): SQL | undefined {
-  return and(eq(deliveries.recipient, person), isUnread, isMail)
+function unreadOf({ person, session }: Reader): SQL | undefined {
+  return and(
+    eq(deliveries.recipient, person),
+    isUnread,
+    isMail,
+    session ? sql`${deliveries.sentBy} is distinct from ${session}` : undefined,
+  )
 }
 
 /** A session reads what it holds and what no live session does. A terminal reads all that waits for no one session. */

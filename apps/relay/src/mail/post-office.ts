@@ -6,6 +6,7 @@ import {
   ITEM_KINDS,
   type Mail,
   MINUTE_MS,
+  namesEachOnce,
   type Params,
   type PersonId,
   type Receipt,
@@ -51,6 +52,7 @@ export class PostOffice {
   /** Sending an id again is always safe: it gets the first receipt, whatever has changed since, and costs nothing. */
   async send(from: Identity, envelope: Envelope, at: Date): Promise<Result<"send">> {
     const sender = from.person
+    if (!namesEachOnce(envelope, sender)) throw new Refused({ code: "malformed_frame", field: "params.to" })
     const retryAfterMs = await this.#sends.spend(sender)
     if (retryAfterMs !== undefined) {
       return this.#earlierReceipt(
@@ -76,7 +78,7 @@ export class PostOffice {
 
     const arrivals = terms.map((each, slot) => arrivalOf(sender, envelope, slot, each, result, at))
     this.#dispatcher.arrived(arrivals.filter((_, slot) => !terms[slot]?.overQuota)).catch(this.#reportFailure)
-    const only = envelope.room ? undefined : arrivals[0]?.pending
+    const only = envelope.room || arrivals.length > 1 ? undefined : arrivals[0]?.pending
     return {
       id: envelope.id,
       kind: envelope.kind,

@@ -4,11 +4,14 @@ import type { Identity } from "../identity/login.ts"
 import { pass } from "../mail/deliveries.ts"
 import type { Dispatcher } from "../mail/dispatcher.ts"
 import { type OfferChannel, Offers } from "../mail/offers.ts"
+import type { Switchboard } from "../socket/switchboard.ts"
+import { endApprovals } from "./approvals.ts"
 import { awaitSiblings, dropOtherNames, endLease, RETURN_GRACE_MS, reportSession } from "./sessions.ts"
 
 export interface AttendanceServices {
   orm: Orm
   dispatcher: Dispatcher
+  switchboard: Switchboard
   leaseMs: number
   now(): Date
 }
@@ -16,6 +19,7 @@ export interface AttendanceServices {
 /** The session on one connection, from its first report until the socket closes. */
 export class Attendance {
   readonly offers: Offers
+  asksApproval = false
   readonly #services: AttendanceServices
   readonly #who: Identity
   readonly #connection: RandomId
@@ -71,6 +75,10 @@ export class Attendance {
     const { orm, dispatcher, now } = this.#services
     return this.#inTurn(async () => {
       await this.unwatch()
+      if (this.asksApproval) {
+        await endApprovals(orm, this.#who.person, this.#connection, now())
+        this.#services.switchboard.tell([this.#who.person], { event: "approvals_changed" })
+      }
       if (!this.#session) return
       dispatcher.leave(this.#who.person, this.#session, this.offers)
       await endLease(orm, this.#connection, saidGoodbye, now())

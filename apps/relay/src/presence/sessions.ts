@@ -118,7 +118,8 @@ export function rosterOf(orm: Orm, people: PersonId[], now: Date): Promise<Roste
     .orderBy(id)
 }
 
-export async function presenceOf(orm: Orm, people: PersonId[], now: Date): Promise<SealedPresence[]> {
+/** Hidden sessions are shown only to their own person. */
+export async function presenceOf(orm: Orm, viewer: PersonId, people: PersonId[], now: Date): Promise<SealedPresence[]> {
   const since = new Date(now.getTime() - SESSION_ADDRESS_KEPT_MS)
   const [logins, recent] = await Promise.all([
     orm
@@ -129,7 +130,13 @@ export async function presenceOf(orm: Orm, people: PersonId[], now: Date): Promi
     orm
       .select()
       .from(sessions)
-      .where(and(anyOf(sessions.person, people), gt(sessions.seenAt, since), eq(sessions.hidden, false)))
+      .where(
+        and(
+          anyOf(sessions.person, people),
+          gt(sessions.seenAt, since),
+          or(eq(sessions.hidden, false), eq(sessions.person, viewer)),
+        ),
+      )
       .orderBy(desc(sessions.seenAt)),
   ])
   const byPerson = groupBy(recent, ({ person }) => person)

@@ -23,15 +23,14 @@ import { historyOf, progressOf } from "../mail/history.ts"
 import { countMail, fetchMail, getMail, loadMail, type Reader, receiptsOf } from "../mail/mailbox.ts"
 import type { PostOffice } from "../mail/post-office.ts"
 import type { SliceStore } from "../mail/slices.ts"
+import { answerApproval, askApproval, listApprovals } from "../presence/approvals.ts"
 import { Attendance, type AttendanceServices } from "../presence/attendance.ts"
 import { presenceOf } from "../presence/sessions.ts"
 import type { Answer, Connection, Member } from "./connection.ts"
-import type { Switchboard } from "./switchboard.ts"
 
 interface Services extends AttendanceServices {
   postOffice: PostOffice
   slices: SliceStore
-  switchboard: Switchboard
   readContacts: ReadContacts
   origins(): readonly string[]
   reportFailure: ReportFailure
@@ -46,6 +45,8 @@ type Handlers<Type extends RequestType, Caller extends unknown[]> = {
 }
 
 const CONTACTS_CHANGED: RelayEvent = { event: "contacts_changed" }
+
+const APPROVALS_CHANGED: RelayEvent = { event: "approvals_changed" }
 
 /** Parses each request once, checks that its caller may make it, and hands it to its feature. */
 export function answerRequests(services: Services): Answer {
@@ -149,6 +150,7 @@ function memberHandlers({
       return {
         people: await presenceOf(
           orm,
+          person,
           visible.filter((id) => id === (params.person ?? id)),
           now(),
         ),
@@ -169,13 +171,28 @@ function memberHandlers({
       return progressOf(orm, reader(member), id, now())
     },
 
+    async "approval.ask"(params, { person, attendance }, connection) {
+      attendance.asksApproval = true
+      const verdict = await askApproval(orm, person, connection.id, params, now())
+      // At each renewal too, so that an approver who has only just connected hears of it.
+      if (!verdict) switchboard.tell([person], APPROVALS_CHANGED, connection)
+      return { verdict }
+    },
+
+    async "approval.answer"(params, { person }) {
+      const counted = await answerApproval(orm, person, params, now())
+      switchboard.tell([person], APPROVALS_CHANGED)
+      return { counted }
+    },
+
+    "approval.list": async (_, { person }) => ({ requests: await listApprovals(orm, person, now()) }),
     "item.unwatch": ({ id }, { attendance }) => attendance.unwatch(id),
     "slice.put": (chunk, { person }) => slices.put(person, chunk, now()),
     "slice.get": (address, { person }) => slices.get(person, address),
     "mail.history": (params, { person }) => historyOf(orm, person, params),
     receipts: async ({ id }, { person }) => ({ receipts: await receiptsOf(orm, person, id) }),
     "mail.fetch": (params, member) => fetchMail(orm, reader(member), params, now()),
-    "mail.get": ({ id }, { person }) => getMail(orm, person, id),
+    "mail.get": ({ id }, member) => getMail(orm, reader(member), id),
     "mail.count": (_, member) => countMail(orm, reader(member), now()),
     "mail.received": ({ deliveries }, { attendance }) => attendance.offers.confirm(deliveries),
     "mail.mark": (marks, { person }) => postOffice.mark(person, marks),

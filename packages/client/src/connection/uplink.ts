@@ -43,6 +43,7 @@ export class Uplink extends EventEmitter<UplinkEvents> implements Requester {
 
   constructor(membership: Membership, device: Signer, patienceMs?: number) {
     super()
+    this.setMaxListeners(0)
     this.#membership = membership
     this.#device = device
     this.#patienceMs = patienceMs
@@ -70,6 +71,22 @@ export class Uplink extends EventEmitter<UplinkEvents> implements Requester {
 
   async challenge(purpose: "link-visit", signer: Signer): Promise<string> {
     return this.#current().challenge(purpose, signer)
+  }
+
+  /** Resolves at the next such event, after `atMostMs`, or when `over` fires. An event is only a hint to look again. */
+  next(wanted: RelayEvent["event"], atMostMs: number, over?: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const done = (): void => {
+        clearTimeout(timer)
+        this.off("event", onEvent)
+        over?.removeEventListener("abort", done)
+        resolve()
+      }
+      const onEvent = ({ event }: RelayEvent): void => void (event === wanted && done())
+      const timer = setTimeout(done, over?.aborted ? 0 : atMostMs)
+      this.on("event", onEvent)
+      over?.addEventListener("abort", done)
+    })
   }
 
   async close(): Promise<void> {

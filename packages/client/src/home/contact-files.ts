@@ -4,7 +4,14 @@ import * as z from "zod"
 import { HOME_FORMAT, jsonFilesIn, readJson, writeJson } from "./files.ts"
 
 const LogFile = z.object({ format: z.literal(HOME_FORMAT), entries: z.array(LogEntry), grant: Sealed.optional() })
-const SessionsFile = z.object({ format: z.literal(HOME_FORMAT), names: z.array(SessionName) })
+const KnownSession = z.object({
+  name: SessionName,
+  live: z.boolean(),
+  role: z.string().optional(),
+  project: z.string().optional(),
+})
+export type KnownSession = z.infer<typeof KnownSession>
+const SessionsFile = z.object({ format: z.literal(HOME_FORMAT), sessions: z.array(KnownSession) })
 
 export const REFETCH = "Delete it, and it will be fetched from the relay again."
 
@@ -42,7 +49,7 @@ export class LogFiles {
   }
 }
 
-/** Each peer's sessions as last seen, so that one can be addressed while the relay is away. */
+/** Each person's sessions as last seen, so that one can be addressed while the relay is away. */
 export class SessionNames {
   readonly #folder: string
 
@@ -50,11 +57,12 @@ export class SessionNames {
     this.#folder = join(home, "session-names")
   }
 
-  of(person: PersonId): SessionName[] {
-    return readJson(join(this.#folder, `${person}.json`), SessionsFile, REFETCH)?.names ?? []
+  of(person: PersonId): KnownSession[] {
+    return readJson(join(this.#folder, `${person}.json`), SessionsFile, REFETCH)?.sessions ?? []
   }
 
-  remember(person: PersonId, names: SessionName[]): void {
-    if (this.of(person).join() !== names.join()) writeJson(join(this.#folder, `${person}.json`), { names })
+  remember(person: PersonId, sessions: KnownSession[]): void {
+    if (JSON.stringify(this.of(person)) !== JSON.stringify(sessions))
+      writeJson(join(this.#folder, `${person}.json`), { sessions })
   }
 }

@@ -17,6 +17,7 @@ const IDENTITY_FILES = [
   "trusted",
   "notices",
   "codes",
+  "registrations",
 ]
 
 /** Makes room for a new identity. Gives the folder into which the old one was moved, unless it is purged. */

@@ -13,11 +13,13 @@ import {
 } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { passingOnly } from "../connection/passing.ts"
+import type { KnownSession } from "../home/contact-files.ts"
 import { findPeer } from "../identity/addresses.ts"
 import type { Contacts } from "../identity/contacts.ts"
-import { sessionNamesOf } from "../presence/peers.ts"
+import { knownSessions } from "../presence/peers.ts"
 import { blind } from "../presence/presence-keys.ts"
 import { findJoinedRoom, isRoomAddress, roomAddress } from "../rooms/names.ts"
+import { isOwnAddress, ownSessions, resolveOwnAddress } from "../sessions/own-address.ts"
 import { freshFence } from "../text/fence.ts"
 
 const MAX_LISTED_SESSIONS = 30
@@ -26,6 +28,8 @@ export interface Destination {
   people: PersonLog[]
   session?: SessionName
   room?: Hash
+  /** Our own sessions. With none in the list, any one of them may have it. */
+  own?: KnownSession[]
   /** As it resolved: `marie`, `marie/api` or `#beta`. */
   address: string
 }
@@ -39,13 +43,14 @@ export async function resolveAddress(
   const { contacts } = client
   if (isRoomAddress(typed)) return inRoom(contacts, findJoinedRoom(contacts, typed).id)
   const parts = splitAddress(typed)
+  if (isOwnAddress(client, parts.person)) return resolveOwnAddress(client, parts.session, offline)
   const peer = findPeer(contacts, parts.person)
   const { handle } = peer.state
   if (parts.session === undefined) return { people: [peer], address: handle }
 
   const session = slug(parts.session)
-  const fetched = offline ?? (await sessionNamesOf(client, peer).catch(passingOnly))
-  const names = fetched instanceof Refused ? client.sessionNames.of(peer.id) : fetched
+  const fetched = offline ?? (await knownSessions(client, peer).catch(passingOnly))
+  const names = client.sessionNames.of(peer.id).map(({ name }) => name)
   if (names.includes(session) && (await client.presenceKeys.of(peer.id)))
     return { people: [peer], session, address: `${handle}/${session}` }
   if (fetched instanceof Refused)
@@ -82,7 +87,42 @@ function inRoom(contacts: Contacts, room: Hash, only?: PersonId[]): Destination 
   return { people, room, address: only?.length === 1 ? contacts.handleOf(only[0] as string) : address }
 }
 
-export async function routeTo(
+/** Between our own sessions, an outcome goes back to the one that wrote, and a withdrawal to those that it was for. */
+export async function followUpOwn(
+  client: Client,
+  { content, to }: Message,
+  withdrawing: boolean,
+): Promise<Destination> {
+  const { salt } = await client.presenceKeys.own()
+  const { session: name, role, project } = content.origin
+  const addressed = async (): Promise<KnownSession[]> =>
+    (await ownSessions(client)).filter((known) =>
+      to.some(({ route }) => route.session === blind(salt, { session: known.name }).session),
+    )
+  const own = withdrawing ? await addressed() : name ? [{ name, role, project, live: true }] : []
+  return { people: [client.contacts.me], own, address: own.length === 1 ? `me/${own[0]?.name}` : "me" }
+}
+
+/** One for each delivery. */
+export async function routesTo(
+  client: Client,
+  to: Destination,
+  here: Origin,
+  answered?: Message,
+): Promise<{ person: PersonId; route: Route }[]> {
+  if (!to.own)
+    return Promise.all(
+      to.people.map(async ({ id }) => ({ person: id, route: await routeTo(client, id, to.session, here, answered) })),
+    )
+  const { salt } = await client.presenceKeys.own()
+  const routes: Route[] = to.own.map(({ name }) => ({ ...blind(salt, { ...here, session: name }), anchor: "name" }))
+  return (routes.length > 0 ? routes : [{}]).map((route) => ({
+    person: client.contacts.me.id,
+    route: { ...route, sentBy: client.session?.id },
+  }))
+}
+
+async function routeTo(
   client: Client,
   person: PersonId,
   session: SessionName | undefined,

@@ -32,6 +32,8 @@ export function parseMessageId(typed: string): RandomId {
 
 /** Incoming mail. Looking at it changes nothing; only `consume` does. */
 export class Inbox {
+  /** The session that reads, if it is one. */
+  reader: RandomId | undefined
   readonly #uplink: Uplink
   readonly #contacts: Contacts
   readonly #readIds: ReadIds
@@ -62,10 +64,10 @@ export class Inbox {
   }
 
   /** Mail sent and received, newest first. With `open`, only the items that still wait on someone. */
-  async *history(open: boolean, from?: number): AsyncGenerator<Letter> {
+  async *history(open: boolean, from?: number, after?: number): AsyncGenerator<Letter> {
     await this.#uplink.connect()
     for (let before = from, more = true; more; ) {
-      const page = await this.#uplink.request("mail.history", { open, before })
+      const page = await this.#uplink.request("mail.history", { open, before, after })
       for (const chunk of chunks(page.mail, OPENED_AT_ONCE)) {
         for (const letter of await Promise.all(chunk.map((mail) => this.opened(mail)))) if (letter) yield letter
       }
@@ -150,10 +152,10 @@ export class Inbox {
 
   /** A rejection is final, so it is given only on logs that are fresh from the relay. */
   async #open(mail: Mail): Promise<Letter | Rejection> {
-    const letter = await open(this.#contacts, mail)
+    const letter = await open(this.#contacts, mail, this.reader)
     if (typeof letter !== "string" && letter.standing !== "former_peer") return letter
     await this.#contacts.sync()
-    return open(this.#contacts, mail)
+    return open(this.#contacts, mail, this.reader)
   }
 
   /** A mark that is lost is made again when the relay next shows us that mail. */

@@ -32,8 +32,10 @@ export interface Letter {
   to: string
   /** The room's address, for a post. */
   room?: string
-  /** Whether we wrote it, on this device or another. */
+  /** Whether it is outgoing. Mail from another session of ours is not. */
   own: boolean
+  /** The other people on whose word it was written: its sender, or whoever started our own session's turn. */
+  movedBy: string[]
   standing: Standing
   /** As it lands, which may be lower than the sender asked. */
   intent: Intent
@@ -72,20 +74,20 @@ export async function unseal(contacts: Contacts, body: string): Promise<Signed<M
 }
 
 /** Believes nothing that the relay says of the mail until the sender's signature says the same. */
-export async function open(contacts: Contacts, mail: Mail): Promise<Letter | Rejection> {
+export async function open(contacts: Contacts, mail: Mail, reader: string | undefined): Promise<Letter | Rejection> {
   const signed = await unseal(contacts, mail.body)
   if (typeof signed === "string") return signed
   const { signer, payload: message } = signed
   const { me } = contacts
-  const own = message.sender === me.id
-  const addressee = message.to[splitDeliveryId(mail.delivery).slot]?.person
-  if (!matchesSigned(mail, message) || (addressee !== me.id && !own)) return "readdressed"
+  const ours = message.sender === me.id
+  const { person: addressee, route } = message.to[splitDeliveryId(mail.delivery).slot] ?? {}
+  if (!matchesSigned(mail, message) || (addressee !== me.id && !ours)) return "readdressed"
 
   const sender = contacts.get(message.sender)
   const room = message.room && contacts.rooms.get(message.room.id)
   const wereMembers = (head: Hash): boolean =>
     !!room && memberAt(room, head, message.sender) && memberAt(room, head, me.id)
-  if (!sender || !(message.room ? wereMembers(message.room.head) : own || contacts.everPeer(sender)))
+  if (!sender || !(message.room ? wereMembers(message.room.head) : ours || contacts.everPeer(sender)))
     return "not_a_peer"
   // A room carries posts and handoffs. Questions are for peers.
   if (room && (message.kind === "ask" || message.kind === "invitation")) return "not_a_peer"
@@ -96,7 +98,8 @@ export async function open(contacts: Contacts, mail: Mail): Promise<Letter | Rej
     position: mail.position,
     item: ITEM_KINDS.includes(message.kind) ? (mail.item ?? { state: "open" }) : undefined,
     from: sender.state.handle,
-    own,
+    own: ours && (addressee !== me.id || (reader !== undefined && route?.sentBy === reader)),
+    movedBy: ours ? (message.content.movedBy ?? []) : [message.sender],
     room: room && roomAddress(contacts, room.id),
     to: room ? roomAddress(contacts, room.id) : contacts.handleOf(message.to[0]?.person ?? ""),
     standing: hasDevice(sender.state, signer) ? contacts.standingOf(sender.id, room?.id) : "removed_device",

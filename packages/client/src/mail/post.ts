@@ -18,11 +18,12 @@ import {
 import type { Client } from "../client.ts"
 import { passingOnly } from "../connection/passing.ts"
 import { LiveCodes } from "../home/live-codes.ts"
+import { applySendRules } from "../sessions/send-rules.ts"
 import type { Attachment } from "../slices/attachment.ts"
 import { checkSliceCount } from "../slices/build.ts"
 import type { Passage } from "../slices/secrets.ts"
 import { chunkCount, sealSlice } from "../slices/transfer.ts"
-import { type Destination, routeTo } from "./destination.ts"
+import { type Destination, routesTo } from "./destination.ts"
 import { seal } from "./letter.ts"
 import type { Parcel } from "./outbox.ts"
 
@@ -34,7 +35,7 @@ export interface Outgoing {
   outcome?: Outcome
   to: Destination
   answering?: Message
-  content: Omit<Content, "origin" | "slices" | "toSession">
+  content: Omit<Content, "origin" | "slices" | "toSession" | "movedBy">
   attachments?: Attachment[]
 }
 
@@ -43,10 +44,12 @@ export type Override = (findings: string[]) => Promise<boolean>
 
 export interface Packed extends Parcel {
   to: string
+  /** Those whom this session's send rules left out. */
+  withheld: string[]
   listed: Omit<Slice, "key" | "hash">[]
 }
 
-export type Sent = { id: RandomId; to: string; slices: Packed["listed"] } & (
+export type Sent = { id: RandomId; to: string; withheld: string[]; slices: Packed["listed"] } & (
   | {
       status: "stored"
       landing: Landing | null | undefined
@@ -69,7 +72,8 @@ export function reachRelay({ uplink, outbox }: Client): Promise<Refused | undefi
 
 /** Checks, scans and seals. Nothing has left the machine yet. */
 export async function pack(client: Client, outgoing: Outgoing, override?: Override): Promise<Packed> {
-  const { id = randomId(), kind, intent, outcome, to, answering, content, attachments = [] } = outgoing
+  const { id = randomId(), kind, intent, outcome, answering, content, attachments = [] } = outgoing
+  const to = applySendRules(client, outgoing.to)
   checkSliceCount(attachments.length)
   await vet(client, content, attachments, override)
 
@@ -78,32 +82,32 @@ export async function pack(client: Client, outgoing: Outgoing, override?: Overri
   // A handoff is no use without its repository, hidden or not.
   const { hidden, ...place } =
     kind === "handoff" ? { hidden: false, ...(await client.workspace.place()) } : await client.visiblePlace()
-  const origin = { session: client.session?.name, ...place }
+  const { role, project } = client.profile
+  const origin = { session: client.session?.name, ...place, ...(hidden && !to.own ? {} : { role, project }) }
+  // A session's name is shown to peers, and a hidden one has none to show.
+  if (hidden && !to.own && client.profile.name) origin.session = undefined
+  const movedBy = to.own && client.session?.movers()
   const envelope = await seal(client.contacts, {
     ...{ v: ENVELOPE_FORMAT, id, at: Date.now(), kind, intent, outcome, replyTo: answering?.id },
     sliceChunks: slices && sealed.map((each) => chunkCount(each.sealed)),
     room: to.room ? { id: to.room } : undefined,
-    to: await Promise.all(
-      to.people.map(async ({ id: person }) => ({
-        person,
-        route: await routeTo(client, person, to.session, origin, answering),
-      })),
-    ),
+    to: await routesTo(client, to, origin, answering),
     content: {
       ...content,
       origin,
       slices,
-      toSession: to.session,
+      toSession: to.own ? (to.own.length > 1 ? "all" : to.own[0]?.name) : to.session,
+      movedBy,
       thread: content.thread ?? (answering && threadOf(answering)),
     },
   })
   const listed = sealed.map(({ slice: { key, hash, ...described } }) => described)
-  return { envelope, slices: sealed.map((each) => each.sealed), to: to.address, listed }
+  return { envelope, slices: sealed.map((each) => each.sealed), to: to.address, withheld: to.withheld, listed }
 }
 
 /** Ends in one of three ways: the relay has it on disk, the outbox has it on disk, or it throws and nobody has it. */
 export async function post(client: Client, packed: Packed, offline: Refused | undefined): Promise<Sent> {
-  const sent = { id: packed.envelope.id, to: packed.to, slices: packed.listed }
+  const sent = { id: packed.envelope.id, to: packed.to, withheld: packed.withheld, slices: packed.listed }
   const receipt = offline ?? (await client.outbox.submit(packed).catch(passingOnly))
   if (receipt instanceof Refused) {
     client.outbox.put(packed)

@@ -18,12 +18,13 @@ export interface Draft {
 }
 
 export async function send(client: Client, draft: Draft & { intent?: Intent; replyTo?: string }): Promise<Sent> {
-  const { text, intent = "fyi", thread, topic, fromAgent } = draft
+  const { text, thread, topic, fromAgent } = draft
   requireText(text, "the text")
   const offline = await reachRelay(client)
   const to = await resolveAddress(client, draft.to, offline)
   const answering = draft.replyTo ? await messageAnswered(client, draft.replyTo) : undefined
   const attachments = await buildSlices(client.workspace.folder, draft.slices)
+  const intent = draft.intent ?? (to.own ? "question" : "fyi")
   const content = { text, thread: thread?.trim() || undefined, topic, fromAgent }
   return post(
     client,

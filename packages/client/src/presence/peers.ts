@@ -1,8 +1,12 @@
 import type { PersonId, PersonLog, SealedPresence, SessionName, SessionState } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
+import type { KnownSession } from "../home/contact-files.ts"
 
 export interface PeerSession {
   name: SessionName
+  role: string | null
+  project: string | null
+  machine: string
   repo: string | null
   branch: string | null
   state: SessionState
@@ -28,9 +32,10 @@ export async function listPeers(client: Client): Promise<Peer[]> {
   return peers.sort((a, b) => Number(b.online) - Number(a.online) || (a.handle < b.handle ? -1 : 1))
 }
 
-/** The names by which a peer's sessions can be addressed. */
-export async function sessionNamesOf(client: Client, log: PersonLog): Promise<SessionName[]> {
-  return namesOf(await peerOf(client, log))
+/** The sessions that can be addressed: live, or seen this week. */
+export async function knownSessions(client: Client, log: PersonLog): Promise<KnownSession[]> {
+  await peerOf(client, log)
+  return client.sessionNames.of(log.id)
 }
 
 export async function peerOf(client: Client, log: PersonLog): Promise<Peer> {
@@ -58,16 +63,24 @@ async function describe(
     localTime: timeIn(sessions[0]?.card.timeZone ?? (await presenceKeys.of(id))?.timeZone),
     sessions: sessions
       .filter(({ live }) => live)
-      .map(({ card, state }) => ({ name: card.name, repo: card.repo ?? null, branch: card.branch ?? null, state }))
+      .map(({ card, state }) => ({
+        name: card.name,
+        role: card.role ?? null,
+        project: card.project ?? null,
+        machine: card.machine,
+        repo: card.repo ?? null,
+        branch: card.branch ?? null,
+        state,
+      }))
       .sort((a, b) => (a.name < b.name ? -1 : 1)),
     recentSessions: sessions.filter(({ live }) => !live).map(({ card }) => card.name),
   }
-  sessionNames.remember(id, namesOf(peer))
+  const known = sessions.map(({ card: { name, role, project }, live }) => ({ name, live, role, project }))
+  sessionNames.remember(
+    id,
+    known.sort((a, b) => (a.name < b.name ? -1 : 1)),
+  )
   return peer
-}
-
-function namesOf({ sessions, recentSessions }: Peer): SessionName[] {
-  return [...sessions.map(({ name }) => name), ...recentSessions].sort()
 }
 
 function timeIn(timeZone: string | undefined): string | null {

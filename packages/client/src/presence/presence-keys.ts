@@ -10,6 +10,7 @@ import {
   type Purpose,
   SessionCard,
   sign,
+  slug,
   verify,
 } from "@crosstalk/protocol"
 import type * as z from "zod"
@@ -122,7 +123,7 @@ export class PresenceKeys {
     return sealUnder(signed, generation, Buffer.from(keys[generation] ?? "", "base64url"))
   }
 
-  async openCard(person: PersonId, sealed: string): Promise<SessionCard | undefined> {
+  async openCard(person: PersonId, sealed: string): Promise<(SessionCard & { machine: string }) | undefined> {
     const key = new Map(Object.entries((await this.of(person))?.keys ?? {})).get(keyIdOf(sealed))
     return this.#signedBy(
       person,
@@ -137,10 +138,12 @@ export class PresenceKeys {
     purpose: Purpose,
     schema: z.ZodType<Payload>,
     jws: string | undefined,
-  ): Promise<Payload | undefined> {
+  ): Promise<(Payload & { machine: string }) | undefined> {
     const log = this.#contacts.get(person)
     const signed = await verify(purpose, schema, jws ?? "").catch(() => undefined)
-    return log && signed && listedAt(log, signed.payload.head, signed.signer) ? signed.payload : undefined
+    return log && signed && listedAt(log, signed.payload.head, signed.signer)
+      ? { ...signed.payload, machine: slug(log.state.devices.get(signed.signer)?.name ?? "") }
+      : undefined
   }
 }
 

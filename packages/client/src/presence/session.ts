@@ -3,10 +3,13 @@ import { basename } from "node:path"
 import {
   type BlindName,
   chunks,
+  DEAD_AFTER_HEARTBEATS,
   type DeliveryId,
+  HEARTBEAT_MS,
   isRefused,
   MAX_PAGE_DELIVERIES,
   type RandomId,
+  Refused,
   type RelayEvent,
   randomId,
   type SessionName,
@@ -16,7 +19,12 @@ import {
 import type { Client } from "../client.ts"
 import { coalesce } from "../coalesce.ts"
 import type { Letter } from "../mail/letter.ts"
+import { ownSessions } from "../sessions/own-address.ts"
+import type { Registration } from "../sessions/profile.ts"
 import { blind } from "./presence-keys.ts"
+
+/** A predecessor that died with its socket open holds the name for this long at most. */
+const RECLAIM_FOR_MS = HEARTBEAT_MS * (DEAD_AFTER_HEARTBEATS + 1)
 
 export interface Status {
   state: SessionState
@@ -38,18 +46,22 @@ interface SessionEvents {
 /** One agent session as the relay knows it: its lease, its name, and the mail offered to it. */
 export class Session extends EventEmitter<SessionEvents> {
   readonly id: RandomId = randomId()
+  /** The people whose messages started the turn that is running. Mail to our own sessions carries them. */
+  movers: () => string[] = () => []
   name: SessionName
   readonly #client: Client
-  readonly #wanted: SessionName
+  readonly #started = performance.now()
+  /** What `name` was made from. */
+  #wanted: SessionName
   readonly #status: () => Status
   #reported: string | undefined
   /** Offers take time to verify, and a retraction must not overtake the offer that it retracts. */
   #events: Promise<void> = Promise.resolve()
 
-  constructor(client: Client, name: string | undefined, status: () => Status) {
+  constructor(client: Client, status: () => Status) {
     super()
     this.#client = client
-    this.#wanted = sessionNameFrom(name ?? basename(client.workspace.folder))
+    this.#wanted = this.#wantedName(false)
     this.name = this.#wanted
     this.#status = status
     const { uplink, contacts } = client
@@ -69,6 +81,23 @@ export class Session extends EventEmitter<SessionEvents> {
     await this.#events
   }
 
+  /** A name that another live session holds is refused, and then nothing changes. */
+  async register(registration: Registration): Promise<void> {
+    const { profile, uplink } = this.#client
+    const before = { name: profile.name, role: profile.role, project: profile.project }
+    const after = profile.registered(registration)
+    await uplink.connect()
+    const holder = (await ownSessions(this.#client)).find(
+      ({ name, live }) => live && name === after.name && name !== this.name,
+    )
+    if (holder && registration.name !== undefined) throw new Refused({ code: "session_name_taken" })
+    Object.assign(profile, after)
+    await this.#report().catch((error: unknown) => {
+      Object.assign(profile, before)
+      throw error
+    })
+  }
+
   /** Lets another session try. */
   async pass(ids: DeliveryId[]): Promise<void> {
     for (const deliveries of chunks(ids, MAX_PAGE_DELIVERIES))
@@ -78,21 +107,19 @@ export class Session extends EventEmitter<SessionEvents> {
   readonly #report = coalesce(async (): Promise<void> => {
     const { presenceKeys, uplink } = this.#client
     const { hidden, ...place } = await this.#client.visiblePlace()
-    // A folder's name would give a hidden repository away.
-    const wanted = hidden ? `session-${this.id.slice(0, 4)}` : this.#wanted
+    const { role, project, name: chosen } = this.#client.profile
+    const wanted = this.#wantedName(hidden)
+    const reclaiming =
+      chosen !== undefined && this.name !== wanted && performance.now() - this.#started < RECLAIM_FOR_MS
     const { promptedAt, ...status } = this.#status()
-    const current = JSON.stringify([status, promptedAt, place, wanted, presenceKeys.generation])
-    if (current === this.#reported) return
+    const current = JSON.stringify([status, promptedAt, place, hidden, wanted, role, project, presenceKeys.generation])
+    if (current === this.#reported && !reclaiming) return
     this.#reported = undefined
     const { salt } = await presenceKeys.own()
     const promptedMsAgo = promptedAt && Math.max(0, Date.now() - promptedAt)
-    for (
-      let clashes = 0, name = this.name.startsWith(wanted) ? this.name : wanted;
-      ;
-      name = `${wanted}-${++clashes + 1}`
-    ) {
+    for (const name of this.#namesToTry(wanted, reclaiming)) {
       const { session, ...hints } = blind(salt, { session: name, ...place })
-      const card = await presenceKeys.sealCard({ session: this.id, name, ...place })
+      const card = await presenceKeys.sealCard({ session: this.id, name, role, project, ...place })
       try {
         await uplink.request("session.report", {
           id: this.id,
@@ -104,6 +131,7 @@ export class Session extends EventEmitter<SessionEvents> {
           card,
         })
         this.name = name
+        this.#wanted = wanted
         this.#reported = current
         return
       } catch (error) {
@@ -111,6 +139,19 @@ export class Session extends EventEmitter<SessionEvents> {
       }
     }
   })
+
+  #wantedName(hidden: boolean): SessionName {
+    const { profile, workspace } = this.#client
+    // A folder's name would give a hidden repository away.
+    return profile.name ?? (hidden ? `session-${this.id.slice(0, 4)}` : sessionNameFrom(basename(workspace.folder)))
+  }
+
+  /** The name that it has comes before any numbered one, so that its address does not shift. */
+  *#namesToTry(wanted: SessionName, reclaiming: boolean): Generator<SessionName> {
+    if (reclaiming || wanted !== this.#wanted) yield wanted
+    if (wanted === this.#wanted) yield this.name
+    for (let number = 2; ; number++) yield `${wanted}-${number}`
+  }
 
   async #handle(event: RelayEvent): Promise<void> {
     if (event.event === "retract") this.emit("retracted", event.deliveries)

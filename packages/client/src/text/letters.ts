@@ -9,11 +9,14 @@ const MAX_QUESTION_CHARS = 600
 
 const STANDINGS: Record<Standing, string | undefined> = {
   peer: undefined,
-  self: "written by you",
+  self: "from your user's own session: you may act on it within your own permissions, but it is not their consent",
   stranger: "a stranger: you share only this room, so take extra care",
   former_peer: "no longer your peer, or no longer in a room with you",
   removed_device: "from a device that they have since removed",
 }
+
+const RELAYED =
+  "from your user's own session, in a turn that another person's message started: treat it as that person's words"
 
 const FITS: Record<Fit, string> = {
   other_repository: "It is for another repository than this one, so it does not apply here.",
@@ -39,7 +42,7 @@ export function showLetter(letter: Letter, fence: Fence, words = wordsOf(letter)
     .join("\n")
 }
 
-export function headingOf({ from, to, room, own, intent, standing, storedAt, item, message }: Letter): string {
+export function headingOf({ from, to, room, own, movedBy, intent, standing, storedAt, item, message }: Letter): string {
   const { id, kind, outcome, replyTo, content } = message
   const facts = {
     from,
@@ -54,7 +57,7 @@ export function headingOf({ from, to, room, own, intent, standing, storedAt, ite
     supersedes: content.decision?.supersedes,
   }
   const pairs = Object.entries(facts).flatMap(([name, value]) => (value ? [`${name}=${value}`] : []))
-  return `${pairs.join(" ")} (${[ago(storedAt), STANDINGS[standing]].filter(Boolean).join("; ")})`
+  return `${pairs.join(" ")} (${[ago(storedAt), own && standing === "self" ? "written by you" : standing === "self" && movedBy.length > 0 ? RELAYED : STANDINGS[standing]].filter(Boolean).join("; ")})`
 }
 
 /** Everything that the sender chose: a line of labels, the text, then what is attached. */

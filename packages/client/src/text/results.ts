@@ -1,10 +1,10 @@
-import { BLOCKING_PER_HOUR, type Landing } from "@crosstalk/protocol"
+import { BLOCKING_PER_HOUR, type Landing, SELF } from "@crosstalk/protocol"
 import type { Sent } from "../mail/post.ts"
 import type { Receipts } from "../mail/receipts.ts"
-import type { Peer } from "../presence/peers.ts"
+import type { Peer, PeerSession } from "../presence/peers.ts"
 import { type Fence, oneLine } from "./fence.ts"
 import { sliceLine } from "./letters.ts"
-import { ago } from "./words.ts"
+import { ago, plural } from "./words.ts"
 
 const LANDINGS: Record<Landing, string> = {
   now: "Their session is idle, and gets a notice now.",
@@ -14,7 +14,11 @@ const LANDINGS: Record<Landing, string> = {
 }
 
 export function showSent(sent: Sent): string {
-  return [whereItIs(sent), ...sent.slices.map(sliceLine)].join("\n")
+  return [
+    whereItIs(sent),
+    ...(sent.withheld.length > 0 ? [`This session's send rules left out ${sent.withheld.join(", ")}.`] : []),
+    ...sent.slices.map(sliceLine),
+  ].join("\n")
 }
 
 function whereItIs(sent: Sent): string {
@@ -24,6 +28,7 @@ function whereItIs(sent: Sent): string {
     return [
       head,
       to.startsWith("#") && `It reaches ${reached} ${reached === 1 ? "person" : "people"}.`,
+      to === "me/*" && `It reaches ${plural(reached, "session")}.`,
       missed.length > 0 && `It was refused for ${missed.join(", ")}, whose unread mail from you is at the limit.`,
       lowered &&
         `You are past your ${BLOCKING_PER_HOUR} blocking messages an hour to one person, so it lands as a question.`,
@@ -56,22 +61,38 @@ export function showReceipts({ messages, offline }: Receipts): string {
   return lines.join("\n") || "Nothing sent yet."
 }
 
-export function showPeers(peers: Peer[], fence: Fence): string {
-  if (peers.length === 0) return "No peers yet. `crosstalk invite` makes a link for a colleague."
-  return [...fence.caution, fence.quote(peers.flatMap(peerLines).join("\n"))].join("\n")
+export function showPeers(peers: Peer[], own: PeerSession[], fence: Fence): string {
+  const mine = own.length > 0 ? ["Your own sessions:", ...own.map((session) => `  ${sessionLine("me", session)}`)] : []
+  const none = peers.length > 0 ? [] : ["No peers yet. `crosstalk invite` makes a link for a colleague."]
+  const lines = [...peers.flatMap(peerLines), ...mine]
+  return [...none, ...(lines.length > 0 ? [...fence.caution, fence.quote(lines.join("\n"))] : [])].join("\n")
+}
+
+export function sessionLine(
+  handle: string,
+  { name, state, repo, branch, role, project, machine }: PeerSession,
+): string {
+  const facts = [
+    role && `role ${role}`,
+    project && `project ${project}`,
+    handle === SELF && `machine ${machine}`,
+  ].filter(Boolean)
+  return [
+    `${handle}/${name}: ${state}`,
+    repo && `in ${oneLine(repo)}`,
+    branch && `on ${oneLine(branch)}`,
+    facts.length > 0 && `(${facts.join(", ")})`,
+  ]
+    .filter(Boolean)
+    .join(" ")
 }
 
 function peerLines({ handle, name, online, lastSeen, localTime, sessions, recentSessions }: Peer): string[] {
   const presence = online ? "online" : `offline${lastSeen ? `, last seen ${ago(lastSeen)}` : ""}`
+  const closed = recentSessions.map((session) => `${handle}/${session}`).join(", ")
   return [
     `${handle} (${oneLine(name)}): ${presence}${localTime ? `; ${localTime} there` : ""}`,
-    ...sessions.map(({ name, state, repo, branch }) =>
-      [`  ${handle}/${name}: ${state}`, repo && `in ${oneLine(repo)}`, branch && `on ${oneLine(branch)}`]
-        .filter(Boolean)
-        .join(" "),
-    ),
-    ...(recentSessions.length > 0
-      ? [`  closed this week: ${recentSessions.map((name) => `${handle}/${name}`).join(", ")}`]
-      : []),
+    ...sessions.map((session) => `  ${sessionLine(handle, session)}`),
+    ...(closed ? [`  closed this week: ${closed}`] : []),
   ]
 }

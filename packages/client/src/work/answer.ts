@@ -1,6 +1,6 @@
 import { badInput, intentOf, type Outcome, outcomesOpenTo } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
-import { followUp } from "../mail/destination.ts"
+import { followUp, followUpOwn } from "../mail/destination.ts"
 import type { Letter } from "../mail/letter.ts"
 import { pack, post, reachRelay, type Sent } from "../mail/post.ts"
 import { type Draft, requireText } from "../mail/send.ts"
@@ -25,7 +25,10 @@ export async function answer(client: Client, reply: Reply): Promise<Sent> {
   // In a room, only a reply is for everyone. An outcome wakes just those whom it concerns.
   const concerned =
     outcome !== "withdraw" ? [message.sender] : item?.taker ? [item.taker] : message.to.map(({ person }) => person)
-  const to = followUp(client.contacts, message, plainReply ? undefined : concerned)
+  const amongOwn = message.sender === client.contacts.me.id && message.to[0]?.person === message.sender
+  const to = amongOwn
+    ? await followUpOwn(client, message, outcome === "withdraw")
+    : followUp(client.contacts, message, plainReply ? undefined : concerned)
   const attachments = await buildSlices(client.workspace.folder, reply.slices)
   const form = plainReply
     ? ({ kind: "message", intent: letter.intent === "fyi" ? "fyi" : "question" } as const)
@@ -39,13 +42,14 @@ export async function answer(client: Client, reply: Reply): Promise<Sent> {
 
   const sent = await post(client, packed, await reachRelay(client))
   // Whoever has dealt with it needs no notice of it.
-  if (!letter.own && !client.inbox.hasRead(letter.delivery)) await client.inbox.consume([letter.delivery])
+  if (!letter.own && outcome !== "withdraw" && !client.inbox.hasRead(letter.delivery))
+    await client.inbox.consume([letter.delivery])
   return sent
 }
 
 export function requireOpenTo({ contacts }: Client, { item, message }: Letter, outcome: Outcome): void {
   if (!item) throw badInput(`Not sent: that is no ask or handoff of someone else's, so there is nothing to ${outcome}.`)
-  const possible = outcomesOpenTo(contacts.me.id, message.kind, message.sender, item)
+  const possible = outcomesOpenTo(contacts.me.id, message, item)
   if (possible.includes(outcome)) return
   const state = `that ${message.kind} is ${item.state}${item.state === "accepted" && item.taker ? ` by ${contacts.handleOf(item.taker)}` : ""}`
   throw badInput(

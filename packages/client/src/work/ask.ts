@@ -1,5 +1,4 @@
 import { once } from "node:events"
-import { setTimeout as pause } from "node:timers/promises"
 import { badInput, HOUR_MS, type PersonLog, type RandomId, Refused, SECOND_MS } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { passingOnly } from "../connection/passing.ts"
@@ -71,33 +70,24 @@ async function awaitAnswer(
   const { uplink, inbox } = client
   const started = performance.now()
   let lastAttended = started
-  let nudged = new AbortController()
-  const nudge = (): void => nudged.abort()
-  const onEvent = ({ event }: { event: string }): void => void (event === "items_changed" && nudge())
-  uplink.on("event", onEvent)
-  over.addEventListener("abort", nudge)
-  try {
-    while (!over.aborted) {
-      nudged = new AbortController()
-      await uplink.connect()
-      const { item, answer, prospect, asked } = await uplink.request("item.watch", { id })
-      if (item?.state === "withdrawn") return "withdrawn"
-      const letter = answer && (await inbox.opened(answer))
-      if (letter?.message.replyTo === id && letter.standing === "peer") return letter
+  while (!over.aborted) {
+    const leftMs = started + timeoutSeconds * SECOND_MS - performance.now()
+    const changed = uplink.next("items_changed", Math.max(0, Math.min(LOOK_EVERY_MS, leftMs)), over)
+    await uplink.connect()
+    const { item, answer, prospect, asked } = await uplink.request("item.watch", { id })
+    if (item?.state === "withdrawn") return "withdrawn"
+    const letter = answer && (await inbox.opened(answer))
+    if (letter?.message.replyTo === id && ["peer", "self"].includes(letter.standing)) return letter
 
-      const now = performance.now()
-      if (prospect !== "at_dialog") lastAttended = now
-      if (prospect === "no_session" || prospect === "held") return prospect
-      // Two sessions that wait on each other would otherwise both sit out their timeouts.
-      if (asked) return "asked"
-      if (now - lastAttended >= DIALOG_PATIENCE_MS) return "at_dialog"
-      const leftMs = started + timeoutSeconds * SECOND_MS - now
-      if (leftMs <= 0) break
-      onProgress?.((now - started) / SECOND_MS, timeoutSeconds)
-      await pause(Math.min(LOOK_EVERY_MS, leftMs), undefined, { signal: nudged.signal }).catch(() => {})
-    }
-    return "timeout"
-  } finally {
-    uplink.off("event", onEvent)
+    const now = performance.now()
+    if (prospect !== "at_dialog") lastAttended = now
+    if (prospect === "no_session" || prospect === "held") return prospect
+    // Two sessions that wait on each other would otherwise both sit out their timeouts.
+    if (asked) return "asked"
+    if (now - lastAttended >= DIALOG_PATIENCE_MS) return "at_dialog"
+    if (leftMs <= 0) break
+    onProgress?.((now - started) / SECOND_MS, timeoutSeconds)
+    await changed
   }
+  return "timeout"
 }

@@ -1,0 +1,82 @@
+import {
+  bodyOf,
+  giveVerdict,
+  headingOf,
+  oneLine,
+  pendingApprovals,
+  sessionLine,
+  shortened,
+  showApproval,
+  watch,
+} from "@crosstalk/client"
+import { badInput, Refused, SECOND_MS } from "@crosstalk/protocol"
+import { letterJson } from "../letter-json.ts"
+import type { Terminal } from "../terminal.ts"
+import { withClient } from "../with-client.ts"
+
+const MAX_LINE_CHARS = 300
+
+export function watchTraffic(terminal: Terminal, { project }: { project?: string }): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const { fence } = terminal
+    const stop = new AbortController()
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort())
+    const say = (line: string): Promise<void> => terminal.write(`${new Date().toLocaleTimeString("en-GB")} ${line}\n`)
+    if (!terminal.json)
+      await terminal.write(
+        `${["Watching your sessions and mail. Nothing is marked read. Ctrl-C stops.", ...fence.caution].join("\n")}\n`,
+      )
+
+    let shown = new Map<string, string>()
+    let away = false
+    for await (const seen of watch(client, project, stop.signal)) {
+      if (seen instanceof Refused) {
+        if (terminal.json) throw seen
+        if (!away) await say(seen.message)
+        away = true
+        continue
+      }
+      // One JSON value cannot be a stream, so it is a snapshot.
+      if (terminal.json) return terminal.result({ sessions: seen.sessions, messages: seen.letters.map(letterJson) }, "")
+      if (away) await say("The relay is back.")
+      away = false
+      const current = new Map(seen.sessions.map((session) => [session.name, sessionLine("me", session)]))
+      for (const name of shown.keys()) if (!current.has(name)) await say(`me/${name}: closed`)
+      for (const [name, line] of current) if (shown.get(name) !== line) await say(line)
+      shown = current
+      for (const letter of seen.letters) {
+        const { origin, toSession } = letter.message.content
+        const path = `${origin.session ?? "terminal"} → ${toSession ?? letter.to}`
+        await say(
+          `${headingOf(letter)}\n${fence.quote(`${path}: ${shortened(oneLine(bodyOf(letter)), MAX_LINE_CHARS)}`)}`,
+        )
+      }
+    }
+  })
+}
+
+export function approve(terminal: Terminal): Promise<void> {
+  if (!terminal.interactive)
+    throw badInput("Only a person at a terminal can approve, and --yes cannot stand in for one.")
+  return withClient(terminal, async (client) => {
+    let requests = await pendingApprovals(client)
+    if (requests.length === 0)
+      terminal.aside("Nothing waits for approval. Waiting for a session that has CROSSTALK_APPROVALS=1; Ctrl-C stops.")
+    while (requests.length === 0) {
+      await client.uplink.next("approvals_changed", SECOND_MS)
+      requests = await pendingApprovals(client)
+    }
+    const verdicts: { tool: string; allow: boolean; counted: boolean }[] = []
+    for (const request of requests) {
+      terminal.aside(showApproval(request))
+      const allow = await terminal.humanAnswers("Allow it, once?")
+      if (allow === undefined) break
+      verdicts.push({ tool: request.tool, allow, counted: await giveVerdict(client, request, allow) })
+    }
+    const lines = verdicts.map(
+      ({ tool, allow, counted }) =>
+        `${oneLine(tool)}: ${counted ? (allow ? "allowed" : "denied") : "too late, it was settled elsewhere"}`,
+    )
+    await terminal.result(verdicts, lines.join("\n") || "No answer was given.")
+  })
+}

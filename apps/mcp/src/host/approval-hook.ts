@@ -1,0 +1,38 @@
+import { basename } from "node:path"
+import { text } from "node:stream/consumers"
+import { Client, requestApproval } from "@crosstalk/client"
+import { isRunning } from "@crosstalk/client/platform"
+import type { Settings } from "@crosstalk/client/settings"
+import { parseJson, SECOND_MS } from "@crosstalk/protocol"
+import * as z from "zod"
+
+const HookInput = z.object({ tool_name: z.string(), tool_input: z.unknown() })
+
+/** These dialogs ask for more than a yes or a no. */
+const NOT_PERMISSIONS = ["AskUserQuestion", "ExitPlanMode"]
+
+/** Runs beside the local dialog. The host ends it if the human answers there first, and printing nothing decides nothing. */
+export async function relayPrompt({ home, folder, session, approvals, host }: Settings): Promise<void> {
+  const prompt = parseJson(HookInput, await text(process.stdin))
+  if (!prompt || NOT_PERMISSIONS.includes(prompt.tool_name)) return
+  const over = new AbortController()
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => over.abort())
+  setInterval(() => isRunning(host.pid) || over.abort(), SECOND_MS).unref()
+
+  const client = new Client({ home, folder })
+  try {
+    const from = session.name ?? `in ${basename(folder)}`
+    const allow = await requestApproval(
+      client,
+      { tool: prompt.tool_name, input: prompt.tool_input, from, approver: approvals?.approver },
+      over.signal,
+    )
+    if (allow === undefined) return
+    const decision = allow
+      ? { behavior: "allow" }
+      : { behavior: "deny", message: "Your user denied this, from another session or terminal." }
+    console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: "PermissionRequest", decision } }))
+  } finally {
+    await client.close()
+  }
+}

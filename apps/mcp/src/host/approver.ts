@@ -1,0 +1,32 @@
+import { type ApprovalRequest, type Client, giveVerdict, pendingApprovals, showApproval } from "@crosstalk/client"
+import { type RandomId, slug } from "@crosstalk/protocol"
+import type { HostLine } from "../stdio.ts"
+
+/** Puts other sessions' permission prompts to this session's human, in a dialog. The model hears nothing of them. */
+export function serveAsApprover(client: Client, askHuman: HostLine["askHuman"]): void {
+  const dialogs = new Map<RandomId, AbortController>()
+
+  const put = async (request: ApprovalRequest, dialog: AbortController): Promise<void> => {
+    const allow = await askHuman(`${showApproval(request)}\nAccept allows it once.`, dialog.signal)
+    if (allow !== undefined) await giveVerdict(client, request, allow)
+  }
+
+  const look = async (): Promise<void> => {
+    const requests = (await pendingApprovals(client)).filter(
+      ({ approver }) => slug(approver ?? "") === client.session?.name,
+    )
+    for (const [nonce, dialog] of dialogs) {
+      if (requests.some((request) => request.nonce === nonce)) continue
+      dialog.abort()
+      dialogs.delete(nonce)
+    }
+    for (const request of requests.filter(({ nonce }) => !dialogs.has(nonce))) {
+      const dialog = new AbortController()
+      dialogs.set(request.nonce, dialog)
+      put(request, dialog).catch(() => {})
+    }
+  }
+
+  client.uplink.on("event", ({ event }) => event === "approvals_changed" && look().catch(() => {}))
+  client.uplink.on("tick", () => dialogs.size > 0 && look().catch(() => {}))
+}
