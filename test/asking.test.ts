@@ -64,13 +64,24 @@ onEachDatabase((newRelay) => {
       sessions[0].use("ask", { to: "ben", text: "a?" }),
       sessions[1].use("ask", { to: "ana", text: "b?" }),
     ])
-    for (const result of results) expect(result).toContain("a question waits for this session too")
+    for (const result of results) expect(result).toContain("a question or a reply waits for you")
     const ids = await Promise.all(sessions.map(async (session) => idIn(await session.use("read"))))
     await Promise.all(
       sessions.map((session, index) => session.use("answer", { message_id: ids[index], text: `reply ${index}` })),
     )
     expect(await sessions[0].use("read")).toMatch(/a\?.*reply 1/s)
     expect(await sessions[1].use("read")).toMatch(/b\?.*reply 0/s)
+  })
+
+  test("a plain reply ends the wait, and a withdrawal's reason is shown", async () => {
+    const { ana, ben } = await (await newRelay()).paired("ana", "ben")
+    const [anas, bens] = [await ana.session(), await ben.session()]
+    const asking = anas.use("ask", { to: "ben", text: "may I drop it?" })
+    const id = await questionFor(ben)
+    await ben.send("ana", "drop what?", { replyTo: id })
+    expect(await asking).toContain("a reply waits for you")
+    await reply(ana, id, "I dropped it; restore from backup", "withdraw")
+    expect(await bens.use("read")).toContain("restore from backup")
   })
 
   test("after a cancelled ask, the answer reaches a new session in that repository, beside the question", async () => {

@@ -52,7 +52,7 @@ onEachDatabase((newRelay) => {
       ),
     )
     expect(read).not.toMatch(/MySQL|Is it down|small print/)
-    await expect.poll(() => anas.use("read", { sent: true, message_id: id })).toContain("first line only")
+    await expect.poll(() => anas.use("read", { sent: true, message_id: id })).toContain("only in outline")
     expect(await bens.use("read", { message_id: id })).toContain("small print")
   })
 

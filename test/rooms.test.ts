@@ -119,6 +119,14 @@ onEachDatabase((newRelay) => {
     }
     await expect(eves.use("ask", { to: "#beta", text: "x" })).rejects.toThrow("goes to one person")
     expect(await eves.use("peers")).not.toContain("marie")
+
+    await maries.hook("UserPromptSubmit")
+    await (await eve.session({ env: { CROSSTALK_DM_ALLOW: "marie" } })).use("send", {
+      to: "#beta",
+      text: "just for you",
+    })
+    expect(await maries.noticeAt("Stop")).toBeUndefined()
+    expect(await maries.use("read")).toMatch(/only some of the room.*just for you/s)
   })
 
   test("a post wakes one session a member and none of the sender's, and a reply goes to the room", async () => {

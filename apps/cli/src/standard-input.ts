@@ -14,7 +14,7 @@ export async function textFromStandardInput(): Promise<string> {
     chunks.push(chunk)
   }
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)).replaceAll("\r\n", "\n").trimEnd()
+    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)).replace(/\r\n?/g, "\n").trimEnd()
   } catch {
     throw badInput("Not sent: standard input is not UTF-8 text. Save it as UTF-8 and try again.")
   }

@@ -152,7 +152,7 @@ export const memberRequests = {
   /** Until `item.unwatch`, an answer to this ask is for this connection alone, skips holds and wakes nobody. */
   "item.watch": {
     params: z.object({ id: RandomId }),
-    /** `asked`: an unread ask waits for this very session, which may be what the other side is stuck on. */
+    /** `asked`: an unread ask or reply waits for this very session, which may be what the other side is stuck on. */
     result: z.object({ item: Item.nullish(), answer: Mail.optional(), prospect: Prospect, asked: z.boolean() }),
   },
   "item.unwatch": { params: z.object({ id: RandomId }), result: Nothing },

@@ -11,7 +11,7 @@ import {
   showSent,
   showUnanswered,
 } from "@crosstalk/client"
-import type { Intent, Outcome, Topic } from "@crosstalk/protocol"
+import { badInput, type Intent, type Outcome, type Topic } from "@crosstalk/protocol"
 import { letterJson } from "../letter-json.ts"
 import { textFromStandardInput } from "../standard-input.ts"
 import type { Terminal } from "../terminal.ts"
@@ -122,6 +122,8 @@ async function draftOf(
   text: Text,
   { diff, file = [] }: SliceFlags,
 ): Promise<{ text: string; slices: SliceRequest[]; override: Override }> {
+  if (text === undefined && typeof diff === "string" && /\s/.test(diff))
+    throw badInput("Not sent: --diff took your text for a ref. Put the text before --diff.")
   const slices: SliceRequest[] = file.map((path) => ({ kind: "file", path }))
   if (diff) slices.unshift({ kind: "diff", ref: diff === true ? undefined : diff })
   return {

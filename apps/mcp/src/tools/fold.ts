@@ -10,14 +10,21 @@ export interface Folded {
 /** Keeps the line of ids short. The rest are folded by the next read. */
 const MAX_FOLDED = 40
 
-/** Sets aside what needs nothing any more: withdrawn items with their withdrawals, and replaced decisions. */
+/** Sets aside what needs nothing any more: withdrawn items, withdrawals that give no reason, and replaced decisions. */
 export function fold(letters: Letter[]): Folded {
   const withdrawn = letters.filter(({ item }) => item?.state === "withdrawn")
-  const replacedIds = new Set(letters.map(({ message }) => message.content.decision?.supersedes))
+  const replacedIds = new Set(
+    letters.flatMap(({ standing, message: { id, content } }) =>
+      standing === "stranger" || content.decision?.supersedes === id ? [] : [content.decision?.supersedes],
+    ),
+  )
   const replaced = letters.filter(({ message }) => message.kind === "decision" && replacedIds.has(message.id))
   const withdrawalsOf = (items: Letter[]): Letter[] =>
     letters.filter(
-      ({ message }) => message.outcome === "withdraw" && items.some((item) => item.message.id === message.replyTo),
+      ({ message }) =>
+        message.outcome === "withdraw" &&
+        !message.content.text.trim() &&
+        items.some((item) => item.message.id === message.replyTo),
     )
 
   const listed = withdrawn.slice(0, MAX_FOLDED)

@@ -38,7 +38,7 @@ export class Reading {
     if (letters.length === 0) return { text: "No new messages." }
     const fence = freshFence()
     const { kept, folded, lines } = fold(letters)
-    const inFull = kept.filter(({ intent, item }) => !catchingUp || item || intent !== "fyi")
+    const inFull = kept.filter(({ intent, item }) => !catchingUp || item?.state === "open" || intent !== "fyi")
 
     const texts = catchingUp ? ["This is a catch-up: open items first."] : []
     const finished: Letter[] = []
@@ -62,8 +62,8 @@ export class Reading {
         room,
       ).length,
     )
-    finished.push(...folded, ...digest.filter(({ whole }) => whole).map(({ letter }) => letter))
-    const skimmed = digest.filter(({ whole }) => !whole).map(({ letter }) => letter)
+    finished.push(...digest.filter(({ whole }) => whole).map(({ letter }) => letter))
+    const skimmed = [...folded, ...digest.filter(({ whole }) => !whole).map(({ letter }) => letter)]
     const shown = [...finished, ...skimmed]
     const onward = more || shown.length < letters.length ? ["More is waiting: call crosstalk_read again."] : []
     const text = [...fence.caution, ...texts, ...showDigest(digest, fence), ...lines, ...onward].join("\n")
@@ -106,8 +106,13 @@ async function gather(
     first(inbox.unread(all, "pressing"), MOST_WHOLE),
     first(inbox.unread(all, "rest"), MOST_IN_DIGEST),
   ])
+  const isOpen = ({ item }: Letter): boolean => item?.state === "open"
   const more = Math.max(items.length, pressing.length) === MOST_WHOLE || rest.length === MOST_IN_DIGEST
-  return { letters: [...items, ...pressing, ...rest], catchingUp: true, more }
+  return {
+    letters: [...items.filter(isOpen), ...items.filter((letter) => !isOpen(letter)), ...pressing, ...rest],
+    catchingUp: true,
+    more,
+  }
 }
 
 async function first(letters: AsyncIterable<Letter>, count: number): Promise<Letter[]> {

@@ -1,4 +1,4 @@
-import { type Client, type Letter, plural } from "@crosstalk/client"
+import { type Client, type Letter, plural, shortened } from "@crosstalk/client"
 import { badInput, type DeliveryId, SECOND_MS } from "@crosstalk/protocol"
 import type { Turn } from "../host/turn.ts"
 import type { Call, ToolResult } from "../stdio.ts"
@@ -7,6 +7,7 @@ import { catalogue, type ToolName } from "./catalogue.ts"
 import type { Handlers } from "./handlers.ts"
 import type { Page } from "./page.ts"
 
+const MAX_ERROR_CHARS = 10_000
 const COUNT_PATIENCE_MS = SECOND_MS
 
 export interface ToolContext {
@@ -33,7 +34,10 @@ export class Tools {
       client = this.#context.client()
       return await this.#result(client, await this.#run(client, name, args, call))
     } catch (error) {
-      return { text: await this.#closed((error as Error).message, client, 0), isError: true }
+      return {
+        text: await this.#closed(shortened((error as Error).message, MAX_ERROR_CHARS), client, 0),
+        isError: true,
+      }
     }
   }
 

@@ -98,12 +98,26 @@ export class Announcer {
   }
 
   #offered(letters: Letter[], more: boolean): void {
-    for (const { delivery: id, from, intent, room: roomAddress, standing, movedBy, item, message } of letters) {
+    for (const {
+      delivery: id,
+      from,
+      intent,
+      room: roomAddress,
+      standing,
+      partial,
+      movedBy,
+      item,
+      message,
+    } of letters) {
       const { sender, kind, outcome, replyTo } = message
       // An item that is over before it was read is no news, and neither is its withdrawal.
       if (outcome === "withdraw" && replyTo && !this.#client.inbox.hasReadMessage(replyTo))
         this.#ledger.removeMessage(replyTo)
-      else if (standing !== "removed_device" && (item?.state ?? "open") === "open") {
+      else if (
+        standing !== "removed_device" &&
+        !(partial && standing === "stranger") &&
+        (item?.state ?? "open") === "open"
+      ) {
         this.#ledger.offer({
           id,
           from: standing === "self" ? "your own sessions" : from,

@@ -48,7 +48,7 @@ export class Gate {
     const { contacts, attention, inbox } = this.#client
     const now = this.#client.now()
     const sorted: Sorted = { allowed: [], moot: [] }
-    const affordable = free || entries.length === 0 ? () => true : this.#budget()
+    const affordable = free || entries.length === 0 ? () => true : this.#budget(entries.some(({ room }) => room))
     const tooDear = new Set<string>()
     for (const entry of entries) {
       const standing = contacts.standingOf(entry.sender, entry.room)
@@ -81,9 +81,9 @@ export class Gate {
     this.#budget()
   }
 
-  #budget(): (sender: PersonId, stranger: boolean) => boolean {
+  #budget(forStrangers = false): (sender: PersonId, stranger: boolean) => boolean {
     const { noticesPerHour } = this.#client.attention.current
-    const lastHour = noticesPerHour === null ? [] : this.#client.noticeLog.within(HOUR_MS, Date.now())
+    const lastHour = noticesPerHour === null && !forStrangers ? [] : this.#client.noticeLog.within(HOUR_MS, Date.now())
     this.#hourSpent = noticesPerHour !== null && lastHour.length >= noticesPerHour
     const strangersSpent = lastHour.filter(({ strangers }) => strangers).length >= STRANGER_NOTICES_PER_HOUR
     return (sender, stranger) =>

@@ -60,7 +60,7 @@ export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Da
   const state = { state: item.state, taker: item.taker }
   if (item.movedBy && item.state !== "open")
     return { item: state, answer: await getMail(orm, reader, item.movedBy), prospect: "attended", asked: false }
-  const [prospect, asked] = await Promise.all([prospectOf(orm, id, now), isAsked(orm, reader)])
+  const [prospect, asked] = await Promise.all([prospectOf(orm, id, now), isAsked(orm, reader, id)])
   return { item: state, prospect, asked }
 }
 
@@ -78,13 +78,16 @@ async function prospectOf(orm: Orm, id: RandomId, now: Date): Promise<Prospect> 
   return able.every(({ state }) => state === "waiting") ? "at_dialog" : "attended"
 }
 
-async function isAsked(orm: Orm, { person, session }: Reader): Promise<boolean> {
-  if (!session) return false
+async function isAsked(orm: Orm, { person, session }: Reader, waitingOn: RandomId): Promise<boolean> {
+  const isQuestion = session
+    ? and(eq(deliveries.kind, "ask"), eq(items.state, "open"), eq(deliveries.holder, session))
+    : undefined
+  const isReply = and(eq(deliveries.kind, "message"), eq(deliveries.replyTo, waitingOn))
   const [ask] = await orm
     .select({ id: deliveries.id })
     .from(deliveries)
-    .innerJoin(items, and(eq(items.id, deliveries.message), eq(items.state, "open")))
-    .where(and(eq(deliveries.recipient, person), isUnread, eq(deliveries.kind, "ask"), eq(deliveries.holder, session)))
+    .leftJoin(items, eq(items.id, deliveries.message))
+    .where(and(eq(deliveries.recipient, person), isUnread, or(isQuestion, isReply)))
     .limit(1)
   return ask !== undefined
 }

@@ -30,6 +30,8 @@ export interface Destination {
   room?: Hash
   /** Our own sessions. With none in the list, any one of them may have it. */
   own?: KnownSession[]
+  /** Members who are left out because their logs have forked. */
+  forked?: string[]
   /** As it resolved: `marie`, `marie/api` or `#beta`. */
   address: string
 }
@@ -84,7 +86,10 @@ function inRoom(contacts: Contacts, room: Hash, only?: PersonId[]): Destination 
     .flatMap((id) => contacts.get(id) ?? [])
   if (people.length === 0)
     throw badInput(`Not sent: there is nobody in ${address} to get it. Invitees get nothing until they accept.`)
-  return { people, room, address: only?.length === 1 ? contacts.handleOf(only[0] as string) : address }
+  const forked = only
+    ? []
+    : [...members].filter((id) => contacts.people.forked.has(id)).map((id) => contacts.handleOf(id))
+  return { people, room, forked, address: only?.length === 1 ? contacts.handleOf(only[0] as string) : address }
 }
 
 /** Between our own sessions, an outcome goes back to the one that wrote, and a withdrawal to those that it was for. */

@@ -14,6 +14,7 @@ import {
   memberAt,
   Refused,
   type Rejection,
+  type RoomLog,
   type Signed,
   sign,
   splitDeliveryId,
@@ -34,6 +35,8 @@ export interface Letter {
   room?: string
   /** Whether it is outgoing. Mail from another session of ours is not. */
   own: boolean
+  /** A post that left out some of the room. From a stranger, that would be a way to write directly. */
+  partial: boolean
   /** The other people on whose word it was written: its sender, or whoever started our own session's turn. */
   movedBy: string[]
   standing: Standing
@@ -99,6 +102,7 @@ export async function open(contacts: Contacts, mail: Mail, reader: string | unde
     item: ITEM_KINDS.includes(message.kind) ? (mail.item ?? { state: "open" }) : undefined,
     from: sender.state.handle,
     own: ours && (addressee !== me.id || (reader !== undefined && route?.sentBy === reader)),
+    partial: !!room && message.kind !== "answer" && leavesOut(room, message),
     movedBy: ours ? (message.content.movedBy ?? []) : [message.sender],
     room: room && roomAddress(contacts, room.id),
     to: room ? roomAddress(contacts, room.id) : contacts.handleOf(message.to[0]?.person ?? ""),
@@ -107,4 +111,9 @@ export async function open(contacts: Contacts, mail: Mail, reader: string | unde
     storedAt: new Date(mail.storedAt),
     message,
   }
+}
+
+function leavesOut(room: RoomLog, { sender, to, room: named }: Message): boolean {
+  const included = new Set([sender, ...to.map(({ person }) => person)])
+  return [...room.state.members].some((member) => !included.has(member) && memberAt(room, named?.head ?? "", member))
 }

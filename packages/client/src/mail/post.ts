@@ -44,7 +44,7 @@ export type Override = (findings: string[]) => Promise<boolean>
 
 export interface Packed extends Parcel {
   to: string
-  /** Those whom this session's send rules left out. */
+  /** Those left out, by this session's send rules or for a forked log. */
   withheld: string[]
   listed: Omit<Slice, "key" | "hash">[]
 }
@@ -102,7 +102,13 @@ export async function pack(client: Client, outgoing: Outgoing, override?: Overri
     },
   })
   const listed = sealed.map(({ slice: { key, hash, ...described } }) => described)
-  return { envelope, slices: sealed.map((each) => each.sealed), to: to.address, withheld: to.withheld, listed }
+  return {
+    envelope,
+    slices: sealed.map((each) => each.sealed),
+    to: to.address,
+    withheld: [...to.withheld, ...(to.forked ?? [])],
+    listed,
+  }
 }
 
 /** Ends in one of three ways: the relay has it on disk, the outbox has it on disk, or it throws and nobody has it. */

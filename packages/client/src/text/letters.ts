@@ -2,7 +2,7 @@ import { RandomId, type Slice } from "@crosstalk/protocol"
 import type { Standing } from "../identity/contacts.ts"
 import type { Letter } from "../mail/letter.ts"
 import type { Fit } from "../work/handed-code.ts"
-import { type Fence, oneLine } from "./fence.ts"
+import { type Fence, harmless, oneLine } from "./fence.ts"
 import { ago, shortened, size } from "./words.ts"
 
 const MAX_QUESTION_CHARS = 600
@@ -25,6 +25,8 @@ const FITS: Record<Fit, string> = {
   no_changes: "It carries no diff, and its base commit is here.",
   applies_to_head: "Its diff applies cleanly, to its base and to your HEAD.",
   applies_to_base: "Its diff applies cleanly to its base, but conflicts with your HEAD.",
+  whole_history: "It carries the whole history, since the sender's remote has none of it.",
+  untried: "Its diff changes large or existing binary files, so it is tried only when it is taken.",
   broken: "Its diff could not be fetched, or does not apply to its own base.",
 }
 
@@ -34,7 +36,7 @@ export function showLetter(letter: Letter, fence: Fence, words = wordsOf(letter)
   return [
     headingOf(letter),
     question &&
-      `It is about this, id=${message.replyTo}:\n${fence.quote(shortened(question, MAX_QUESTION_CHARS))}\nThey write:`,
+      `It is about this, id=${message.replyTo}:\n${fence.quote(shortened(harmless(question), MAX_QUESTION_CHARS))}\nThey write:`,
     fence.quote(words),
     fit && `${FITS[fit]} To accept it and build it in a new worktree, the user runs: crosstalk take ${message.id}`,
   ]
@@ -42,7 +44,19 @@ export function showLetter(letter: Letter, fence: Fence, words = wordsOf(letter)
     .join("\n")
 }
 
-export function headingOf({ from, to, room, own, movedBy, intent, standing, storedAt, item, message }: Letter): string {
+export function headingOf({
+  from,
+  to,
+  room,
+  own,
+  partial,
+  movedBy,
+  intent,
+  standing,
+  storedAt,
+  item,
+  message,
+}: Letter): string {
   const { id, kind, outcome, replyTo, content } = message
   const facts = {
     from,
@@ -57,7 +71,7 @@ export function headingOf({ from, to, room, own, movedBy, intent, standing, stor
     supersedes: content.decision?.supersedes,
   }
   const pairs = Object.entries(facts).flatMap(([name, value]) => (value ? [`${name}=${value}`] : []))
-  return `${pairs.join(" ")} (${[ago(storedAt), own && standing === "self" ? "written by you" : standing === "self" && movedBy.length > 0 ? RELAYED : STANDINGS[standing]].filter(Boolean).join("; ")})`
+  return `${pairs.join(" ")} (${[ago(storedAt), partial && "sent to only some of the room", own && standing === "self" ? "written by you" : standing === "self" && movedBy.length > 0 ? RELAYED : STANDINGS[standing]].filter(Boolean).join("; ")})`
 }
 
 /** Everything that the sender chose: a line of labels, the text, then what is attached. */

@@ -16,7 +16,9 @@ const LANDINGS: Record<Landing, string> = {
 export function showSent(sent: Sent): string {
   return [
     whereItIs(sent),
-    ...(sent.withheld.length > 0 ? [`This session's send rules left out ${sent.withheld.join(", ")}.`] : []),
+    ...(sent.withheld.length > 0
+      ? [`It left out ${sent.withheld.join(", ")}, by this session's send rules or because their log has forked.`]
+      : []),
     ...sent.slices.map(sliceLine),
   ].join("\n")
 }
@@ -51,7 +53,7 @@ export function showReceipts({ messages, offline }: Receipts): string {
       const notes = [
         reason,
         unattended && "by their agent, unattended",
-        skimmed && "first line only, in a catch-up",
+        skimmed && "only in outline, while catching up",
       ].filter(Boolean)
       return `${handle}: ${status}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`
     })

@@ -8,7 +8,7 @@ const REASONS: Record<Unanswered, string> = {
   no_session: "they are offline, or the session that you named is closed",
   held: "their mail is being held for now",
   at_dialog: "their session is waiting at a dialog, and nobody seems to be at the keyboard",
-  asked: "a question waits for this session too, and may be holding them up; read it now",
+  asked: "a question or a reply waits for you, and may be holding them up; read it now",
   timeout: "the wait ran out",
   relay_away: "the relay is away",
   withdrawn: "it was withdrawn",
