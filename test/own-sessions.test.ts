@@ -103,6 +103,21 @@ onEachDatabase((newRelay) => {
     await expect.poll(() => resumed.use("read")).toContain("you are paul/backend, role worker")
   })
 
+  test("a resumed conversation gets its own registration, and its project even if its name is taken", async () => {
+    const { paul } = await (await newRelay()).paired("paul")
+    const resuming = (id: string, env = {}) => paul.session({ env: { CLAUDE_CODE_SESSION_ID: id, ...env } })
+    const first = await resuming("one", { CROSSTALK_SESSION_ROLE: "lead" })
+    await first.use("register", { name: "backend", project: "shop" })
+    const copy = await resuming("one", { CROSSTALK_SESSION_ROLE: "worker" })
+    await expect.poll(() => copy.use("read")).toContain("you are paul/desk, role worker, project shop")
+    await first.close()
+
+    const second = await resuming("two")
+    await second.use("register", { name: "tests", role: "checker" })
+    await second.hook("UserPromptSubmit", { session_id: "one" })
+    await expect.poll(() => second.use("read")).toContain("you are paul/backend, project shop")
+  })
+
   test("a project keeps a session to its own, and a session with none reaches all", async () => {
     const { paul } = await (await newRelay()).paired("paul")
     const [shop, , blog, free] = await Promise.all([
@@ -180,13 +195,27 @@ onEachDatabase((newRelay) => {
       ["decline", false],
     ] as const) {
       lead.human = human
-      expect(await prompt(paul, { command: "echo \u001b[8m\u202ehidden" }).verdict).toBe(verdict)
+      expect(await prompt(paul, { command: "echo \u001b[8m\u202ehid\u200bden" }).verdict).toBe(verdict)
     }
-    expect(lead.dialogs[0]).toContain('Bash with exactly this input:\n{"command":"echo \\u001b[8m\\u202ehidden"}')
+    expect(lead.dialogs[0]).toContain('exactly this input?\n{"command":"echo \\u001b[8m\\u202ehid\\u200bden"}')
     expect([bystander.dialogs, lead.notices]).toEqual([[], []])
     expect(await lead.use("read", { all: true })).toContain("No new messages")
     expect(await prompt(paul, { command: "x".repeat(3000) }).verdict).toBeUndefined()
     expect(lead.dialogs).toHaveLength(2)
+  })
+
+  test("long input comes in parts that each fit a dialog, and two prompts' parts never mix", async () => {
+    const { paul } = await (await newRelay()).paired("paul")
+    const lead = await paul.session({ name: "lead" })
+    lead.human = "accept"
+    const inputs = [{ command: "rm -r / tmp ".repeat(60) }, { content: "漢字".repeat(200) }]
+    expect(await Promise.all(inputs.map((input) => prompt(paul, input).verdict))).toEqual([true, true])
+
+    const parts = lead.dialogs.map((dialog) => dialog.split("\n"))
+    expect(Math.max(...parts.map((rows) => rows.length))).toBe(4)
+    expect(parts.flat().filter((row) => row.replace(/[漢字]/g, "..").length > 74 || row.endsWith(" "))).toEqual([])
+    const shown = parts.flatMap((rows) => rows.slice(0, -1)).join("")
+    for (const input of inputs) expect(shown).toContain(JSON.stringify(input))
   })
 
   test("no peer, room member, model or relay can give a verdict, and a request ends with its hook", async () => {

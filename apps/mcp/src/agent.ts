@@ -6,6 +6,7 @@ import { isHeadless } from "./host/claude.ts"
 import { Conversation } from "./host/conversation.ts"
 import { answerHook } from "./host/hooks.ts"
 import { probeState } from "./host/probe.ts"
+import { Prompts } from "./host/prompts.ts"
 import { Turn } from "./host/turn.ts"
 import type { Call, HostLine, ToolResult } from "./stdio.ts"
 import type { Timing } from "./timing.ts"
@@ -25,6 +26,7 @@ export class Agent {
   readonly #line: HostLine
   readonly #turn = new Turn()
   readonly #conversation = new Conversation()
+  readonly #prompts: Prompts | undefined
   readonly #tools: Tools
   readonly #calls = new Set<Promise<unknown>>()
   readonly #news: string[] = []
@@ -36,6 +38,7 @@ export class Agent {
     this.#settings = settings
     this.#line = line
     this.#timing = timing
+    this.#prompts = settings.approvals && new Prompts(settings.home, settings.host.pid)
     this.#tools = new Tools(toolHandlers(this.#turn, this.#conversation, timing.foregroundMs), {
       turn: this.#turn,
       client: () => this.#client(),
@@ -128,12 +131,14 @@ export class Agent {
   async #hook(args: unknown): Promise<object> {
     const output = await answerHook(args, {
       turn: this.#turn,
+      prompts: this.#prompts,
       client: this.#joined?.client,
       announcer: this.#joined?.announcer,
       onConversation: (id) => this.#follow(id),
       tell: (line) => this.#news.push(line),
       publish: async () => this.#joined?.client.session?.publish(),
       takeNews: () => this.#news.splice(0),
+      peekNews: () => this.#news,
     })
     this.#probeLater()
     return output
@@ -148,6 +153,7 @@ export class Agent {
       // A hook that came meanwhile knows better.
       if (this.#probe !== timer) return
       this.#turn.state = state ?? this.#turn.state
+      if (state && state !== "waiting") this.#prompts?.allSettled()
       this.#changed()
       this.#probeLater()
     }, this.#timing.probeMs).unref()

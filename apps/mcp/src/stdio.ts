@@ -11,6 +11,7 @@ import {
   type RequestId,
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js"
+import { dialogParts } from "./host/dialog.ts"
 
 const DIALOG_TIMEOUT_MS = 3_600_000
 
@@ -82,16 +83,24 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
     { name: "crosstalk", version: VERSION },
     { capabilities: { tools: {}, experimental }, instructions: service.instructions },
   )
-  const askHuman: HostLine["askHuman"] = (message, signal) =>
-    server
-      .elicitInput(
+  const askInParts: HostLine["askHuman"] = async (question, signal) => {
+    // The SDK ignores a cancellation of request 0, so a dialog with that id could never be closed.
+    server.ping().catch(() => {})
+    for (const message of dialogParts(question)) {
+      const { action } = await server.elicitInput(
         { message, requestedSchema: { type: "object", properties: {} } },
         { signal, timeout: DIALOG_TIMEOUT_MS },
       )
-      .then(
-        ({ action }) => (action === "cancel" ? undefined : action === "accept"),
-        () => undefined,
-      )
+      if (action !== "accept") return action === "cancel" ? undefined : false
+    }
+    return true
+  }
+  // One question at a time, so that the parts of two never mix.
+  let asking: Promise<boolean | undefined> = Promise.resolve(undefined)
+  const askHuman: HostLine["askHuman"] = (question, signal) => {
+    asking = asking.then(() => askInParts(question, signal)).catch(() => undefined)
+    return asking
+  }
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: service.list() }))
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal, sendNotification }) => {
     const over = new AbortController()

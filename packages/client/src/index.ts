@@ -1,5 +1,6 @@
 export { type AttentionView, attentionOf, focus, hide, mute, quiet, setBudgets, unmute } from "./attention/attention.ts"
 export { Client } from "./client.ts"
+export { coalesce } from "./coalesce.ts"
 export { passingOnly } from "./connection/passing.ts"
 export { tryGit } from "./git.ts"
 export { hasJoined } from "./home/device.ts"

@@ -23,12 +23,15 @@ export interface ClaudeOptions {
   allowedTools?: string[]
   env?: Env
   args?: string[]
+  columns?: number
 }
 
 export interface Claude extends Terminal {
   prompt(text: string): Promise<void>
   /** Waits for a dialog and closes it with this key: `Enter` approves, `Escape` refuses, a digit picks an option. */
   answer(key: string): Promise<void>
+  /** Answers a dialog that an MCP server opened. */
+  choose(button: "Accept" | "Decline"): Promise<void>
 }
 
 export const IN_AN_EDITOR = { CLAUDE_CODE_ENTRYPOINT: "claude-vscode" }
@@ -72,12 +75,12 @@ export function prepareClaude(env: Env, cwd: string): Env {
 /** Opens the terminal UI and waits until it takes input. */
 export async function startClaude(machine: Machine, options: ClaudeOptions): Promise<Claude> {
   const { args, env } = launch(machine, options)
-  const terminal = openTerminal([`${claudeBin}/claude`, ...args], env, machine.cwd)
+  const terminal = openTerminal([`${claudeBin}/claude`, ...args], env, machine.cwd, options.columns)
   await terminal.sees(EMPTY_INPUT).catch(async (error: unknown) => {
     await terminal.close()
     throw error
   })
-  return {
+  const claude: Claude = {
     ...terminal,
     async prompt(text) {
       terminal.type(text)
@@ -96,7 +99,14 @@ export async function startClaude(machine: Machine, options: ClaudeOptions): Pro
       }
       throw new Error(`The dialog ignores ${key}:\n${terminal.screen().trimEnd()}`)
     },
+    async choose(button) {
+      await terminal.sees(/Accept .* Decline/)
+      if (!terminal.screen().includes(`❯ ${button}`)) await claude.answer("Up")
+      await terminal.sees(`❯ ${button}`)
+      await claude.answer("Enter")
+    },
   }
+  return claude
 }
 
 /** Runs `claude -p` to its end and returns what it printed. Rejects unless it exits with 0. */

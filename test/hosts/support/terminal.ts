@@ -17,7 +17,7 @@ export interface Terminal {
 }
 
 /** Runs one program under a tmux server of its own. */
-export function openTerminal(command: string[], env: Record<string, string>, cwd: string): Terminal {
+export function openTerminal(command: string[], env: Record<string, string>, cwd: string, columns = 200): Terminal {
   // Not under the program's TMPDIR, since a socket's path is limited to about 100 bytes.
   const folder = mkdtempSync(join(tmpdir(), "tmux-"))
   const tmux = (args: string[], input = "") =>
@@ -29,8 +29,10 @@ export function openTerminal(command: string[], env: Record<string, string>, cwd
     })
 
   const keepLastScreen = ["set-option", "-g", "remain-on-exit", "on"]
-  const session = ["new-session", "-d", "-x", "200", "-y", "60", "-P", "-F", "#{pane_pid}", ...command]
-  const pid = Number(tmux([...keepLastScreen, ";", ...session]))
+  // Without it, Claude Code's advice on the subject holds up its other passing messages.
+  const reportFocus = ["set-option", "-g", "focus-events", "on"]
+  const session = ["new-session", "-d", "-x", String(columns), "-y", "60", "-P", "-F", "#{pane_pid}", ...command]
+  const pid = Number(tmux([...keepLastScreen, ";", ...reportFocus, ";", ...session]))
   const screen = () => tmux(["capture-pane", "-p", "-J"]).replace(/ +$/gm, "")
   let closing: Promise<void> | undefined
 

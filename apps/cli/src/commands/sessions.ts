@@ -9,6 +9,7 @@ import {
   showApproval,
   watch,
 } from "@crosstalk/client"
+import { readSettings } from "@crosstalk/client/settings"
 import { badInput, Refused, SECOND_MS } from "@crosstalk/protocol"
 import { letterJson } from "../letter-json.ts"
 import type { Terminal } from "../terminal.ts"
@@ -56,8 +57,9 @@ export function watchTraffic(terminal: Terminal, { project }: { project?: string
 }
 
 export function approve(terminal: Terminal): Promise<void> {
-  if (!terminal.interactive)
-    throw badInput("Only a person at a terminal can approve, and --yes cannot stand in for one.")
+  // A model can give its shell a terminal, but that shell still has Claude Code's variables.
+  if (!terminal.interactive || readSettings().host.entrypoint)
+    throw badInput("Only a person at a terminal can approve, outside Claude Code, and --yes cannot stand in for one.")
   return withClient(terminal, async (client) => {
     let requests = await pendingApprovals(client)
     if (requests.length === 0)
@@ -69,7 +71,7 @@ export function approve(terminal: Terminal): Promise<void> {
     const verdicts: { tool: string; allow: boolean; counted: boolean }[] = []
     for (const request of requests) {
       terminal.aside(showApproval(request))
-      const allow = await terminal.humanAnswers("Allow it, once?")
+      const allow = await terminal.humanAnswers("Allow it?")
       if (allow === undefined) break
       verdicts.push({ tool: request.tool, allow, counted: await giveVerdict(client, request, allow) })
     }

@@ -1,27 +1,39 @@
 import { basename } from "node:path"
 import { text } from "node:stream/consumers"
-import { Client, requestApproval } from "@crosstalk/client"
+import { Client, Registrations, requestApproval } from "@crosstalk/client"
 import { isRunning } from "@crosstalk/client/platform"
 import type { Settings } from "@crosstalk/client/settings"
-import { parseJson, SECOND_MS } from "@crosstalk/protocol"
+import { parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
+import { Prompts } from "./prompts.ts"
 
-const HookInput = z.object({ tool_name: z.string(), tool_input: z.unknown() })
+const HookInput = z.object({
+  tool_name: z.string(),
+  tool_input: z.unknown(),
+  session_id: z.string().default(""),
+  agent_id: z.string().default(""),
+})
+
+const LOOK_EVERY_MS = 200
 
 /** These dialogs ask for more than a yes or a no. */
 const NOT_PERMISSIONS = ["AskUserQuestion", "ExitPlanMode"]
 
-/** Runs beside the local dialog. The host ends it if the human answers there first, and printing nothing decides nothing. */
+/** Runs beside the local dialog. It ends if the human answers there first, and printing nothing decides nothing. */
 export async function relayPrompt({ home, folder, session, approvals, host }: Settings): Promise<void> {
   const prompt = parseJson(HookInput, await text(process.stdin))
   if (!prompt || NOT_PERMISSIONS.includes(prompt.tool_name)) return
   const over = new AbortController()
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => over.abort())
-  setInterval(() => isRunning(host.pid) || over.abort(), SECOND_MS).unref()
+  const prompts = new Prompts(home, host.pid)
+  setInterval(() => {
+    if (!isRunning(host.pid) || prompts.settledSince(prompt.agent_id, performance.timeOrigin)) over.abort()
+  }, LOOK_EVERY_MS).unref()
 
   const client = new Client({ home, folder })
   try {
-    const from = session.name ?? `in ${basename(folder)}`
+    const from =
+      new Registrations(home).of(prompt.session_id)?.name ?? session.name ?? `the session in ${basename(folder)}`
     const allow = await requestApproval(
       client,
       { tool: prompt.tool_name, input: prompt.tool_input, from, approver: approvals?.approver },

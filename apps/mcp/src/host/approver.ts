@@ -1,4 +1,11 @@
-import { type ApprovalRequest, type Client, giveVerdict, pendingApprovals, showApproval } from "@crosstalk/client"
+import {
+  type ApprovalRequest,
+  type Client,
+  coalesce,
+  giveVerdict,
+  pendingApprovals,
+  showApproval,
+} from "@crosstalk/client"
 import { type RandomId, slug } from "@crosstalk/protocol"
 import type { HostLine } from "../stdio.ts"
 
@@ -7,11 +14,17 @@ export function serveAsApprover(client: Client, askHuman: HostLine["askHuman"]):
   const dialogs = new Map<RandomId, AbortController>()
 
   const put = async (request: ApprovalRequest, dialog: AbortController): Promise<void> => {
-    const allow = await askHuman(`${showApproval(request)}\nAccept allows it once.`, dialog.signal)
-    if (allow !== undefined) await giveVerdict(client, request, allow)
+    const allow = await askHuman(showApproval(request), dialog.signal)
+    if (allow === undefined) return
+    const lost = await giveVerdict(client, request, allow).then(
+      (counted) => (counted ? undefined : "It was settled elsewhere."),
+      (error: Error) => error.message,
+    )
+    if (lost) client.emit("news", `Your answer to a permission prompt did not count. ${lost}`)
   }
 
-  const look = async (): Promise<void> => {
+  // One at a time, or an older list could reopen a dialog that a newer one closed.
+  const look = coalesce(async (): Promise<void> => {
     const requests = (await pendingApprovals(client)).filter(
       ({ approver }) => slug(approver ?? "") === client.session?.name,
     )
@@ -25,7 +38,7 @@ export function serveAsApprover(client: Client, askHuman: HostLine["askHuman"]):
       dialogs.set(request.nonce, dialog)
       put(request, dialog).catch(() => {})
     }
-  }
+  })
 
   client.uplink.on("event", ({ event }) => event === "approvals_changed" && look().catch(() => {}))
   client.uplink.on("tick", () => dialogs.size > 0 && look().catch(() => {}))

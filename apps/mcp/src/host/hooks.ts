@@ -5,6 +5,7 @@ import { TOOL_PREFIX } from "../plugin/names.ts"
 import type { Announcer } from "../wake/announcer.ts"
 import { within } from "../within.ts"
 import { GUARDED_FIELDS, guard, type Situation, type ToolCall } from "./guard.ts"
+import type { Prompts } from "./prompts.ts"
 import type { Turn } from "./turn.ts"
 
 /** The end of a turn waits this long for the relay to release held mail. After that, it comes as a wake. */
@@ -26,6 +27,8 @@ type HookInput = z.infer<typeof HookInput> & { call: ToolCall }
 
 export interface HookContext {
   turn: Turn
+  /** Set if permission prompts are relayed. */
+  prompts: Prompts | undefined
   /** Both are undefined until there is an identity. */
   client: Client | undefined
   announcer: Announcer | undefined
@@ -33,6 +36,7 @@ export interface HookContext {
   tell(line: string): void
   onConversation(id: string): void
   takeNews(): string[]
+  peekNews(): string[]
 }
 
 /** Answers one hook with the JSON that Claude Code expects. Only `Stop` waits for the relay. */
@@ -43,19 +47,20 @@ export async function answerHook(args: unknown, context: HookContext): Promise<o
   if (!input.agent_id) turn.transcript = input.transcript_path || turn.transcript
   turn.wakeable = true
   // It is the bell, so a wake may be under way that must not be recalled.
-  if (input.event === "FileChanged") return { systemMessage: newsLines(context) }
+  // The host shows this message for five seconds, to a human who may be away, so the news is kept as well.
+  if (input.event === "FileChanged") return { systemMessage: newsLines(context.peekNews()) }
   const answer = (): Promise<object | undefined> => specificOutput(input, context)
   const output = await (announcer ? announcer.duringHook(answer) : answer())
   context.publish()
   return {
     hookSpecificOutput: output && { hookEventName: input.event, ...output },
-    systemMessage: SHOWS_NEWS.includes(input.event) && !input.agent_id ? newsLines(context) : undefined,
+    systemMessage: SHOWS_NEWS.includes(input.event) && !input.agent_id ? newsLines(context.takeNews()) : undefined,
   }
 }
 
 async function specificOutput(
   input: HookInput,
-  { turn, client, announcer, publish, tell }: HookContext,
+  { turn, prompts, client, announcer, publish, tell }: HookContext,
 ): Promise<object | undefined> {
   const fromSubagent = input.agent_id !== ""
   const announce = (
@@ -81,8 +86,10 @@ async function specificOutput(
       return guard(input.call, await situationOf(input.call, turn, client))
     case "PermissionRequest":
       turn.state = "waiting"
+      prompts?.opened(input.agent_id)
       return undefined
     case "PostToolBatch":
+      prompts?.settled(input.agent_id)
       // A subagent would swallow the notice, and a background one runs while the session is idle.
       if (fromSubagent) return undefined
       turn.state = "busy"
@@ -129,10 +136,6 @@ async function situationOf({ tool, message_id }: ToolCall, turn: Turn, client: C
   }
 }
 
-function newsLines({ takeNews }: HookContext): string | undefined {
-  return (
-    takeNews()
-      .map((line) => `crosstalk: ${line}`)
-      .join("\n") || undefined
-  )
+function newsLines(news: string[]): string | undefined {
+  return news.map((line) => `crosstalk: ${line}`).join("\n") || undefined
 }

@@ -19,7 +19,7 @@ import { passingOnly } from "../connection/passing.ts"
 import { keyIdOf, openWith, sealTo } from "../identity/sealing.ts"
 import { harmlessJson, oneLine } from "../text/fence.ts"
 
-/** Longer input could not be shown whole in a dialog, so it can be approved only where it was asked. */
+/** Longer input would take more than a dozen dialogs to show whole, so it can be approved only where it was asked. */
 const MAX_SHOWN_CHARS = 2000
 const RENEW_EVERY_MS = 3 * SECOND_MS
 
@@ -53,7 +53,7 @@ export async function requestApproval(
   const request = Request.safeParse({
     nonce: randomId(),
     tool,
-    input: harmlessJson(input ?? {}),
+    input: visibleJson(input ?? {}),
     from: from.slice(-MAX_LABEL_CHARS),
     approver,
   }).data
@@ -97,7 +97,14 @@ export async function giveVerdict(client: Client, request: ApprovalRequest, allo
 }
 
 export function showApproval({ from, machine, tool, input }: ApprovalRequest): string {
-  return `Your session ${oneLine(from)} on ${oneLine(machine)} wants to use ${oneLine(tool)} with exactly this input:\n${input}`
+  return `Let ${oneLine(from)} on ${oneLine(machine)} use ${oneLine(tool)} once, with exactly this input?\n${input}`
+}
+
+/** Also escapes what has no width, or would pass for a space. */
+function visibleJson(input: unknown): string {
+  return harmlessJson(input).replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}]|[^\S ]/gu, (character) =>
+    character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  )
 }
 
 function hashOfCall({ tool, input }: { tool: string; input: string }): string {
