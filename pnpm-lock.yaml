@@ -114,6 +114,15 @@ importers:
 
   bench:
     devDependencies:
+      '@crosstalk/client':
+        specifier: workspace:*
+        version: link:../packages/client
+      '@crosstalk/mcp':
+        specifier: workspace:*
+        version: link:../apps/mcp
+      '@crosstalk/protocol':
+        specifier: workspace:*
+        version: link:../packages/protocol
       '@crosstalk/test':
         specifier: workspace:*
         version: link:../test

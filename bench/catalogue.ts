@@ -11,6 +11,7 @@ import { hooks } from "./measures/hooks.ts"
 import { notice } from "./measures/notice.ts"
 import { peers } from "./measures/peers.ts"
 import { read } from "./measures/read.ts"
+import { rooms } from "./measures/rooms.ts"
 import { slices } from "./measures/slices.ts"
 import { startup } from "./measures/startup.ts"
 
@@ -24,6 +25,7 @@ export const MEASURES: Measure[] = [
   ask,
   handoff,
   decide,
+  rooms,
   history,
   startup,
   hooks,

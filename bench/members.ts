@@ -1,0 +1,40 @@
+import { PassThrough } from "node:stream"
+import { Client, joinRelay, setBudgets, useLink } from "@crosstalk/client"
+import { readSettings } from "@crosstalk/client/settings"
+import { serve } from "@crosstalk/mcp"
+import { parseLink } from "@crosstalk/protocol"
+import { Host } from "@crosstalk/test/mcp"
+import { scratchFolder } from "@crosstalk/test/scratch"
+import { SESSION_ENV } from "./stage.ts"
+
+export type Member = Host & { close(): Promise<void> }
+
+/** Joins the relay and a room by one link, with no notice budgets. Gives the new home. */
+export async function joinRoom(typedLink: string, name: string): Promise<string> {
+  const home = scratchFolder("home")
+  const link = parseLink(typedLink)
+  await joinRelay(home, link, async () => name)
+  const client = new Client({ home, folder: home })
+  try {
+    await useLink(client, link, async () => {})
+    await setBudgets(client, { notices: "off", exchanges: "off" })
+  } finally {
+    await client.close()
+  }
+  return home
+}
+
+/** A whole MCP session with a socket of its own, but in this process: 200 processes would measure the scheduler. */
+export async function openMember(home: string): Promise<Member> {
+  const settings = readSettings(home, { ...SESSION_ENV, CLAUDE_PROJECT_DIR: scratchFolder("desk") })
+  const [input, output] = [new PassThrough(), new PassThrough()]
+  const served = serve(settings, { input, output }, new AbortController().signal)
+  const host = await new Host().connect(output, input)
+  await host.use("peers")
+  return Object.assign(host, {
+    close(): Promise<void> {
+      input.end()
+      return served
+    },
+  })
+}
