@@ -1,4 +1,4 @@
-/** Builds dist/: the `crosstalk` command, and the plugin's files, which must run with nothing installed beside them. */
+/** Builds dist/: the `crosstalk` command, the inbox page, and the plugin's files, which must run with nothing installed beside them. */
 import { cpSync, rmSync } from "node:fs"
 import { type BuildOptions, build } from "esbuild"
 import { vendor } from "./vendor.ts"
@@ -35,6 +35,15 @@ await Promise.all([
     entryPoints: { server: "apps/mcp/src/plugin/server-main.ts", approval: "apps/mcp/src/plugin/approval-main.ts" },
   }),
   build({ ...plugin, entryPoints: { hook: "apps/mcp/src/wake/hook-main.ts" }, splitting: false }),
+  build({
+    entryPoints: ["index.html", "main.tsx", "style.css", "icon.svg"].map((file) => `apps/inbox/src/page/${file}`),
+    outdir: "dist/inbox",
+    loader: { ".html": "copy", ".svg": "copy" },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    logLevel: "warning",
+  }),
 ])
 cpSync("migrations", "dist/migrations", { recursive: true })
 cpSync("skills", "dist/plugin/skills", { recursive: true })

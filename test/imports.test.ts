@@ -9,13 +9,14 @@ const MAY_IMPORT = {
   "packages/client": ["packages/protocol"],
   "apps/relay": ["packages/protocol"],
   "apps/mcp": ["packages/protocol", "packages/client"],
-  "apps/cli": ["packages/protocol", "packages/client", "apps/relay", "apps/mcp"],
+  "apps/inbox": ["packages/protocol", "packages/client"],
+  "apps/cli": ["packages/protocol", "packages/client", "apps/relay", "apps/mcp", "apps/inbox"],
 }
 
 async function bundle(part: string) {
   const source = join(CHECKOUT, part, "src")
   const entryPoints = readdirSync(source, { recursive: true, encoding: "utf8" })
-    .filter((file) => /(?<!\.d)\.ts$/.test(file))
+    .filter((file) => /(?<!\.d)\.tsx?$/.test(file))
     .map((file) => join(source, file))
   const external = [
     "@electric-sql/*",
@@ -68,6 +69,13 @@ test("the client can decrypt, and the relay holds no code that can", async () =>
     client: true,
     relay: false,
   })
+})
+
+test("the inbox page runs no code from outside its folder but its libraries", async () => {
+  const page = "apps/inbox/src/page/"
+  const imported = (await bundle("apps/inbox")).imports.filter(({ file }) => file.startsWith(page))
+  expect(imported).not.toEqual([])
+  expect(imported.filter(({ path }) => /^(apps|packages)\//.test(path) && !path.startsWith(page))).toEqual([])
 })
 
 test("one file imports the MCP SDK", async () => {

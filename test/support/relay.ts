@@ -84,9 +84,12 @@ export class TestRelay {
 }
 
 /** Declares the tests once for each database. Each test starts a relay of its own on empty tables. */
-export function onEachDatabase(declare: (newRelay: (options?: TestRelayOptions) => Promise<TestRelay>) => void): void {
+export function onEachDatabase(
+  declare: (newRelay: (options?: TestRelayOptions) => Promise<TestRelay>) => void,
+  kinds = ["embedded", "PostgreSQL"],
+): void {
   const postgresUrl = inject("postgresUrl")
-  for (const kind of ["embedded", "PostgreSQL"]) {
+  for (const kind of kinds) {
     describe.skipIf(kind === "PostgreSQL" && !postgresUrl)(`on ${kind}`, () => {
       let database: Database
       beforeAll(async () => {

@@ -6,6 +6,7 @@ const script = realpathSync(process.argv[1] as string)
 
 export const PACKAGE_ROOT = dirname(dirname(script))
 export const MIGRATIONS = join(dirname(script), "migrations")
+export const INBOX_PAGE = join(dirname(script), "inbox")
 export const PLUGIN_FILES = join(dirname(script), "plugin")
 
 /** How to run this program from the user's shell. In a checkout it is not on the PATH. */

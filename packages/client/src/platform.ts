@@ -1,4 +1,5 @@
 /** Everything that differs between macOS, Linux and Windows. */
+import { spawn } from "node:child_process"
 import { accessSync, closeSync, constants, fsyncSync, openSync, statSync } from "node:fs"
 import { delimiter, join } from "node:path"
 import envPaths from "env-paths"
@@ -40,6 +41,19 @@ export function invocation(program: string, args: string[]): [string, string[], 
 export function shellWord(word: string): string {
   if (/^[\w@+=:./-]+$/.test(word)) return word
   return WINDOWS || !/["$`\\!]/.test(word) ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`
+}
+
+/** The address goes on a command line, where other users can read it. The browser may outlive this process. */
+export function openInBrowser(url: string): Promise<void> {
+  const [program, ...args]: [string, ...string[]] = WINDOWS
+    ? ["rundll32", "url.dll,FileProtocolHandler", url]
+    : [process.platform === "darwin" ? "open" : "xdg-open", url]
+  return new Promise((resolve, reject) => {
+    spawn(program, args, { stdio: "ignore", detached: true })
+      .on("error", reject)
+      .on("exit", (code) => (code === 0 ? resolve() : reject(new Error(`${program} exited with ${code}.`))))
+      .unref()
+  })
 }
 
 export function isRunning(pid: number): boolean {

@@ -32,6 +32,10 @@ export function defineMail(program: Command): void {
     .option("--before <n>", "continue a search or a thread", number)
     .action(lazy(reading, "read"))
 
+  command(program, "inbox", "open a page of what waits on you, without marking anything read", "inbox --no-open")
+    .option("--no-open", "only print its address")
+    .action(lazy(() => import("../commands/inbox.ts"), "inbox"))
+
   command(program, "slice", "show or save a message's attachment", "slice 7c1d0a9be2f4k6m3 0 --out fix.patch")
     .argument("<id>")
     .argument("[index]", "which slice", number, 0)

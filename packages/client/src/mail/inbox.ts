@@ -63,6 +63,19 @@ export class Inbox {
     }
   }
 
+  /** Which messages past a position nobody has read. It opens none, so this is only the relay's word. */
+  async unreadMessages(from: number): Promise<Set<RandomId>> {
+    const ids = new Set<RandomId>()
+    for (let after = from, more = true; more; ) {
+      const page = await this.#uplink.request("mail.fetch", { all: true, after })
+      for (const { delivery } of page.mail) if (!this.hasRead(delivery)) ids.add(splitDeliveryId(delivery).message)
+      const last = page.mail.at(-1)?.position ?? 0
+      more = page.more && last > after
+      after = last
+    }
+    return ids
+  }
+
   /** Mail sent and received, newest first. With `open`, only the items that still wait on someone. */
   async *history(open: boolean, from?: number, after?: number): AsyncGenerator<Letter> {
     await this.#uplink.connect()

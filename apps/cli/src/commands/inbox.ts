@@ -1,0 +1,21 @@
+import { once } from "node:events"
+import { openInBrowser } from "@crosstalk/client/platform"
+import { serveInbox } from "@crosstalk/inbox"
+import { INBOX_PAGE } from "../package-paths.ts"
+import type { Terminal } from "../terminal.ts"
+import { withClient } from "../with-client.ts"
+
+export function inbox(terminal: Terminal, { open }: { open: boolean }): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const { url, oneTimeUrl, close } = await serveInbox(client, INBOX_PAGE)
+    try {
+      const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")])
+      await terminal.result({ url }, url)
+      terminal.aside("That is your inbox. Whoever has the address on this machine can act as you. Ctrl-C ends it.")
+      if (open) openInBrowser(oneTimeUrl).catch(() => terminal.aside("No browser opened. Paste the address into one."))
+      await stopped
+    } finally {
+      await close()
+    }
+  })
+}

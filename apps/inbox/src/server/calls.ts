@@ -1,0 +1,111 @@
+import {
+  acceptInvitation,
+  answer,
+  type Client,
+  declineInvitation,
+  downloadSlice,
+  type Found,
+  focus,
+  type Letter,
+  mute,
+  type Sent,
+  search,
+  send,
+  sliceText,
+  thread,
+  unmute,
+} from "@crosstalk/client"
+import { badInput, Outcome, SELF } from "@crosstalk/protocol"
+import * as z from "zod"
+import type { Done, Hits, SliceView } from "../view.ts"
+import { letterView } from "./letter-view.ts"
+import type { Lookout } from "./lookout.ts"
+
+export type Calls = ReturnType<typeof callsOn>
+
+const id = z.string()
+/** The page shows what is agreed to beside the button, so the click is the yes. */
+const clicked = async (): Promise<void> => {}
+
+/** All that the page can ask for, each a verb of the client's. */
+export function callsOn(client: Client, lookout: Lookout) {
+  const { inbox } = client
+  const hits = ({ letters, lookedAt, next }: Found): Hits => ({
+    letters: letters.map((letter) => letterView(client, letter)),
+    lookedAt,
+    next,
+  })
+  const consume = async (letters: Letter[]): Promise<void> => {
+    await inbox.consume(letters.filter(({ own }) => !own).map(({ delivery }) => delivery))
+  }
+
+  return {
+    earlier: call({}, async () => lookout.deepen()),
+    search: call({ words: z.string(), before: z.int().optional() }, async ({ words, before }) =>
+      hits(await search(client, words, before)),
+    ),
+    thread: call({ id }, async ({ id }) => hits(await thread(client, id))),
+    slice: call({ id, index: z.int() }, async ({ id, index }): Promise<SliceView> => {
+      const { message } = await inbox.get(id)
+      return sliceText((await downloadSlice(client.uplink, message, index)).data, message.id, index)
+    }),
+
+    reply: call({ id, text: z.string() }, async ({ id, text }) => {
+      const letter = await inbox.get(id)
+      const intent = letter.own || letter.intent === "fyi" ? "fyi" : "question"
+      const sent = await send(client, { to: replyAddress(client, letter), text, intent, replyTo: id })
+      await consume([letter])
+      return told(sent)
+    }),
+    answer: call({ id, outcome: Outcome, text: z.string() }, async ({ id, outcome, text }) =>
+      told(await answer(client, { messageId: id, outcome, text, consent: clicked })),
+    ),
+    markRead: call({ ids: z.array(id) }, async ({ ids }): Promise<Done> => {
+      await consume(await Promise.all(ids.map((each) => inbox.get(each))))
+      return { notice: "Marked read. Your sessions will not be told of it." }
+    }),
+    invitation: call({ room: z.string(), accept: z.boolean() }, async ({ room, accept }): Promise<Done> => {
+      const { address } = await (accept ? acceptInvitation(client, room, clicked) : declineInvitation(client, room))
+      return { notice: accept ? `You are in ${address}.` : `Declined ${address}.` }
+    }),
+    mute: call({ who: z.string(), duration: z.string().optional() }, async ({ who, duration }): Promise<Done> => {
+      await mute(client, who, duration)
+      return { notice: `Muted ${who}. Their mail is kept, and wakes no session.` }
+    }),
+    unmute: call({ who: z.string() }, async ({ who }): Promise<Done> => {
+      await unmute(client, who)
+      return { notice: `Unmuted ${who}.` }
+    }),
+    focus: call({ duration: z.string() }, async ({ duration }): Promise<Done> => {
+      await focus(client, duration)
+      return { notice: duration === "off" ? "Focus is off." : "Focus is on. Only blocking mail reaches your sessions." }
+    }),
+  }
+}
+
+/** Typed for the page, and checked since it comes over HTTP. */
+function call<Shape extends z.ZodRawShape, Result>(
+  shape: Shape,
+  run: (params: z.infer<z.ZodObject<Shape>>) => Promise<Result>,
+): typeof run {
+  const schema = z.object(shape)
+  return (params) => {
+    const { data, error } = schema.safeParse(params)
+    if (error) throw badInput(z.prettifyError(error))
+    return run(data)
+  }
+}
+
+function replyAddress({ contacts }: Client, { room, own, from, to, message }: Letter): string {
+  if (room || own) return to
+  if (message.sender !== contacts.me.id) return from
+  const { session } = message.content.origin
+  return session ? `${SELF}/${session}` : SELF
+}
+
+function told(sent: Sent): Done {
+  if (sent.status === "queued")
+    return { notice: `Queued for ${sent.to}. It goes out when the relay is back, so do not send it again.` }
+  const leftOut = [...sent.missed, ...sent.withheld]
+  return { notice: `Sent to ${sent.to}${leftOut.length > 0 ? `, except ${leftOut.join(", ")}` : ""}.` }
+}

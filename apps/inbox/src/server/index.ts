@@ -1,0 +1,94 @@
+import { readFileSync } from "node:fs"
+import { join } from "node:path"
+import { type Client, harmless } from "@crosstalk/client"
+import { hashOf, Refused } from "@crosstalk/protocol"
+import Fastify, { type FastifyInstance, type FastifyRequest } from "fastify"
+import { Access } from "./access.ts"
+import { callsOn } from "./calls.ts"
+import { Lookout } from "./lookout.ts"
+
+export interface InboxServer {
+  /** Holds the token: for the person's eyes, never for a command line. */
+  url: string
+  /** Opens the page once. */
+  oneTimeUrl: string
+  close(): Promise<void>
+}
+
+const HEADERS = {
+  "content-security-policy": [
+    "default-src 'none'",
+    ...["script-src", "style-src", "img-src", "connect-src"].map((directive) => `${directive} 'self'`),
+    ...["base-uri", "form-action", "frame-ancestors", "trusted-types"].map((directive) => `${directive} 'none'`),
+    "require-trusted-types-for 'script'",
+  ].join("; "),
+  "cache-control": "no-store",
+  "cross-origin-opener-policy": "same-origin",
+  "cross-origin-resource-policy": "same-origin",
+  "referrer-policy": "no-referrer",
+  "x-content-type-options": "nosniff",
+  "x-dns-prefetch-control": "off",
+}
+
+const FILES = {
+  "/": ["index.html", "text/html"],
+  "/main.js": ["main.js", "text/javascript"],
+  "/style.css": ["style.css", "text/css"],
+  "/icon.svg": ["icon.svg", "image/svg+xml"],
+} as const
+
+const LOCKED = { message: "This needs the address that `crosstalk inbox` printed." }
+
+/** Serves the page in `pageFolder` on loopback, at a port that the system chooses. */
+export async function serveInbox(client: Client, pageFolder: string): Promise<InboxServer> {
+  const access = new Access()
+  const server = Fastify({ forceCloseConnections: true })
+
+  // Host stops DNS rebinding, and Origin stops other sites, including those on another port of this machine.
+  server.addHook("onRequest", async ({ method, headers }, reply) => {
+    const own = server.listeningOrigin
+    const origin = headers.origin ?? (method === "GET" ? own : undefined)
+    reply.headers(HEADERS)
+    if (`http://${headers.host}` !== own || origin !== own) return reply.code(403).send(LOCKED)
+  })
+  server.setErrorHandler((error: Error & { statusCode?: number }, _request, reply) =>
+    reply.code(error instanceof Refused ? 422 : (error.statusCode ?? 500)).send({ message: harmless(error.message) }),
+  )
+  for (const [path, [file, type]] of Object.entries(FILES)) {
+    const content = readFileSync(join(pageFolder, file))
+    server.get(path, (_request, reply) => reply.type(`${type}; charset=utf-8`).send(content))
+  }
+  server.post("/enter", (request, reply) => {
+    const token = access.enter(bearerOf(request))
+    return token ? reply.send({ token }) : reply.code(401).send(LOCKED)
+  })
+  await server.register(async (api) => addApi(api, client, access), { prefix: "/api" })
+
+  const origin = await server.listen({ host: "127.0.0.1", port: 0 })
+  client.uplink.keepUp()
+  return { url: `${origin}/#${access.token}`, oneTimeUrl: `${origin}/#${access.ticket}`, close: () => server.close() }
+}
+
+function addApi(api: FastifyInstance, client: Client, access: Access): void {
+  const lookout = new Lookout(client)
+  api.addHook("onRequest", async (request, reply) => {
+    if (!access.allows(bearerOf(request))) return reply.code(401).send(LOCKED)
+    reply.type("application/json")
+  })
+  api.get("/snapshot", async ({ headers }, reply) => {
+    const body = visibleJson(await lookout.look())
+    const etag = `"${hashOf(body)}"`
+    return headers["if-none-match"] === etag ? reply.code(304).send() : reply.header("etag", etag).send(body)
+  })
+  for (const [name, run] of Object.entries(callsOn(client, lookout)))
+    api.post(`/${name}`, async ({ body }) => visibleJson((await run(body as never)) ?? {}))
+}
+
+function bearerOf({ headers }: FastifyRequest): string {
+  return headers.authorization?.replace(/^Bearer /, "") ?? ""
+}
+
+/** No string reaches the page with a character that hides or reorders text. */
+function visibleJson(value: unknown): string {
+  return JSON.stringify(value, (_key, each: unknown) => (typeof each === "string" ? harmless(each) : each))
+}

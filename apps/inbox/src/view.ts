@@ -1,0 +1,68 @@
+/** What passes between the server and the page. No key is in it. */
+import type { AttentionView, Letter, Peer, RoomView, SentMessage } from "@crosstalk/client"
+import type { Content, Intent, ItemState, Kind, Outcome, Slice } from "@crosstalk/protocol"
+
+/** A value after a trip through JSON. */
+export type Json<Value> = Value extends Date
+  ? string
+  : Value extends object
+    ? { [Key in keyof Value]: Json<Value[Key]> }
+    : Value
+
+export interface LetterView extends Pick<Content, "text" | "origin" | "toSession" | "fromAgent" | "decision"> {
+  id: string
+  position: number
+  /** The same for the letters of one thread with one person or room. */
+  thread: string
+  threadName?: string
+  from: string
+  to: string
+  /** The other side: a handle, a room, or `me`. */
+  party: string
+  own: boolean
+  standing: Letter["standing"]
+  partial: boolean
+  /** From a session of ours, in a turn that someone else started. */
+  relayed: boolean
+  at: string
+  kind: Kind
+  intent: Intent
+  outcome?: Outcome
+  state?: ItemState
+  taker?: string
+  /** What this person may do with it now. */
+  outcomes: Outcome[]
+  unread: boolean
+  handoff?: Pick<NonNullable<Content["handoff"]>, "done" | "left" | "files" | "base">
+  slices: Omit<Slice, "key" | "hash">[]
+}
+
+export interface Snapshot {
+  me: { handle: string; name: string; sessions: Peer["sessions"] }
+  /** Why the relay cannot be asked. The rest is then as it was last seen. */
+  away?: string
+  loaded: boolean
+  letters: LetterView[]
+  /** Whether there is earlier mail than this. */
+  more: boolean
+  receipts: SentMessage[]
+  peers: Peer[]
+  rooms: (RoomView & { terms: string })[]
+  attention: Pick<AttentionView, "muted" | "focusUntil" | "quiet">
+}
+
+export interface Hits {
+  letters: LetterView[]
+  lookedAt: number
+  next?: number
+}
+
+export interface SliceView {
+  text?: string
+  note?: string
+}
+
+/** `notice` is a line for the person who acted. */
+export interface Done {
+  notice: string
+}
