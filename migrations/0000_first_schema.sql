@@ -63,6 +63,8 @@ CREATE TABLE "items" (
 CREATE TABLE "links" (
 	"key" text PRIMARY KEY NOT NULL,
 	"inviter" text,
+	"made_by" text,
+	"replaces" text,
 	"makes_admin" boolean DEFAULT false NOT NULL,
 	"room" text,
 	"uses_left" integer NOT NULL,
@@ -101,12 +103,13 @@ CREATE TABLE "pairings" (
 CREATE TABLE "people" (
 	"id" text PRIMARY KEY NOT NULL,
 	"handle" text NOT NULL,
+	"holds_handle" boolean DEFAULT true NOT NULL,
+	"barred" boolean DEFAULT false NOT NULL,
 	"mail_key" text NOT NULL,
 	"log_length" integer NOT NULL,
 	"admin" boolean NOT NULL,
 	"link" text NOT NULL,
-	"joined_at" timestamp with time zone NOT NULL,
-	CONSTRAINT "people_handle_unique" UNIQUE("handle")
+	"joined_at" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "presence_grants" (
@@ -120,7 +123,8 @@ CREATE TABLE "presence_grants" (
 CREATE TABLE "relay" (
 	"singleton" boolean PRIMARY KEY DEFAULT true NOT NULL,
 	"id" text NOT NULL,
-	"epoch" text NOT NULL
+	"epoch" text NOT NULL,
+	"restored_at" timestamp with time zone
 );
 --> statement-breakpoint
 CREATE TABLE "room_members" (
@@ -199,8 +203,11 @@ CREATE INDEX "items_waiting_sender_index" ON "items" USING btree ("sender") WHER
 CREATE INDEX "items_waiting_recipients_index" ON "items" USING gin ("recipients") WHERE state in ('open', 'accepted');--> statement-breakpoint
 CREATE INDEX "links_inviter_index" ON "links" USING btree ("inviter");--> statement-breakpoint
 CREATE INDEX "messages_sender_position_index" ON "messages" USING btree ("sender","position");--> statement-breakpoint
+CREATE INDEX "messages_stored_at_index" ON "messages" USING btree ("stored_at");--> statement-breakpoint
+CREATE UNIQUE INDEX "people_handle_index" ON "people" USING btree ("handle") WHERE holds_handle;--> statement-breakpoint
 CREATE INDEX "room_members_person_index" ON "room_members" USING btree ("person");--> statement-breakpoint
 CREATE INDEX "sessions_connection_index" ON "sessions" USING btree ("connection");--> statement-breakpoint
+CREATE INDEX "slice_chunks_sender_index" ON "slice_chunks" USING btree ("sender");--> statement-breakpoint
 CREATE VIEW "public"."peers" AS (
   select person, peer from pairings where ended_at_length is null
   union all

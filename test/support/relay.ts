@@ -9,6 +9,10 @@ import { Wire } from "./wire.ts"
 
 export interface TestRelayOptions {
   heartbeatMs?: number
+  upkeepMs?: number
+  loginWithinMs?: number
+  newAdmin?: boolean
+  env?: Record<string, string>
   sendsPerMinute?: number
   unreadQuota?: { messages: number; bytes: number }
 }
@@ -23,25 +27,24 @@ export class TestRelay {
   adminLink = ""
   #skewMs = 0
   #relay: Relay | undefined
-  readonly #options: TestRelayOptions
+  readonly options: TestRelayOptions
 
   constructor(database: Database, options: TestRelayOptions) {
     this.database = database
-    this.#options = options
+    this.options = options
   }
 
   async start(): Promise<void> {
-    const { heartbeatMs, unreadQuota, sendsPerMinute = 0 } = this.#options
+    const { env, sendsPerMinute = 0, ...options } = this.options
     const settings = relaySettings(
       { port: "0", publicUrl: this.wire.url },
-      { CROSSTALK_SENDS_PER_MINUTE: String(sendsPerMinute) },
+      { CROSSTALK_SENDS_PER_MINUTE: String(sendsPerMinute), ...env },
     )
     const write = (line: string): void => {
       this.log += line
     }
     this.#relay = await startRelay(this.database, settings, {
-      heartbeatMs,
-      unreadQuota,
+      ...options,
       now: () => new Date(Date.now() + this.#skewMs),
       log: { write },
     })
@@ -76,6 +79,22 @@ export class TestRelay {
     return this.database.prepare(`with result as (${sql}) select json_agg(result) from result`)()
   }
 
+  async empty(): Promise<void> {
+    await this.database.prepare(`do $$ begin execute 'truncate ' || (${TABLES}); end $$`)()
+  }
+
+  /** Another relay on the same database, with an address of its own. */
+  async replica(): Promise<TestRelay> {
+    return new TestRelay(this.database, this.options).open()
+  }
+
+  async open(): Promise<this> {
+    await this.wire.start()
+    await this.start()
+    onTestFinished(() => this.stop().then(() => this.wire.close()))
+    return this
+  }
+
   /** Every row of every table. */
   async dump(): Promise<string> {
     const tables = (await this.database.prepare(`select to_json((${TABLES}))`)()) as string
@@ -99,12 +118,9 @@ export function onEachDatabase(
       afterAll(() => database.close())
 
       declare(async (options = {}) => {
-        await database.prepare(`do $$ begin execute 'truncate ' || (${TABLES}); end $$`)()
         const relay = new TestRelay(database, options)
-        await relay.wire.start()
-        await relay.start()
-        onTestFinished(() => relay.stop().then(() => relay.wire.close()))
-        return relay
+        await relay.empty()
+        return relay.open()
       })
     })
   }

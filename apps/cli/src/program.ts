@@ -1,6 +1,7 @@
 import { VERSION } from "@crosstalk/client/version"
 import { Refused } from "@crosstalk/protocol"
 import { Command, CommanderError } from "commander"
+import { defineAdmin } from "./grammar/admin.ts"
 import { defineMail } from "./grammar/mail.ts"
 import { defineAttention, definePeople } from "./grammar/people.ts"
 import { defineSetup } from "./grammar/setup.ts"
@@ -16,7 +17,7 @@ export async function run(argv: string[]): Promise<void> {
     .showHelpAfterError("(a text of several words needs quotes; add --help for usage)")
     .exitOverride()
   const terminal = (): Terminal => new Terminal(program.opts<CommonFlags>())
-  for (const define of [defineSetup, defineMail, definePeople, defineAttention]) define(program)
+  for (const define of [defineSetup, defineMail, definePeople, defineAttention, defineAdmin]) define(program)
   // A closed pipe reaches the command through its write.
   process.stdout.on("error", () => {})
 

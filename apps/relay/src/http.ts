@@ -1,9 +1,9 @@
+import { createHash, timingSafeEqual } from "node:crypto"
 import type { AddressInfo } from "node:net"
-import { badInput, MAX_FRAME_BYTES, SOCKET_PATH } from "@crosstalk/protocol"
+import { badInput, MAX_FRAME_BYTES, SECOND_MS, SOCKET_PATH } from "@crosstalk/protocol"
 import websocket, { type WebSocket } from "@fastify/websocket"
-import { sql } from "drizzle-orm"
 import Fastify, { type FastifyInstance, LogController } from "fastify"
-import type { Orm } from "./database/database.ts"
+import type { Registry } from "prom-client"
 import { describeFailure } from "./failure.ts"
 
 const JOIN_PAGE = `This is an invitation to crosstalk. It is used in a terminal, not in a browser.
@@ -17,26 +17,51 @@ export interface LogSink {
   write(line: string): void
 }
 
-export function createServer(log: LogSink): FastifyInstance {
-  const logController = new LogController({ disableRequestLogging: true })
-  return Fastify({ logger: { level: "warn", stream: log }, logController, forceCloseConnections: true })
+interface Routes {
+  accept(socket: WebSocket, address: string): void
+  /** Gives the reason if the relay should get no new connections. */
+  unready(): Promise<string | undefined>
+  metrics: Registry
+  metricsToken: string | undefined
 }
 
-export async function addRoutes(server: FastifyInstance, orm: Orm, accept: (socket: WebSocket) => void): Promise<void> {
+/** Requests are not logged: nothing in them is an operator's business. */
+export function createServer(log: LogSink, trustedProxies: string[]): FastifyInstance {
+  const server = Fastify({
+    logger: { level: "warn", stream: log },
+    logController: new LogController({ disableRequestLogging: true }),
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
+    forceCloseConnections: true,
+    requestTimeout: 10 * SECOND_MS,
+    bodyLimit: 1,
+  })
+  server.server.headersTimeout = 10 * SECOND_MS
+  return server
+}
+
+export async function addRoutes(
+  server: FastifyInstance,
+  { accept, unready, metrics, metricsToken }: Routes,
+): Promise<void> {
   await server.register(websocket, {
     options: { maxPayload: MAX_FRAME_BYTES },
     // ws has already sent the close code that names the cause, such as 1009 for an oversized frame.
     errorHandler: (_error, socket) => socket.close(),
   })
-  server.get(SOCKET_PATH, { websocket: true }, accept)
+  server.get(SOCKET_PATH, { websocket: true }, (socket, request) => accept(socket, request.ip))
   server.get("/join", async () => JOIN_PAGE)
   server.get("/healthz", async () => "ok\n")
-  server.get("/readyz", (_request, reply) =>
-    orm.execute(sql`select 1`).then(
-      () => "ok\n",
-      () => reply.code(503).send("the database is unreachable\n"),
-    ),
-  )
+  server.get("/readyz", async (_request, reply) => {
+    const reason = await unready()
+    return reply.code(reason ? 503 : 200).send(`${reason ?? "ok"}\n`)
+  })
+  server.get("/metrics", async (request, reply) => {
+    const digest = (text = ""): Buffer => createHash("sha256").update(text).digest()
+    if (!metricsToken || !timingSafeEqual(digest(request.headers.authorization), digest(`Bearer ${metricsToken}`))) {
+      return reply.code(401).send("Send the relay's CROSSTALK_METRICS_TOKEN as a bearer token.\n")
+    }
+    return reply.type(metrics.contentType).send(await metrics.metrics())
+  })
 }
 
 /** Gives the port, which the system chooses when asked for 0. */

@@ -1,3 +1,4 @@
+export { restoreBackup } from "./admin/restore.ts"
 export type { Database } from "./database/database.ts"
 export { openDatabase } from "./database/open.ts"
 export { type Relay, type RelayOptions, startRelay } from "./relay.ts"

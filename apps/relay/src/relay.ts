@@ -1,24 +1,38 @@
-import { DEAD_AFTER_HEARTBEATS, HEARTBEAT_MS, HOUR_MS, PROTOCOL_VERSION, randomId } from "@crosstalk/protocol"
+import { DAY_MS, DEAD_AFTER_HEARTBEATS, HEARTBEAT_MS, PROTOCOL_VERSION, randomId, SECOND_MS } from "@crosstalk/protocol"
 import { sql } from "drizzle-orm"
+import { adminHandlers } from "./admin/requests.ts"
 import type { QuotaLimits } from "./attention/unread-quota.ts"
 import type { Database, Orm } from "./database/database.ts"
 import { relay } from "./database/schema.ts"
 import { describeFailure, type ReportFailure } from "./failure.ts"
 import { addRoutes, createServer, type LogSink, listen } from "./http.ts"
-import { contactReader } from "./identity/contacts.ts"
+import { guestHandlers } from "./identity/guest-requests.ts"
 import { firstAdminLink } from "./identity/links.ts"
+import { identityHandlers } from "./identity/member-requests.ts"
 import { Dispatcher } from "./mail/dispatcher.ts"
 import { PostOffice } from "./mail/post-office.ts"
+import { mailHandlers } from "./mail/requests.ts"
 import { SliceStore } from "./mail/slices.ts"
-import { endEveryLease, forgetOldSessions, renewLeases } from "./presence/sessions.ts"
+import { Metrics } from "./operations/metrics.ts"
+import { startRoutines, UPKEEP_MS } from "./operations/routines.ts"
+import { StoredBytes } from "./operations/stored-bytes.ts"
+import { presenceHandlers } from "./presence/requests.ts"
+import { endEveryLease } from "./presence/sessions.ts"
+import { type Hint, Replicas } from "./replicas.ts"
 import { allowedOrigins, type RelaySettings } from "./settings.ts"
 import { Connection } from "./socket/connection.ts"
 import { answerRequests } from "./socket/requests.ts"
 import { Switchboard } from "./socket/switchboard.ts"
 
+const LOGIN_WITHIN_MS = 30 * SECOND_MS
+
 export interface RelayOptions {
   log: LogSink
+  /** Makes an admin's link even though people have joined. */
+  newAdmin?: boolean
   heartbeatMs?: number
+  upkeepMs?: number
+  loginWithinMs?: number
   now?: () => Date
   unreadQuota?: QuotaLimits
 }
@@ -26,72 +40,113 @@ export interface RelayOptions {
 export interface Relay {
   publicUrl: string
   port: number
-  /** Present while nobody has joined. */
+  /** Present while nobody has joined, or if asked for. */
   adminLink: string | undefined
-  /** Leaves the database open. */
+  /** Drains. Leaves the database open. */
   close(): Promise<void>
 }
 
 export async function startRelay(database: Database, settings: RelaySettings, options: RelayOptions): Promise<Relay> {
-  const { heartbeatMs = HEARTBEAT_MS, now = (): Date => new Date() } = options
+  const {
+    heartbeatMs = HEARTBEAT_MS,
+    upkeepMs = UPKEEP_MS,
+    loginWithinMs = LOGIN_WITHIN_MS,
+    now = (): Date => new Date(),
+  } = options
   const { orm } = database
   const leaseMs = Math.ceil(heartbeatMs * DEAD_AFTER_HEARTBEATS)
-  const server = createServer(options.log)
-  const reportFailure: ReportFailure = (error) => server.log.error(describeFailure(error))
+  const server = createServer(options.log, settings.trustedProxies)
+  const log = server.log.child({}, { level: "info" })
+  const reportFailure: ReportFailure = (error) => log.error(describeFailure(error))
 
   const { id, epoch } = await identify(orm)
   if (database.exclusive) await endEveryLease(orm, now())
 
-  let origins = allowedOrigins(settings, settings.port)
-  const switchboard = new Switchboard(reportFailure)
-  const dispatcher = new Dispatcher(orm, now)
+  const replicas = new Replicas(database.channel, reportFailure)
+  const switchboard = new Switchboard({ ...settings, loginWithinMs }, replicas, reportFailure)
+  const dispatcher = new Dispatcher(orm, replicas, now)
+  const storage = new StoredBytes(orm, settings.storedBytesPerPerson, reportFailure)
   const postOffice = new PostOffice(
     database,
     dispatcher,
-    { sendsPerMinute: settings.sendsPerMinute, unread: options.unreadQuota },
+    { ...settings, unread: options.unreadQuota, storage },
     reportFailure,
   )
   const slices = new SliceStore(database)
-  const answer = answerRequests({
-    ...{ orm, switchboard, dispatcher, postOffice, leaseMs, now, reportFailure },
-    slices,
-    readContacts: contactReader(database),
-    origins: () => origins,
-  })
+  const metrics = new Metrics(() => switchboard.census(), settings.metricsToken !== undefined)
+  const services = { orm, switchboard, dispatcher, leaseMs, now }
 
-  await addRoutes(server, orm, (socket) => {
-    const connection = new Connection(socket, answer, reportFailure)
-    switchboard.add(connection)
-    const hello = { protocol: PROTOCOL_VERSION, relay: id, epoch, publicUrl: origins[0], heartbeatMs }
-    connection.push({ event: "hello", nonce: connection.id, ...hello })
+  let origins = allowedOrigins(settings, settings.port)
+  const answer = answerRequests(
+    guestHandlers(services, () => origins, reportFailure),
+    {
+      ...identityHandlers(database, services, replicas),
+      ...mailHandlers(services, postOffice, slices, storage),
+      ...presenceHandlers(services),
+      ...adminHandlers(services, replicas, log),
+    },
+    switchboard,
+    metrics,
+  )
+
+  let draining = false
+  await addRoutes(server, {
+    metrics: metrics.registry,
+    metricsToken: settings.metricsToken,
+    unready: async () =>
+      draining
+        ? "shutting down"
+        : orm.execute(sql`select 1`).then(
+            () => undefined,
+            () => "the database is unreachable",
+          ),
+    accept(socket, address) {
+      if (draining) return socket.terminate()
+      const connection = new Connection(socket, address, answer, reportFailure)
+      const hello = { protocol: PROTOCOL_VERSION, relay: id, epoch, publicUrl: origins[0], heartbeatMs }
+      if (switchboard.add(connection)) connection.push({ event: "hello", nonce: connection.id, ...hello })
+    },
   })
   const port = await listen(server, settings.host, settings.port)
   origins = allowedOrigins(settings, port)
 
-  const stopHeartbeat = every(heartbeatMs, reportFailure, async () => {
-    const attending = switchboard.beat().map((connection) => connection.id)
-    if (attending.length === 0) return
-    await renewLeases(orm, attending, now(), leaseMs)
-    await dispatcher.sweep()
-  })
-  const stopUpkeep = every(HOUR_MS, reportFailure, async () => {
-    await forgetOldSessions(orm, now())
-    await slices.dropAbandoned(now())
-    // The embedded database has no autovacuum.
-    if (database.exclusive) await orm.execute(sql`vacuum analyze`)
+  const stopListening = await replicas.listen(
+    (hints) => follow(hints, switchboard, dispatcher).catch(reportFailure),
+    () => dispatcher.resweep().catch(reportFailure),
+  )
+  const retentionMs = settings.retentionDays * DAY_MS
+  const stopRoutines = startRoutines({
+    ...services,
+    database,
+    slices,
+    heartbeatMs,
+    upkeepMs,
+    retentionMs,
+    reportFailure,
   })
 
   return {
     publicUrl: origins[0],
     port,
-    adminLink: await firstAdminLink(orm, origins[0], now()),
+    adminLink: await firstAdminLink(orm, origins[0], options.newAdmin ?? false, now()),
     async close() {
-      await Promise.all([stopHeartbeat(), stopUpkeep()])
-      await Promise.all([switchboard.close(), server.close()])
+      draining = true
+      await Promise.all([stopRoutines(), switchboard.close()])
       await postOffice.drained()
       await dispatcher.drained()
+      await Promise.all([stopListening(), server.close()])
     },
   }
+}
+
+/** Does here what another replica has just done there. */
+async function follow(hints: Hint[], switchboard: Switchboard, dispatcher: Dispatcher): Promise<void> {
+  for (const each of hints) {
+    if (each.hint === "evict") switchboard.evict(each.person, each.device)
+    else if (each.hint !== "mail") switchboard.tellHere([each.person], each.hint)
+    else if (dispatcher.watches.anyBy(each.person)) switchboard.tellHere([each.person], "items_changed")
+  }
+  await dispatcher.resweep(hints.filter(({ hint }) => hint === "mail").map(({ person }) => person))
 }
 
 async function identify(orm: Orm): Promise<typeof relay.$inferSelect> {
@@ -101,16 +156,4 @@ async function identify(orm: Orm): Promise<typeof relay.$inferSelect> {
     .onConflictDoUpdate({ target: relay.singleton, set: { singleton: true } })
     .returning()
   return row as typeof relay.$inferSelect
-}
-
-/** Gives a function that stops the timer and waits for the last run. */
-function every(intervalMs: number, reportFailure: ReportFailure, work: () => Promise<void>): () => Promise<void> {
-  let running = Promise.resolve()
-  const timer = setInterval(() => {
-    running = work().catch(reportFailure)
-  }, intervalMs)
-  return () => {
-    clearInterval(timer)
-    return running
-  }
 }

@@ -8,11 +8,13 @@ import { type Membership, readDevice } from "./home/device.ts"
 import { ReadIds } from "./home/read-ids.ts"
 import { Trust } from "./home/trust.ts"
 import { Contacts } from "./identity/contacts.ts"
+import { recoverAfterRestore } from "./identity/recovery.ts"
 import { Inbox } from "./mail/inbox.ts"
 import { Outbox } from "./mail/outbox.ts"
 import { blind, PresenceKeys } from "./presence/presence-keys.ts"
 import { Session, type Status } from "./presence/session.ts"
 import { type Place, Workspace } from "./presence/workspace.ts"
+import { signRemovals } from "./rooms/removals.ts"
 import { Profile } from "./sessions/profile.ts"
 import type { SessionSettings } from "./settings.ts"
 
@@ -27,7 +29,7 @@ export interface ClientOptions {
 /** One person's side of one relay. The verbs are functions over it. `news` is a line for the human. */
 export class Client extends EventEmitter<{ news: [string] }> {
   readonly home: string
-  readonly membership: Membership
+  membership: Membership
   readonly uplink: Uplink
   readonly sessionNames: SessionNames
   readonly attention: AttentionRules
@@ -50,7 +52,7 @@ export class Client extends EventEmitter<{ news: [string] }> {
     this.home = home
     this.profile = new Profile(session)
     this.membership = membership
-    this.uplink = new Uplink(membership, keys.signing, patienceMs)
+    this.uplink = new Uplink(() => this.#currentMembership(), keys.signing, patienceMs)
     this.sessionNames = new SessionNames(home)
     this.contacts = new Contacts(home, membership.person, keys, this.uplink)
     this.attention = new AttentionRules(home, this.contacts, this.uplink)
@@ -67,8 +69,9 @@ export class Client extends EventEmitter<{ news: [string] }> {
     this.contacts.afterSync.push(
       () => this.attention.adopt(),
       () => this.presenceKeys.share(),
+      () => signRemovals(this),
     )
-    this.uplink.setUp.push(this.contacts.sync, flush)
+    this.uplink.setUp.push((hello) => recoverAfterRestore(this, hello), this.contacts.sync, flush)
     this.uplink.on("tick", flush)
     this.uplink.on("event", ({ event }) => {
       if (event === "contacts_changed") this.contacts.sync().catch(() => {})
@@ -104,5 +107,16 @@ export class Client extends EventEmitter<{ news: [string] }> {
 
   close(): Promise<void> {
     return this.uplink.close()
+  }
+
+  /** A home that has since been retired, damaged or given to someone else changes nothing for a running client. */
+  #currentMembership(): Membership {
+    try {
+      const { membership } = readDevice(this.home)
+      if (membership.person === this.membership.person) this.membership = membership
+    } catch {
+      // The last one that was read stands.
+    }
+    return this.membership
   }
 }

@@ -2,8 +2,17 @@ import * as z from "zod"
 import type { Message } from "./message.ts"
 import type { Intent, Kind, Outcome } from "./vocabulary.ts"
 
-/** An item is an ask or a handoff: a message with one state, kept on the relay. */
-export const ItemState = z.enum(["open", "answered", "accepted", "declined", "done", "withdrawn"])
+/** An item is an ask or a handoff: a message with one state, kept on the relay. It is `returned` if its recipient is removed. */
+export const ItemState = z.enum([
+  "open",
+  "answered",
+  "accepted",
+  "declined",
+  "done",
+  "withdrawn",
+  "returned",
+  "expired",
+])
 export type ItemState = z.infer<typeof ItemState>
 
 export const ITEM_KINDS: readonly Kind[] = ["ask", "handoff"]

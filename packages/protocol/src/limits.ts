@@ -23,6 +23,14 @@ export const MAX_TOOL_RESULT_CHARS = 40_000
 export const MAX_PAGE_DELIVERIES = 256
 export const MAX_LOG_ENTRY_CHARS = 16 * KIB
 
+export const MAX_RECOVERED_ENTRIES = 50
+export const MAX_PERSON_LOG_ENTRIES = 5000
+export const MAX_ROOMS_PER_PERSON = 200
+export const MAX_OPEN_LINKS = 200
+/** How long a sender keeps acknowledged mail, to send it again if the relay is restored from a backup. */
+export const SENT_KEPT_MS = 7 * DAY_MS
+
+export const DEFAULT_RETENTION_DAYS = 90
 export const DEFAULT_SENDS_PER_MINUTE = 120
 /** From one sender to one person. */
 export const MAX_UNREAD_MESSAGES = 10_000

@@ -23,10 +23,19 @@ export const RelayRefusal = z.discriminatedUnion("code", [
   bare("not_peer"),
   bare("not_member"),
   bare("id_taken"),
+  bare("too_fast").extend({ retryAfterMs: z.int() }),
+  bare("storage_full").extend({ limitMib: z.int() }),
+  bare("not_admin"),
+  bare("unknown_person"),
+  bare("own_removal"),
+  bare("person_removed"),
   bare("quota_full"),
   bare("code_unknown"),
   bare("code_expired"),
-  bare("too_many").extend({ what: z.enum(["codes"]), limit: z.int() }),
+  bare("too_many").extend({
+    what: z.enum(["codes", "open links", "rooms", "log entries", "connections", "connections from one address"]),
+    limit: z.int(),
+  }),
   bare("slice_missing"),
   bare("item_moved"),
   bare("unknown_message"),
@@ -101,7 +110,7 @@ export function explain(refusal: Refusal): string {
     case "origin_not_allowed":
       return "The relay does not answer to the address that you dialled. Its operator must add that address to CROSSTALK_PUBLIC_URL (comma-separated) and restart it."
     case "unknown_device":
-      return "The relay does not know this device; its database may have been replaced. Ask its operator, or join again with a new link and another CROSSTALK_HOME."
+      return "The relay does not know this device; if it was restored from an older backup, that mends itself when one of your peers connects. Otherwise ask its operator."
     case "device_removed":
       return "This device was removed from your identity and can no longer use the relay."
     case "link_unknown":
@@ -141,7 +150,7 @@ export function explain(refusal: Refusal): string {
     case "rate_limited":
       return `Not sent: you have reached the relay's limit of ${refusal.perMinute} sends a minute. Retry in ${Math.ceil(refusal.retryAfterMs / 1000)} s.`
     case "relay_unavailable":
-      return "The relay cannot reach its database just now. Nothing was lost; try again shortly."
+      return "The relay cannot use its database just now: it is down, or its disk is full. Nothing was lost; try again shortly."
     case "no_identity":
       return `This machine has not joined a relay (no identity in ${refusal.home}). Get an invitation link from a colleague, then run \`crosstalk join LINK\` in a terminal.`
     case "already_joined":
@@ -182,6 +191,18 @@ export function explain(refusal: Refusal): string {
       return `You are only invited to ${refusal.room}. Nothing goes to or from it until the user accepts: \`crosstalk room accept ${refusal.room.slice(1)}\`.`
     case "quota_full":
       return "Not sent: they have as much unread mail from you as the relay keeps (10,000 messages or 512 MiB). Wait until they read."
+    case "too_fast":
+      return `The relay has had too many such requests from you. Retry in ${Math.ceil(refusal.retryAfterMs / 1000)} s.`
+    case "storage_full":
+      return `Not sent: the relay keeps at most ${refusal.limitMib} MiB of what you have sent. Room comes back as old mail expires, or its operator can raise CROSSTALK_STORED_MIB_PER_PERSON.`
+    case "not_admin":
+      return "Only an admin of the relay can do that. If none is left, its operator can start it with --new-admin."
+    case "unknown_person":
+      return "Nobody on the relay has that handle now. `crosstalk admin people` lists them."
+    case "own_removal":
+      return "You cannot remove yourself. Another admin can, or use `crosstalk leave`."
+    case "person_removed":
+      return "An admin removed you from this relay. To join again with a new link, run `crosstalk leave` first."
     case "too_many":
       return `You are at the relay's limit of ${refusal.limit} ${refusal.what}. End one, or let it expire, and try again.`
     case "ambiguous_address":

@@ -1,16 +1,30 @@
 import { once } from "node:events"
 import { readSettings } from "@crosstalk/client/settings"
 import { isLoopback } from "@crosstalk/protocol"
-import { openDatabase, type RelayFlags, relaySettings, startRelay } from "@crosstalk/relay"
+import { openDatabase, type RelayFlags, relaySettings, restoreBackup, startRelay } from "@crosstalk/relay"
 import { MIGRATIONS, ownCommand } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 
-export async function relay(terminal: Terminal, flags: RelayFlags): Promise<void> {
+const AFTER_A_RESTORE =
+  "Every invitation link has ended. Clients will send back their last week's mail and their newer logs. Anyone whom an admin removed since then is back: remove them again now with `crosstalk admin remove`. Next time, start without --restore."
+
+export async function relay(
+  terminal: Terminal,
+  flags: RelayFlags & { restore?: string; newAdmin?: boolean },
+): Promise<void> {
   const settings = relaySettings(flags)
   if (!settings.databaseUrl) terminal.aside(`Opening the database in ${settings.dataDir}`)
   const database = await openDatabase(settings, MIGRATIONS)
   try {
-    const { publicUrl, port, adminLink, close } = await startRelay(database, settings, { log: process.stderr })
+    if (flags.restore) {
+      terminal.aside(`Restoring ${flags.restore}…`)
+      const takenAt = await restoreBackup(database.orm, flags.restore)
+      terminal.aside(`Restored the relay as it was at ${takenAt.toISOString()}. ${AFTER_A_RESTORE}`)
+    }
+    const { publicUrl, port, adminLink, close } = await startRelay(database, settings, {
+      log: process.stderr,
+      newAdmin: flags.newAdmin,
+    })
     const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")])
     const lines = [`The crosstalk relay is running at ${publicUrl}`]
     if (isLoopback(publicUrl)) {
@@ -19,7 +33,7 @@ export async function relay(terminal: Terminal, flags: RelayFlags): Promise<void
     if (adminLink) {
       lines.push(
         "",
-        "Nobody has joined yet. This link is your own: whoever uses it becomes the admin, so do not share it.",
+        `${flags.newAdmin ? "" : "Nobody has joined yet. "}This link is your own: whoever uses it becomes an admin, so do not share it.`,
         "Leave the relay running, and paste this in another terminal:",
         "",
         `  ${ownCommand(readSettings().searchPath)} join "${adminLink}"`,

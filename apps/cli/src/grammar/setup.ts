@@ -11,6 +11,8 @@ export function defineSetup(program: Command): void {
     .option("--host <host>", "address to listen on (default 127.0.0.1)")
     .option("--port <port>", "port to listen on (default 7117)")
     .option("--public-url <urls>", "the address in links, then any others that clients dial, comma-separated")
+    .option("--restore <file>", "first load a backup into an empty database")
+    .option("--new-admin", "print a link for a new admin, if the last one is lost")
     .action(lazy(() => import("../commands/relay.ts"), "relay"))
 
   command(

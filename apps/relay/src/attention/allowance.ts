@@ -11,14 +11,20 @@ export class Allowance {
   }
 
   /** If none is left, gives the milliseconds until there is. */
-  async spend(key: string): Promise<number | undefined> {
+  async spend(key: string, points = 1): Promise<number | undefined> {
     try {
-      await this.#limiter?.consume(key)
+      await this.#limiter?.consume(key, points)
       return undefined
     } catch (overLimit) {
       if (!(overLimit instanceof RateLimiterRes)) throw overLimit
       return overLimit.msBeforeNext
     }
+  }
+
+  /** As `spend`, and spends nothing. */
+  async wait(key: string): Promise<number | undefined> {
+    const used = await this.#limiter?.get(key)
+    return used && used.remainingPoints === 0 ? used.msBeforeNext : undefined
   }
 
   async refund(key: string): Promise<void> {

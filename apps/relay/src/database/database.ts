@@ -7,7 +7,16 @@ export type Orm = PgDatabase<PgQueryResultHKT>
 /** Takes JSON parameters and gives one JSON value, the one shape on which both drivers agree. */
 export type Statement = (...params: unknown[]) => Promise<unknown>
 
+/** LISTEN and NOTIFY. */
+export interface Channel {
+  notify(payload: string): Promise<unknown>
+  /** `onListening` runs again after each reconnection. Gives the function that stops it. */
+  listen(onPayload: (payload: string) => void, onListening: () => void): Promise<() => Promise<void>>
+}
+
 export interface Database {
+  /** Absent where there can be no other replica. */
+  channel?: Channel
   orm: Orm
   /** Whether this process is the only one that can be using it. */
   exclusive: boolean
@@ -25,4 +34,9 @@ export const PLANNER_SETTINGS = { enable_seqscan: "off", jit: "off" }
 /** Like `inArray`, with one parameter however long the list. The values are ids, which need no quoting. */
 export function anyOf(column: Column, ids: readonly string[]): SQL {
   return sql`${column} = any(string_to_array(${ids.join(",")}, ','))`
+}
+
+/** The rows of a raw `execute`, which the two drivers give in different shapes. */
+export function rowsOf<Row>(result: unknown): Row[] {
+  return Array.isArray(result) ? result : (result as { rows: Row[] }).rows
 }

@@ -5,6 +5,7 @@ import postgres from "postgres"
 import { describeFailure } from "../failure.ts"
 import { type Database, PLANNER_SETTINGS } from "./database.ts"
 
+const CHANNEL = "crosstalk"
 const MIGRATION_LOCK = 7117_0001
 
 export async function openPostgres(url: string, migrationsFolder: string): Promise<Database> {
@@ -13,10 +14,19 @@ export async function openPostgres(url: string, migrationsFolder: string): Promi
   } catch (error) {
     throw badInput(`Cannot use the database in DATABASE_URL: ${describeFailure(error)}`)
   }
-  const client = postgres(url, { connection: PLANNER_SETTINGS, connect_timeout: 5, onnotice: () => {} })
+  const client = postgres(url, {
+    connection: PLANNER_SETTINGS,
+    connect_timeout: 5,
+    backoff: (attempts) => Math.min(1, attempts / 10),
+    onnotice: () => {},
+  })
   return {
     orm: drizzle(client, { casing: "snake_case" }),
     exclusive: false,
+    channel: {
+      notify: (payload) => client.notify(CHANNEL, payload),
+      listen: async (onPayload, onListening) => (await client.listen(CHANNEL, onPayload, onListening)).unlisten,
+    },
     prepare:
       (sql) =>
       async (...params) => {

@@ -19,6 +19,7 @@ import {
   primaryKey,
   text,
   timestamp,
+  uniqueIndex,
 } from "drizzle-orm/pg-core"
 
 const instant = () => timestamp({ withTimezone: true })
@@ -30,6 +31,7 @@ export const relay = pgTable("relay", {
   singleton: boolean().primaryKey().default(true),
   id: text().notNull(),
   epoch: text().notNull(),
+  restoredAt: instant(),
 })
 
 /** The signed logs of people and rooms. The identity tables below are indexes over these. */
@@ -39,16 +41,23 @@ export const logEntries = pgTable(
   (table) => [primaryKey({ columns: [table.log, table.position] })],
 )
 
-export const people = pgTable("people", {
-  id: text().primaryKey(),
-  handle: text().notNull().unique(),
-  mailKey: text().notNull(),
-  logLength: integer().notNull(),
-  admin: boolean().notNull(),
-  /** The link that admitted them. */
-  link: text().notNull(),
-  joinedAt: instant().notNull(),
-})
+export const people = pgTable(
+  "people",
+  {
+    id: text().primaryKey(),
+    handle: text().notNull(),
+    /** False once a replacement has taken it. */
+    holdsHandle: boolean().notNull().default(true),
+    barred: boolean().notNull().default(false),
+    mailKey: text().notNull(),
+    logLength: integer().notNull(),
+    admin: boolean().notNull(),
+    /** The link that admitted them. */
+    link: text().notNull(),
+    joinedAt: instant().notNull(),
+  },
+  (table) => [uniqueIndex().on(table.handle).where(sql`holds_handle`)],
+)
 
 export const devices = pgTable(
   "devices",
@@ -67,6 +76,9 @@ export const links = pgTable(
   {
     key: text().primaryKey(),
     inviter: personId(),
+    /** The admin who made it, for a link with no inviter. */
+    madeBy: text(),
+    replaces: text(),
     makesAdmin: boolean().notNull().default(false),
     room: text(),
     usesLeft: integer().notNull(),
@@ -195,10 +207,11 @@ export const messages = pgTable(
     outcome: text().$type<Outcome>(),
     replyTo: text(),
     room: text(),
+    /** Empty once it has expired. */
     body: text().notNull(),
     storedAt: instant().notNull(),
   },
-  (table) => [index().on(table.sender, table.position)],
+  (table) => [index().on(table.sender, table.position), index().on(table.storedAt)],
 )
 
 /** Repeats a few columns of its message, so that routing never reads a table that holds bodies. */
@@ -215,6 +228,7 @@ export const deliveries = pgTable(
     replyTo: text(),
     room: text(),
     stranger: boolean().notNull(),
+    /** Of its body, and so 0 once that has expired. */
     bytes: integer().notNull(),
     /** With its slices: what it counts for in the unread quota. */
     weight: integer().notNull(),
@@ -268,5 +282,8 @@ export const sliceChunks = pgTable(
     data: bytea().notNull(),
     storedAt: instant().notNull(),
   },
-  (table) => [primaryKey({ columns: [table.message, table.sender, table.slice, table.chunk] })],
+  (table) => [
+    primaryKey({ columns: [table.message, table.sender, table.slice, table.chunk] }),
+    index().on(table.sender),
+  ],
 )

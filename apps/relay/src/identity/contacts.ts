@@ -30,6 +30,7 @@ const CONTACTS = `
   select json_build_object(
     'logs', json_agg(json_build_object(
       'id', id, 'isRoom', is_room, 'length', length, 'have', have,
+      'barred', (select barred from people where id = s.id),
       'theirGrant', (select sealed from presence_grants where reader = (select id from me) and owner = s.id),
       'myGrantVersion', (select version from presence_grants where reader = s.id and owner = (select id from me)),
       'tail', (select json_agg(entry order by position) from log_entries

@@ -9,7 +9,7 @@ import {
   Refused,
   type Result,
 } from "@crosstalk/protocol"
-import { eq, sql } from "drizzle-orm"
+import { and, count, eq, gt, sql } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
 import { links, people } from "../database/schema.ts"
 
@@ -19,10 +19,15 @@ export function expiryAfter(days: number, now: Date): Date {
   return new Date(now.getTime() + Math.ceil(days * DAY_MS))
 }
 
-/** While nobody has joined, makes a link whose first user becomes the admin. */
-export async function firstAdminLink(orm: Orm, publicUrl: string, now: Date): Promise<string | undefined> {
+/** While nobody has joined, or when the operator asks, makes a link whose user becomes an admin. */
+export async function firstAdminLink(
+  orm: Orm,
+  publicUrl: string,
+  evenIfJoined: boolean,
+  now: Date,
+): Promise<string | undefined> {
   const [anyone] = await orm.select({ id: people.id }).from(people).limit(1)
-  if (anyone) return undefined
+  if (anyone && !evenIfJoined) return undefined
   const link = newLink(publicUrl)
   await orm.insert(links).values({
     key: linkSigner(link).publicKey,
@@ -55,7 +60,7 @@ export async function spendLink(orm: Orm, key: PublicKey, person: PersonId, now:
   await orm
     .update(links)
     .set({ usesLeft: sql`${links.usesLeft} - 1`, usedBy: sql`array_append(${links.usedBy}, ${person})` })
-    .where(link.makesAdmin ? eq(links.makesAdmin, true) : eq(links.key, key))
+    .where(link.makesAdmin ? and(eq(links.makesAdmin, true), gt(links.usesLeft, 0)) : eq(links.key, key))
   return link
 }
 
@@ -70,4 +75,17 @@ export async function linksBy(orm: Orm, inviter: PersonId): Promise<Result<"link
       expiresAt: expiresAt.getTime(),
     })),
   }
+}
+
+export async function handleReplacedBy(orm: Orm, { replaces }: StoredLink): Promise<string | undefined> {
+  const [old] = replaces ? await orm.select({ handle: people.handle }).from(people).where(eq(people.id, replaces)) : []
+  return old?.handle
+}
+
+export async function openLinkCount(orm: Orm, inviter: PersonId, now: Date): Promise<number> {
+  const [row] = await orm
+    .select({ open: count() })
+    .from(links)
+    .where(and(eq(links.inviter, inviter), eq(links.revoked, false), gt(links.usesLeft, 0), gt(links.expiresAt, now)))
+  return row?.open ?? 0
 }

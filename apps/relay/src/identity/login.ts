@@ -12,6 +12,7 @@ import {
 import { eq } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
 import { devices } from "../database/schema.ts"
+import { isBarred } from "./logs.ts"
 
 export interface Identity {
   person: PersonId
@@ -47,6 +48,7 @@ export async function login(
   const id = await challengeSigner("login", proof, expected)
   const [device] = await orm.update(devices).set({ client, seenAt: now }).where(eq(devices.id, id)).returning()
   if (!device) throw new Refused({ code: "unknown_device" })
-  if (device.removed) throw new Refused({ code: "device_removed" })
+  if (device.removed)
+    throw new Refused({ code: (await isBarred(orm, device.person)) ? "person_removed" : "device_removed" })
   return { person: device.person, device: id }
 }

@@ -6,29 +6,33 @@ import {
   extendLog,
   type Hash,
   hasDevice,
+  KIB,
   type Log,
+  MAX_OPEN_LINKS,
+  MAX_PERSON_LOG_ENTRIES,
   type PersonId,
   type PersonLog,
+  type PublicKey,
   personRules,
   Refused,
   readEntry,
   replayLog,
-  verifyLinkUse,
 } from "@crosstalk/protocol"
-import { and, eq, inArray, isNull, sql } from "drizzle-orm"
+import { and, desc, eq, inArray, isNull, sql } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
 import { devices, links, logEntries, pairings, people } from "../database/schema.ts"
 import { returnUnread } from "../mail/deliveries.ts"
 import { audienceOf, peersOf } from "./contacts.ts"
-import { expiryAfter, spendLink } from "./links.ts"
+import { expiryAfter, openLinkCount, spendLink } from "./links.ts"
 
+const MAX_ORDINARY_ENTRY_CHARS = 3 * KIB
 const IDENTITY_LOCK = 7117_0002
 
 export interface Appended {
   /** Everyone who can see the log that changed. */
   audience: PersonId[]
   linkExpiresAt?: Date
-  removedDevice?: DeviceId
+  removed?: { person: PersonId; devices: DeviceId[] }
 }
 
 export async function entriesOf(orm: Orm, log: Hash): Promise<string[]> {
@@ -36,14 +40,33 @@ export async function entriesOf(orm: Orm, log: Hash): Promise<string[]> {
   return rows.map(({ entry }) => entry)
 }
 
-/** Admits a newcomer: their first entry, and their half of the pairing if the link has an inviter. */
-export async function register(orm: Orm, entries: string[], proof: string, now: Date): Promise<Appended> {
+export async function lengthOf(orm: Orm, log: Hash): Promise<number> {
+  const [last] = await orm
+    .select({ position: logEntries.position })
+    .from(logEntries)
+    .where(eq(logEntries.log, log))
+    .orderBy(desc(logEntries.position))
+    .limit(1)
+  return last ? last.position + 1 : 0
+}
+
+export async function isBarred(orm: Orm, person: PersonId): Promise<boolean> {
+  const [row] = await orm.select({ barred: people.barred }).from(people).where(eq(people.id, person))
+  return row?.barred ?? false
+}
+
+/** Admits a newcomer: their first entry, and their half of the pairing if the link has an inviter. `key` is the link that they proved to hold. */
+export async function register(orm: Orm, entries: string[], key: PublicKey, now: Date): Promise<Appended> {
   const log = await extendLog(personRules, [], entries)
-  const key = await verifyLinkUse(proof, log.id)
   const { handle, mailKey, pairings: halves } = log.state
   return underIdentityLock(orm, async (tx) => {
-    const { inviter, makesAdmin } = await spendLink(tx, key, log.id, now)
+    const { inviter, makesAdmin, replaces } = await spendLink(tx, key, log.id, now)
     demand(inviter ? halves.get(inviter) === key : entries.length === 1)
+    if (replaces)
+      await tx
+        .update(people)
+        .set({ holdsHandle: false })
+        .where(and(eq(people.id, replaces), eq(people.handle, handle)))
     const person = { id: log.id, handle, mailKey: mailKey.publicKey, logLength: 0, admin: makesAdmin, link: key }
     const admitted = await tx
       .insert(people)
@@ -51,7 +74,7 @@ export async function register(orm: Orm, entries: string[], proof: string, now: 
       .onConflictDoNothing()
       .returning()
     if (admitted.length === 0) throw new Refused({ code: "handle_taken", handle })
-    await store(tx, log, 0, now)
+    await storePerson(tx, log, 0, now)
     if (inviter) await updatePairing(tx, log, inviter)
     return { audience: inviter ? [inviter] : [] }
   })
@@ -63,8 +86,17 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
   return underIdentityLock(orm, async (tx) => {
     const trusted = await entriesOf(tx, person)
     if (prev !== entryHash(trusted.at(-1) ?? "")) throw new Refused({ code: "stale_head" })
+    if (await isBarred(tx, person)) throw new Refused({ code: "person_removed" })
+    // Every peer downloads this log. Only a removal needs room for more, and it must always be possible.
+    if (change.op !== "remove_device") {
+      demand(entry.length <= MAX_ORDINARY_ENTRY_CHARS)
+      if (trusted.length >= MAX_PERSON_LOG_ENTRIES)
+        throw new Refused({ code: "too_many", what: "log entries", limit: MAX_PERSON_LOG_ENTRIES })
+    }
+    if (change.op === "link" && (await openLinkCount(tx, person, now)) >= MAX_OPEN_LINKS)
+      throw new Refused({ code: "too_many", what: "open links", limit: MAX_OPEN_LINKS })
     const log = await extendLog(personRules, trusted, [entry])
-    await store(tx, log, trusted.length, now)
+    await storePerson(tx, log, trusted.length, now)
 
     if (change.op === "pair" && change.proof)
       demand((await spendLink(tx, change.via, person, now)).inviter === change.peer)
@@ -73,7 +105,7 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
     const audience = [...new Set([...before, ...(await peersOf(tx, person))])]
     if (change.op === "remove_device") {
       if (![...log.state.devices.keys()].some((device) => hasDevice(log.state, device))) await returnUnread(tx, person)
-      return { audience, removedDevice: change.device }
+      return { audience, removed: { person, devices: [change.device] } }
     }
     if (change.op !== "link") return { audience }
 
@@ -101,7 +133,7 @@ export async function storeEntries(tx: Orm, { id, entries }: Log<unknown>, from:
 }
 
 /** Stores the new entries, and brings the person's own rows into line with the log. */
-async function store(tx: Orm, log: PersonLog, from: number, now: Date): Promise<void> {
+export async function storePerson(tx: Orm, log: PersonLog, from: number, now: Date): Promise<void> {
   const { id, entries, state } = log
   await storeEntries(tx, log, from)
   await tx.update(people).set({ mailKey: state.mailKey.publicKey, logLength: entries.length }).where(eq(people.id, id))
@@ -127,11 +159,11 @@ async function store(tx: Orm, log: PersonLog, from: number, now: Date): Promise<
   if (revoked.length > 0) await tx.update(links).set({ revoked: true }).where(inArray(links.key, revoked))
 }
 
-async function updatePairing(tx: Orm, log: PersonLog, peerId: PersonId): Promise<void> {
+export async function updatePairing(tx: Orm, log: PersonLog, peerId: PersonId): Promise<void> {
   const entries = await entriesOf(tx, peerId)
   demand(entries.length > 0)
   const peer = replayLog(personRules, entries)
-  const paired = arePaired(log, peer)
+  const paired = arePaired(log, peer) && !(await isBarred(tx, peerId))
   for (const [viewer, seen] of [
     [log, peer],
     [peer, log],

@@ -2,6 +2,7 @@ import {
   demand,
   entryHash,
   extendRoom,
+  MAX_ROOMS_PER_PERSON,
   type Params,
   personRules,
   Refused,
@@ -10,13 +11,13 @@ import {
   replayLog,
   roomRules,
 } from "@crosstalk/protocol"
-import { and, eq, isNull, notInArray, sql } from "drizzle-orm"
+import { and, count, eq, isNull, ne, notInArray, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { links, roomMembers, rooms } from "../database/schema.ts"
 import { peersOf } from "./contacts.ts"
 import { spendLink } from "./links.ts"
 import type { Identity } from "./login.ts"
-import { type Appended, entriesOf, storeEntries, underIdentityLock } from "./logs.ts"
+import { type Appended, entriesOf, isBarred, storeEntries, underIdentityLock } from "./logs.ts"
 
 /** With no `room`, the entry creates one. As with a person's log, the first entry to name a head wins. */
 export function appendToRoom(
@@ -39,13 +40,21 @@ export function appendToRoom(
     if (action.op === "invite" && !(await peersOf(tx, by)).includes(action.person))
       throw new Refused({ code: "not_peer" })
     if (action.op === "accept" && action.link) demand((await spendLink(tx, action.link.key, by, now)).room === log.id)
+    const entering =
+      action.op === "invite"
+        ? action.person
+        : action.op === "create" || (action.op === "accept" && action.link)
+          ? by
+          : undefined
+    if (entering) await requireRoomFor(tx, entering, log.id)
+    if (await isBarred(tx, by)) throw new Refused({ code: "person_removed" })
     await storeEntries(tx, log, trusted.length)
     return { audience: await storeRoster(tx, log) }
   })
 }
 
 /** Gives everyone who is in the room, or was until this entry. */
-async function storeRoster(tx: Orm, { id, entries, state }: RoomLog): Promise<string[]> {
+export async function storeRoster(tx: Orm, { id, entries, state }: RoomLog): Promise<string[]> {
   const logLength = entries.length
   await tx
     .insert(rooms)
@@ -62,7 +71,12 @@ async function storeRoster(tx: Orm, { id, entries, state }: RoomLog): Promise<st
     await tx
       .insert(roomMembers)
       .values(
-        present.map((person) => ({ room: id, person, accepted: state.members.has(person), firstAtLength: logLength })),
+        present.map((person) => ({
+          room: id,
+          person,
+          accepted: sql`${state.members.has(person)} and not (select barred from people where id = ${person})`,
+          firstAtLength: logLength,
+        })),
       )
       .onConflictDoUpdate({
         target: [roomMembers.room, roomMembers.person],
@@ -76,4 +90,14 @@ async function storeRoster(tx: Orm, { id, entries, state }: RoomLog): Promise<st
     .set({ revoked: true })
     .where(and(anyOf(links.key, revoked), eq(links.room, id)))
   return [...present, ...gone.map(({ person }) => person)]
+}
+
+/** Rooms that a person has left count a tenth as much: their clients keep those logs, but they no longer grow. */
+async function requireRoomFor(tx: Orm, person: string, room: string): Promise<void> {
+  const [held] = await tx
+    .select({ ever: count(), left: count(roomMembers.endedAtLength) })
+    .from(roomMembers)
+    .where(and(eq(roomMembers.person, person), ne(roomMembers.room, room)))
+  if (held && held.ever - 0.9 * held.left >= MAX_ROOMS_PER_PERSON)
+    throw new Refused({ code: "too_many", what: "rooms", limit: MAX_ROOMS_PER_PERSON })
 }

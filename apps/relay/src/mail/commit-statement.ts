@@ -60,7 +60,10 @@ export const COMMIT = `
   ),
   judged as (
     select *, coalesce(
-      refusal, case when moves is null or id in (select moved_by from moved) then 'stored' else 'item_moved' end
+      refusal, case when moves is null or id in (select moved_by from moved)
+        -- After a restore, an answer can be sent again before its question is.
+        or (select true from items where items.id = reply_to) is null and (select restored_at from relay) is not null
+      then 'stored' else 'item_moved' end
     ) as verdict
     from checked
   ),

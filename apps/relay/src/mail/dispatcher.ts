@@ -14,6 +14,7 @@ import { rulesOf } from "../attention/rules.ts"
 import { Batcher } from "../batcher.ts"
 import type { Orm } from "../database/database.ts"
 import { type RosterSession, rosterOf } from "../presence/sessions.ts"
+import type { Replicas } from "../replicas.ts"
 import { claim, type Pending, pendingFor } from "./deliveries.ts"
 import type { Offers } from "./offers.ts"
 import { Watches } from "./watches.ts"
@@ -34,6 +35,7 @@ type Job = { sweep: PersonId[] } | { arrived: Arrival[] } | { settled: DeliveryI
  */
 export class Dispatcher {
   readonly #orm: Orm
+  readonly #replicas: Replicas
   readonly #now: () => Date
   readonly #attending = new Map<PersonId, Map<RandomId, Offers>>()
   /** As of the last sweep, for people with a session on this relay. */
@@ -42,7 +44,13 @@ export class Dispatcher {
   readonly watches = new Watches()
   readonly #batcher = new Batcher<Job, void>((jobs) => this.#run(jobs))
 
-  constructor(orm: Orm, now: () => Date) {
+  readonly #rosterLookups = new Batcher<PersonId, RosterSession[]>(async (people) => {
+    const rosters = groupBy(await rosterOf(this.#orm, people, this.#now()), ({ person }) => person)
+    return people.map((person) => rosters.get(person) ?? [])
+  })
+
+  constructor(orm: Orm, replicas: Replicas, now: () => Date) {
+    this.#replicas = replicas
     this.#orm = orm
     this.#now = now
   }
@@ -65,15 +73,33 @@ export class Dispatcher {
     return chooseSession(delivery, this.#rosters.get(person)?.sessions ?? [], this.#now())
   }
 
-  sweep(people: PersonId[] = [...this.#attending.keys()]): Promise<void> {
+  /** As `choose`, for a person whose sessions may all be on other replicas. */
+  async chooseAnywhere(person: PersonId, delivery: RoutableDelivery): Promise<RosterSession | undefined> {
+    if (this.#rosters.has(person) || !this.#replicas.possible) return this.choose(person, delivery)
+    return chooseSession(delivery, await this.#rosterLookups.submit(person), this.#now())
+  }
+
+  /** After a change to a person's sessions or rules, on every replica. */
+  async sweep(person: PersonId): Promise<void> {
+    await this.resweep([person])
+    this.#replicas.hint("mail", [person])
+  }
+
+  /** On this replica alone. */
+  resweep(people: PersonId[] = [...this.#attending.keys()]): Promise<void> {
     return this.#batcher.submit({ sweep: people })
   }
 
   arrived(arrivals: Arrival[]): Promise<void> {
+    this.#replicas.hint(
+      "mail",
+      arrivals.map(({ pending }) => pending.recipient).filter((person) => !this.#whollyHere(person)),
+    )
     return this.#batcher.submit({ arrived: arrivals })
   }
 
   settled(person: PersonId, ids: DeliveryId[]): Promise<void> {
+    if (!this.#whollyHere(person)) this.#replicas.hint("mail", [person])
     return this.#batcher.submit({ settled: ids, person })
   }
 
@@ -122,6 +148,11 @@ export class Dispatcher {
       this.#orm,
       claims.filter(({ from, to }) => from !== to),
     )
+    const elsewhere = pending.filter((delivery) => moved.has(delivery.id) && !this.#whollyHere(delivery.recipient))
+    this.#replicas.hint(
+      "mail",
+      elsewhere.map(({ recipient }) => recipient),
+    )
     const assigned = pending.filter(
       (delivery) => moved.has(delivery.id) || delivery.holder === chosen.get(delivery)?.id,
     )
@@ -140,6 +171,10 @@ export class Dispatcher {
         return this.#offersOf(session)?.add(due, atHand)
       }),
     )
+  }
+
+  #whollyHere(person: PersonId): boolean {
+    return this.#rosters.get(person)?.sessions.every((session) => this.#offersOf(session)) ?? false
   }
 
   #offersOf({ person, id }: RosterSession): Offers | undefined {

@@ -58,7 +58,7 @@ export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Da
     .where(and(eq(items.id, id), eq(items.sender, reader.person)))
   if (!item) return { prospect: "attended", asked: false }
   const state = { state: item.state, taker: item.taker }
-  if (item.movedBy && item.state !== "open")
+  if (item.movedBy && !["open", "expired"].includes(item.state))
     return { item: state, answer: await getMail(orm, reader, item.movedBy), prospect: "attended", asked: false }
   const [prospect, asked] = await Promise.all([prospectOf(orm, id, now), isAsked(orm, reader, id)])
   return { item: state, prospect, asked }

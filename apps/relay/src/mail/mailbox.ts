@@ -20,7 +20,8 @@ import { firstPage } from "./page.ts"
 
 const RECENT_RECEIPTS = 100
 
-export const isMail = ne(deliveries.kind, "invitation")
+/** Not an invitation's notice, and not expired. */
+export const isMail = and(ne(deliveries.kind, "invitation"), gt(deliveries.bytes, 0))
 const isItem = anyOf(deliveries.kind, ITEM_KINDS)
 const isFyi = eq(deliveries.intent, "fyi")
 const CLASSES = { items: isItem, pressing: and(not(isItem), not(isFyi)), rest: and(not(isItem), isFyi) }
@@ -73,7 +74,7 @@ export async function loadMail(orm: Orm, ids: DeliveryId[]): Promise<Mail[]> {
 export async function getMail(orm: Orm, { person, session }: Reader, id: RandomId): Promise<Mail> {
   // Of a broadcast to one's own sessions, each gets its own delivery.
   const ownFirst = sql`${deliveries.holder} is distinct from ${session ?? ""}`
-  const [mail] = await selectMail(orm, and(eq(deliveries.message, id), seenBy(person)), ownFirst)
+  const [mail] = await selectMail(orm, and(eq(deliveries.message, id), seenBy(person), isMail), ownFirst)
   if (!mail) throw new Refused({ code: "unknown_message" })
   return mail
 }

@@ -21,6 +21,7 @@ import { type QuotaLimits, UnreadQuota } from "../attention/unread-quota.ts"
 import type { Database, Orm } from "../database/database.ts"
 import type { ReportFailure } from "../failure.ts"
 import type { Identity } from "../identity/login.ts"
+import type { StoredBytes } from "../operations/stored-bytes.ts"
 import { Committer, type Terms } from "./committer.ts"
 import type { Arrival, Dispatcher } from "./dispatcher.ts"
 import { receiptsOf } from "./mailbox.ts"
@@ -28,6 +29,7 @@ import { receiptsOf } from "./mailbox.ts"
 export interface SendLimits {
   sendsPerMinute: number
   unread?: QuotaLimits
+  storage: StoredBytes
 }
 
 /** Takes envelopes and receipts in: commit first, then acknowledge, then tell the dispatcher. */
@@ -37,6 +39,7 @@ export class PostOffice {
   readonly #dispatcher: Dispatcher
   readonly #sends: Allowance
   readonly #blocking = new Allowance(BLOCKING_PER_HOUR, HOUR_MS)
+  readonly #storage: StoredBytes
   readonly #quota: UnreadQuota
   readonly #reportFailure: ReportFailure
 
@@ -45,6 +48,7 @@ export class PostOffice {
     this.#committer = new Committer(database)
     this.#dispatcher = dispatcher
     this.#sends = new Allowance(limits.sendsPerMinute, MINUTE_MS)
+    this.#storage = limits.storage
     this.#quota = new UnreadQuota(database.orm, limits.unread)
     this.#reportFailure = reportFailure
   }
@@ -61,6 +65,8 @@ export class PostOffice {
         new Refused({ code: "rate_limited", perMinute: this.#sends.points, retryAfterMs }),
       )
     }
+    const full = this.#storage.reserve(sender, envelope.body.length)
+    if (full) return this.#earlierReceipt(sender, envelope, full)
     const terms = await this.#termsFor(sender, envelope, at)
     const result = terms.every(({ overQuota }) => overQuota)
       ? ({ verdict: "quota_full" } as const)
@@ -87,7 +93,14 @@ export class PostOffice {
         overQuota ? { person, status: "refused", reason: "quota_full" } : { person, status: "stored" },
       ),
       lowered: terms.some(({ intent }) => intent !== envelope.intent),
-      landing: only && outlook(only, this.#dispatcher.choose(only.recipient, only), parseRules(result.rules), at),
+      landing:
+        only &&
+        outlook(
+          only,
+          await this.#dispatcher.chooseAnywhere(only.recipient, only).catch(() => undefined),
+          parseRules(result.rules),
+          at,
+        ),
     }
   }
 

@@ -77,7 +77,7 @@ export class Attendance {
       await this.unwatch()
       if (this.asksApproval) {
         await endApprovals(orm, this.#who.person, this.#connection, now())
-        this.#services.switchboard.tell([this.#who.person], { event: "approvals_changed" })
+        this.#services.switchboard.tell([this.#who.person], "approvals_changed")
       }
       if (!this.#session) return
       dispatcher.leave(this.#who.person, this.#session, this.offers)
@@ -87,7 +87,7 @@ export class Attendance {
   }
 
   #sweep(): Promise<void> {
-    return this.#services.dispatcher.sweep([this.#who.person])
+    return this.#services.dispatcher.sweep(this.#who.person)
   }
 
   /** A report that overtook a later one, or the end, would leave the wrong state standing. */

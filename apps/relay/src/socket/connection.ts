@@ -1,8 +1,28 @@
-import { parseJson, type RandomId, Refused, type RelayEvent, RequestFrame, randomId } from "@crosstalk/protocol"
+import {
+  KIB,
+  MIB,
+  parseJson,
+  type RandomId,
+  Refused,
+  type RelayEvent,
+  RequestFrame,
+  randomId,
+} from "@crosstalk/protocol"
 import type { WebSocket } from "@fastify/websocket"
+import pLimit, { type LimitFunction } from "p-limit"
 import type { ReportFailure } from "../failure.ts"
 import type { Identity } from "../identity/login.ts"
 import type { Attendance } from "../presence/attendance.ts"
+
+const MAX_GUEST_FRAME_BYTES = 48 * KIB
+/** Past either, the socket is not read until some have been answered. */
+const MAX_UNANSWERED = 1024
+const MAX_UNANSWERED_BYTES = 4 * MIB
+const QUERIES_AT_ONCE = 4
+/** These share the group commit or touch no table, and their replies are small. */
+export const BATCHED = new Set(["send", "mail.mark", "mail.received"])
+const GOING_AWAY = 1001
+const TOO_BIG = 1009
 
 export interface Member extends Identity {
   attendance: Attendance
@@ -10,35 +30,34 @@ export interface Member extends Identity {
 
 export type Answer = (connection: Connection, type: string, params: unknown) => Promise<object>
 
-/** One socket: frames in, replies and events out. A bad frame is refused and the socket stays open. */
+/**
+ * One socket: frames in, replies and events out. A bad frame is refused and the socket stays open.
+ * A client that floods it, or does not read its replies, only slows itself.
+ */
 export class Connection {
   /** Also the nonce that its login must sign. */
   readonly id: RandomId = randomId()
+  readonly socket: WebSocket
+  readonly address: string
   member: Member | undefined
   /** Heartbeats since the other side was last heard. */
   silentBeats = 0
-  readonly socket: WebSocket
+  readonly #answer: Answer
+  readonly #reportFailure: ReportFailure
+  #queries: LimitFunction | undefined
+  #unanswered = 0
+  #unansweredBytes = 0
+  #draining = false
 
-  constructor(socket: WebSocket, answer: Answer, reportFailure: ReportFailure) {
+  constructor(socket: WebSocket, address: string, answer: Answer, reportFailure: ReportFailure) {
     this.socket = socket
+    this.address = address
+    this.#answer = answer
+    this.#reportFailure = reportFailure
     socket.on("pong", () => {
       this.silentBeats = 0
     })
-    socket.on("message", async (data: Buffer) => {
-      if (!this.open) return
-      this.silentBeats = 0
-      const frame = parseJson(RequestFrame, data.toString())
-      try {
-        if (!frame) throw new Refused({ code: "malformed_frame", field: "" })
-        this.#send({ ref: frame.ref, result: await answer(this, frame.type, frame.params) })
-      } catch (error) {
-        if (!(error instanceof Refused)) reportFailure(error)
-        this.#send({
-          ref: frame?.ref,
-          refusal: error instanceof Refused ? error.refusal : { code: "relay_unavailable" },
-        })
-      }
-    })
+    socket.on("message", (data: Buffer) => this.#receive(data))
   }
 
   get open(): boolean {
@@ -46,10 +65,65 @@ export class Connection {
   }
 
   push(event: RelayEvent): void {
+    // A hint can be dropped for a client that is not reading. Offers have a window of their own.
+    if (event.event.endsWith("_changed") && this.socket.bufferedAmount > MAX_UNANSWERED_BYTES) return
     this.#send(event)
   }
 
-  #send(frame: object): void {
-    if (this.open) this.socket.send(JSON.stringify(frame))
+  /** Says why, then closes. */
+  turnAway({ refusal }: Refused): void {
+    this.#send({ refusal })
+    this.socket.close()
+  }
+
+  /** Takes no more requests, and closes once those that it has are answered. */
+  drain(): void {
+    this.#draining = true
+    if (this.#unanswered === 0) this.socket.close(GOING_AWAY)
+  }
+
+  async #receive(data: Buffer): Promise<void> {
+    if (!this.open || this.#draining) return
+    if (!this.member && data.length > MAX_GUEST_FRAME_BYTES) return this.socket.close(TOO_BIG)
+    const bytes = data.length
+    const frame = parseJson(RequestFrame, data.toString())
+    this.#count(1, bytes)
+    if (frame && !BATCHED.has(frame.type)) {
+      this.#queries ??= pLimit(QUERIES_AT_ONCE)
+      await this.#queries(() => (this.open ? this.#reply(frame) : undefined))
+    } else {
+      await this.#reply(frame)
+    }
+    this.#count(-1, -bytes)
+    if (this.#draining) this.drain()
+  }
+
+  async #reply(frame: { ref: number; type: string; params?: unknown } | undefined): Promise<void> {
+    try {
+      if (!frame) throw new Refused({ code: "malformed_frame", field: "" })
+      await this.#send({ ref: frame.ref, result: await this.#answer(this, frame.type, frame.params) })
+    } catch (error) {
+      if (!(error instanceof Refused)) this.#reportFailure(error)
+      await this.#send({
+        ref: frame?.ref,
+        refusal: error instanceof Refused ? error.refusal : { code: "relay_unavailable" },
+      })
+    }
+  }
+
+  #count(requests: number, bytes: number): void {
+    this.silentBeats = 0
+    this.#unanswered += requests
+    this.#unansweredBytes += bytes
+    const full =
+      this.#unanswered >= (this.member ? MAX_UNANSWERED : QUERIES_AT_ONCE) ||
+      this.#unansweredBytes >= MAX_UNANSWERED_BYTES
+    if (full) this.socket.pause()
+    else if (this.socket.isPaused) this.socket.resume()
+  }
+
+  /** Resolves once the frame has been written out, or never can be. */
+  #send(frame: object): Promise<unknown> | undefined {
+    return this.open ? new Promise((resolve) => this.socket.send(JSON.stringify(frame), resolve)) : undefined
   }
 }

@@ -1,58 +1,133 @@
-import { DEAD_AFTER_HEARTBEATS, type DeviceId, type PersonId, type RelayEvent } from "@crosstalk/protocol"
+import { once } from "node:events"
+import { setTimeout as pause } from "node:timers/promises"
+import {
+  DEAD_AFTER_HEARTBEATS,
+  type DeviceId,
+  type PersonId,
+  type RandomId,
+  Refused,
+  SECOND_MS,
+} from "@crosstalk/protocol"
+import pLimit, { type LimitFunction } from "p-limit"
 import type { ReportFailure } from "../failure.ts"
+import type { Census } from "../operations/metrics.ts"
+import type { Replicas } from "../replicas.ts"
 import type { Connection, Member } from "./connection.ts"
 
 const NORMAL_CLOSURE = 1000
+const DRAIN_PATIENCE_MS = 5 * SECOND_MS
+/** Fewer than the database's pool, so that one person's sockets cannot fill it. */
+const QUERIES_PER_PERSON = 6
+
+export type Change = "contacts_changed" | "approvals_changed" | "items_changed"
+
+export interface SocketLimits {
+  /** Connections from one address that have not logged in yet. */
+  guestsPerAddress: number
+  socketsPerPerson: number
+  loginWithinMs: number
+}
 
 /** Every open connection on this relay process. */
 export class Switchboard {
   readonly #connections = new Set<Connection>()
-  readonly #byPerson = new Map<PersonId, Set<Connection>>()
+  readonly #guests = new Map<Connection, NodeJS.Timeout>()
+  readonly #guestsByAddress = new Map<string, number>()
+  readonly #byPerson = new Map<PersonId, { connections: Set<Connection>; queries: LimitFunction }>()
   readonly #leaving = new Set<Promise<void>>()
+  readonly #limits: SocketLimits
+  readonly #replicas: Replicas
   readonly #reportFailure: ReportFailure
 
-  constructor(reportFailure: ReportFailure) {
+  constructor(limits: SocketLimits, replicas: Replicas, reportFailure: ReportFailure) {
+    this.#limits = limits
+    this.#replicas = replicas
     this.#reportFailure = reportFailure
   }
 
-  add(connection: Connection): void {
+  /** Says whether there was room for it. */
+  add(connection: Connection): boolean {
+    const { guestsPerAddress: limit, loginWithinMs } = this.#limits
+    const guests = this.#guestsByAddress.get(connection.address) ?? 0
+    if (guests >= limit) {
+      connection.turnAway(new Refused({ code: "too_many", what: "connections from one address", limit }))
+      connection.socket.terminate()
+      return false
+    }
     this.#connections.add(connection)
+    this.#guestsByAddress.set(connection.address, guests + 1)
+    this.#guests.set(
+      connection,
+      setTimeout(() => this.#cut(connection), loginWithinMs),
+    )
     connection.socket.on("close", (code: number) => this.#remove(connection, code === NORMAL_CLOSURE))
+    return true
   }
 
   admit(connection: Connection, member: Member): void {
     if (!this.#connections.has(connection)) return
+    const own = this.#byPerson.get(member.person) ?? { connections: new Set(), queries: pLimit(QUERIES_PER_PERSON) }
+    const limit = this.#limits.socketsPerPerson
+    if (own.connections.size >= limit) throw new Refused({ code: "too_many", what: "connections", limit })
+    this.#endGuesthood(connection)
     connection.member = member
-    this.#byPerson.set(member.person, (this.#byPerson.get(member.person) ?? new Set()).add(connection))
+    own.connections.add(connection)
+    this.#byPerson.set(member.person, own)
   }
 
-  tell(people: PersonId[], event: RelayEvent, except?: Connection): void {
-    for (const person of people) {
-      for (const connection of this.#byPerson.get(person) ?? []) if (connection !== except) connection.push(event)
+  /** Runs one person's query in turn with their others. */
+  inTurn<Value>(person: PersonId, query: () => Promise<Value>): Promise<Value> {
+    return this.#byPerson.get(person)?.queries(query) ?? query()
+  }
+
+  /** On every replica. */
+  tell(people: PersonId[], event: "contacts_changed" | "approvals_changed", except?: Connection): void {
+    this.tellHere(people, event, except)
+    this.#replicas.hint(event, people)
+  }
+
+  tellHere(people: PersonId[], event: Change, except?: Connection): void {
+    for (const person of new Set(people)) {
+      for (const connection of this.#byPerson.get(person)?.connections ?? [])
+        if (connection !== except) connection.push({ event })
     }
   }
 
-  /** Closes every connection of a person, or of one of their devices. */
+  /** Closes this replica's connections of a person, or of one of their devices. */
   evict(person: PersonId, device?: DeviceId): void {
-    for (const connection of this.#byPerson.get(person) ?? []) {
+    for (const connection of this.#byPerson.get(person)?.connections ?? []) {
       if (connection.member?.device !== (device ?? connection.member?.device)) continue
       connection.socket.close(NORMAL_CLOSURE)
       this.#remove(connection, true)
     }
   }
 
-  /** Cuts dead links and pings the rest. Gives the connections that carry a live session. */
-  beat(): Connection[] {
+  /** Cuts dead links and pings the rest. */
+  beat(): void {
     for (const connection of this.#connections) {
       if (++connection.silentBeats > DEAD_AFTER_HEARTBEATS) this.#cut(connection)
       else if (connection.open) connection.socket.ping()
       // While a slow link still drains, its pushes are late and not lost.
       if (connection.socket.bufferedAmount === 0) connection.member?.attendance.offers.forgetUnconfirmed()
     }
-    return [...this.#connections].filter(({ member }) => member?.attendance.session)
   }
 
+  members(): { connection: RandomId; member: Member }[] {
+    return [...this.#connections].flatMap(({ id, member }) => (member ? { connection: id, member } : []))
+  }
+
+  census(): Census {
+    return {
+      connections: this.#connections.size,
+      sessions: this.members().filter(({ member }) => member.attendance.session).length,
+    }
+  }
+
+  /** Requests that are under way get their answers first, if that is quick. */
   async close(): Promise<void> {
+    const closed = [...this.#connections].map(({ socket }) => once(socket, "close"))
+    for (const connection of this.#connections) connection.drain()
+    await Promise.race([Promise.allSettled(closed), pause(DRAIN_PATIENCE_MS, undefined, { ref: false })])
     for (const connection of this.#connections) this.#cut(connection)
     await Promise.all(this.#leaving)
   }
@@ -62,10 +137,19 @@ export class Switchboard {
     this.#remove(connection, false)
   }
 
+  #endGuesthood(connection: Connection): void {
+    clearTimeout(this.#guests.get(connection))
+    if (!this.#guests.delete(connection)) return
+    const others = (this.#guestsByAddress.get(connection.address) ?? 1) - 1
+    if (others > 0) this.#guestsByAddress.set(connection.address, others)
+    else this.#guestsByAddress.delete(connection.address)
+  }
+
   #remove(connection: Connection, saidGoodbye: boolean): void {
     const { member } = connection
+    this.#endGuesthood(connection)
     if (!this.#connections.delete(connection) || !member) return
-    const own = this.#byPerson.get(member.person)
+    const own = this.#byPerson.get(member.person)?.connections
     own?.delete(connection)
     if (own?.size === 0) this.#byPerson.delete(member.person)
     const leaving = member.attendance

@@ -27,6 +27,10 @@ export class AttentionRules {
     return this.#kept.rules
   }
 
+  get everSet(): boolean {
+    return this.#kept.version > 0
+  }
+
   /** Takes in the rules from the last sync, if they are ours and newer. */
   async adopt(): Promise<void> {
     const jws = this.#contacts.pulled?.attention
@@ -38,6 +42,11 @@ export class AttentionRules {
 
   async change(edit: (rules: Attention, now: Date) => Partial<Attention>, clock: () => Date): Promise<void> {
     await this.#uplink.connect()
+    await this.save(edit, clock)
+  }
+
+  /** On a connection that is already open. */
+  async save(edit: (rules: Attention, now: Date) => Partial<Attention>, clock: () => Date): Promise<void> {
     await this.#contacts.untilCurrent(async () => {
       await this.adopt()
       const { version, rules } = this.#kept

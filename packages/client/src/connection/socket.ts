@@ -131,7 +131,8 @@ export class RelaySocket implements Requester {
     const frame = parseJson(Frame, text)
     if (!frame) return
     if (!("event" in frame)) {
-      const waiting = this.#waiting.get(frame.ref ?? -1)
+      // A refusal in place of the greeting says why the relay will not take this connection.
+      const waiting = this.#waiting.get(frame.ref ?? 0)
       if (frame.refusal) waiting?.reject(new Refused(frame.refusal))
       else waiting?.resolve(frame.result)
     } else if (frame.event === "hello") {

@@ -28,8 +28,9 @@ interface UplinkEvents {
 /** The connection to the relay: dialled when first needed, and kept up if asked. */
 export class Uplink extends EventEmitter<UplinkEvents> implements Requester {
   /** Runs on each new connection, before `connect` resolves. */
-  readonly setUp: (() => Promise<unknown>)[] = []
-  readonly #membership: Membership
+  readonly setUp: ((hello: Hello) => Promise<unknown>)[] = []
+  /** Asked at each dial, so that a live session follows a relay that has moved. */
+  readonly #membership: () => Membership
   readonly #device: Signer
   readonly #patienceMs: number | undefined
   #connection: Promise<Hello> | undefined
@@ -41,7 +42,7 @@ export class Uplink extends EventEmitter<UplinkEvents> implements Requester {
   #ticker: NodeJS.Timeout | undefined
   #mode: "on_demand" | "kept_up" | "closed" = "on_demand"
 
-  constructor(membership: Membership, device: Signer, patienceMs?: number) {
+  constructor(membership: () => Membership, device: Signer, patienceMs?: number) {
     super()
     this.setMaxListeners(0)
     this.#membership = membership
@@ -102,11 +103,11 @@ export class Uplink extends EventEmitter<UplinkEvents> implements Requester {
   }
 
   #notConnected(): Refused {
-    return new Refused({ code: "unreachable", relay: this.#membership.relay, cause: "not connected" })
+    return new Refused({ code: "unreachable", relay: this.#membership().relay, cause: "not connected" })
   }
 
   async #dial(): Promise<Hello> {
-    const { relay, relayId } = this.#membership
+    const { relay, relayId } = this.#membership()
     clearTimeout(this.#redial)
     const socket = await RelaySocket.dial(relay, this.#patienceMs)
     this.#socket = socket
@@ -120,7 +121,7 @@ export class Uplink extends EventEmitter<UplinkEvents> implements Requester {
       this.#loggedIn = true
       this.#heartbeatMs = hello.heartbeatMs
       this.#tickLater()
-      for (const step of this.setUp) await step()
+      for (const step of this.setUp) await step(hello)
       this.#failures = 0
       return hello
     } catch (error) {

@@ -11,6 +11,7 @@ const IDENTITY_FILES = [
   "rooms",
   "session-names",
   "outbox",
+  "sent",
   "refused",
   "read",
   "read-while-away",

@@ -39,5 +39,9 @@ export function findAmong(contacts: Contacts, typed: string, ids: PersonId[], al
 function fellowMembers(contacts: Contacts): PersonLog[] {
   return contacts
     .joinedRooms()
-    .flatMap(({ state }) => [...state.members].flatMap((id) => (id === contacts.me.id ? [] : (contacts.get(id) ?? []))))
+    .flatMap(({ state }) =>
+      [...state.members].flatMap((id) =>
+        id === contacts.me.id || contacts.isBarred(id) ? [] : (contacts.get(id) ?? []),
+      ),
+    )
 }

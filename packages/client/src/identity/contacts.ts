@@ -7,6 +7,7 @@ import {
   extendRoom,
   type Hash,
   isRefused,
+  livePairings,
   owedTo,
   type Person,
   type PersonChange,
@@ -30,6 +31,8 @@ import type { DeviceKeys } from "../home/device.ts"
 import { LogBook } from "./log-book.ts"
 import { type MailKeys, unwrapMailKeys } from "./mail-keys.ts"
 
+const REMOVED =
+  "was removed from the relay. Your open asks and handoffs to them have come back to you. Anyone who returns under that handle is a new identity, to pair with again."
 const MAX_APPEND_ATTEMPTS = 50
 
 /** Only a `peer` or a `stranger` may wake anyone. The others' mail can still be read, and is marked. */
@@ -78,8 +81,12 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
     return this.people.all().filter(({ id }) => this.isPeer(id))
   }
 
+  isBarred(person: PersonId): boolean {
+    return this.people.grants(person).barred === true
+  }
+
   isPeer(person: PersonId): boolean {
-    const log = person === this.#self ? undefined : this.get(person)
+    const log = person === this.#self || this.isBarred(person) ? undefined : this.get(person)
     return (
       log !== undefined &&
       (arePaired(this.me, log) || this.joinedRooms().some(({ state }) => state.team && state.members.has(person)))
@@ -96,6 +103,7 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
   /** How the sender of direct mail, or of a post to `room`, stands with us now. */
   standingOf(sender: PersonId, room: Hash | null | undefined): Standing {
     if (sender === this.#self) return "self"
+    if (this.isBarred(sender)) return "former_peer"
     const members = room ? this.rooms.get(room)?.state.members : undefined
     if (room && !(members?.has(sender) && members.has(this.#self))) return "former_peer"
     return this.isPeer(sender) ? "peer" : room ? "stranger" : "former_peer"
@@ -130,9 +138,19 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
   readonly sync = coalesce(async (): Promise<void> => {
     await this.#pull()
     for (const { id } of this.people.all()) {
-      const signed = await this.append(() => owedTo(this.get(id) as PersonLog, this.me))
+      const owed = (): PersonChange | undefined => {
+        const log = this.get(id) as PersonLog
+        if (!this.isBarred(id)) return owedTo(log, this.me)
+        const via = livePairings(this.me, log)
+        return via.length > 0 ? { op: "unpair", peer: id, via } : undefined
+      }
+      // What cannot be signed just now stays owed, and must not keep us from our mail.
+      const signed = await this.append(owed).catch((error: unknown) =>
+        isRefused(error, "too_fast", "too_many") ? undefined : Promise.reject(error),
+      )
       if (signed?.change.op === "pair") this.emit("news", `${this.handleOf(id)} used your link, and is now your peer.`)
-      if (signed?.change.op === "unpair") this.emit("news", `${this.handleOf(id)} ended your pairing.`)
+      if (signed?.change.op === "unpair")
+        this.emit("news", `${this.handleOf(id)} ${this.isBarred(id) ? REMOVED : "ended your pairing."}`)
     }
     for (const step of this.afterSync) await step()
   })

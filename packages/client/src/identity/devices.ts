@@ -58,7 +58,7 @@ export async function leave(
   const { uplink, contacts, outbox, inbox } = client
   const removed = await uplink.connect().then(
     () => false,
-    (error: unknown) => isRefused(error, "device_removed", "unknown_device") || Promise.reject(error),
+    (error: unknown) => isRefused(error, "device_removed", "person_removed", "unknown_device") || Promise.reject(error),
   )
   const last = !removed && devicesOf(contacts).length === 1
   const open = removed ? [] : await openItems(client)

@@ -29,6 +29,8 @@ import { newMailKey } from "./mail-keys.ts"
 /** What a link offers. An admin's link offers neither. */
 export interface Offer {
   inviter?: PersonLog
+  /** The handle that a replacement takes over, whatever name they give. */
+  handle?: string
   room?: { id: Hash; name: string; team: boolean; head: Hash }
 }
 
@@ -56,7 +58,12 @@ export async function joinRelay(home: string, link: Link, consent: Consent): Pro
 
   const name = (await consent(visit)).trim().replace(/\s+/g, " ")
   const keys = earlierKeys ?? createKeys(home)
-  const first = await signEntry(personRules, null, await creationOf(name, keys), keys.signing)
+  const first = await signEntry(
+    personRules,
+    null,
+    await creationOf(name, visit.handle ?? handleFrom(name), keys),
+    keys.signing,
+  )
   const person = entryHash(first)
   const proof = await proveLinkUse(link, person)
   const entries = [first]
@@ -83,6 +90,7 @@ export async function inspectLink(link: Link, relay: Visitor): Promise<Offer> {
     throw new Refused({ code: "link_mismatch" })
   return {
     inviter,
+    handle: inviter ? undefined : answer.handle,
     room: room && answer.room && { id: room.id, name: room.state.name, team: room.state.team, head: answer.room.head },
   }
 }
@@ -91,8 +99,11 @@ export function pairingBy(link: Link, peer: PersonId, proof: string): PersonChan
   return { op: "pair", peer, via: linkSigner(link).publicKey, proof }
 }
 
-async function creationOf(name: string, { signing, box }: DeviceKeys): Promise<PersonChange> {
-  const handle = handleFrom(name)
+async function creationOf(
+  name: string,
+  handle: string | undefined,
+  { signing, box }: DeviceKeys,
+): Promise<PersonChange> {
   if (!handle) throw new Refused({ code: "name_needed" })
   checkSize("the name", name.length, MAX_LABEL_CHARS, "characters")
   const device = { id: signing.publicKey, boxKey: box.publicKey, name: machineName() }

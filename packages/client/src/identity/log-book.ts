@@ -1,7 +1,7 @@
 import { type Hash, type Log, type LogRules, type LogTail, Refused, replayLog } from "@crosstalk/protocol"
 import { type LogFiles, REFETCH } from "../home/contact-files.ts"
 
-export type Grants = Pick<LogTail, "theirGrant" | "myGrantVersion">
+export type Grants = Pick<LogTail, "theirGrant" | "myGrantVersion" | "barred">
 export type Extend<State> = (trusted: readonly string[], added: readonly string[]) => Promise<Log<State>>
 
 /** The verified logs of one kind. They only ever grow. */

@@ -82,7 +82,7 @@ function inRoom(contacts: Contacts, room: Hash, only?: PersonId[]): Destination 
   if (!members?.has(me)) throw new Refused({ code: "not_member" })
   const address = roomAddress(contacts, room)
   const people = (only ?? [...members])
-    .filter((id) => id !== me && members.has(id) && !contacts.people.forked.has(id))
+    .filter((id) => id !== me && members.has(id) && !contacts.isBarred(id) && !contacts.people.forked.has(id))
     .flatMap((id) => contacts.get(id) ?? [])
   if (people.length === 0)
     throw badInput(`Not sent: there is nobody in ${address} to get it. Invitees get nothing until they accept.`)

@@ -62,7 +62,7 @@ export async function seal(contacts: Contacts, unsealed: Unsealed): Promise<Enve
   const { id: sender, head, state } = contacts.me
   const room = unsealed.room && contacts.rooms.get(unsealed.room.id)
   const to = unsealed.to
-    .filter(({ person }) => !unsealed.room || room?.state.members.has(person))
+    .filter(({ person }) => !unsealed.room || (room?.state.members.has(person) && !contacts.isBarred(person)))
     .map(({ person, route }) => ({ person, route, mailKey: contacts.unforked(person).state.mailKey.publicKey }))
   if (to.length === 0) throw new Refused({ code: "not_member" })
   const message: Message = { ...unsealed, sender, head, to, room: room && { id: room.id, head: room.head } }
@@ -102,7 +102,7 @@ export async function open(contacts: Contacts, mail: Mail, reader: string | unde
     item: ITEM_KINDS.includes(message.kind) ? (mail.item ?? { state: "open" }) : undefined,
     from: sender.state.handle,
     own: ours && (addressee !== me.id || (reader !== undefined && route?.sentBy === reader)),
-    partial: !!room && message.kind !== "answer" && leavesOut(room, message),
+    partial: !!room && message.kind !== "answer" && leavesOut(contacts, room, message),
     movedBy: ours ? (message.content.movedBy ?? []) : [message.sender],
     room: room && roomAddress(contacts, room.id),
     to: room ? roomAddress(contacts, room.id) : contacts.handleOf(message.to[0]?.person ?? ""),
@@ -113,7 +113,9 @@ export async function open(contacts: Contacts, mail: Mail, reader: string | unde
   }
 }
 
-function leavesOut(room: RoomLog, { sender, to, room: named }: Message): boolean {
+function leavesOut(contacts: Contacts, room: RoomLog, { sender, to, room: named }: Message): boolean {
   const included = new Set([sender, ...to.map(({ person }) => person)])
-  return [...room.state.members].some((member) => !included.has(member) && memberAt(room, named?.head ?? "", member))
+  return [...room.state.members].some(
+    (member) => !included.has(member) && !contacts.isBarred(member) && memberAt(room, named?.head ?? "", member),
+  )
 }

@@ -6,6 +6,7 @@ import * as z from "zod"
 import { coalesce } from "../coalesce.ts"
 import type { Uplink } from "../connection/uplink.ts"
 import { HOME_FORMAT, jsonFilesIn, readJson, unlessMissing, writeJson } from "../home/files.ts"
+import { SentCopies } from "../home/sent-copies.ts"
 import type { Contacts } from "../identity/contacts.ts"
 import { uploadSlices } from "../slices/transfer.ts"
 import { seal, unseal } from "./letter.ts"
@@ -35,6 +36,7 @@ const FINAL: Refusal["code"][] = [
   "log_forked",
   "stale_key",
   "quota_full",
+  "storage_full",
   "item_moved",
   "slice_missing",
 ]
@@ -46,6 +48,7 @@ const FINAL: Refusal["code"][] = [
 export class Outbox extends EventEmitter<{ news: [string] }> {
   readonly #queue: string
   readonly #refused: string
+  readonly #sent: SentCopies
   readonly #uplink: Uplink
   readonly #contacts: Contacts
 
@@ -53,20 +56,25 @@ export class Outbox extends EventEmitter<{ news: [string] }> {
     super()
     this.#queue = join(home, "outbox")
     this.#refused = join(home, "refused")
+    this.#sent = new SentCopies(home)
     this.#uplink = uplink
     this.#contacts = contacts
   }
 
   /** On disk when this returns. */
-  put({ envelope, slices }: Parcel): void {
+  put(parcel: Parcel): void {
     const queuedAt = Date.now()
     // After the last file, even if the clock has gone back.
     const order = Math.max(queuedAt, Number.parseInt(jsonFilesIn(this.#queue).at(-1) ?? "0", 10) + 1 || 0)
-    writeJson(join(this.#queue, `${String(order).padStart(15, "0")}-${envelope.id}.json`), {
-      envelope,
-      queuedAt,
-      slices: slices.map((slice) => slice.toString("base64")),
-    })
+    writeJson(
+      join(this.#queue, `${String(order).padStart(15, "0")}-${parcel.envelope.id}.json`),
+      fileOf(parcel, queuedAt),
+    )
+  }
+
+  /** For a relay that has been restored from a backup. What it still has, it only acknowledges again. */
+  requeueSent(): void {
+    this.#sent.moveInto(this.#queue)
   }
 
   /** Queued mail, and mail that was refused after it had been queued. Oldest first. */
@@ -96,7 +104,13 @@ export class Outbox extends EventEmitter<{ news: [string] }> {
     }
   })
 
-  async submit({ envelope, slices }: Parcel): Promise<Result<"send">> {
+  async submit(parcel: Parcel): Promise<Result<"send">> {
+    const receipt = await this.#transmit(parcel)
+    this.#sent.keep(receipt.storedAt, parcel.envelope.id, fileOf(parcel, receipt.storedAt))
+    return receipt
+  }
+
+  async #transmit({ envelope, slices }: Parcel): Promise<Result<"send">> {
     if (slices.length > 0) await uploadSlices(this.#uplink, envelope.id, slices)
     try {
       return await this.#uplink.request("send", envelope)
@@ -120,4 +134,8 @@ export class Outbox extends EventEmitter<{ news: [string] }> {
       return undefined
     }
   }
+}
+
+function fileOf({ envelope, slices }: Parcel, queuedAt: number): Unsent {
+  return { format: HOME_FORMAT, envelope, queuedAt, slices: slices.map((slice) => slice.toString("base64")) }
 }

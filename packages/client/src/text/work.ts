@@ -12,10 +12,11 @@ const REASONS: Record<Unanswered, string> = {
   timeout: "the wait ran out",
   relay_away: "the relay is away",
   withdrawn: "it was withdrawn",
+  returned: "they were removed from the relay",
 }
 
 export function showUnanswered({ sent, why, peer }: Exclude<Asked, { answer: unknown }>): string {
-  if (why === "withdrawn") return `id=${sent.id} was withdrawn before an answer came.`
+  if (why === "withdrawn" || why === "returned") return `id=${sent.id} will get no answer: ${REASONS[why]}.`
   const head =
     sent.status === "queued" ? showSent(sent) : `No answer yet to id=${sent.id} from ${sent.to}: ${REASONS[why]}.`
   return [

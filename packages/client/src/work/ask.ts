@@ -22,7 +22,8 @@ export interface Waiting {
   onProgress?(waitedSeconds: number, timeoutSeconds: number): void
 }
 
-export type Unanswered = "no_session" | "held" | "at_dialog" | "asked" | "timeout" | "withdrawn" | "relay_away"
+export type Unanswered =
+  "no_session" | "held" | "at_dialog" | "asked" | "timeout" | "withdrawn" | "returned" | "relay_away"
 
 /** Unless it was withdrawn, a question that is unanswered here stays open, and its answer comes as mail. */
 export type Asked = { sent: Sent } & ({ answer: Letter } | { why: Unanswered; peer?: Peer })
@@ -75,7 +76,7 @@ async function awaitAnswer(
     const changed = uplink.next("items_changed", Math.max(0, Math.min(LOOK_EVERY_MS, leftMs)), over)
     await uplink.connect()
     const { item, answer, prospect, asked } = await uplink.request("item.watch", { id })
-    if (item?.state === "withdrawn") return "withdrawn"
+    if (item?.state === "withdrawn" || item?.state === "returned") return item.state
     const letter = answer && (await inbox.opened(answer))
     if (letter?.message.replyTo === id && ["peer", "self"].includes(letter.standing)) return letter
 

@@ -1,0 +1,95 @@
+import { adminInvite, ago, backUp, listEveryone, promote, reconnect, removePerson, size } from "@crosstalk/client"
+import { readSettings } from "@crosstalk/client/settings"
+import type { Terminal } from "../terminal.ts"
+import { withClient } from "../with-client.ts"
+
+export async function follow(terminal: Terminal, url: string): Promise<void> {
+  const relay = await reconnect(readSettings().home, url)
+  await withClient(terminal, (client) => client.uplink.connect().catch((error: Error) => terminal.aside(error.message)))
+  await terminal.result({ relay }, `This machine now uses ${relay}. Open sessions follow when they next reconnect.`)
+}
+
+export function people(terminal: Terminal): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const everyone = (await listEveryone(client)).map((person) => ({
+      ...person,
+      joinedAt: new Date(person.joinedAt),
+      lastSeen: new Date(person.lastSeen),
+    }))
+    const rows = [
+      ["HANDLE", "ROLE", "INVITED BY", "LAST SEEN", "CLIENT"],
+      ...everyone.map(({ handle, admin, removed, inviter, lastSeen, client }) => [
+        handle,
+        removed ? "removed" : admin ? "admin" : "member",
+        inviter ?? "-",
+        ago(lastSeen),
+        client ?? "-",
+      ]),
+    ]
+    const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0))
+    await terminal.result(
+      everyone,
+      rows
+        .map((row) =>
+          row
+            .map((cell, column) => cell.padEnd(width(column)))
+            .join("  ")
+            .trimEnd(),
+        )
+        .join("\n"),
+    )
+  })
+}
+
+export function invite(terminal: Terminal, { replace }: { replace?: string }): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const invitation = await adminInvite(client, replace, (handle) =>
+      terminal.insist(
+        `Remove ${handle} now, so that a new identity can take that handle? It inherits no mail, peers or rooms.`,
+      ),
+    )
+    const { link, replaces, expiresAt } = invitation
+    const what = replaces
+      ? `${replaces} is removed, and their peers are told. Whoever runs this becomes the new ${replaces}, and must pair again`
+      : "This admits one person, who then pairs by a code or a link"
+    await terminal.result(
+      invitation,
+      `${what}. It lasts until ${expiresAt.toISOString().slice(0, 10)}:\n\n  crosstalk join "${link}"`,
+    )
+  })
+}
+
+export function makeAdmin(terminal: Terminal, who: string): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const handle = await promote(client, who, (person) =>
+      terminal.insist(`Make ${person} an admin? They can then remove anyone, you included.`),
+    )
+    await terminal.result({ handle }, `${handle} is now an admin.`)
+  })
+}
+
+export function remove(terminal: Terminal, who: string): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const handle = await removePerson(client, who, (person) =>
+      terminal.insist(`Remove ${person} from the relay? This cannot be undone.`),
+    )
+    await terminal.result(
+      { handle },
+      `${handle} is disconnected, their links have ended, and their open work has gone back to its senders.`,
+    )
+  })
+}
+
+export function backup(terminal: Terminal, file: string): Promise<void> {
+  return withClient(terminal, async (client) => {
+    const showProgress = (text: string): void =>
+      void (terminal.interactive && process.stderr.write(`\r\u001b[K${text}`))
+    const bytes = await backUp(client, file, (saved) => showProgress(`Saving… ${size(saved)}`)).finally(() =>
+      showProgress(""),
+    )
+    await terminal.result(
+      { path: file, bytes },
+      `Saved ${size(bytes)} to ${file}. \`crosstalk relay --restore\` loads it into an empty database.`,
+    )
+  })
+}

@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto"
+import { type FileHandle, mkdtemp, open, rm } from "node:fs/promises"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { KIB, type Result } from "@crosstalk/protocol"
+import { sql } from "drizzle-orm"
+import { type Orm, rowsOf } from "../database/database.ts"
+import { schemaVersion } from "../database/migrations.ts"
+import { BACKUP_FORMAT, TABLES } from "./backup-format.ts"
+
+const ROWS_PER_FETCH = 64
+const CHUNK_BYTES = 512 * KIB
+
+/**
+ * One snapshot, spooled to a file as fast as the database gives it. A download that set the
+ * pace would hold the embedded database's only connection for as long as the admin's link liked.
+ */
+export class Backup {
+  readonly #file: Promise<{ folder: string; handle: FileHandle }>
+  readonly #finished: Promise<void>
+  #written = 0
+  #outcome: { failure?: unknown } | undefined
+  #closed = false
+
+  constructor(orm: Orm, now: Date) {
+    this.#file = mkdtemp(join(tmpdir(), "crosstalk-backup-")).then(async (folder) => ({
+      folder,
+      handle: await open(join(folder, "backup"), "a+", 0o600),
+    }))
+    this.#finished = this.#dump(orm, now).then(
+      () => {
+        this.#outcome = {}
+      },
+      (failure: unknown) => {
+        this.#outcome = { failure }
+      },
+    )
+  }
+
+  /** May give nothing while the snapshot is still being written. */
+  async read(offset: number): Promise<Result<"admin.backup">> {
+    const [outcome, written] = [this.#outcome, this.#written]
+    if (outcome?.failure) throw outcome.failure
+    const buffer = Buffer.alloc(Math.max(0, Math.min(CHUNK_BYTES, written - offset)))
+    const { bytesRead } = await (await this.#file).handle.read(buffer, 0, buffer.length, offset)
+    return {
+      data: buffer.toString("base64", 0, bytesRead),
+      done: outcome !== undefined && offset + bytesRead >= written,
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true
+    await this.#finished
+    const { folder, handle } = await this.#file
+    await handle.close()
+    await rm(folder, { recursive: true, force: true })
+  }
+
+  async #dump(orm: Orm, now: Date): Promise<void> {
+    const { handle } = await this.#file
+    const hash = createHash("sha256")
+    const append = async (text: string): Promise<void> => {
+      await handle.appendFile(text)
+      this.#written += Buffer.byteLength(text)
+    }
+    const write = (lines: string[]): Promise<void> => {
+      const text = `${lines.join("\n")}\n`
+      hash.update(text)
+      return append(text)
+    }
+    await orm.transaction(
+      async (tx) => {
+        await write([JSON.stringify({ crosstalkBackup: BACKUP_FORMAT, schema: await schemaVersion(tx), at: now })])
+        for (const table of TABLES) {
+          await tx.execute(
+            sql`declare dump no scroll cursor for select row_to_json(t)::text as row from ${sql.identifier(table)} t`,
+          )
+          while (!this.#closed) {
+            const rows = rowsOf<{ row: string }>(await tx.execute(sql.raw(`fetch ${ROWS_PER_FETCH} from dump`)))
+            if (rows.length === 0) break
+            await write(rows.map(({ row }) => `["${table}",${row}]`))
+          }
+          await tx.execute(sql`close dump`)
+        }
+      },
+      { isolationLevel: "repeatable read", accessMode: "read only" },
+    )
+    await append(`${JSON.stringify({ sha256: hash.digest("hex") })}\n`)
+  }
+}

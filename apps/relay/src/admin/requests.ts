@@ -1,0 +1,61 @@
+import type { MemberRequest } from "@crosstalk/protocol"
+import type { FastifyBaseLogger } from "fastify"
+import type { AttendanceServices } from "../presence/attendance.ts"
+import type { Replicas } from "../replicas.ts"
+import type { Connection } from "../socket/connection.ts"
+import type { MemberHandlers } from "../socket/handlers.ts"
+import { Backup } from "./backup.ts"
+import { adminLink, type Barred, bar, listPeople, promote, requireAdmin } from "./people.ts"
+
+export function adminHandlers(
+  { orm, switchboard, now }: AttendanceServices,
+  replicas: Replicas,
+  log: FastifyBaseLogger,
+): MemberHandlers<Extract<MemberRequest, `admin.${string}`>> {
+  const backups = new WeakMap<Connection, Backup>()
+
+  const expel = ({ person, audience }: Barred): void => {
+    switchboard.evict(person)
+    replicas.hint("evict", [person])
+    switchboard.tell(audience, "contacts_changed")
+  }
+
+  return {
+    async "admin.people"(_, { person }) {
+      await requireAdmin(orm, person)
+      return listPeople(orm)
+    },
+
+    async "admin.promote"({ handle }, { person }) {
+      await requireAdmin(orm, person)
+      await promote(orm, handle)
+      log.info({ admin: person, handle }, "promoted")
+    },
+
+    async "admin.remove"({ handle }, { person }) {
+      await requireAdmin(orm, person)
+      expel(await bar(orm, person, handle))
+      log.info({ admin: person, handle }, "removed")
+    },
+
+    async "admin.invite"(params, { person }) {
+      await requireAdmin(orm, person)
+      const { expiresAt, barred } = await adminLink(orm, person, params, now())
+      if (barred) expel(barred)
+      log.info({ admin: person, handle: params.replace }, barred ? "removed, to be replaced" : "invited")
+      return { expiresAt: expiresAt.getTime() }
+    },
+
+    /** The first request starts the snapshot. Later ones touch no table: on the embedded database they would wait for it. */
+    async "admin.backup"({ offset }, { person }, connection) {
+      if (!backups.has(connection)) await requireAdmin(orm, person)
+      if (!backups.has(connection) && connection.open) {
+        const backup = new Backup(orm, now())
+        backups.set(connection, backup)
+        connection.socket.on("close", () => backup.close().catch((error: Error) => log.error(error.message)))
+        log.info({ admin: person }, "backup started")
+      }
+      return backups.get(connection)?.read(offset) ?? { data: "", done: false }
+    },
+  }
+}

@@ -1,0 +1,89 @@
+import { createHash } from "node:crypto"
+import { open } from "node:fs/promises"
+import { badInput, MIB, parseJson, randomId } from "@crosstalk/protocol"
+import { sql } from "drizzle-orm"
+import * as z from "zod"
+import type { Orm } from "../database/database.ts"
+import { schemaVersion } from "../database/migrations.ts"
+import { links, people, relay } from "../database/schema.ts"
+import { describeFailure } from "../failure.ts"
+import { underIdentityLock } from "../identity/logs.ts"
+import { endEveryLease } from "../presence/sessions.ts"
+import { BACKUP_FORMAT, Header, TABLES, Trailer } from "./backup-format.ts"
+
+const BATCH_BYTES = 4 * MIB
+const Line = z.tuple([z.enum(TABLES), z.record(z.string(), z.unknown())])
+
+/** All or nothing, into an empty database of either kind. Gives the time at which the backup was taken. */
+export async function restoreBackup(orm: Orm, path: string, now = new Date()): Promise<Date> {
+  const refuse = (problem: string): Error => badInput(`Nothing was restored: ${path} ${problem}.`)
+  const file = await open(path).catch((error: NodeJS.ErrnoException) => {
+    throw refuse(`cannot be opened (${error.code})`)
+  })
+  try {
+    return await underIdentityLock(orm, async (tx) => {
+      if ((await tx.select({ id: people.id }).from(people).limit(1)).length > 0) {
+        throw badInput(
+          "Nothing was restored: someone has already joined this database. Point DATABASE_URL or CROSSTALK_DATA_DIR at an empty one.",
+        )
+      }
+      await tx.delete(relay)
+      await tx.delete(links)
+      const at = await load(tx, file.readLines({ autoClose: false }), refuse)
+      // Clients that see a new epoch resend what was lost. A link used since the backup would otherwise work again.
+      await tx.update(relay).set({ epoch: randomId(), restoredAt: now })
+      await tx.update(links).set({ revoked: true })
+      await endEveryLease(tx, now)
+      await tx.execute(
+        sql`select setval(pg_get_serial_sequence('messages', 'position'), (select coalesce(max(position), 0) + 1 from messages))`,
+      )
+      return at
+    })
+  } finally {
+    await file.close()
+  }
+}
+
+async function load(tx: Orm, lines: AsyncIterable<string>, refuse: (problem: string) => Error): Promise<Date> {
+  const hash = createHash("sha256")
+  let header: z.infer<typeof Header> | undefined
+  let batch = { table: "", rows: [] as object[], bytes: 0 }
+  for await (const text of lines) {
+    const line = text.trim()
+    if (!header) {
+      header = parseJson(Header, line)
+      if (!header) throw refuse("is not a crosstalk backup")
+      if (header.crosstalkBackup > BACKUP_FORMAT || header.schema > (await schemaVersion(tx)))
+        throw refuse("was made by a newer crosstalk. Upgrade this relay")
+    } else {
+      const [table, row] = parseJson(Line, line) ?? []
+      if (table !== batch.table || batch.bytes > BATCH_BYTES) {
+        await insert(tx, batch.table, batch.rows).catch((error: unknown) => {
+          throw refuse(`could not be loaded (${describeFailure(error)})`)
+        })
+        batch = { table: table ?? "", rows: [], bytes: 0 }
+      }
+      if (!row) {
+        if (parseJson(Trailer, line)?.sha256 !== hash.digest("hex")) break
+        return new Date(header.at)
+      }
+      batch.rows.push(row)
+      batch.bytes += line.length
+    }
+    hash.update(`${line}\n`)
+  }
+  throw refuse("is damaged or cut short")
+}
+
+async function insert(tx: Orm, table: string, rows: object[]): Promise<void> {
+  const [first] = rows
+  if (!first) return
+  const name = sql.identifier(table)
+  // The names come from the file, so each is made a plain word.
+  const columns = sql.join(
+    Object.keys(first).map((column) => sql.identifier(column.replace(/\W/g, "_"))),
+    sql`, `,
+  )
+  await tx.execute(sql`insert into ${name} (${columns}) overriding system value
+    select ${columns} from json_populate_recordset(null::${name}, ${JSON.stringify(rows)}::text::json)`)
+}

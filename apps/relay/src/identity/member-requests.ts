@@ -1,0 +1,84 @@
+import { MINUTE_MS, type PersonId, personRules, Refused, readEntry } from "@crosstalk/protocol"
+import { Allowance } from "../attention/allowance.ts"
+import { storeRules } from "../attention/rules.ts"
+import type { Database } from "../database/database.ts"
+import type { AttendanceServices } from "../presence/attendance.ts"
+import type { Replicas } from "../replicas.ts"
+import type { Connection } from "../socket/connection.ts"
+import type { MemberHandlers } from "../socket/handlers.ts"
+import { contactReader, storeGrants } from "./contacts.ts"
+import { linksBy } from "./links.ts"
+import { type Appended, append, lengthOf } from "./logs.ts"
+import { recoverLog } from "./recovery.ts"
+import { appendToRoom } from "./rooms.ts"
+import { openSlot } from "./slots.ts"
+
+/** Each change replays its log under a lock that everyone shares, so a long log costs more of this. */
+const CHANGES_PER_MINUTE = 1200
+const ENTRIES_PER_EXTRA_CHANGE = 100
+
+type IdentityRequest =
+  "contacts" | "links" | "slot.open" | "log.append" | "room.append" | "log.recover" | "attention.set" | "presence.grant"
+
+export function identityHandlers(
+  database: Database,
+  { orm, switchboard, dispatcher, now }: AttendanceServices,
+  replicas: Replicas,
+): MemberHandlers<IdentityRequest> {
+  const readContacts = contactReader(database)
+  const changes = new Allowance(CHANGES_PER_MINUTE, MINUTE_MS)
+
+  const charge = async (person: PersonId, ...logs: (string | undefined)[]): Promise<void> => {
+    const lengths = await Promise.all(logs.map((log) => (log ? lengthOf(orm, log) : 0)))
+    const retryAfterMs = await changes.spend(person, 1 + Math.floor(Math.max(...lengths) / ENTRIES_PER_EXTRA_CHANGE))
+    if (retryAfterMs !== undefined) throw new Refused({ code: "too_fast", retryAfterMs })
+  }
+
+  const announce = ({ audience, removed }: Appended, connection: Connection): void => {
+    switchboard.tell(audience, "contacts_changed", connection)
+    for (const device of removed?.devices ?? []) {
+      // After the reply, since a device may remove itself.
+      setImmediate(() => switchboard.evict(removed?.person ?? "", device))
+      replicas.hint("evict", [removed?.person ?? ""], device)
+    }
+  }
+
+  return {
+    contacts: ({ have }, { person }) => readContacts(person, have, now()),
+    links: (_, { person }) => linksBy(orm, person),
+
+    async "slot.open"({ purpose }, { person }) {
+      await charge(person, undefined)
+      return openSlot(orm, person, purpose, now())
+    },
+
+    async "log.append"({ entry }, { person }, connection) {
+      // A thief must not be able to use up the removal of their own device.
+      if (readEntry(personRules, entry).change.op !== "remove_device") await charge(person, person)
+      const appended = await append(orm, person, entry, now())
+      announce(appended, connection)
+      return { linkExpiresAt: appended.linkExpiresAt?.getTime() }
+    },
+
+    async "room.append"(params, member, connection) {
+      await charge(member.person, member.person, params.room)
+      announce(await appendToRoom(orm, member, params, now()), connection)
+    },
+
+    async "log.recover"(params, { person }, connection) {
+      if (params.from + params.entries.length <= (await lengthOf(orm, params.id))) return
+      await charge(person, params.id)
+      announce(await recoverLog(orm, params, now()), connection)
+    },
+
+    async "attention.set"({ signed }, member, connection) {
+      await charge(member.person, member.person)
+      await storeRules(orm, member, signed)
+      switchboard.tell([member.person], "contacts_changed", connection)
+      await dispatcher.sweep(member.person)
+    },
+
+    "presence.grant": async (params, { person }) =>
+      switchboard.tell(await storeGrants(orm, person, params), "contacts_changed"),
+  }
+}

@@ -1,0 +1,89 @@
+import {
+  arePaired,
+  demand,
+  entryHash,
+  extendLog,
+  extendRoom,
+  hasDevice,
+  type Params,
+  type PersonLog,
+  personRules,
+  Refused,
+  readEntry,
+  replayLog,
+  roomRules,
+} from "@crosstalk/protocol"
+import { eq, isNotNull } from "drizzle-orm"
+import type { Orm } from "../database/database.ts"
+import { people, relay } from "../database/schema.ts"
+import { audienceOf } from "./contacts.ts"
+import { type Appended, entriesOf, storeEntries, storePerson, underIdentityLock, updatePairing } from "./logs.ts"
+import { storeRoster } from "./rooms.ts"
+
+/**
+ * After a restore, clients hold entries that the relay has lost. Anyone may hand them back,
+ * since each is signed. What the relay already has is skipped, and a fork is refused.
+ */
+export function recoverLog(orm: Orm, { id, room, from, entries }: Params<"log.recover">, now: Date): Promise<Appended> {
+  return underIdentityLock(orm, async (tx) => {
+    demand((await tx.select().from(relay).where(isNotNull(relay.restoredAt))).length > 0)
+    const trusted = await entriesOf(tx, id)
+    if (from > trusted.length) throw new Refused({ code: "stale_head" })
+    const lost = entries.slice(trusted.length - from)
+    if (lost.length === 0) return { audience: [] }
+    demand(entryHash(trusted[0] ?? lost[0] ?? "") === id)
+    return room ? recoverRoom(tx, trusted, lost) : recoverPerson(tx, trusted, lost, now)
+  })
+}
+
+async function recoverPerson(tx: Orm, trusted: string[], lost: string[], now: Date): Promise<Appended> {
+  const log = await extendLog(personRules, trusted, lost)
+  const { handle, mailKey, pairings, endedPairings, devices } = log.state
+  const others = await Promise.all(
+    [...new Set([...pairings.keys(), ...endedPairings.keys()])].map((id) => personOf(tx, id)),
+  )
+  const known = others.filter((other) => other !== undefined)
+  const [row] = await tx.select().from(people).where(eq(people.id, log.id))
+  demand(!row?.barred)
+  if (!row) {
+    // The relay stays closed: someone who is on it must have signed for the newcomer.
+    demand(known.some((other) => arePaired(log, other) || other.state.endedPairings.has(log.id)))
+    const newcomer = {
+      id: log.id,
+      handle,
+      mailKey: mailKey.publicKey,
+      logLength: 0,
+      admin: false,
+      link: "",
+      joinedAt: now,
+    }
+    if ((await tx.insert(people).values(newcomer).onConflictDoNothing().returning()).length === 0)
+      throw new Refused({ code: "handle_taken", handle })
+  }
+  const before = await audienceOf(tx, log.id)
+  await storePerson(tx, log, trusted.length, now)
+  for (const other of known) await updatePairing(tx, log, other.id)
+  const removedDevices = [...devices.keys()].filter((device) => !hasDevice(log.state, device))
+  return {
+    audience: [...before, ...known.map((other) => other.id)],
+    removed: { person: log.id, devices: removedDevices },
+  }
+}
+
+/** One entry at a time, so that those who came and went in between are on record too. */
+async function recoverRoom(tx: Orm, trusted: string[], lost: string[]): Promise<Appended> {
+  const audience = new Set<string>()
+  for (const [index, entry] of lost.entries()) {
+    const signer = await personOf(tx, readEntry(roomRules, entry).change.by)
+    const log = await extendRoom([...trusted, ...lost.slice(0, index)], [entry], () => signer)
+    for (const invitee of log.state.invited.keys()) demand(await personOf(tx, invitee))
+    await storeEntries(tx, log, trusted.length + index)
+    for (const person of await storeRoster(tx, log)) audience.add(person)
+  }
+  return { audience: [...audience] }
+}
+
+async function personOf(tx: Orm, id: string): Promise<PersonLog | undefined> {
+  const entries = await entriesOf(tx, id)
+  return entries.length > 0 ? replayLog(personRules, entries) : undefined
+}

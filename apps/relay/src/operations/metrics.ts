@@ -1,0 +1,41 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client"
+
+export interface Census {
+  connections: number
+  sessions: number
+}
+
+/** No label holds anything that a client chose, or that names a person. */
+export class Metrics {
+  readonly registry = new Registry()
+  readonly #requests = new Counter({
+    name: "crosstalk_requests_total",
+    help: "Requests answered, by type and by outcome: ok, or the refusal's code.",
+    labelNames: ["type", "outcome"],
+    registers: [this.registry],
+  })
+  readonly #seconds = new Histogram({
+    name: "crosstalk_request_seconds",
+    help: "Time to answer a request. For send, that includes the commit.",
+    labelNames: ["type"],
+    buckets: [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3],
+    registers: [this.registry],
+  })
+
+  constructor(census: () => Census, withProcessMetrics: boolean) {
+    if (withProcessMetrics) collectDefaultMetrics({ register: this.registry })
+    for (const name of ["connections", "sessions"] as const) {
+      const gauge: Gauge = new Gauge({
+        name: `crosstalk_${name}`,
+        help: `Open ${name} on this relay.`,
+        registers: [this.registry],
+        collect: () => gauge.set(census()[name]),
+      })
+    }
+  }
+
+  answered(type: string, outcome: string, startedMs: number): void {
+    this.#requests.inc({ type, outcome })
+    this.#seconds.observe({ type }, (performance.now() - startedMs) / 1000)
+  }
+}

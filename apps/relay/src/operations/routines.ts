@@ -1,0 +1,75 @@
+import { MINUTE_MS } from "@crosstalk/protocol"
+import { and, eq, sql } from "drizzle-orm"
+import { anyOf, type Database } from "../database/database.ts"
+import { devices } from "../database/schema.ts"
+import type { ReportFailure } from "../failure.ts"
+import type { Dispatcher } from "../mail/dispatcher.ts"
+import type { SliceStore } from "../mail/slices.ts"
+import { forgetOldSessions, renewLeases } from "../presence/sessions.ts"
+import type { Switchboard } from "../socket/switchboard.ts"
+import { expireMail } from "./retention.ts"
+
+export const UPKEEP_MS = 10 * MINUTE_MS
+
+interface Routines {
+  database: Database
+  switchboard: Switchboard
+  dispatcher: Dispatcher
+  slices: SliceStore
+  heartbeatMs: number
+  upkeepMs: number
+  leaseMs: number
+  retentionMs: number
+  now(): Date
+  reportFailure: ReportFailure
+}
+
+/** Starts the heartbeat and the upkeep. Gives the function that stops both. */
+export function startRoutines(routines: Routines): () => Promise<unknown> {
+  const { database, switchboard, dispatcher, slices, leaseMs, now, reportFailure } = routines
+  const { orm } = database
+
+  // Apart from the database's work, which can hang.
+  const pinging = setInterval(() => switchboard.beat(), routines.heartbeatMs)
+  const stopHeartbeat = every(routines.heartbeatMs, reportFailure, async () => {
+    const members = switchboard.members()
+    if (members.length === 0) return
+    const attending = members.filter(({ member }) => member.attendance.session).map(({ connection }) => connection)
+    await renewLeases(orm, attending, now(), leaseMs)
+    await dispatcher.resweep()
+    // In case another replica's word of a removal was lost.
+    const connected = [...new Set(members.map(({ member }) => member.device))]
+    const removed = await orm
+      .select()
+      .from(devices)
+      .where(and(anyOf(devices.id, connected), eq(devices.removed, true)))
+    for (const { person, id } of removed) switchboard.evict(person, id)
+  })
+  const stopUpkeep = every(routines.upkeepMs, reportFailure, async () => {
+    await forgetOldSessions(orm, now())
+    await expireMail(orm, routines.retentionMs, now())
+    await slices.dropAbandoned(now())
+    // The embedded database has no autovacuum.
+    if (database.exclusive) await orm.execute(sql`vacuum analyze`)
+  })
+  return () => {
+    clearInterval(pinging)
+    return Promise.all([stopHeartbeat(), stopUpkeep()])
+  }
+}
+
+/** Never two runs at once. Gives a function that stops the timer and waits for the last run. */
+function every(intervalMs: number, reportFailure: ReportFailure, work: () => Promise<void>): () => Promise<void> {
+  let running: Promise<void> | undefined
+  const timer = setInterval(() => {
+    running ??= work()
+      .catch(reportFailure)
+      .finally(() => {
+        running = undefined
+      })
+  }, intervalMs)
+  return async () => {
+    clearInterval(timer)
+    await running
+  }
+}

@@ -1,0 +1,54 @@
+import { MIB, type PersonId, Refused, SECOND_MS } from "@crosstalk/protocol"
+import { eq, sql } from "drizzle-orm"
+import type { Orm } from "../database/database.ts"
+import { messages, sliceChunks } from "../database/schema.ts"
+import type { ReportFailure } from "../failure.ts"
+
+const RECOUNT_EVERY_MS = 10 * 60 * SECOND_MS
+const RECOUNT_WHEN_FULL_MS = 10 * SECOND_MS
+
+/** What each person has sent and the relay still keeps. Counted in the background, so it may overshoot by a moment's worth. */
+export class StoredBytes {
+  readonly #orm: Orm
+  readonly #limit: number
+  readonly #reportFailure: ReportFailure
+  readonly #usage = new Map<PersonId, { bytes: number; countedAt: number }>()
+
+  constructor(orm: Orm, limit: number, reportFailure: ReportFailure) {
+    this.#orm = orm
+    this.#limit = limit
+    this.#reportFailure = reportFailure
+  }
+
+  /** Gives the refusal if there is no room. */
+  reserve(person: PersonId, bytes: number): Refused | undefined {
+    if (this.#limit === 0) return undefined
+    const usage = this.#usage.get(person) ?? { bytes: 0, countedAt: Number.NEGATIVE_INFINITY }
+    this.#usage.set(person, usage)
+    const full = usage.bytes + bytes > this.#limit
+    if (performance.now() - usage.countedAt > (full ? RECOUNT_WHEN_FULL_MS : RECOUNT_EVERY_MS)) {
+      usage.countedAt = performance.now()
+      const before = usage.bytes
+      this.#count(person).then((counted) => {
+        usage.bytes += counted - before
+      }, this.#reportFailure)
+    }
+    if (full) return new Refused({ code: "storage_full", limitMib: Math.round(this.#limit / MIB) })
+    usage.bytes += bytes
+    return undefined
+  }
+
+  async #count(person: PersonId): Promise<number> {
+    const totals = await Promise.all([
+      this.#orm
+        .select({ bytes: sql`coalesce(sum(octet_length(${messages.body})), 0)`.mapWith(Number) })
+        .from(messages)
+        .where(eq(messages.sender, person)),
+      this.#orm
+        .select({ bytes: sql`coalesce(sum(octet_length(${sliceChunks.data})), 0)`.mapWith(Number) })
+        .from(sliceChunks)
+        .where(eq(sliceChunks.sender, person)),
+    ])
+    return totals.flat().reduce((sum, { bytes }) => sum + bytes, 0)
+  }
+}

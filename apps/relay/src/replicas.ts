@@ -1,0 +1,57 @@
+import { chunks, type DeviceId, type PersonId, parseJson, randomId } from "@crosstalk/protocol"
+import * as z from "zod"
+import { Batcher } from "./batcher.ts"
+import type { Channel } from "./database/database.ts"
+import type { ReportFailure } from "./failure.ts"
+
+/** A NOTIFY carries less than 8,000 bytes. */
+const HINTS_PER_NOTIFY = 48
+
+const Hint = z.discriminatedUnion("hint", [
+  z.object({ hint: z.enum(["mail", "contacts_changed", "approvals_changed"]), person: z.string() }),
+  z.object({ hint: z.literal("evict"), person: z.string(), device: z.string().optional() }),
+])
+export type Hint = z.infer<typeof Hint>
+const Payload = z.object({ from: z.string(), hints: z.array(Hint) })
+
+/** Wakes the other relays on this database. Every hint is also found out at a heartbeat, so losing one costs only time. */
+export class Replicas {
+  readonly #id = randomId()
+  readonly #channel: Channel | undefined
+  readonly #reportFailure: ReportFailure
+  readonly #batcher = new Batcher<Hint[], void>((jobs) => this.#notify(jobs.flat()))
+
+  constructor(channel: Channel | undefined, reportFailure: ReportFailure) {
+    this.#channel = channel
+    this.#reportFailure = reportFailure
+  }
+
+  /** False on the embedded database. */
+  get possible(): boolean {
+    return this.#channel !== undefined
+  }
+
+  /** Call it after the commit that it speaks of. */
+  hint(hint: Hint["hint"], people: PersonId[], device?: DeviceId): void {
+    if (this.#channel && people.length > 0) this.#batcher.submit(people.map((person) => ({ hint, person, device })))
+  }
+
+  /** `onGap` runs whenever hints may have been missed. Gives the function that stops listening. */
+  async listen(onHints: (hints: Hint[]) => void, onGap: () => void): Promise<() => Promise<void>> {
+    const stop = await this.#channel?.listen((text) => {
+      const payload = parseJson(Payload, text)
+      if (payload && payload.from !== this.#id) onHints(payload.hints)
+    }, onGap)
+    return async () => {
+      await this.#batcher.drained()
+      await stop?.()
+    }
+  }
+
+  async #notify(all: Hint[]): Promise<[]> {
+    const distinct = [...new Map(all.map((hint) => [JSON.stringify(hint), hint])).values()]
+    const payloads = chunks(distinct, HINTS_PER_NOTIFY).map((hints) => JSON.stringify({ from: this.#id, hints }))
+    await Promise.all(payloads.map((payload) => this.#channel?.notify(payload))).catch(this.#reportFailure)
+    return []
+  }
+}

@@ -1,0 +1,13 @@
+import type { Params, RequestType, Result } from "@crosstalk/protocol"
+import type { Connection, Member } from "./connection.ts"
+
+/** A handler whose result is empty may return nothing. */
+type Handlers<Type extends RequestType, Caller extends unknown[]> = {
+  [Each in Type]: (
+    params: Params<Each>,
+    ...caller: Caller
+  ) => Promise<Result<Each> extends Record<string, never> ? unknown : Result<Each>>
+}
+
+export type GuestHandlers<Type extends RequestType> = Handlers<Type, [Connection]>
+export type MemberHandlers<Type extends RequestType> = Handlers<Type, [Member, Connection]>

@@ -1,0 +1,20 @@
+import { adminOf, type RoomLog } from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { signInto } from "./rooms.ts"
+
+/** The relay can bar someone, but cannot sign. So each room's admin takes them off the roster when they next connect. */
+export async function signRemovals(client: Client): Promise<void> {
+  const { contacts } = client
+  for (const { id, state } of contacts.joinedRooms()) {
+    if (adminOf(state) !== contacts.me.id) continue
+    for (const person of [...state.members, ...state.invited.keys()].filter((member) => contacts.isBarred(member))) {
+      await contacts.untilCurrent(async () => {
+        const { head, state: now } = contacts.rooms.get(id) as RoomLog
+        if (now.members.has(person) || now.invited.has(person))
+          await signInto(client, id, head, { op: "remove", person })
+      })
+      // Not awaited: this runs inside a sync.
+      contacts.sync().catch(() => {})
+    }
+  }
+}
