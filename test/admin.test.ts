@@ -83,7 +83,7 @@ onEachDatabase((newRelay) => {
     const handoff = idIn(await pauls.use("handoff", { to: "#beta", goal: "ship it" }))
     await answer(eve.client, { messageId: handoff, outcome: "accept", consent: yes })
     const asking = pauls.use("ask", { to: "eve", text: "there?" })
-    await expect.poll(() => eves.notices.join()).toContain("question")
+    await expect.poll(() => eves.use("read")).toContain("there?")
     await marie.client.close()
 
     await removePerson(paul.client, "eve", yes)
