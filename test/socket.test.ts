@@ -1,20 +1,8 @@
-import { on, once } from "node:events"
-import { MAX_FRAME_BYTES, memberRequests, randomId, SOCKET_PATH, sign } from "@crosstalk/protocol"
-import { expect, onTestFinished, test } from "vitest"
-import WebSocket from "ws"
-import { onEachDatabase, type TestRelay } from "./support/relay.ts"
-
-async function rawSocket(relay: TestRelay) {
-  const socket = new WebSocket(relay.wire.target + SOCKET_PATH)
-  onTestFinished(() => socket.terminate())
-  const frames = on(socket, "message")
-  const next = async () => JSON.parse(String((await frames.next()).value[0]))
-  const exchange = (frame: unknown) => {
-    socket.send(typeof frame === "string" ? frame : JSON.stringify(frame))
-    return next()
-  }
-  return { socket, exchange, hello: await next() }
-}
+import { once } from "node:events"
+import { MAX_FRAME_BYTES, memberRequests, randomId, sign } from "@crosstalk/protocol"
+import { expect, test } from "vitest"
+import { rawSocket } from "./support/raw-socket.ts"
+import { onEachDatabase } from "./support/relay.ts"
 
 onEachDatabase((newRelay) => {
   test("a malformed frame is refused by name, and the socket stays usable", async () => {

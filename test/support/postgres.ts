@@ -52,13 +52,14 @@ export async function startPostgres(binaries: string): Promise<Postgres> {
   }
 }
 
-export async function createDatabase(serverUrl: string): Promise<string> {
+export async function createDatabase(serverUrl: string, contents?: string): Promise<string> {
   const name = `test_${Math.random().toString(36).slice(2)}`
   await run(serverUrl, `create database ${name}`)
+  if (contents) await run(serverUrl, contents, name)
   return `${serverUrl}/${name}`
 }
 
-async function run(serverUrl: string, statement: string): Promise<unknown> {
-  const client = postgres(`${serverUrl}/postgres`, { max: 1 })
+async function run(serverUrl: string, statement: string, database = "postgres"): Promise<unknown> {
+  const client = postgres(`${serverUrl}/${database}`, { max: 1 })
   return client.unsafe(statement).finally(() => client.end())
 }

@@ -5,13 +5,7 @@ import websocket, { type WebSocket } from "@fastify/websocket"
 import Fastify, { type FastifyInstance, LogController } from "fastify"
 import type { Registry } from "prom-client"
 import { describeFailure } from "./failure.ts"
-
-const JOIN_PAGE = `This is an invitation to crosstalk. It is used in a terminal, not in a browser.
-
-Install the package that your colleague sent you, then run:
-
-  crosstalk join "THE WHOLE LINK"
-`
+import { joinPage } from "./join-page.ts"
 
 export interface LogSink {
   write(line: string): void
@@ -49,7 +43,7 @@ export async function addRoutes(
     errorHandler: (_error, socket) => socket.close(),
   })
   server.get(SOCKET_PATH, { websocket: true }, (socket, request) => accept(socket, request.ip))
-  server.get("/join", async () => JOIN_PAGE)
+  await server.register(joinPage)
   server.get("/healthz", async () => "ok\n")
   server.get("/readyz", async (_request, reply) => {
     const reason = await unready()

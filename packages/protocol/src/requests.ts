@@ -32,6 +32,7 @@ const ChunkData = z
   .string()
   .max(Math.ceil(SLICE_CHUNK_BYTES / 3) * 4)
   .regex(/^[A-Za-z0-9+/]*={0,2}$/)
+  .refine(({ length }) => length % 4 === 0)
 const Approval = Compact.max(32 * KIB)
 const Version = z.string().regex(/^[\w.+-]{1,100}$/)
 

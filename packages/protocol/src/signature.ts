@@ -1,5 +1,5 @@
 import type { KeyObject } from "node:crypto"
-import { CompactSign, compactVerify, decodeJwt, decodeProtectedHeader } from "jose"
+import { CompactSign, compactVerify, decodeJwt, decodeProtectedHeader, type JWK } from "jose"
 import * as z from "zod"
 import { PublicKey } from "./ids.ts"
 import { Refused } from "./refusal.ts"
@@ -39,6 +39,17 @@ export function sign(purpose: Purpose, payload: object, signer: Signer): Promise
     .sign(signer.privateKey)
 }
 
+/** jose keeps an imported key for as long as it sees the same object. Anyone can name a key, so the cache is bounded. */
+const jwks = new Map<string, JWK>()
+const MAX_CACHED_KEYS = 1000
+
+export function jwkOf(crv: "Ed25519" | "X25519", x: PublicKey): JWK {
+  if (jwks.size >= MAX_CACHED_KEYS) jwks.clear()
+  const jwk = jwks.get(crv + x) ?? { kty: "OKP", crv, x }
+  jwks.set(crv + x, jwk)
+  return jwk
+}
+
 /** Proves only that `signer` signed it. Whether that key has any standing is for the caller to decide. */
 export async function verify<Payload>(
   purpose: Purpose,
@@ -47,7 +58,7 @@ export async function verify<Payload>(
 ): Promise<Signed<Payload>> {
   const signed = decodeUnverified(purpose, schema, jws)
   try {
-    await compactVerify(jws, { kty: "OKP", crv: "Ed25519", x: signed.signer }, { algorithms: [ALGORITHM] })
+    await compactVerify(jws, jwkOf("Ed25519", signed.signer), { algorithms: [ALGORITHM] })
   } catch {
     throw new Refused({ code: "bad_signature" })
   }

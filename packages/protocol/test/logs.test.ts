@@ -1,3 +1,4 @@
+import fc from "fast-check"
 import { expect, test } from "vitest"
 import {
   arePaired,
@@ -9,6 +10,7 @@ import {
   owedTo,
   personRules,
   proveLinkUse,
+  Refused,
   sign,
   signEntry,
 } from "../src/index.ts"
@@ -105,4 +107,51 @@ test("either side ends a pairing, and the same link cannot bring it back", async
 
   await marie.use(await paul.link())
   expect(arePaired(marie.log, paul.log)).toBe(true)
+})
+
+test("a log with any one character changed is refused, or is the same log", async () => {
+  const [paul, marie] = await Promise.all(["paul", "marie"].map(newPerson))
+  await marie.use(await paul.link())
+  await marie.link()
+  const { entries, heads } = marie.log
+  const property = fc.asyncProperty(
+    fc.nat(entries.length - 1),
+    fc.nat(),
+    fc.string({ maxLength: 1 }),
+    async (index, at, character) => {
+      const entry = entries[index]
+      const changed = entry.slice(0, at % entry.length) + character + entry.slice((at % entry.length) + 1)
+      const result = await extendLog(personRules, [], entries.with(index, changed)).catch((error) => error)
+      if (!(result instanceof Refused)) expect(result.heads).toEqual(heads)
+    },
+  )
+  await fc.assert(property, { seed: 7117, numRuns: 500 })
+})
+
+test("any signed change is applied or refused, and never crashes the parser", async () => {
+  const paul = await newPerson("paul")
+  const field = fc.oneof(
+    fc.constantFrom(paul.log.id, paul.key.publicKey, deviceOf(newKey()), mailKey(), [paul.key.publicKey], "x", 1),
+    fc.jsonValue({ maxDepth: 2 }),
+  )
+  const names = ["peer", "via", "proof", "key", "uses", "days", "device", "wrap", "mailKey"]
+  const op = fc.constantFrom(
+    "create",
+    "add_device",
+    "remove_device",
+    "pair",
+    "unpair",
+    "link",
+    "revoke_link",
+    "__proto__",
+  )
+  const property = fc.asyncProperty(
+    fc.record({ op, ...Object.fromEntries(names.map((name) => [name, field])) }),
+    async (change) => {
+      const entry = await signEntry(personRules, paul.log.head, change, paul.key)
+      const result = await extendLog(personRules, paul.log.entries, [entry]).catch((error) => error)
+      expect(result instanceof Refused || result.entries.length === 2).toBe(true)
+    },
+  )
+  await fc.assert(property, { seed: 7117, numRuns: 1000 })
 })

@@ -65,7 +65,7 @@ export class PostOffice {
         new Refused({ code: "rate_limited", perMinute: this.#sends.points, retryAfterMs }),
       )
     }
-    const full = this.#storage.reserve(sender, envelope.body.length)
+    const full = await this.#storage.reserve(sender, envelope.body.length)
     if (full) return this.#earlierReceipt(sender, envelope, full)
     const terms = await this.#termsFor(sender, envelope, at)
     const result = terms.every(({ overQuota }) => overQuota)

@@ -28,7 +28,7 @@ export function mailHandlers(
     },
 
     async "slice.put"(chunk, { person }) {
-      const full = storage.reserve(person, Buffer.byteLength(chunk.data, "base64"))
+      const full = await storage.reserve(person, Buffer.byteLength(chunk.data, "base64"))
       if (full) throw full
       await slices.put(person, chunk, now())
     },

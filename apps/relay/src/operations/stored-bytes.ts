@@ -7,12 +7,12 @@ import type { ReportFailure } from "../failure.ts"
 const RECOUNT_EVERY_MS = 10 * 60 * SECOND_MS
 const RECOUNT_WHEN_FULL_MS = 10 * SECOND_MS
 
-/** What each person has sent and the relay still keeps. Counted in the background, so it may overshoot by a moment's worth. */
+/** What each person has sent and the relay still keeps. The running figure errs high, so it is checked before a refusal. */
 export class StoredBytes {
   readonly #orm: Orm
   readonly #limit: number
   readonly #reportFailure: ReportFailure
-  readonly #usage = new Map<PersonId, { bytes: number; countedAt: number }>()
+  readonly #usage = new Map<PersonId, { bytes: number; countedAt: number; checkedAt: number; check?: Promise<void> }>()
 
   constructor(orm: Orm, limit: number, reportFailure: ReportFailure) {
     this.#orm = orm
@@ -21,19 +21,31 @@ export class StoredBytes {
   }
 
   /** Gives the refusal if there is no room. */
-  reserve(person: PersonId, bytes: number): Refused | undefined {
+  async reserve(person: PersonId, bytes: number): Promise<Refused | undefined> {
     if (this.#limit === 0) return undefined
-    const usage = this.#usage.get(person) ?? { bytes: 0, countedAt: Number.NEGATIVE_INFINITY }
+    const usage = this.#usage.get(person) ?? {
+      bytes: 0,
+      countedAt: Number.NEGATIVE_INFINITY,
+      checkedAt: Number.NEGATIVE_INFINITY,
+    }
     this.#usage.set(person, usage)
-    const full = usage.bytes + bytes > this.#limit
-    if (performance.now() - usage.countedAt > (full ? RECOUNT_WHEN_FULL_MS : RECOUNT_EVERY_MS)) {
-      usage.countedAt = performance.now()
+    const fits = (): boolean => usage.bytes + bytes <= this.#limit
+    const now = performance.now()
+    if (fits() && now - usage.countedAt > RECOUNT_EVERY_MS) {
+      usage.countedAt = now
       const before = usage.bytes
       this.#count(person).then((counted) => {
         usage.bytes += counted - before
       }, this.#reportFailure)
     }
-    if (full) return new Refused({ code: "storage_full", limitMib: Math.round(this.#limit / MIB) })
+    if (!fits() && now - usage.checkedAt > RECOUNT_WHEN_FULL_MS) {
+      usage.checkedAt = now
+      usage.check = this.#count(person).then((counted) => {
+        usage.bytes = counted
+      }, this.#reportFailure)
+    }
+    if (!fits()) await usage.check
+    if (!fits()) return new Refused({ code: "storage_full", limitMib: Math.round(this.#limit / MIB) })
     usage.bytes += bytes
     return undefined
   }

@@ -1,7 +1,7 @@
 /** Every use of encryption, with the algorithms pinned. The relay imports none of it. */
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto"
-import { type PublicKey, parseJson } from "@crosstalk/protocol"
-import { CompactEncrypt, compactDecrypt, decodeProtectedHeader, flattenedDecrypt, GeneralEncrypt, type JWK } from "jose"
+import { jwkOf, type PublicKey, parseJson } from "@crosstalk/protocol"
+import { CompactEncrypt, compactDecrypt, decodeProtectedHeader, flattenedDecrypt, GeneralEncrypt } from "jose"
 import * as z from "zod"
 import type { KeyPair } from "../home/device.ts"
 
@@ -18,22 +18,13 @@ const GeneralJwe = z.object({
   recipients: z.array(z.object({ header: z.looseObject({ kid: z.string() }), encrypted_key: z.string() })),
 })
 
-/** jose keeps an imported key for as long as it sees the same object. There is one for each contact. */
-const publicJwks = new Map<PublicKey, JWK>()
-
-function jwkOf(x: PublicKey): JWK {
-  const jwk = publicJwks.get(x) ?? { kty: "OKP", crv: "X25519", x }
-  publicJwks.set(x, jwk)
-  return jwk
-}
-
 const text = ({ plaintext }: { plaintext: Uint8Array }): string => new TextDecoder().decode(plaintext)
 const failed = (): undefined => undefined
 
 /** One ciphertext that each of `keys` can open. */
 export async function sealToAll(plaintext: string, keys: Iterable<PublicKey>): Promise<string> {
   const jwe = new GeneralEncrypt(Buffer.from(plaintext)).setProtectedHeader({ enc: CIPHER })
-  for (const kid of new Set(keys)) jwe.addRecipient(jwkOf(kid)).setUnprotectedHeader({ alg: KEY_WRAP, kid })
+  for (const kid of new Set(keys)) jwe.addRecipient(jwkOf("X25519", kid)).setUnprotectedHeader({ alg: KEY_WRAP, kid })
   return JSON.stringify(await jwe.encrypt())
 }
 
@@ -48,7 +39,7 @@ export async function openWithAny(sealed: string, keys: ReadonlyMap<PublicKey, K
 export function sealTo(plaintext: string, kid: PublicKey): Promise<string> {
   return new CompactEncrypt(Buffer.from(plaintext))
     .setProtectedHeader({ alg: KEY_WRAP, enc: CIPHER, kid })
-    .encrypt(jwkOf(kid))
+    .encrypt(jwkOf("X25519", kid))
 }
 
 export async function openWith(sealed: string, key: KeyPair | undefined): Promise<string | undefined> {

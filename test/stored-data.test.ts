@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { attentionOf, downloadSlice, listRooms, openItems, reconnect, search } from "@crosstalk/client"
+import { openDatabase, restoreBackup } from "@crosstalk/relay"
+import { describe, expect, inject, onTestFinished, test } from "vitest"
+import { CHECKOUT } from "./support/machine.ts"
+import { Person } from "./support/person.ts"
+import { createDatabase } from "./support/postgres.ts"
+import { write } from "./support/project.ts"
+import { TestRelay } from "./support/relay.ts"
+import { scratchFolder } from "./support/scratch.ts"
+
+const FIXTURES = join(import.meta.dirname, "fixtures")
+const MIGRATIONS = join(CHECKOUT, "migrations")
+const postgresUrl = inject("postgresUrl")
+/** An embedded database's folder opens only under the PostgreSQL version that made it. */
+const EMBEDDED_MAJOR_VERSION = "19"
+
+describe.each(readdirSync(FIXTURES).filter((name) => !name.endsWith(".ts")))("what %s stored", (version) => {
+  const fixture = (name: string) => join(FIXTURES, version, name)
+
+  async function expectItWhole(relay: TestRelay) {
+    const homes = JSON.parse(readFileSync(fixture("homes.json"), "utf8"))
+    const [paul, marie] = await Promise.all(
+      [homes.paul, homes.marie].map(async (files) => {
+        const home = scratchFolder("home")
+        write(home, files)
+        await reconnect(home, relay.wire.url)
+        return new Person(home)
+      }),
+    )
+    await paul.client.uplink.connect()
+    const { client } = marie
+    expect(await marie.readTexts()).toEqual(["an open question", "a decision", "still in the outbox"])
+    expect((await search(client, "already")).letters).toHaveLength(1)
+    const [{ message }] = await openItems(client)
+    expect(String((await downloadSlice(client.uplink, message, 0)).data)).toBe("a slice\n")
+    expect(await listRooms(client)).toMatchObject([{ name: "beta", members: ["paul", "ben", "marie"] }])
+    expect([attentionOf(client).muted, client.trust.has(paul.id)]).toEqual([[{ who: "ben", until: null }], true])
+    await marie.send("paul", "and it still works")
+    expect(await paul.readTexts()).toEqual(["and it still works"])
+  }
+
+  async function open(settings: Parameters<typeof openDatabase>[0]) {
+    const database = await openDatabase(settings, MIGRATIONS)
+    onTestFinished(() => database.close())
+    return database
+  }
+
+  test.skipIf(!postgresUrl)("opens whole from its database, and a newer schema is refused", async () => {
+    const settings = {
+      databaseUrl: await createDatabase(postgresUrl, readFileSync(fixture("database.sql"), "utf8")),
+      dataDir: "",
+    }
+    const relay = await new TestRelay(await open(settings), {}).open()
+    await expectItWhole(relay)
+    await relay.query("insert into drizzle.__drizzle_migrations (hash, created_at) values ('future', 9e15) returning 1")
+    await expect(openDatabase(settings, MIGRATIONS)).rejects.toThrow("newer crosstalk")
+  })
+
+  test("opens whole from its backup, on the embedded database", async () => {
+    const dataDir = scratchFolder("data")
+    const database = await open({ dataDir })
+    await restoreBackup(database.orm, fixture("relay.backup"))
+    await expectItWhole(await new TestRelay(database, {}).open())
+    expect(readFileSync(join(dataDir, "database", "PG_VERSION"), "utf8").trim()).toBe(EMBEDDED_MAJOR_VERSION)
+  })
+})
