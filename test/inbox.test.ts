@@ -2,16 +2,16 @@ import { once } from "node:events"
 import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import { request } from "node:http"
 import { dirname, join } from "node:path"
-import { attentionOf, createRoom, decide, handOff, inviteToRoom, listRooms } from "@crosstalk/client"
+import { ask, attentionOf, createRoom, decide, handOff, inviteToRoom, listRooms } from "@crosstalk/client"
 import type { Browser, Locator, Page } from "playwright-core"
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest"
 import { createServer } from "../apps/relay/src/http.ts"
 import { joinPage } from "../apps/relay/src/join-page.ts"
 import { CHROMIUM, launchBrowser, openTab, startInbox } from "./support/browser.ts"
-import { Machine, stop } from "./support/machine.ts"
-import type { Person } from "./support/person.ts"
+import { stop } from "./support/machine.ts"
 import { sharedProject, write } from "./support/project.ts"
 import { onEachDatabase } from "./support/relay.ts"
+import { gather } from "./support/rooms.ts"
 import { repository, scratchFolder } from "./support/scratch.ts"
 
 const NO_BROWSER = "Chromium is not on the PATH, so the inbox page is not tested in a browser."
@@ -28,11 +28,6 @@ const button = (within: Page | Locator, name: string): Locator => within.getByRo
 const row = (page: Page, hasText: string): Locator => page.locator(".row", { hasText })
 const shown = (page: Page, text: string): Promise<void> => page.locator(".reader").getByText(text).first().waitFor()
 const told = (page: Page, text: string): Promise<void> => page.getByRole("status").getByText(text).waitFor()
-
-async function asks({ home }: Person, to: string, text: string): Promise<void> {
-  const { code } = await new Machine().run(["ask", to, text, "--timeout", "1"], { env: { CROSSTALK_HOME: home } })
-  expect(code).toBe(0)
-}
 
 async function statusOf(url: string, method: string, headers: Record<string, string>): Promise<number> {
   const [response] = await once(request(url, { method, headers }).end(), "response")
@@ -80,6 +75,24 @@ onEachDatabase(
       expect(child.exitCode).toBe(0)
     })
 
+    test("a reply goes to the room or the session that wrote, and one with a secret is refused", async () => {
+      const { paul, marie } = await (await newRelay()).paired("paul", "marie")
+      await gather("beta", paul, [marie])
+      const [api] = await Promise.all(["api", "web"].map((name) => paul.session({ name })))
+      await api.call("send", { to: "me/web", text: "Built" })
+      await marie.send("#beta", "Shipping")
+      const [own, post] = (await paul.peek(true)).map(({ message }) => message.id)
+      const { origin, hash } = new URL((await startInbox(paul)).url)
+      const headers = { origin, authorization: `Bearer ${hash.slice(1)}`, "content-type": "application/json" }
+      const reply = async (id: string, text: string) =>
+        (await fetch(`${origin}/api/reply`, { method: "POST", headers, body: JSON.stringify({ id, text }) })).json()
+
+      expect((await reply(post, `ghp_${"a1B2c3".repeat(6)}`)).message).toContain("secret")
+      expect(await reply(post, "Go")).toEqual({ notice: "Sent to #beta." })
+      expect(await reply(own, "Good")).toEqual({ notice: "Sent to me/api." })
+      expect([await marie.readTexts(), await paul.readTexts(true)]).toEqual([["Go"], ["Good"]])
+    })
+
     describe.skipIf(!CHROMIUM)("in Chromium", () => {
       test("mail appears live and stays unread until Paul acts on it", async () => {
         const { paul, marie } = await (await newRelay()).paired("paul", "marie")
@@ -89,7 +102,8 @@ onEachDatabase(
 
         const { id } = await marie.send("paul", "The **migration** landed")
         await page.locator(".letter strong", { hasText: "migration" }).waitFor()
-        await asks(marie, "paul", "Which port does staging use?")
+        const noWait = { timeoutSeconds: 0, over: new AbortController().signal }
+        await ask(marie.client, { to: "paul", text: "Which port does staging use?" }, noWait)
         await row(page, "Which port").waitFor()
         await expect.poll(() => page.title()).toBe("(1) crosstalk")
         expect(await page.locator(".heading h2").textContent()).toBe("The migration landed")

@@ -10,7 +10,7 @@ h2 { margin: 2rem 0 0; font-size: 1rem }
 p { margin: .4rem 0; color: var(--soft) }
 pre { margin: .7rem 0; padding: .8rem 1rem; border: 1px solid var(--line); border-radius: 10px; user-select: all;
   background: light-dark(#f6f6f9, #101115); font: 13px/1.6 ui-monospace, "JetBrains Mono", Menlo, Consolas, monospace;
-  white-space: pre-wrap; word-break: break-all }
+  white-space: pre-wrap; overflow-wrap: anywhere }
 button { padding: .45rem .9rem; border: 0; border-radius: 7px; background: #4f52d9; color: #fff; font: inherit;
   font-size: .9rem; cursor: pointer }
 #cut { color: light-dark(#bd2c36, #ff8b8f) }

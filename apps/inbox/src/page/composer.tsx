@@ -78,7 +78,8 @@ export function Composer({ thread }: { thread: Thread }) {
             type="button"
             class={outcome === main ? "primary" : ""}
             disabled={frozen || (outcome === "answer" && blank)}
-            onClick={() => submit(outcome)}
+            // Mark done takes the place of Accept, where the second half of a double click would land.
+            onClick={({ detail }) => detail <= 1 && submit(outcome)}
           >
             {LABELS[outcome]}
           </button>

@@ -5,7 +5,7 @@ import { useMemo } from "preact/hooks"
 const PLAIN_MODE = "100644"
 
 export function Diff({ patch }: { patch: string }) {
-  const files = useMemo(() => parse(patch), [patch])
+  const files = useMemo(() => filesOf(patch), [patch])
   if (files.length === 0) return <pre>{patch}</pre>
   return files.map((file) => (
     <div class="diff" key={file.newName + file.oldName}>
@@ -33,6 +33,15 @@ export function Diff({ patch }: { patch: string }) {
       </table>
     </div>
   ))
+}
+
+/** A peer's patch need not be well formed. */
+function filesOf(patch: string): DiffFile[] {
+  try {
+    return parse(patch)
+  } catch {
+    return []
+  }
 }
 
 function nameOf({ oldName, newName, isNew, isDeleted }: DiffFile): string {

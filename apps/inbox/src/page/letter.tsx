@@ -84,7 +84,7 @@ export function Letter({ letter }: { letter: LetterView }) {
         </dl>
       )}
       {letter.slices.map((slice, index) => (
-        <Slice key={`${id} ${index}`} id={id} index={index} slice={slice} />
+        <Slice key={`${id} ${index}`} id={id} index={index} slice={slice} source={source} />
       ))}
       <Receipt recipients={state.receipts.find((receipt) => receipt.id === id)?.recipients ?? []} />
     </article>

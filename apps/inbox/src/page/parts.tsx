@@ -8,10 +8,11 @@ import { capital, when } from "./words.ts"
 const HUES = 6
 
 export function Avatar({ handle, online }: { handle: string; online?: boolean }) {
-  const hue = [...handle].reduce((sum, letter) => sum * 7 + letter.charCodeAt(0), 0) % HUES
+  const hue = [...handle].reduce((sum, letter) => (sum * 29 + letter.charCodeAt(0)) % 997, 0) % HUES
+  const room = handle.startsWith("#")
   return (
-    <span class={`avatar hue-${hue}${online ? " online" : ""}`} aria-hidden="true">
-      {handle.startsWith("#") ? <Hash size={14} /> : handle.charAt(0).toUpperCase()}
+    <span class={`avatar ${room ? "room" : `hue-${hue}`}${online ? " online" : ""}`} aria-hidden="true">
+      {room ? <Hash size={14} /> : handle.charAt(0).toUpperCase()}
     </span>
   )
 }

@@ -8,7 +8,8 @@ const MAX_UNFOLDED_BYTES = 16 * 1024
 const CHARS_A_STEP = 100_000
 
 /** An attachment, fetched when it is first unfolded. */
-export function Slice({ id, index, slice }: { id: string; index: number; slice: LetterView["slices"][number] }) {
+export function Slice(props: { id: string; index: number; slice: LetterView["slices"][number]; source: boolean }) {
+  const { id, index, slice, source } = props
   const [open, setOpen] = useState(slice.kind === "diff" && slice.bytes <= MAX_UNFOLDED_BYTES)
   const [content, setContent] = useState<SliceView>()
   const [chars, setChars] = useState(CHARS_A_STEP)
@@ -28,7 +29,7 @@ export function Slice({ id, index, slice }: { id: string; index: number; slice: 
         <small>{slice.summary}</small>
       </summary>
       {note && <p class="note">{note}</p>}
-      {shown !== undefined && (slice.kind === "diff" ? <Diff patch={shown} /> : <pre>{shown}</pre>)}
+      {shown !== undefined && (slice.kind === "diff" && !source ? <Diff patch={shown} /> : <pre>{shown}</pre>)}
       {text && text.length > chars && (
         <button type="button" class="quiet more" onClick={() => setChars(chars + CHARS_A_STEP)}>
           Show more ({Math.floor((100 * chars) / text.length)}% is shown)
