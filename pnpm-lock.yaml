@@ -241,6 +241,9 @@ importers:
       '@types/ws':
         specifier: ^8.18.0
         version: 8.18.2
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1

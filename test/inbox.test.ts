@@ -3,9 +3,9 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import { request } from "node:http"
 import { dirname, join } from "node:path"
 import { ask, attentionOf, createRoom, decide, handOff, inviteToRoom, listRooms } from "@crosstalk/client"
+import Fastify from "fastify"
 import type { Browser, Locator, Page } from "playwright-core"
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest"
-import { createServer } from "../apps/relay/src/http.ts"
 import { joinPage } from "../apps/relay/src/join-page.ts"
 import { CHROMIUM, launchBrowser, openTab, startInbox } from "./support/browser.ts"
 import { stop } from "./support/machine.ts"
@@ -264,7 +264,7 @@ onEachDatabase(
 )
 
 test.skipIf(!CHROMIUM)("the join page shows the command, and keeps the secret and the shell out of it", async () => {
-  const server = createServer({ write: () => {} }).register(joinPage)
+  const server = Fastify({ forceCloseConnections: true }).register(joinPage)
   const heard: string[] = []
   server.server.on("request", ({ url, rawHeaders }) => heard.push(`${url} ${rawHeaders}`))
   const address = `${await server.listen({ host: "127.0.0.1", port: 0 })}/join`
