@@ -1,11 +1,13 @@
 /** Two scratch people pair and talk. Every command is really run, and what follows it is its real output. */
 import { setTimeout as pause } from "node:timers/promises"
-import { styleText } from "node:util"
+import { parseArgs, styleText } from "node:util"
+import { stay } from "./demo-stay.ts"
 import { BUILT, Machine, stopAll } from "./support/machine.ts"
 import { type Host, idIn } from "./support/mcp.ts"
 import { removeScratch, scratchFolder } from "./support/scratch.ts"
 import { until } from "./support/until.ts"
 
+const { values: flags } = parseArgs({ options: { stay: { type: "boolean" } } })
 const watched = process.stdout.isTTY
 const READING_PAUSE_MS = watched ? 1500 : 0
 
@@ -76,6 +78,10 @@ async function story(): Promise<void> {
   await type("paul", paul, "sent")
 
   console.log("\nThe relay carried only sealed envelopes. To run your own: npm start")
+  if (!flags.stay) return console.log("To have Marie wake your own Claude Code: npm run demo -- --stay")
+
+  await scene("7. Now you are Paul, and Marie stays online. She is a script.")
+  await stay(paul, marie, session)
 }
 
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130))

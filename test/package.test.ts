@@ -1,14 +1,15 @@
-import { execFile } from "node:child_process"
-import { existsSync, readFileSync } from "node:fs"
-import { delimiter, join } from "node:path"
+import { execFile, spawn } from "node:child_process"
+import { copyFileSync, existsSync, readFileSync } from "node:fs"
+import { basename, delimiter, join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { promisify } from "node:util"
-import { afterAll, expect, inject, test, vi } from "vitest"
-import { CHECKOUT, pairedMachines, stopAll } from "./support/machine.ts"
+import { afterAll, expect, inject, onTestFinished, test, vi } from "vitest"
+import { CHECKOUT, Machine, pairedMachines, stopAll } from "./support/machine.ts"
 import { git, scratchFolder } from "./support/scratch.ts"
 
 const OF_THE_OUTER_RUN = /^(p?npm_|INIT_CWD$|NODE_(PATH|ENV)$)/i
 const FOR_THE_REGISTRY = /^npm_config_(.*registry|.*proxy|userconfig|globalconfig|cafile|\/\/.*)$/i
+const FOR_NPM = /^(HOME|(npm|pnpm|XDG)_.*|(https?|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i
 
 vi.setConfig({ testTimeout: 240_000 })
 afterAll(stopAll)
@@ -23,14 +24,44 @@ function freshClone(): string {
   return folder
 }
 
-async function npm(cwd: string, ...args: string[]): Promise<string> {
+function npmEnv(): NodeJS.ProcessEnv {
   const outer = Object.entries(inject("npmEnv"))
   const env = Object.fromEntries(outer.filter(([name]) => !OF_THE_OUTER_RUN.test(name) || FOR_THE_REGISTRY.test(name)))
   env.PATH = env.PATH?.split(delimiter)
     .filter((folder) => !folder.includes("node_modules"))
     .join(delimiter)
-  const quick = ["--prefer-offline", "--no-audit", "--no-fund"]
-  return (await promisify(execFile)("npm", [...args, ...quick], { cwd, env })).stdout.trim()
+  return { ...env, npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_fund: "false" }
+}
+
+async function npm(cwd: string, ...args: string[]): Promise<string> {
+  return (await promisify(execFile)("npm", args, { cwd, env: npmEnv() })).stdout.trim()
+}
+
+/** A person at a shell, with a global npm folder of their own. Only npm's own lines get the machine's settings. */
+class Reader extends Machine {
+  readonly prefix = scratchFolder("prefix")
+
+  constructor(cwd?: string) {
+    super(["/bin/sh", "-c"], cwd)
+    this.env.PATH = [join(this.prefix, "bin"), this.env.PATH].join(delimiter)
+  }
+
+  async types(line: string): Promise<string> {
+    const env = /^npm (install|pack)/.test(line) ? this.npmSettings : {}
+    const { code, stdout, stderr } = await this.run([line], { env })
+    expect(code, `${line}\n${stderr}`).toBe(0)
+    return stdout
+  }
+
+  get npmSettings(): Record<string, string> {
+    const wanted = ([name]: [string, unknown]): boolean => FOR_NPM.test(name)
+    return { ...Object.fromEntries(Object.entries(npmEnv()).filter(wanted)), npm_config_prefix: this.prefix }
+  }
+}
+
+function firstScreen(): string[][] {
+  const [screen = ""] = readFileSync(join(CHECKOUT, "README.md"), "utf8").split(/^## /m)
+  return [...screen.matchAll(/^```sh\n(.*?)\n```/gms)].map(([, block = ""]) => block.split("\n"))
 }
 
 async function pack(cwd: string, ...args: string[]): Promise<string> {
@@ -38,10 +69,10 @@ async function pack(cwd: string, ...args: string[]): Promise<string> {
 }
 
 /** With an empty cache, as on a colleague's machine: npx has to fetch pnpm from inside a global install. */
-async function install(...args: string[]): Promise<{ bin: string; folder: string }> {
+async function install(...args: string[]): Promise<string> {
   const prefix = scratchFolder("prefix")
   await npm(prefix, "install", "--global", "--prefix", prefix, "--cache", scratchFolder("cache"), ...args)
-  return { bin: join(prefix, "bin", "crosstalk"), folder: join(prefix, "lib", "node_modules", "crosstalk-sessions") }
+  return join(prefix, "bin", "crosstalk")
 }
 
 async function whatMarieReads(bin: string): Promise<string[]> {
@@ -50,11 +81,35 @@ async function whatMarieReads(bin: string): Promise<string[]> {
   return marie.readTexts()
 }
 
-test("the tarball from a fresh clone installs, carries mail, and can be packed again", async () => {
-  const tarball = await pack(freshClone())
-  const { bin, folder } = await install(tarball)
+test("the README's first screen leads from a fresh clone to a first message, and its tarball can be packed again", async () => {
+  const [[start = ""] = [], yours = [], theirs = []] = firstScreen()
+  const paul = new Reader(freshClone())
+  const marie = new Reader()
 
-  expect(await whatMarieReads(bin)).toEqual(["the migration landed"])
+  // In a group of its own, since npm does not pass a signal on to the relay.
+  const env = { ...paul.env, ...paul.npmSettings, CROSSTALK_PORT: "0" }
+  const relay = spawn("/bin/sh", ["-c", start], { cwd: paul.cwd, env, detached: true })
+  onTestFinished(() => void process.kill(-(relay.pid as number), "SIGKILL"))
+  let printed = ""
+  for (const stream of [relay.stdout, relay.stderr]) {
+    stream.on("data", (chunk) => {
+      printed += chunk
+    })
+  }
+  await expect.poll(() => printed, { timeout: 180_000 }).toMatch(/ join ".+"\n/)
+  // With no terminal to ask on, a join takes its answers as flags.
+  await paul.types(`${/^ +(.+ join ".+")$/m.exec(printed)?.[1]} --name Paul --no-install`)
+  let shown = ""
+  for (const line of yours) shown += await paul.types(line)
+
+  const tarball = join(paul.cwd, shown.trim().split("\n").at(-1) ?? "")
+  copyFileSync(tarball, join(marie.cwd, basename(tarball)))
+  const link = /crosstalk join "(.+)"/.exec(shown)?.[1]
+  for (const line of theirs) await marie.types(line.replace('"LINK"', `"${link}" --name Marie --yes --no-install`))
+  await paul.types('crosstalk send marie "the migration landed"')
+  expect(await marie.types("crosstalk read")).toContain("the migration landed")
+
+  const folder = join(marie.prefix, "lib", "node_modules", "crosstalk-sessions")
   const plugin = ["server.mjs", "hook.mjs", "skills/messaging/SKILL.md"]
   expect(plugin.filter((file) => !existsSync(join(folder, "dist", "plugin", file)))).toEqual([])
 
@@ -63,7 +118,7 @@ test("the tarball from a fresh clone installs, carries mail, and can be packed a
 })
 
 test("a git URL installs and carries mail", async () => {
-  const { bin } = await install("--install-links", `git+${pathToFileURL(freshClone())}`)
+  const bin = await install("--install-links", `git+${pathToFileURL(freshClone())}`)
 
   expect(await whatMarieReads(bin)).toEqual(["the migration landed"])
 })

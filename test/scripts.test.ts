@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { afterAll, expect, inject, test } from "vitest"
-import { CHECKOUT, Machine, stopAll } from "./support/machine.ts"
+import { CHECKOUT, Machine, stop, stopAll } from "./support/machine.ts"
 import { scratchFolder } from "./support/scratch.ts"
 
 afterAll(stopAll)
@@ -43,6 +43,23 @@ test("an interrupted demo stops its relay and removes its folders", async () => 
   const health = `${/running at (\S+)/.exec(output)?.[1]}/healthz`
   await expect.poll(() => fetch(health).catch((error) => error.cause?.code)).toBe("ECONNREFUSED")
   expect(leftovers(demo)).toEqual([])
+})
+
+test("with --stay, Marie wakes a session that loads the printed plugin, and answers its question", async () => {
+  const child = script("test/demo.ts").spawn(["--stay"])
+  let output = ""
+  child.stdout.on("data", (chunk) => {
+    output += chunk
+  })
+  await expect.poll(() => output, { timeout: 45_000 }).toContain("Ctrl-C")
+  const [, home = "", plugin = ""] = /CROSSTALK_HOME=(\S+) claude --plugin-dir (\S+)/.exec(output) ?? []
+  const you = new Machine([process.execPath, join(plugin, "server.mjs"), home])
+  const session = await you.session({ env: { CROSSTALK_HOME: home, CROSSTALK_WAKE: "channel" } })
+
+  await expect.poll(() => session.notices.join()).toContain("1 message from marie")
+  expect(await session.use("read")).toContain("What is the project in your folder")
+  expect(await session.use("ask", { to: "marie", text: "Which port?" })).toContain("8080")
+  await stop(child, "SIGINT")
 })
 
 test("a quick benchmark prints every measure, and writes the figures where npm was run", {

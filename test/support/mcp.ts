@@ -11,6 +11,7 @@ export interface Called {
 export interface HookOutput {
   hookSpecificOutput?: { additionalContext?: string; permissionDecision?: string }
   systemMessage?: string
+  reason?: string
 }
 
 /** Plays the host to one MCP server: calls its tools, fires its hooks, and keeps what it sends on the channel. */

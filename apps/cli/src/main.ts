@@ -4,6 +4,16 @@ import module from "node:module"
 // Node 22 and later.
 ;(module as { enableCompileCache?: () => void }).enableCompileCache?.()
 
-// A session waits for its MCP server to start, so that skips the command parser.
-if (process.argv.length === 3 && process.argv[2] === "mcp") await (await import("@crosstalk/mcp")).serveStdio()
+const typed = process.argv.slice(2).join(" ")
+
+async function readyStatusLine(): Promise<string | undefined> {
+  const { Glance } = await import("@crosstalk/client/glance")
+  const { readSettings } = await import("@crosstalk/client/settings")
+  return new Glance(readSettings().home).read()
+}
+
+// A session waits for its MCP server to start, and a status line runs often, so both skip the command parser.
+const line = typed === "status --line" && (await readyStatusLine())
+if (line) console.log(line)
+else if (typed === "mcp") await (await import("@crosstalk/mcp")).serveStdio()
 else await (await import("./program.ts")).run(process.argv)

@@ -1,13 +1,14 @@
-import { type Fence, freshFence, harmless, harmlessJson } from "@crosstalk/client/text"
+import { type Fence, freshFence, GUTTER, harmless, harmlessJson } from "@crosstalk/client/text"
 import { badInput } from "@crosstalk/protocol"
+import { Progress } from "./progress.ts"
 
 export interface CommonFlags {
   json?: boolean
   yes?: boolean
 }
 
-/** For a person. Each quoted line starts with a bar, so no text can pass for a heading of ours. */
-const GUTTER: Fence = { caution: [], quote: (text) => harmless(text).replace(/^/gm, "│ ") }
+/** There is one line for it, however many commands write. */
+const progress = new Progress()
 
 /** One command's way to the person or program that ran it. */
 export class Terminal {
@@ -26,8 +27,19 @@ export class Terminal {
     return this.interactive && !this.#yes
   }
 
+  /** Shows on a terminal until the next output or question. */
+  progress(label: string): void {
+    progress.show(harmless(label))
+  }
+
+  during<Value>(label: string, work: Promise<Value>): Promise<Value> {
+    this.progress(label)
+    return work.finally(() => progress.clear())
+  }
+
   /** Resolves once the text has left this process. */
   write(text: string): Promise<void> {
+    progress.clear()
     return new Promise((resolve, reject) => process.stdout.write(text, (error) => (error ? reject(error) : resolve())))
   }
 
@@ -37,6 +49,7 @@ export class Terminal {
 
   /** Goes to standard error, so that it never mixes with a result. */
   aside(text: string): void {
+    progress.clear()
     console.error(harmless(text))
   }
 
@@ -53,6 +66,7 @@ export class Terminal {
   /** Undefined if there is nobody to ask, or they cancel. */
   async humanAnswers(question: string, initialValue = false): Promise<boolean | undefined> {
     if (!this.interactive) return undefined
+    progress.clear()
     const { confirm } = await import("@clack/prompts")
     const answer = await confirm({ message: harmless(question), initialValue, output: process.stderr })
     return typeof answer === "boolean" ? answer : undefined
@@ -72,6 +86,7 @@ export class Terminal {
     suggestion: string,
     problemWith: (answer: string) => string | undefined,
   ): Promise<string> {
+    progress.clear()
     const { text } = await import("@clack/prompts")
     const validate = (answer = ""): string | undefined => problemWith(answer || suggestion)
     const answer = await text({

@@ -1,6 +1,7 @@
-import { Client, checkSendRules, type Status } from "@crosstalk/client"
+import { Client, checkSendRules, Desktop, keepGlance, type Status } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { badInput, SECOND_MS } from "@crosstalk/protocol"
+import { runCommand } from "./commands/slash.ts"
 import { serveAsApprover } from "./host/approver.ts"
 import { isHeadless } from "./host/claude.ts"
 import { Conversation } from "./host/conversation.ts"
@@ -8,6 +9,7 @@ import { answerHook } from "./host/hooks.ts"
 import { probeState } from "./host/probe.ts"
 import { Prompts } from "./host/prompts.ts"
 import { Turn } from "./host/turn.ts"
+import { watchForOutage } from "./outage.ts"
 import type { Call, HostLine, ToolResult } from "./stdio.ts"
 import type { Timing } from "./timing.ts"
 import { HOOK_TOOL } from "./tools/catalogue.ts"
@@ -18,6 +20,14 @@ import { ChannelWaker, HookWaker, type Waker } from "./wake/wakers.ts"
 import { within } from "./within.ts"
 
 const CLOSING_PATIENCE_MS = SECOND_MS / 2
+
+interface Joined {
+  client: Client
+  waker: Waker
+  announcer: Announcer
+  glance: ReturnType<typeof keepGlance>
+  stopWatching(): void
+}
 
 /** One host session's side of crosstalk. It outlives a missing identity and a missing relay: a host never restarts it. */
 export class Agent {
@@ -30,7 +40,8 @@ export class Agent {
   readonly #tools: Tools
   readonly #calls = new Set<Promise<unknown>>()
   readonly #news: string[] = []
-  #joined: { client: Client; waker: Waker; announcer: Announcer } | undefined
+  readonly #desktop: Desktop
+  #joined: Joined | undefined
   #identityPoll: NodeJS.Timeout | undefined
   #probe: NodeJS.Timeout | undefined
 
@@ -39,17 +50,21 @@ export class Agent {
     this.#line = line
     this.#timing = timing
     this.#prompts = settings.approvals && new Prompts(settings.home, settings.host.pid)
+    this.#desktop = new Desktop(settings.home, settings.searchPath)
     this.#tools = new Tools(toolHandlers(this.#turn, this.#conversation, timing.foregroundMs), {
       turn: this.#turn,
       client: () => this.#client(),
       takeNews: () => this.#news.splice(0),
-      onRead: (ids) => this.#joined?.announcer.forget(ids),
+      onRead: (ids) => {
+        this.#joined?.announcer.forget(ids)
+        this.#joined?.glance.refresh()
+      },
     })
     this.#awaitIdentity()
   }
 
   async call(name: string, args: unknown, context: Call): Promise<ToolResult> {
-    if (name === HOOK_TOOL) return { text: JSON.stringify(await this.#hook(args)) }
+    if (name === HOOK_TOOL) return { text: JSON.stringify(await this.#hook(args, context)) }
     const call = this.#tools.call(name, args, context)
     this.#calls.add(call)
     return call.finally(() => this.#calls.delete(call))
@@ -59,7 +74,9 @@ export class Agent {
   async close(): Promise<void> {
     clearTimeout(this.#identityPoll)
     clearTimeout(this.#probe)
-    const { client, waker, announcer } = this.#joined ?? {}
+    const { client, waker, announcer, glance, stopWatching } = this.#joined ?? {}
+    stopWatching?.()
+    glance?.close()
     announcer?.close()
     waker?.close()
     await within(
@@ -104,7 +121,14 @@ export class Agent {
       this.#news.push(line)
       if (turn.state === "idle") waker.nudge()
     })
-    this.#joined = { client, waker, announcer: new Announcer(client, session, turn, waker, this.#timing) }
+    this.#joined = {
+      client,
+      waker,
+      announcer: new Announcer(client, session, turn, waker, this.#timing),
+      glance: keepGlance(client),
+      stopWatching: watchForOutage(client, this.#timing.outageMs),
+    }
+    this.#desktop.follow(client, session)
     this.#follow(host.conversation)
     return client
   }
@@ -128,7 +152,7 @@ export class Agent {
     })
   }
 
-  async #hook(args: unknown): Promise<object> {
+  async #hook(args: unknown, call: Call): Promise<object> {
     const output = await answerHook(args, {
       turn: this.#turn,
       prompts: this.#prompts,
@@ -139,12 +163,24 @@ export class Agent {
       publish: async () => this.#joined?.client.session?.publish(),
       takeNews: () => this.#news.splice(0),
       peekNews: () => this.#news,
+      runCommand: (name, typed) => this.#command(name, typed, call),
     })
     this.#probeLater()
     return output
   }
 
-  #probeLater(): void {
+  async #command(name: string, typed: string, { confirm }: Call): Promise<string | undefined> {
+    const { home, folder } = this.#settings
+    const insist = async (question: string): Promise<void> => {
+      if (!(await confirm(question))) throw badInput("You did not accept, so nothing was changed.")
+    }
+    const result = await runCommand(name, typed, { home, folder, insist, client: () => this.#client() })
+    this.#joined?.glance.refresh()
+    return result
+  }
+
+  /** `stalled`: the human has been told of the dialog that is open. */
+  #probeLater(stalled = false): void {
     clearTimeout(this.#probe)
     this.#probe = undefined
     if (this.#turn.state === "idle" || !this.#joined) return
@@ -155,7 +191,10 @@ export class Agent {
       this.#turn.state = state ?? this.#turn.state
       if (state && state !== "waiting") this.#prompts?.allSettled()
       this.#changed()
-      this.#probeLater()
+      const waiting = this.#turn.state === "waiting"
+      if (waiting && !stalled && this.#joined)
+        this.#desktop.stalledDialog(this.#joined.client, [...this.#turn.movers]).catch(() => {})
+      this.#probeLater(waiting)
     }, this.#timing.probeMs).unref()
     this.#probe = timer
   }

@@ -11,6 +11,8 @@ export const TIMING = {
   foregroundMs: 110_000,
   /** For the relay to answer. */
   patienceMs: 6000,
+  /** Of the relay being away, before the human is told. */
+  outageMs: 300_000,
   /** Between looks for an identity, while there is none. */
   identityPollMs: 1000,
 }

@@ -56,6 +56,28 @@ export function openInBrowser(url: string): Promise<void> {
   })
 }
 
+/** Windows has no modes: there a file takes its protection from the user's profile folder. */
+export function isPrivate(path: string): boolean {
+  return WINDOWS || (statSync(path).mode & 0o077) === 0
+}
+
+/** The program that raises a desktop notification, and what to do if it is missing. */
+export function notification(title: string, text: string): { name: string; args: string[]; remedy: string } {
+  if (process.platform === "darwin") {
+    const script = ["on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run"]
+    const args = [...script.flatMap((line) => ["-e", line]), title, text]
+    return { name: "osascript", args, remedy: "Add /usr/bin to it." }
+  }
+  if (!WINDOWS)
+    return { name: "notify-send", args: ["--", title, text], remedy: "Install libnotify (libnotify-bin on Debian)." }
+  const literal = (value: string): string => `'${value.replaceAll("'", "''")}'`
+  const script = `Add-Type -AssemblyName System.Windows.Forms, System.Drawing
+    $icon = New-Object System.Windows.Forms.NotifyIcon -Property @{ Icon = [System.Drawing.SystemIcons]::Information; Visible = $true }
+    $icon.ShowBalloonTip(5000, ${literal(title)}, ${literal(text)}, 'None'); Start-Sleep 5; $icon.Dispose()`
+  const args = ["-NoProfile", "-NonInteractive", "-EncodedCommand", Buffer.from(script, "utf16le").toString("base64")]
+  return { name: "powershell", args, remedy: "Add Windows PowerShell's folder to it." }
+}
+
 export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0)

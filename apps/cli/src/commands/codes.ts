@@ -47,5 +47,6 @@ function showing(terminal: Terminal, instruction: (code: string) => string): (co
     if (terminal.json) terminal.aside(code)
     else await terminal.write(`${code}\n`)
     terminal.aside(`${instruction(code)}\nWaiting. It lasts ten minutes and allows one attempt.`)
+    terminal.progress("Waiting for the code to be typed; Ctrl-C stops")
   }
 }

@@ -6,7 +6,7 @@ import type { Terminal } from "../terminal.ts"
 
 export async function install(terminal: Terminal): Promise<void> {
   const settings = readSettings()
-  const folder = await installPlugin(settings, PLUGIN_FILES)
+  const folder = await terminal.during("Installing the plugin", installPlugin(settings, PLUGIN_FILES))
   const next = hasJoined(settings.home) ? "" : "\nNext, get an invitation link and run `crosstalk join LINK`."
   await terminal.result(
     { installed: true, folder },

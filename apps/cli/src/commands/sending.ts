@@ -48,6 +48,7 @@ export function askQuestion(
     const onProgress = (_waited: number, timeout: number): void => {
       if (!announced) terminal.aside(`Asked. Waiting up to ${timeout} s; the question stays open if you stop.`)
       announced = true
+      terminal.progress("Waiting for the answer")
     }
     // The wait ends with the connection.
     const waiting = { timeoutSeconds: flags.timeout, over: new AbortController().signal, onProgress }
@@ -126,8 +127,10 @@ async function draftOf(
     throw badInput("Not sent: --diff took your text for a ref. Put the text before --diff.")
   const slices: SliceRequest[] = file.map((path) => ({ kind: "file", path }))
   if (diff) slices.unshift({ kind: "diff", ref: diff === true ? undefined : diff })
+  const words = text ?? (await textFromStandardInput())
+  if (slices.length > 0) terminal.progress("Scanning and sealing attachments")
   return {
-    text: text ?? (await textFromStandardInput()),
+    text: words,
     slices,
     override: (findings) =>
       terminal.humanAgrees(`This looks as if it holds a secret:\n${findings.join("\n")}\nGo on anyway?`),

@@ -79,6 +79,13 @@ export function defineAttention(program: Command): void {
   const off = (description: string): Argument => new Argument("[off]", description).choices(["off"])
   program.commandsGroup("Your attention:")
 
+  const status = () => import("../commands/status.ts")
+  command(program, "status", "show who you are, and what waits", "status --line")
+    .option("--line", "one short line, for a status line")
+    .action(lazy(status, "status"))
+  command(program, "notify", "raise desktop notifications for what needs you", "notify on")
+    .addArgument(new Argument("<setting>").choices(["on", "off"]))
+    .action(lazy(status, "notify"))
   command(program, "mute", "hold all mail from a person or a room", "mute room:beta 2 days")
     .argument("<who>")
     .argument("[duration...]", "until unmuted if absent")

@@ -1,5 +1,5 @@
 import { Argument, type Command } from "commander"
-import { command, lazy } from "./parts.ts"
+import { command, lazy, number } from "./parts.ts"
 
 const plugin = () => import("../commands/plugin.ts")
 
@@ -33,6 +33,9 @@ export function defineSetup(program: Command): void {
   command(program, "uninstall", "remove the Claude Code plugin", "uninstall claude")
     .addArgument(host())
     .action(lazy(plugin, "uninstall"))
+  command(program, "doctor", "check each part, and name the fix for the first that fails", "doctor")
+    .option("--timeout <seconds>", "how long a session is given to wake (default 15)", number)
+    .action(lazy(() => import("../commands/doctor.ts"), "doctor"))
   command(program, "mcp", "serve the tools to an MCP client on standard input and output", "mcp").action(async () =>
     (await import("@crosstalk/mcp")).serveStdio(),
   )

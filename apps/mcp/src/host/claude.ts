@@ -1,4 +1,6 @@
 import { execFile } from "node:child_process"
+import { homedir } from "node:os"
+import { join } from "node:path"
 import { promisify } from "node:util"
 import { findProgram, invocation } from "@crosstalk/client/platform"
 import type { Settings } from "@crosstalk/client/settings"
@@ -12,6 +14,10 @@ export function isHeadless(host: Settings["host"]): boolean {
 /** In an editor or the desktop app. A `claude -p` that such a session starts inherits the mark, and looks the same. */
 export function isEmbedded({ entrypoint = "cli" }: Settings["host"]): boolean {
   return entrypoint !== "cli"
+}
+
+export function claudeConfigOf({ claudeConfig }: Settings): string {
+  return claudeConfig ?? join(homedir(), ".claude")
 }
 
 export function findClaude({ searchPath }: Settings): string | undefined {

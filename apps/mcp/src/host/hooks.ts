@@ -1,6 +1,7 @@
 import type { Client } from "@crosstalk/client"
 import { SECOND_MS, type SessionState } from "@crosstalk/protocol"
 import * as z from "zod"
+import { isCommand } from "../commands/slash.ts"
 import { TOOL_PREFIX } from "../plugin/names.ts"
 import type { Announcer } from "../wake/announcer.ts"
 import { within } from "../within.ts"
@@ -22,6 +23,8 @@ const HookInput = z.object({
   tool_name: field,
   transcript_path: field,
   session_id: field,
+  command_name: field,
+  command_args: field,
 })
 type HookInput = z.infer<typeof HookInput> & { call: ToolCall }
 
@@ -37,9 +40,10 @@ export interface HookContext {
   onConversation(id: string): void
   takeNews(): string[]
   peekNews(): string[]
+  runCommand(name: string, typed: string): Promise<string | undefined>
 }
 
-/** Answers one hook with the JSON that Claude Code expects. Only `Stop` waits for the relay. */
+/** Answers one hook with the JSON that Claude Code expects. Only `Stop` and a command wait for the relay. */
 export async function answerHook(args: unknown, context: HookContext): Promise<object> {
   const input = parseHook(args)
   const { turn, announcer } = context
@@ -49,12 +53,29 @@ export async function answerHook(args: unknown, context: HookContext): Promise<o
   // It is the bell, so a wake may be under way that must not be recalled.
   // The host shows this message for five seconds, to a human who may be away, so the news is kept as well.
   if (input.event === "FileChanged") return { systemMessage: newsLines(context.peekNews()) }
+  if (input.event === "UserPromptExpansion") return answerCommand(input, context)
+  // A command of ours starts no turn, so a notice that rode on it would be lost.
+  if (input.event === "UserPromptSubmit" && isCommand(input.prompt)) return {}
   const answer = (): Promise<object | undefined> => specificOutput(input, context)
   const output = await (announcer ? announcer.duringHook(answer) : answer())
   context.publish()
   return {
     hookSpecificOutput: output && { hookEventName: input.event, ...output },
     systemMessage: SHOWS_NEWS.includes(input.event) && !input.agent_id ? newsLines(context.takeNews()) : undefined,
+  }
+}
+
+async function answerCommand(input: HookInput, context: HookContext): Promise<object> {
+  const result = await context.runCommand(input.command_name, input.command_args)
+  if (result === undefined) return {}
+  // Typed by its short name, it has passed for an ordinary prompt.
+  if (!isCommand(input.prompt)) context.turn.state = "idle"
+  context.publish().then(() => context.announcer?.wakeIfDue())
+  // `continue: false` reads better on the screen, but the host then shows the text to the model in its next turn.
+  return {
+    decision: "block",
+    reason: [result, newsLines(context.takeNews())].filter(Boolean).join("\n"),
+    hookSpecificOutput: { hookEventName: input.event, suppressOriginalPrompt: true },
   }
 }
 

@@ -11,7 +11,6 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs"
-import { homedir } from "node:os"
 import { join, resolve } from "node:path"
 import { parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
@@ -28,7 +27,7 @@ export class Footprint {
   readonly #records: string
   readonly #record: string
 
-  constructor(marketplace: string, claudeConfig = join(homedir(), ".claude")) {
+  constructor(marketplace: string, claudeConfig: string) {
     this.#settings = resolve(claudeConfig, "settings.json")
     this.#records = join(marketplace, "installs")
     this.#record = join(this.#records, `${createHash("sha256").update(this.#settings).digest("hex").slice(0, 12)}.json`)

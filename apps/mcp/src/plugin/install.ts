@@ -4,21 +4,20 @@ import { dirname, join, resolve } from "node:path"
 import type { Settings } from "@crosstalk/client/settings"
 import { badInput, parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
-import { findClaude, runClaude } from "../host/claude.ts"
+import { claudeConfigOf, findClaude, runClaude } from "../host/claude.ts"
 import { Footprint } from "./footprint.ts"
 import { marketplaceManifest, pluginManifests } from "./manifests.ts"
-import { MARKETPLACE, PLUGIN } from "./names.ts"
+import { MARKETPLACE, PLUGIN_ID } from "./names.ts"
 
 export { findClaude }
 
-const PLUGIN_ID = `${PLUGIN}@${MARKETPLACE}`
 const Marketplaces = z.array(z.object({ name: z.string() }))
 
 /** Each build gets a folder of its own, so an upgrade changes no file under a running session. Gives that folder. */
-export async function installPlugin(settings: Settings, bundledFiles: string): Promise<string> {
-  const claude = requireClaude(settings)
+export function assemblePlugin(settings: Settings, bundledFiles: string): string {
+  const claude = findClaude(settings)
   const marketplace = marketplaceFolder(settings)
-  const launch = { node: process.execPath, home: settings.home, claudeFolder: resolve(dirname(claude)) }
+  const launch = { node: process.execPath, home: settings.home, claudeFolder: claude ? resolve(dirname(claude)) : "" }
   const build = digestOf(bundledFiles, launch)
   const folder = join(marketplace, build)
 
@@ -27,8 +26,14 @@ export async function installPlugin(settings: Settings, bundledFiles: string): P
   for (const [path, manifest] of Object.entries(pluginManifests(launch, build)))
     writeManifest(join(folder, path), manifest)
   writeManifest(join(marketplace, ".claude-plugin", "marketplace.json"), marketplaceManifest(build))
+  return folder
+}
 
-  new Footprint(marketplace, settings.claudeConfig).record()
+export async function installPlugin(settings: Settings, bundledFiles: string): Promise<string> {
+  const claude = requireClaude(settings)
+  const marketplace = marketplaceFolder(settings)
+  const folder = assemblePlugin(settings, bundledFiles)
+  new Footprint(marketplace, claudeConfigOf(settings)).record()
   await plugin(claude, "marketplace", "add", marketplace)
   await plugin(claude, "install", PLUGIN_ID)
   await plugin(claude, "update", PLUGIN_ID)
@@ -43,12 +48,12 @@ export async function uninstallPlugin(settings: Settings): Promise<void> {
   if (known?.some(({ name }) => name === MARKETPLACE) ?? true)
     await plugin(claude, "marketplace", "remove", MARKETPLACE)
 
-  const footprint = new Footprint(marketplace, settings.claudeConfig)
+  const footprint = new Footprint(marketplace, claudeConfigOf(settings))
   footprint.erase()
   if (!footprint.hasOthers) rmSync(marketplace, { recursive: true, force: true })
 }
 
-function marketplaceFolder({ home }: Settings): string {
+export function marketplaceFolder({ home }: Settings): string {
   return join(home, "claude-plugin")
 }
 

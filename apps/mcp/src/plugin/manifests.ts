@@ -5,6 +5,8 @@ import { MARKETPLACE, PLUGIN, SERVER } from "./names.ts"
 
 const DESCRIPTION = "Messages between your Claude Code sessions and your colleagues'."
 const OWNER = { name: "crosstalk" }
+/** A command may wait for its human at a dialog. */
+const COMMAND_SECONDS = 60 * 60
 const WEEK_SECONDS = 7 * 24 * 60 * 60
 
 /** Claude Code fills these in. */
@@ -46,6 +48,9 @@ export function pluginManifests({ node, home, claudeFolder }: Launch, build: str
     CwdChanged: [run("arm", "CwdChanged")],
     FileChanged: [run("arm", "FileChanged"), wait("FileChanged"), tell("FileChanged")],
     UserPromptSubmit: [tell("UserPromptSubmit", "prompt", "transcript_path", "session_id")],
+    UserPromptExpansion: [
+      { ...tell("UserPromptExpansion", "prompt", "command_name", "command_args"), timeout: COMMAND_SECONDS },
+    ],
     PreToolUse: [tell("PreToolUse", "tool_name", "agent_id", ...GUARDED_FIELDS.map((name) => `tool_input.${name}`))],
     PermissionRequest: [
       tell("PermissionRequest", "agent_id"),

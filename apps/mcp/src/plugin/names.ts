@@ -2,6 +2,7 @@ export const PLUGIN = "crosstalk"
 export const MARKETPLACE = "crosstalk"
 export const SERVER = "crosstalk"
 
+export const PLUGIN_ID = `${PLUGIN}@${MARKETPLACE}`
 export const SKILL = `${PLUGIN}:messaging`
 
 /** How Claude Code names our tools to the model and to hooks. */

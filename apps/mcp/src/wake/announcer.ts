@@ -5,7 +5,8 @@ import type { Timing } from "../timing.ts"
 import { Gate } from "./gate.ts"
 import { type Entry, Ledger } from "./ledger.ts"
 import { noticeText } from "./notice.ts"
-import type { Waker } from "./wakers.ts"
+import { WakeTrace } from "./trace.ts"
+import type { WakePath, Waker } from "./wakers.ts"
 
 interface Notice {
   text: string
@@ -75,10 +76,10 @@ export class Announcer {
     const notice = this.#compose(state, free)
     if (!notice) return undefined
     if (!this.#waker.carriesAll) {
-      this.#delivered(notice)
+      this.#delivered(notice, "turn")
       return { context: notice.text, senders: notice.senders }
     }
-    this.#waker.wake(notice.text, () => this.#delivered(notice))
+    this.#waker.wake(notice.text, (path) => this.#delivered(notice, path))
     return { senders: notice.senders }
   }
 
@@ -135,10 +136,10 @@ export class Announcer {
   }
 
   #wake(notice: Notice): void {
-    const onDelivered = (): void => {
+    const onDelivered = (path: WakePath): void => {
       if (this.#waking) this.#waking.delivered = true
       this.#turn.wokenBy(notice.senders)
-      this.#delivered(notice)
+      this.#delivered(notice, path)
     }
     if (!this.#waker.carriesAll) {
       const timer = setTimeout(() => this.#giveUpWaking(), this.#timing.wakeMs)
@@ -182,9 +183,11 @@ export class Announcer {
     if (ids.length > 0) this.#client.inbox.consume(ids)
   }
 
-  #delivered({ entries, free }: Notice): void {
+  #delivered({ entries, free }: Notice, path: WakePath): void {
+    const ids = entries.map(({ id }) => id)
     this.#ledger.announce(entries, Date.now())
-    this.#client.inbox.noticed(entries.map(({ id }) => id))
+    this.#client.inbox.noticed(ids)
+    new WakeTrace(this.#client.home).note(ids, path)
     this.#retireInvitations(entries)
     if (!free) this.gate.spend(entries)
     this.#session.publish()

@@ -5,13 +5,17 @@ const WAITER_PATIENCE_MS = 500
 /** A ring is lost if the host is not yet watching. Rings much closer than this would be debounced into none. */
 const RING_AGAIN_MS = 3000
 
+/** `turn` is the result of a hook within a turn. */
+export type WakePath = "waiter" | "bell" | "channel" | "turn"
+type OnDelivered = (path: WakePath) => void
+
 /** A way to get a notice to an idle session. One notice is out at a time. */
 export interface Waker {
   /** Whether it works before any hook has called the server. */
   readonly ready: boolean
   /** Whether notices for a busy session go this way too, and not in a hook's result. */
   readonly carriesAll: boolean
-  wake(notice: string, onDelivered: () => void): void
+  wake(notice: string, onDelivered: OnDelivered): void
   /** Settles the notice that is out: it has been delivered, or never will be. */
   recall(): void
   /** Makes an idle host run a hook, which can show its human a line with no model turn. */
@@ -28,9 +32,9 @@ export class ChannelWaker implements Waker {
     this.#send = send
   }
 
-  wake(notice: string, onDelivered: () => void): void {
+  wake(notice: string, onDelivered: OnDelivered): void {
     this.#send(notice).catch(() => {})
-    onDelivered()
+    onDelivered("channel")
   }
 
   recall(): void {}
@@ -43,7 +47,7 @@ export class HookWaker implements Waker {
   readonly carriesAll = false
   readonly #doorstep: Doorstep
   readonly #watcher: { close(): void }
-  #out: { onDelivered: () => void; bell: NodeJS.Timeout } | undefined
+  #out: { onDelivered: OnDelivered; waiter: number | undefined; bell: NodeJS.Timeout } | undefined
 
   constructor(home: string, hostPid: number, onReady: () => void) {
     this.#doorstep = new Doorstep(home, hostPid)
@@ -62,13 +66,14 @@ export class HookWaker implements Waker {
     return this.#doorstep.hasWaiter || this.#doorstep.hasBell
   }
 
-  wake(notice: string, onDelivered: () => void): void {
+  wake(notice: string, onDelivered: OnDelivered): void {
+    const waiter = this.#doorstep.hasWaiter ? this.#doorstep.waiterPid : undefined
     this.#doorstep.post(notice)
     const ring = (): void => {
       out.bell = setTimeout(ring, RING_AGAIN_MS)
       this.#doorstep.ring()
     }
-    const out = { onDelivered, bell: setTimeout(ring, this.#doorstep.hasWaiter ? WAITER_PATIENCE_MS : 0) }
+    const out = { onDelivered, waiter, bell: setTimeout(ring, waiter ? WAITER_PATIENCE_MS : 0) }
     this.#out = out
   }
 
@@ -77,7 +82,8 @@ export class HookWaker implements Waker {
     if (!out) return
     this.#out = undefined
     clearTimeout(out.bell)
-    if (!this.#doorstep.takeBack()) out.onDelivered()
+    if (!this.#doorstep.takeBack())
+      out.onDelivered(out.waiter && out.waiter === this.#doorstep.waiterPid ? "waiter" : "bell")
   }
 
   nudge(): void {

@@ -12,6 +12,7 @@ import {
   type Signer,
 } from "@crosstalk/protocol"
 import type { Membership } from "../home/device.ts"
+import type { OnTransfer } from "../slices/transfer.ts"
 import { RelaySocket, type Requester } from "./socket.ts"
 
 const FIRST_RECONNECT_DELAY_MS = 250
@@ -29,6 +30,7 @@ interface UplinkEvents {
 export class Uplink extends EventEmitter<UplinkEvents> implements Requester {
   /** Runs on each new connection, before `connect` resolves. */
   readonly setUp: ((hello: Hello) => Promise<unknown>)[] = []
+  onTransfer: OnTransfer | undefined
   /** Asked at each dial, so that a live session follows a relay that has moved. */
   readonly #membership: () => Membership
   readonly #device: Signer

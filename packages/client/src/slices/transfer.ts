@@ -14,6 +14,10 @@ import type { Attachment } from "./attachment.ts"
 /** Enough to keep the link busy, and few enough that a slow one still answers in time. */
 const CHUNKS_IN_FLIGHT = 4
 
+/** `part` runs from 0 to 1. */
+export type OnTransfer = (direction: "up" | "down", part: number) => void
+type Carrier = Requester & { onTransfer?: OnTransfer }
+
 export function sealSlice({ kind, label, summary, data }: Attachment): { slice: Slice; sealed: Buffer } {
   const { key, sealed } = sealBytes(data)
   return { slice: { kind, label, summary, bytes: data.length, key, hash: hashOf(sealed) }, sealed }
@@ -23,17 +27,20 @@ export function chunkCount(sealed: Buffer): number {
   return Math.ceil(sealed.length / SLICE_CHUNK_BYTES)
 }
 
-export async function uploadSlices(relay: Requester, message: RandomId, slices: Buffer[]): Promise<void> {
+export async function uploadSlices(relay: Carrier, message: RandomId, slices: Buffer[]): Promise<void> {
+  const total = slices.reduce((sum, sealed) => sum + chunkCount(sealed), 0)
+  let done = 0
   for (const [slice, sealed] of slices.entries()) {
-    await eachChunk(chunkCount(sealed), (chunk) => {
+    await eachChunk(chunkCount(sealed), async (chunk) => {
       const data = sealed.toString("base64", chunk * SLICE_CHUNK_BYTES, (chunk + 1) * SLICE_CHUNK_BYTES)
-      return relay.request("slice.put", { message, slice, chunk, data })
+      await relay.request("slice.put", { message, slice, chunk, data })
+      relay.onTransfer?.("up", ++done / total)
     })
   }
 }
 
 export async function downloadSlice(
-  relay: Requester,
+  relay: Carrier,
   { id, content, sliceChunks }: Message,
   index: number,
 ): Promise<{ slice: Slice; data: Buffer }> {
@@ -45,9 +52,13 @@ export async function downloadSlice(
         ? `That message's slices are numbered 0 to ${slices.length - 1}.`
         : "That message has no slices.",
     )
-  const parts = await eachChunk(sliceChunks?.[index] ?? 0, async (chunk) =>
-    Buffer.from((await relay.request("slice.get", { message: id, slice: index, chunk })).data, "base64"),
-  )
+  const total = sliceChunks?.[index] ?? 0
+  let done = 0
+  const parts = await eachChunk(total, async (chunk) => {
+    const { data } = await relay.request("slice.get", { message: id, slice: index, chunk })
+    relay.onTransfer?.("down", ++done / total)
+    return Buffer.from(data, "base64")
+  })
   const sealed = Buffer.concat(parts)
   const data = hashOf(sealed) === slice.hash ? openBytes(sealed, slice.key) : undefined
   if (data?.length !== slice.bytes) throw new Refused({ code: "slice_damaged" })

@@ -38,3 +38,6 @@ export function freshFence(): Fence {
     quote: (text) => `<${tag}>\n${harmless(text)}\n</${tag}>`,
   }
 }
+
+/** For a person. Each quoted line starts with a bar, so no text can pass for a heading of ours. */
+export const GUTTER: Fence = { caution: [], quote: (text) => harmless(text).replace(/^/gm, "│ ") }

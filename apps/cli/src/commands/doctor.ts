@@ -1,0 +1,68 @@
+import { Client, harmless } from "@crosstalk/client"
+import { checkNode, checkPermissions, type Finding, failedBy, LinkChecks, ok } from "@crosstalk/client/doctor"
+import { readSettings, type Settings } from "@crosstalk/client/settings"
+import { checkHooks, checkPlugin, checkWake, claudeConfigOf, marketplaceFolder } from "@crosstalk/mcp/doctor"
+import { SECOND_MS } from "@crosstalk/protocol"
+import { relaySettings } from "@crosstalk/relay"
+import { PACKAGE_ROOT } from "../package-paths.ts"
+import type { Terminal } from "../terminal.ts"
+
+type Check = [part: string, run: () => Finding | Promise<Finding>]
+
+const MARKS = { ok: "ok", unproved: "--", failed: "FAIL" }
+
+export async function doctor(terminal: Terminal, { timeout = 15 }: { timeout?: number }): Promise<void> {
+  const settings = readSettings()
+  const checks: ({ part: string } & Finding)[] = []
+  let fix: string | undefined
+  for await (const [part, run] of parts(terminal, settings, timeout * SECOND_MS)) {
+    const finding = await terminal.during(`Checking: ${part}`, (async () => run())().catch(failedBy))
+    checks.push({ part, ...finding })
+    if (!terminal.json)
+      await terminal.write(`${MARKS[finding.status].padEnd(6)}${part.padEnd(13)}${harmless(finding.detail)}\n`)
+    if (finding.status !== "failed") continue
+    fix = finding.fix
+    process.exitCode = 1
+    break
+  }
+  const folders = {
+    home: settings.home,
+    plugin: marketplaceFolder(settings),
+    claude: claudeConfigOf(settings),
+    relay: relaySettings({}).dataDir,
+    package: PACKAGE_ROOT,
+  }
+  const lines = [
+    ...(fix ? ["", `Fix: ${harmless(fix)}`] : []),
+    "",
+    "Folders:",
+    `  keys and unsent mail    ${folders.home}`,
+    `  plugin                  ${folders.plugin}`,
+    `  Claude Code's settings  ${folders.claude}`,
+    `  a relay run here        ${folders.relay}`,
+    `  this program            ${folders.package}`,
+  ]
+  await terminal.result({ ok: !fix, checks, fix, folders }, lines.join("\n"))
+}
+
+/** Each part is reached only if all before it hold. */
+async function* parts(terminal: Terminal, settings: Settings, patienceMs: number): AsyncGenerator<Check> {
+  const { home, folder } = settings
+  const open = (): Client => new Client({ home, folder })
+  yield ["node", checkNode]
+  yield ["keys", () => ok(`you are ${open().handle}`)]
+  yield ["permissions", () => checkPermissions(home)]
+  const client = open().on("news", (line) => terminal.aside(line))
+  try {
+    const link = new LinkChecks(client)
+    yield ["proxy", () => link.proxy()]
+    yield ["tls", () => link.tls()]
+    yield ["relay", () => link.relay()]
+    yield ["clock", () => link.clock()]
+    yield ["plugin", () => checkPlugin(settings)]
+    yield ["hooks", () => checkHooks(settings)]
+    yield ["wake", () => checkWake(client, patienceMs)]
+  } finally {
+    await client.close()
+  }
+}

@@ -1,0 +1,62 @@
+import { existsSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { type Finding, failed, ok, unproved } from "@crosstalk/client/doctor"
+import type { Settings } from "@crosstalk/client/settings"
+import { VERSION } from "@crosstalk/client/version"
+import { parseJson } from "@crosstalk/protocol"
+import * as z from "zod"
+import { claudeConfigOf, findClaude, runClaude } from "../host/claude.ts"
+import { marketplaceFolder } from "../plugin/install.ts"
+import { PLUGIN_ID } from "../plugin/names.ts"
+
+const INSTALL = "Run `crosstalk install claude`, then restart any open session."
+const NO_CLAUDE = unproved("there is no `claude` on your PATH")
+
+const Plugins = z.array(z.object({ id: z.string(), version: z.string().catch(""), enabled: z.boolean().catch(true) }))
+const Marketplace = z.object({ plugins: z.tuple([z.object({ source: z.string() })]) })
+const Hooks = z.object({
+  hooks: z.record(z.string(), z.array(z.object({ hooks: z.array(z.object({ command: z.string().optional() })) }))),
+})
+const Switches = z.object({ disableAllHooks: z.boolean().optional() })
+
+export async function checkPlugin(settings: Settings): Promise<Finding> {
+  const claude = findClaude(settings)
+  if (!claude) return NO_CLAUDE
+  const plugins = parseJson(Plugins, await runClaude(claude, ["plugin", "list", "--json"]).catch(() => ""))
+  if (!plugins) return failed("`claude plugin list --json` does not work.", "Upgrade Claude Code: claude update")
+  const plugin = plugins.find(({ id }) => id === PLUGIN_ID)
+  if (!plugin) return failed("It is not installed in Claude Code.", INSTALL)
+  if (!plugin.enabled) return failed("It is disabled.", `claude plugin enable ${PLUGIN_ID}`)
+  const [version] = plugin.version.split("+")
+  return version === VERSION ? ok(plugin.version) : failed(`It is ${version}, and this command is ${VERSION}.`, INSTALL)
+}
+
+export function checkHooks(settings: Settings): Finding {
+  if (!findClaude(settings)) return NO_CLAUDE
+  const marketplace = marketplaceFolder(settings)
+  const source = read(join(marketplace, ".claude-plugin", "marketplace.json"), Marketplace)?.plugins[0].source
+  const folder = source && join(marketplace, source)
+  const hooks = folder && read(join(folder, "hooks", "hooks.json"), Hooks)?.hooks
+  if (!folder || !hooks) return failed(`There are none in ${marketplace}.`, INSTALL)
+  const programs = Object.values(hooks).flatMap((groups) =>
+    groups.flatMap((group) => group.hooks.flatMap(({ command }) => command ?? [])),
+  )
+  const missing = [...programs, join(folder, "hook.mjs"), join(folder, "server.mjs")].find((path) => !existsSync(path))
+  if (missing) return failed(`They run ${missing}, which is gone.`, INSTALL)
+
+  // The first file that has a say wins.
+  const decider = [
+    join(settings.folder, ".claude", "settings.local.json"),
+    join(settings.folder, ".claude", "settings.json"),
+    join(claudeConfigOf(settings), "settings.json"),
+  ]
+    .map((file) => ({ file, disabled: read(file, Switches)?.disableAllHooks }))
+    .find(({ disabled }) => disabled !== undefined)
+  return decider?.disabled
+    ? failed("All hooks are switched off.", `Remove "disableAllHooks" from ${decider.file}.`)
+    : ok("in place, and not switched off")
+}
+
+function read<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
+  return existsSync(path) ? parseJson(schema, readFileSync(path, "utf8")) : undefined
+}

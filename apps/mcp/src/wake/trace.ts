@@ -1,0 +1,35 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { type DeliveryId, type RandomId, splitDeliveryId } from "@crosstalk/protocol"
+import type { WakePath } from "./wakers.ts"
+
+/** While `crosstalk doctor` listens, sessions note here the path by which each notice went. */
+export class WakeTrace {
+  readonly #folder: string
+
+  constructor(home: string) {
+    this.#folder = join(home, "wake-trace")
+  }
+
+  listen(): void {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
+  }
+
+  stop(): void {
+    rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 })
+  }
+
+  note(deliveries: DeliveryId[], path: WakePath): void {
+    if (!existsSync(this.#folder)) return
+    try {
+      for (const id of deliveries) writeFileSync(join(this.#folder, splitDeliveryId(id).message), path)
+    } catch {
+      // The doctor has just stopped listening.
+    }
+  }
+
+  pathOf(message: RandomId): WakePath | undefined {
+    const file = join(this.#folder, message)
+    return (existsSync(file) && (readFileSync(file, "utf8") as WakePath)) || undefined
+  }
+}

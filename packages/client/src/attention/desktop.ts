@@ -1,0 +1,119 @@
+import { execFile } from "node:child_process"
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { promisify } from "node:util"
+import { badInput, DAY_MS, type DeliveryId, isOccupied, landing, SECOND_MS } from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { makePrivateFolder, PRIVATE_FILE } from "../home/files.ts"
+import type { Letter } from "../mail/letter.ts"
+import { findProgram, notification } from "../platform.ts"
+import type { Session } from "../presence/session.ts"
+import { plural } from "../text/words.ts"
+
+const CLAIMS_KEPT_MS = 30 * DAY_MS
+const NOTIFIER_TIMEOUT_MS = 15 * SECOND_MS
+const MAX_LINES = 3
+
+/** Desktop notifications. They hold handles and fixed words, and nothing else that a sender chose. */
+export class Desktop {
+  /** It exists while notifications are on, and holds a claim for each message that one was raised for. */
+  readonly #folder: string
+  readonly #searchPath: string
+
+  constructor(home: string, searchPath: string) {
+    this.#folder = join(home, "notify")
+    this.#searchPath = searchPath
+  }
+
+  get on(): boolean {
+    return existsSync(this.#folder)
+  }
+
+  /** Raises one first, so that it is never on where it cannot work. */
+  async turnOn(): Promise<void> {
+    await this.#raise("Notifications are on.")
+    makePrivateFolder(this.#folder)
+  }
+
+  turnOff(): void {
+    rmSync(this.#folder, { recursive: true, force: true })
+  }
+
+  /** An offer can overtake the change of rules that released it, so what our own rules hold is looked at again. */
+  follow(client: Client, session: Session): void {
+    const waiting = new Map<DeliveryId, Letter>()
+    const look = async (): Promise<void> => {
+      const due = [...waiting.values()].filter((letter) => !isHeld(client, letter))
+      for (const { delivery } of due) waiting.delete(delivery)
+      this.#announce(due.filter(({ delivery }) => !client.inbox.hasRead(delivery))).catch(() => {})
+    }
+    session.on("offered", (letters) => {
+      for (const letter of letters) if (lineFor(letter)) waiting.set(letter.delivery, letter)
+      look()
+    })
+    session.on("retracted", (ids) => {
+      for (const id of ids) waiting.delete(id)
+    })
+    client.uplink.on("tick", look)
+    client.contacts.afterSync.push(look)
+  }
+
+  async #announce(letters: Letter[]): Promise<void> {
+    if (letters.length === 0 || !this.on) return
+    const lines = letters.filter(({ message }) => this.#claim(message.id)).map(lineFor)
+    if (lines.length === 0) return
+    const more = lines.length > MAX_LINES ? [`And ${plural(lines.length - MAX_LINES, "other")}.`] : []
+    await this.#raise([...lines.slice(0, MAX_LINES), ...more].join(" "))
+    this.#tidy()
+  }
+
+  /** `movers` are those whose mail started the turn. */
+  async stalledDialog(client: Client, movers: string[]): Promise<void> {
+    if (!this.on || isOccupied(client.attention.current, client.now())) return
+    const handles = movers.map((person) => client.contacts.handleOf(person)).join(", ")
+    await this.#raise(`A session waits for your yes${handles && `, after mail from ${handles}`}.`)
+  }
+
+  /** Of all the sessions on this machine, only the first gets a true. */
+  #claim(id: string): boolean {
+    try {
+      writeFileSync(join(this.#folder, id), "", { flag: "wx", mode: PRIVATE_FILE })
+      return true
+    } catch {
+      return false
+    }
+  }
+
+  #tidy(): void {
+    for (const path of readdirSync(this.#folder).map((name) => join(this.#folder, name))) {
+      const claimed = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0
+      if (Date.now() - claimed > CLAIMS_KEPT_MS) rmSync(path, { force: true })
+    }
+  }
+
+  async #raise(text: string): Promise<void> {
+    const { name, args, remedy } = notification("crosstalk", text)
+    const program = findProgram(name, this.#searchPath)
+    if (!program) throw badInput(`Notifications need \`${name}\`, which is not on your PATH. ${remedy}`)
+    await promisify(execFile)(program, args, { timeout: NOTIFIER_TIMEOUT_MS, windowsHide: true }).catch(
+      (error: Error & { stderr?: string }) => {
+        throw badInput(`\`${name}\` could not raise a notification: ${error.stderr?.trim() || "it failed"}`)
+      },
+    )
+  }
+}
+
+function isHeld(client: Client, { intent, message: { sender, room } }: Letter): boolean {
+  return (
+    landing({ intent, sender, room: room?.id, stranger: false }, "idle", client.attention.current, client.now()) ===
+    "held"
+  )
+}
+
+function lineFor({ from, intent, standing, item, message }: Letter): string | undefined {
+  if ((standing !== "peer" && standing !== "self") || (item?.state ?? "open") !== "open") return undefined
+  const sender = standing === "self" ? "your own session" : from
+  if (message.kind === "ask") return `A question from ${sender}.`
+  if (message.kind === "handoff") return `A handoff from ${sender}.`
+  return intent === "blocking" ? `Blocking mail from ${sender}.` : undefined
+}

@@ -1,0 +1,85 @@
+import { join } from "node:path"
+import { MINUTE_MS, Refused, SECOND_MS } from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { proxyAgentFor } from "../connection/proxy.ts"
+import { isPrivate, shellWord } from "../platform.ts"
+import { VERSION } from "../version.ts"
+import { type Finding, failed, failedBy, ok, unproved } from "./finding.ts"
+
+const OLDEST_NODE = "20.19"
+const MAX_SKEW_MS = 2 * MINUTE_MS
+const TLS_FAILURE = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|ERR_TLS|ERR_SSL|EPROTO/
+
+export function checkNode(version = process.versions.node): Finding {
+  return version.localeCompare(OLDEST_NODE, "en", { numeric: true }) >= 0
+    ? ok(version)
+    : failed(`${version} is too old.`, `Install Node ${OLDEST_NODE} or later.`)
+}
+
+export function checkPermissions(home: string): Finding {
+  const keys = join(home, "keys.json")
+  return isPrivate(keys)
+    ? ok("no other user can read the keys")
+    : failed(`Other users have access to ${keys}.`, `chmod 600 ${shellWord(keys)}`)
+}
+
+/** One attempt to connect. Its failure is laid on the part that caused it. */
+export class LinkChecks {
+  readonly #client: Client
+  readonly #failure: Promise<Error | undefined>
+
+  constructor(client: Client) {
+    this.#client = client
+    this.#failure = client.uplink.connect().then(
+      () => undefined,
+      (error: Error) => error,
+    )
+  }
+
+  async proxy(): Promise<Finding> {
+    const { relay } = this.#client.membership
+    const fix = `Correct HTTPS_PROXY, or go round it with NO_PROXY=${new URL(relay).hostname}. If both are right, check that the relay is running.`
+    const agent = await proxyAgentFor(relay).catch(() => null)
+    if (agent === null) return failed("HTTPS_PROXY is not a URL.", fix)
+    if (!agent) return ok("none")
+    // The host alone: the URL may hold a password.
+    const name = "proxy" in agent && agent.proxy instanceof URL ? agent.proxy.host : "a proxy"
+    const cause = await this.#cause()
+    return cause && !TLS_FAILURE.test(cause) ? failed(`No way to the relay by ${name} (${cause}).`, fix) : ok(name)
+  }
+
+  async tls(): Promise<Finding> {
+    if (!this.#client.membership.relay.startsWith("https:")) return ok("not used: the relay is on plain http")
+    const cause = await this.#cause()
+    if (!cause) return ok("the certificate is trusted")
+    if (!TLS_FAILURE.test(cause)) return unproved("the relay did not answer")
+    const fix = /EXPIRED|NOT_YET/.test(cause)
+      ? "Check this machine's date. If it is right, the relay's operator must renew the certificate."
+      : /ALTNAME|EPROTO|ERR_SSL/.test(cause)
+        ? "The relay's operator must serve https at that address, with a certificate for that name."
+        : "If your company signs its own certificates, set NODE_EXTRA_CA_CERTS to the PEM file of its authority."
+    return failed(`No secure connection (${cause}).`, fix)
+  }
+
+  async relay(): Promise<Finding> {
+    const failure = await this.#failure
+    if (failure) return failedBy(failure)
+    const { protocol } = await this.#client.uplink.connect()
+    return ok(`${this.#client.membership.relay} speaks protocol ${protocol}, as crosstalk ${VERSION} does`)
+  }
+
+  clock(): Finding {
+    const aheadMs = Date.now() - this.#client.now().getTime()
+    if (Math.abs(aheadMs) <= MAX_SKEW_MS)
+      return ok(`within ${Math.ceil(Math.abs(aheadMs) / SECOND_MS) || 1} s of the relay's`)
+    return failed(
+      `This machine is ${Math.round(Math.abs(aheadMs) / MINUTE_MS)} minutes ${aheadMs > 0 ? "ahead of" : "behind"} the relay.`,
+      "Turn on automatic time on whichever of the two is wrong.",
+    )
+  }
+
+  async #cause(): Promise<string | undefined> {
+    const failure = await this.#failure
+    return failure instanceof Refused && failure.refusal.code === "unreachable" ? failure.refusal.cause : undefined
+  }
+}
