@@ -9,7 +9,7 @@ import { git, scratchFolder } from "./support/scratch.ts"
 
 const OF_THE_OUTER_RUN = /^(p?npm_|INIT_CWD$|NODE_(PATH|ENV)$)/i
 const FOR_THE_REGISTRY = /^npm_config_(.*registry|.*proxy|userconfig|globalconfig|cafile|\/\/.*)$/i
-const FOR_NPM = /^(HOME|(npm|pnpm|XDG)_.*|(https?|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i
+const FOR_NPM = /^(p?npm_.*|(https?|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i
 
 vi.setConfig({ testTimeout: 240_000 })
 afterAll(stopAll)
@@ -54,8 +54,16 @@ class Reader extends Machine {
   }
 
   get npmSettings(): Record<string, string> {
-    const wanted = ([name]: [string, unknown]): boolean => FOR_NPM.test(name)
-    return { ...Object.fromEntries(Object.entries(npmEnv()).filter(wanted)), npm_config_prefix: this.prefix }
+    const outer = npmEnv()
+    const { HOME = "" } = outer
+    return {
+      // The home stays a scratch one, so the registry's settings and the caches are named.
+      npm_config_userconfig: join(HOME, ".npmrc"),
+      npm_config_cache: join(HOME, ".npm"),
+      XDG_DATA_HOME: outer.XDG_DATA_HOME ?? join(HOME, ".local", "share"),
+      ...Object.fromEntries(Object.entries(outer).filter(([name]) => FOR_NPM.test(name))),
+      npm_config_prefix: this.prefix,
+    }
   }
 }
 

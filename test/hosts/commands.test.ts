@@ -1,15 +1,7 @@
 import { expect, test } from "vitest"
-import type { Claude } from "./support/claude.ts"
 import { Desk, openOffice, readsOnNotice } from "./support/office.ts"
 
 const { paul, invited } = openOffice()
-
-async function accept(claude: Claude): Promise<void> {
-  await claude.sees("❯ Decline")
-  await claude.answer("Up")
-  await claude.sees("❯ Accept")
-  await claude.answer("Enter")
-}
 
 test("a newcomer joins, invites and focuses by slash commands, and the model sees none of it", async () => {
   const ana = new Desk()
@@ -19,13 +11,13 @@ test("a newcomer joins, invites and focuses by slash commands, and the model see
 
   await claude.prompt(`/crosstalk:join ${link} --name Ana`)
   await claude.sees("Pair with Paul (paul)?")
-  await accept(claude)
+  await claude.choose("Accept")
   await claude.sees("and paired with paul")
   ana.handle = "ana"
   await claude.prompt("/crosstalk:peers")
   await claude.sees("paul (Paul): offline")
   await claude.prompt("/crosstalk:invite")
-  await accept(claude)
+  await claude.choose("Accept")
   await claude.sees("Join me on crosstalk")
   await claude.prompt("/crosstalk:focus 2h")
   await claude.sees(/Focus +on until/)

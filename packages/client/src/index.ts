@@ -1,4 +1,4 @@
-export { attentionOf, focus, hide, mute, quiet, setBudgets, unmute } from "./attention/attention.ts"
+export { type AttentionView, attentionOf, focus, hide, mute, quiet, setBudgets, unmute } from "./attention/attention.ts"
 export { Desktop } from "./attention/desktop.ts"
 export { Client } from "./client.ts"
 export { coalesce } from "./coalesce.ts"
