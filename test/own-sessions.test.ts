@@ -158,6 +158,9 @@ onEachDatabase((newRelay) => {
     expect(await blocked.use("send", { to: "me/*", text: "x" })).toMatch(/reaches 1 session.*left out me\/prod/s)
     expect(await blocked.use("send", { to: "#beta", text: "post" })).toMatch(/reaches 1 person.*left out marie/s)
 
+    const narrow = await paul.session({ name: "w3", env: { CROSSTALK_DM_BLOCK: "marie/prod" } })
+    await expect(narrow.use("send", { to: "marie", text: "x" })).rejects.toThrow("CROSSTALK_DM_BLOCK")
+
     const allowed = await paul.session({
       name: "w2",
       env: { CROSSTALK_DM_ALLOW: "planner,room:beta", CROSSTALK_BROADCAST_ROLES: "planner" },

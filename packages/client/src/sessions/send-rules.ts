@@ -38,11 +38,13 @@ export function applySendRules(client: Client, to: Destination): Destination & {
   const entries = allow ?? block
   if (!entries) return { ...to, withheld: [] }
   const permits = (matches: (entry: string) => boolean): boolean => entries.some(matches) === Boolean(allow)
+  // Mail for a person may land in any of their sessions, so it counts as reaching a blocked one.
+  const mayReach = (session: string): boolean => (to.session === undefined ? !allow : session === to.session)
   const own = to.own?.filter((session) => permits((entry) => namesOwnSession(client, entry, session)))
   const people = to.own
     ? to.people
     : to.people.filter(({ id }) =>
-        permits((entry) => namesRoom(client, entry, to.room) || namesPerson(client, entry, id, to.session)),
+        permits((entry) => namesRoom(client, entry, to.room) || namesPerson(client, entry, id, mayReach)),
       )
   if ((own ?? people).length === 0)
     throw badInput(
@@ -63,12 +65,12 @@ function namesOwnSession(client: Client, entry: string, { name, role }: KnownSes
 }
 
 /** A role never matches here: a peer chooses their own. */
-function namesPerson({ contacts }: Client, entry: string, id: string, toSession: string | undefined): boolean {
+function namesPerson({ contacts }: Client, entry: string, id: string, mayReach: (session: string) => boolean): boolean {
   const { person, session } = splitAddress(entry)
   const everyone = contacts.people.all().map((log) => ({ id: log.id, handle: log.state.handle, name: log.state.name }))
   return (
     peopleCalled(person, everyone).some((named) => named.id === id) &&
-    (session === undefined || isBroadcast(session) || slug(session) === toSession)
+    (session === undefined || isBroadcast(session) || mayReach(slug(session)))
   )
 }
 
