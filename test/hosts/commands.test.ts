@@ -9,6 +9,8 @@ test("a newcomer joins, invites and focuses by slash commands, and the model see
   const { claude, model } = await ana.openClaude()
   const link = await paul.invite()
 
+  await claude.prompt("/crosstalk:peers")
+  await claude.sees("then type: /crosstalk:join LINK")
   await claude.prompt(`/crosstalk:join ${link} --name Ana`)
   await claude.sees("Pair with Paul (paul)?")
   await claude.choose("Accept")

@@ -14,7 +14,11 @@ export async function run(argv: string[]): Promise<void> {
     .option("--json", "print one JSON value")
     .option("-y, --yes", "agree without being asked")
     .configureHelp({ showGlobalOptions: true })
-    .showHelpAfterError("(a text of several words needs quotes; add --help for usage)")
+    .showHelpAfterError("(add --help for usage and an example)")
+    .configureOutput({
+      outputError: (error, write) =>
+        write(error.includes("too many arguments") ? `${error}A text of several words needs quotes.\n` : error),
+    })
     .exitOverride()
   const terminal = (): Terminal => new Terminal(program.opts<CommonFlags>())
   for (const define of [defineSetup, defineMail, definePeople, defineAttention, defineAdmin]) define(program)

@@ -32,10 +32,8 @@ export async function join(terminal: Terminal, pasted: string[], flags: JoinFlag
   const lines = [showJoined(joined)]
   if (plugin) lines.push("The Claude Code plugin is installed; sessions that are already open need a restart.")
   else lines.push(`To use it from Claude Code, run: ${crosstalk} install claude`)
-  if (peer)
-    lines.push(
-      `Next, open claude and say "tell ${peer} I have joined", or run: ${crosstalk} send ${peer} "I have joined"`,
-    )
+  const inClaude = plugin ? `open claude and say "tell ${peer} I have joined", or ` : ""
+  if (peer) lines.push(`Next, ${inClaude}run: ${crosstalk} send ${peer} "I have joined"`)
   else lines.push(`Next, invite a colleague: ${crosstalk} invite`)
   if (crosstalk !== "crosstalk")
     lines.push(`To have plain \`crosstalk\` on your PATH: npm install -g ${shellWord(PACKAGE_ROOT)}`)

@@ -84,7 +84,7 @@ export function defineAttention(program: Command): void {
     .option("--line", "one short line, for a status line")
     .action(lazy(status, "status"))
   command(program, "notify", "raise desktop notifications for what needs you", "notify on")
-    .addArgument(new Argument("<setting>").choices(["on", "off"]))
+    .addArgument(new Argument("<on|off>").choices(["on", "off"]))
     .action(lazy(status, "notify"))
   command(program, "mute", "hold all mail from a person or a room", "mute room:beta 2 days")
     .argument("<who>")

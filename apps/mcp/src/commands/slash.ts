@@ -1,5 +1,6 @@
 /** `/crosstalk:…` commands. A hook hands over what was typed and shows the result, so no shell or model sees either. */
 import { harmless } from "@crosstalk/client"
+import { isRefused } from "@crosstalk/protocol"
 import { PLUGIN } from "../plugin/names.ts"
 import { type CommandContext, VERBS } from "./verbs.ts"
 
@@ -15,5 +16,11 @@ export async function runCommand(name: string, typed: string, context: CommandCo
   const verb = VERBS[NAME.exec(name)?.[1] ?? ""]
   if (!verb) return undefined
   const words = [...typed.matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g)].map((match) => match.slice(1).join(""))
-  return harmless(await verb(words, context).catch((error: Error) => error.message))
+  return harmless(await verb(words, context).catch(explained))
+}
+
+function explained(error: Error): string {
+  return isRefused(error, "no_identity")
+    ? "This machine has not joined a relay. Get a link from a colleague, then type: /crosstalk:join LINK"
+    : error.message
 }
