@@ -82,11 +82,8 @@ export function remove(terminal: Terminal, who: string): Promise<void> {
 
 export function backup(terminal: Terminal, file: string): Promise<void> {
   return withClient(terminal, async (client) => {
-    const showProgress = (text: string): void =>
-      void (terminal.interactive && process.stderr.write(`\r\u001b[K${text}`))
-    const bytes = await backUp(client, file, (saved) => showProgress(`Saving… ${size(saved)}`)).finally(() =>
-      showProgress(""),
-    )
+    const saving = backUp(client, file, (saved) => terminal.progress(`Saving: ${size(saved)}`))
+    const bytes = await terminal.during("Saving", saving)
     await terminal.result(
       { path: file, bytes },
       `Saved ${size(bytes)} to ${file}. \`crosstalk relay --restore\` loads it into an empty database.`,
