@@ -102,8 +102,8 @@ export class Machine {
     return (await this.json<{ link: string }>("invite")).link
   }
 
-  async relay(env: Env = {}): Promise<RelayProcess> {
-    const child = this.spawn(["relay"], { env: { CROSSTALK_PORT: "0", ...env } })
+  async relay(env: Env = {}, args = ["relay"]): Promise<RelayProcess> {
+    const child = this.spawn(args, { env: { CROSSTALK_PORT: "0", ...env } })
     let output = ""
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (chunk) => {

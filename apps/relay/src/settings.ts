@@ -29,6 +29,8 @@ export interface RelayFlags {
 }
 
 const MIN_TOKEN_CHARS = 16
+/** The driver would take the user for the host, and the start of the password for the port. */
+const PASSWORD_CUT_SHORT = /^\w+:\/\/[^/?@:[]*:(?!\d+\/[^@]*\?)[^/?@]*[/?].*@/
 const EVERY_INTERFACE = ["0.0.0.0", "::"]
 const LOOPBACK = ["127.0.0.1", "localhost", "::1"]
 
@@ -73,6 +75,8 @@ export function relaySettings(flags: RelayFlags, env: NodeJS.ProcessEnv = proces
   // Neither of these two is quoted back: each may hold a secret.
   if (settings.databaseUrl && !/^postgres(ql)?:\/\//.test(settings.databaseUrl))
     mistakes.push("DATABASE_URL must start with postgres://.")
+  if (PASSWORD_CUT_SHORT.test(settings.databaseUrl ?? ""))
+    mistakes.push("DATABASE_URL has a / or ? in its password. Write it as %2F or %3F, or set PGPASSWORD instead.")
   if ((settings.metricsToken?.length ?? MIN_TOKEN_CHARS) < MIN_TOKEN_CHARS)
     mistakes.push(`CROSSTALK_METRICS_TOKEN must have at least ${MIN_TOKEN_CHARS} characters.`)
   if (!isIP(settings.host) && !/^[\w.-]+$/.test(settings.host))

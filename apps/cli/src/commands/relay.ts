@@ -16,7 +16,7 @@ export async function relay(
   if (!settings.databaseUrl) terminal.aside(`Opening the database in ${settings.dataDir}`)
   const database = await openDatabase(settings, MIGRATIONS)
   try {
-    if (flags.restore) {
+    if (flags.restore !== undefined) {
       terminal.aside(`Restoring ${flags.restore}…`)
       const takenAt = await restoreBackup(database.orm, flags.restore)
       terminal.aside(`Restored the relay as it was at ${takenAt.toISOString()}. ${AFTER_A_RESTORE}`)
@@ -27,7 +27,8 @@ export async function relay(
     })
     const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")])
     const lines = [`The crosstalk relay is running at ${publicUrl}`]
-    if (isLoopback(publicUrl)) {
+    // An operator who chose the address, as in a container, needs no advice about --host.
+    if (isLoopback(publicUrl) && settings.publicUrls.length === 0) {
       lines.push("Only this machine can reach that address. For a LAN or VPN, start it with --host 0.0.0.0.")
     }
     if (adminLink) {

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto"
-import { type FileHandle, mkdtemp, open, rm } from "node:fs/promises"
+import { type FileHandle, open, unlink } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import { KIB, type Result } from "@crosstalk/protocol"
+import { KIB, type Result, randomId } from "@crosstalk/protocol"
 import { sql } from "drizzle-orm"
 import { type Orm, rowsOf } from "../database/database.ts"
 import { schemaVersion } from "../database/migrations.ts"
@@ -16,17 +16,14 @@ const CHUNK_BYTES = 512 * KIB
  * pace would hold the embedded database's only connection for as long as the admin's link liked.
  */
 export class Backup {
-  readonly #file: Promise<{ folder: string; handle: FileHandle }>
+  readonly #file: Promise<FileHandle>
   readonly #finished: Promise<void>
   #written = 0
   #outcome: { failure?: unknown } | undefined
   #closed = false
 
   constructor(orm: Orm, now: Date) {
-    this.#file = mkdtemp(join(tmpdir(), "crosstalk-backup-")).then(async (folder) => ({
-      folder,
-      handle: await open(join(folder, "backup"), "a+", 0o600),
-    }))
+    this.#file = openSpool()
     this.#finished = this.#dump(orm, now).then(
       () => {
         this.#outcome = {}
@@ -42,7 +39,7 @@ export class Backup {
     const [outcome, written] = [this.#outcome, this.#written]
     if (outcome?.failure) throw outcome.failure
     const buffer = Buffer.alloc(Math.max(0, Math.min(CHUNK_BYTES, written - offset)))
-    const { bytesRead } = await (await this.#file).handle.read(buffer, 0, buffer.length, offset)
+    const { bytesRead } = await (await this.#file).read(buffer, 0, buffer.length, offset)
     return {
       data: buffer.toString("base64", 0, bytesRead),
       done: outcome !== undefined && offset + bytesRead >= written,
@@ -52,13 +49,11 @@ export class Backup {
   async close(): Promise<void> {
     this.#closed = true
     await this.#finished
-    const { folder, handle } = await this.#file
-    await handle.close()
-    await rm(folder, { recursive: true, force: true })
+    await (await this.#file).close()
   }
 
   async #dump(orm: Orm, now: Date): Promise<void> {
-    const { handle } = await this.#file
+    const handle = await this.#file
     const hash = createHash("sha256")
     const append = async (text: string): Promise<void> => {
       await handle.appendFile(text)
@@ -88,4 +83,12 @@ export class Backup {
     )
     await append(`${JSON.stringify({ sha256: hash.digest("hex") })}\n`)
   }
+}
+
+/** The file has no name, so a relay that is killed leaves no copy of its database behind. */
+async function openSpool(): Promise<FileHandle> {
+  const path = join(tmpdir(), `crosstalk-backup-${randomId()}`)
+  const handle = await open(path, "ax+", 0o600)
+  await unlink(path)
+  return handle
 }

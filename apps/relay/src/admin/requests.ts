@@ -20,6 +20,15 @@ export function adminHandlers(
     switchboard.tell(audience, "contacts_changed")
   }
 
+  /** Frees the spool, and lets the connection's next backup be a new snapshot. */
+  const endBackup = (connection: Connection): void => {
+    backups
+      .get(connection)
+      ?.close()
+      .catch((error: Error) => log.error(error.message))
+    backups.delete(connection)
+  }
+
   return {
     async "admin.people"(_, { person }) {
       await requireAdmin(orm, person)
@@ -50,12 +59,13 @@ export function adminHandlers(
     async "admin.backup"({ offset }, { person }, connection) {
       if (!backups.has(connection)) await requireAdmin(orm, person)
       if (!backups.has(connection) && connection.open) {
-        const backup = new Backup(orm, now())
-        backups.set(connection, backup)
-        connection.socket.on("close", () => backup.close().catch((error: Error) => log.error(error.message)))
+        backups.set(connection, new Backup(orm, now()))
+        connection.socket.once("close", () => endBackup(connection))
         log.info({ admin: person }, "backup started")
       }
-      return backups.get(connection)?.read(offset) ?? { data: "", done: false }
+      const chunk = (await backups.get(connection)?.read(offset)) ?? { data: "", done: false }
+      if (chunk.done) endBackup(connection)
+      return chunk
     },
   }
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto"
 import { open } from "node:fs/promises"
 import { badInput, MIB, parseJson, randomId } from "@crosstalk/protocol"
-import { sql } from "drizzle-orm"
+import { eq, lte, or, sql } from "drizzle-orm"
 import * as z from "zod"
 import type { Orm } from "../database/database.ts"
 import { schemaVersion } from "../database/migrations.ts"
@@ -21,6 +21,7 @@ export async function restoreBackup(orm: Orm, path: string, now = new Date()): P
     throw refuse(`cannot be opened (${error.code})`)
   })
   try {
+    if ((await file.stat()).isDirectory()) throw refuse("is a folder, not a backup")
     return await underIdentityLock(orm, async (tx) => {
       if ((await tx.select({ id: people.id }).from(people).limit(1)).length > 0) {
         throw badInput(
@@ -30,6 +31,11 @@ export async function restoreBackup(orm: Orm, path: string, now = new Date()): P
       await tx.delete(relay)
       await tx.delete(links)
       const at = await load(tx, file.readLines({ autoClose: false }), refuse)
+      // A link that had already ended cannot have been used since, whatever a recovered log says.
+      await tx
+        .update(links)
+        .set({ usesLeft: 0 })
+        .where(or(eq(links.revoked, true), lte(links.expiresAt, at)))
       // Clients that see a new epoch resend what was lost. A link used since the backup would otherwise work again.
       await tx.update(relay).set({ epoch: randomId(), restoredAt: now })
       await tx.update(links).set({ revoked: true })

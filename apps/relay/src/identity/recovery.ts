@@ -6,7 +6,9 @@ import {
   extendRoom,
   hasDevice,
   type Params,
+  type PersonId,
   type PersonLog,
+  type PublicKey,
   personRules,
   Refused,
   readEntry,
@@ -15,7 +17,7 @@ import {
 } from "@crosstalk/protocol"
 import { eq, isNotNull } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
-import { people, relay } from "../database/schema.ts"
+import { links, people, relay } from "../database/schema.ts"
 import { audienceOf } from "./contacts.ts"
 import { type Appended, entriesOf, storeEntries, storePerson, underIdentityLock, updatePairing } from "./logs.ts"
 import { storeRoster } from "./rooms.ts"
@@ -32,12 +34,14 @@ export function recoverLog(orm: Orm, { id, room, from, entries }: Params<"log.re
     const lost = entries.slice(trusted.length - from)
     if (lost.length === 0) return { audience: [] }
     demand(entryHash(trusted[0] ?? lost[0] ?? "") === id)
-    return room ? recoverRoom(tx, trusted, lost) : recoverPerson(tx, trusted, lost, now)
+    return room ? recoverRoom(tx, trusted, lost, now) : recoverPerson(tx, trusted, lost, now)
   })
 }
 
 async function recoverPerson(tx: Orm, trusted: string[], lost: string[], now: Date): Promise<Appended> {
   const log = await extendLog(personRules, trusted, lost)
+  for (const { change } of lost.map((entry) => readEntry(personRules, entry)))
+    if (change.op === "pair" && change.proof) await countLinkUse(tx, change.via, log.id, now)
   const { handle, mailKey, pairings, endedPairings, devices } = log.state
   const others = await Promise.all(
     [...new Set([...pairings.keys(), ...endedPairings.keys()])].map((id) => personOf(tx, id)),
@@ -71,16 +75,32 @@ async function recoverPerson(tx: Orm, trusted: string[], lost: string[], now: Da
 }
 
 /** One entry at a time, so that those who came and went in between are on record too. */
-async function recoverRoom(tx: Orm, trusted: string[], lost: string[]): Promise<Appended> {
+async function recoverRoom(tx: Orm, trusted: string[], lost: string[], now: Date): Promise<Appended> {
   const audience = new Set<string>()
   for (const [index, entry] of lost.entries()) {
-    const signer = await personOf(tx, readEntry(roomRules, entry).change.by)
+    const { by, action } = readEntry(roomRules, entry).change
+    const signer = await personOf(tx, by)
     const log = await extendRoom([...trusted, ...lost.slice(0, index)], [entry], () => signer)
+    if (action.op === "accept" && action.link) await countLinkUse(tx, action.link.key, by, now)
     for (const invitee of log.state.invited.keys()) demand(await personOf(tx, invitee))
     await storeEntries(tx, log, trusted.length + index)
     for (const person of await storeRoster(tx, log)) audience.add(person)
   }
   return { audience: [...audience] }
+}
+
+/**
+ * Logs hold no times, so only the relay knows that a link expired. One that the restore ended may have been
+ * used before it. One that was made after the backup has no row, and its log alone limits it.
+ */
+async function countLinkUse(tx: Orm, key: PublicKey, person: PersonId, now: Date): Promise<void> {
+  const [link] = await tx.select().from(links).where(eq(links.key, key))
+  if (!link || link.usedBy.includes(person)) return
+  demand(link.usesLeft > 0 && (link.revoked || link.expiresAt > now))
+  await tx
+    .update(links)
+    .set({ usesLeft: link.usesLeft - 1, usedBy: [...link.usedBy, person] })
+    .where(eq(links.key, key))
 }
 
 async function personOf(tx: Orm, id: string): Promise<PersonLog | undefined> {

@@ -1,5 +1,5 @@
-import { open, rename, rm } from "node:fs/promises"
-import { dirname, resolve } from "node:path"
+import { open, rename, rm, stat } from "node:fs/promises"
+import { dirname, join, resolve } from "node:path"
 import { setTimeout as pause } from "node:timers/promises"
 import {
   badInput,
@@ -63,6 +63,8 @@ export async function backUp(
 ): Promise<number> {
   await uplink.connect()
   const path = resolve(typedPath)
+  if ((await stat(path).catch(() => undefined))?.isDirectory())
+    throw badInput(`${path} is a folder. Name the file to write, such as ${join(path, "relay.backup")}.`)
   const draft = `${path}.${randomId()}.partial`
   const file = await open(draft, "ax", PRIVATE_FILE).catch((error: NodeJS.ErrnoException) => {
     throw badInput(`Cannot write in ${dirname(path)} (${error.code}).`)
