@@ -83,6 +83,8 @@ onEachDatabase((newRelay) => {
     onTestFinished(() => void vi.unstubAllEnvs())
     expect(await paul.client.uplink.request("admin.backup", { offset: 0 })).toMatchObject({ done: false })
     expect(readdirSync(spool)).toEqual([])
+    // To its end, so that its transaction does not outlive the test.
+    await backUp(paul.client, join(spool, "relay.backup"), noProgress)
   })
 
   test("a restore takes back the use of a link that was open, and not of one that had expired", async () => {

@@ -3,12 +3,11 @@ import { copyFileSync, existsSync, readFileSync } from "node:fs"
 import { basename, delimiter, join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { promisify } from "node:util"
-import { afterAll, expect, inject, onTestFinished, test, vi } from "vitest"
+import { afterAll, expect, onTestFinished, test, vi } from "vitest"
 import { CHECKOUT, Machine, pairedMachines, stopAll } from "./support/machine.ts"
+import { installerEnv } from "./support/npm.ts"
 import { git, scratchFolder } from "./support/scratch.ts"
 
-const OF_THE_OUTER_RUN = /^(p?npm_|INIT_CWD$|NODE_(PATH|ENV)$)/i
-const FOR_THE_REGISTRY = /^npm_config_(.*registry|.*proxy|userconfig|globalconfig|cafile|\/\/.*)$/i
 const FOR_NPM = /^(p?npm_.*|(https?|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i
 
 vi.setConfig({ testTimeout: 240_000 })
@@ -25,12 +24,7 @@ function freshClone(): string {
 }
 
 function npmEnv(): NodeJS.ProcessEnv {
-  const outer = Object.entries(inject("npmEnv"))
-  const env = Object.fromEntries(outer.filter(([name]) => !OF_THE_OUTER_RUN.test(name) || FOR_THE_REGISTRY.test(name)))
-  env.PATH = env.PATH?.split(delimiter)
-    .filter((folder) => !folder.includes("node_modules"))
-    .join(delimiter)
-  return { ...env, npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_fund: "false" }
+  return { ...installerEnv(), npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_fund: "false" }
 }
 
 async function npm(cwd: string, ...args: string[]): Promise<string> {
