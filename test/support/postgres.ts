@@ -1,6 +1,6 @@
-import { execFileSync, spawn } from "node:child_process"
+import { type ChildProcess, execFileSync, spawn } from "node:child_process"
 import { once } from "node:events"
-import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs"
+import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
 import { findProgram } from "@crosstalk/client/platform"
@@ -9,10 +9,15 @@ import { freePort } from "./ports.ts"
 import { until } from "./until.ts"
 
 const DEBIAN_VERSIONS = "/usr/lib/postgresql"
-const NOBODY = 65_534
+export const NOBODY = 65_534
+const START_PATIENCE_MS = 90_000
 
 export interface Postgres {
   url: string
+  /** SIGKILL, for the server and each of its processes. */
+  kill(): Promise<void>
+  /** Starts it again after `kill`, and resolves once it has recovered. */
+  start(): Promise<void>
   stop(): Promise<void>
 }
 
@@ -24,8 +29,8 @@ export function postgresBinaries(): string | undefined {
 }
 
 /** A server of its own on loopback, with fsync on. */
-export async function startPostgres(binaries: string): Promise<Postgres> {
-  const folder = mkdtempSync(join(tmpdir(), "crosstalk-pg-"))
+export async function startPostgres(binaries: string, parent = tmpdir()): Promise<Postgres> {
+  const folder = mkdtempSync(join(parent, "crosstalk-pg-"))
   // PostgreSQL refuses to run as root.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined
   if (user) chownSync(folder, user.uid, user.gid)
@@ -38,18 +43,42 @@ export async function startPostgres(binaries: string): Promise<Postgres> {
   )
   const port = await freePort()
   const args = ["-D", data, "-p", String(port), "-h", "127.0.0.1", "-k", ""]
-  const server = spawn(join(binaries, "postgres"), args, { ...options, stdio: "ignore" })
   const url = `postgres://crosstalk@127.0.0.1:${port}`
-  if (!(await until(() => run(url, "select 1").then(Boolean, () => false))))
-    throw new Error("PostgreSQL did not start.")
+  let server: ChildProcess | undefined
+  const live = (): ChildProcess | undefined => (server?.exitCode === null && !server.signalCode ? server : undefined)
+  const start = async (): Promise<void> => {
+    const answers = (): Promise<boolean> => {
+      // It exits at once while a process of the killed server still holds the shared memory.
+      if (!live()) server = spawn(join(binaries, "postgres"), args, { ...options, stdio: "ignore" })
+      return run(url, "select 1").then(Boolean, () => false)
+    }
+    if (!(await until(answers, START_PATIENCE_MS))) throw new Error("PostgreSQL did not start.")
+  }
+  await start()
   return {
     url,
+    start,
+    async kill() {
+      const parent = live()
+      if (!parent) return
+      // Stopped, it starts no more processes and reaps none, so the ids stay its own.
+      parent.kill("SIGSTOP")
+      for (const pid of childrenOf(parent)) process.kill(pid, "SIGKILL")
+      parent.kill("SIGKILL")
+      await once(parent, "exit")
+    },
     async stop() {
-      server.kill("SIGQUIT")
-      await once(server, "exit")
+      const parent = live()
+      if (parent?.kill("SIGQUIT")) await once(parent, "exit")
       rmSync(folder, { recursive: true, force: true })
     },
   }
+}
+
+/** Where the system does not list them, they exit by themselves on finding their parent gone. */
+function childrenOf({ pid }: ChildProcess): number[] {
+  const list = `/proc/${pid}/task/${pid}/children`
+  return existsSync(list) ? (readFileSync(list, "utf8").match(/\d+/g) ?? []).map(Number) : []
 }
 
 export async function createDatabase(serverUrl: string, contents?: string): Promise<string> {

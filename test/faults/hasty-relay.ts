@@ -1,0 +1,22 @@
+/** The real relay, on a database that says "stored" first and commits later. The checker must catch it. */
+import { join } from "node:path"
+import { type Database, openDatabase, relaySettings, startRelay } from "@crosstalk/relay"
+import { CHECKOUT } from "../support/machine.ts"
+
+const COMMIT_AFTER_MS = 10_000
+
+const settings = relaySettings({})
+const database = await openDatabase(settings, join(CHECKOUT, "migrations"))
+let position = 0
+
+const prepare: Database["prepare"] = (sql) => {
+  const statement = database.prepare(sql)
+  if (!sql.includes("insert into messages")) return statement
+  return async (envelopes, ...rest) => {
+    setTimeout(() => statement(envelopes, ...rest), COMMIT_AFTER_MS)
+    return (envelopes as unknown[]).map(() => ({ verdict: "stored", position: ++position, strangers: null, rules: null }))
+  }
+}
+
+const { publicUrl, adminLink } = await startRelay({ ...database, prepare }, settings, { log: process.stderr })
+console.log(`running at ${publicUrl} join "${adminLink}"`)

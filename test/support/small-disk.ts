@@ -1,0 +1,48 @@
+import { spawn, spawnSync } from "node:child_process"
+import { once } from "node:events"
+import { closeSync, openSync, rmSync, statfsSync, writeSync } from "node:fs"
+import { join } from "node:path"
+import { MIB } from "@crosstalk/protocol"
+import { NOBODY } from "./postgres.ts"
+import { scratchFolder } from "./scratch.ts"
+
+const SIZE_MIB = 256
+const asRoot = process.getuid?.() === 0
+/** PostgreSQL runs as nobody then, and can look only into a process of its own user. */
+const HOLD = asRoot ? `setpriv --reuid=${NOBODY} --regid=${NOBODY} --clear-groups cat` : "cat"
+const MOUNT = `mount -t tmpfs -o size=${SIZE_MIB}m,mode=1777 tmpfs "$0" && cd "$0" && exec ${HOLD}`
+
+const holderArgs = (): string[] => [asRoot ? "-m" : "-rm", "sh", "-c", MOUNT, scratchFolder("disk")]
+
+export function canMountDisks(): boolean {
+  return spawnSync("unshare", holderArgs()).status === 0
+}
+
+export interface SmallDisk {
+  folder: string
+  fill(leaveBytes?: number): void
+  free(): void
+  remove(): void
+}
+
+/** A tmpfs in a private mount namespace, reached through the working folder of the process that holds it. */
+export async function smallDisk(): Promise<SmallDisk> {
+  const holder = spawn("unshare", holderArgs())
+  holder.stdin.write("mounted\n")
+  await once(holder.stdout, "data")
+  const folder = `/proc/${holder.pid}/cwd`
+  const ballast = join(folder, "ballast")
+  const spare = (): number => statfsSync(folder).bavail * statfsSync(folder).bsize
+  return {
+    folder,
+    fill(leaveBytes = 0) {
+      const file = openSync(ballast, "a")
+      const block = Buffer.alloc(MIB)
+      for (let over = spare() - leaveBytes; over > 0; over = spare() - leaveBytes)
+        writeSync(file, block, 0, Math.min(over, MIB))
+      closeSync(file)
+    },
+    free: () => rmSync(ballast),
+    remove: () => void holder.stdin.end(),
+  }
+}
