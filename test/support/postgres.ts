@@ -34,7 +34,7 @@ export async function startPostgres(binaries: string, parent = tmpdir()): Promis
   // PostgreSQL refuses to run as root.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined
   if (user) chownSync(folder, user.uid, user.gid)
-  const options = { ...user, cwd: folder, env: { LC_ALL: "C" } }
+  const options = { ...user, cwd: tmpdir(), env: { LC_ALL: "C" } }
   const data = join(folder, "data")
   execFileSync(
     join(binaries, "initdb"),

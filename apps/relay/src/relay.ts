@@ -65,7 +65,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   const replicas = new Replicas(database.channel, reportFailure)
   const switchboard = new Switchboard({ ...settings, loginWithinMs }, replicas, reportFailure)
   const dispatcher = new Dispatcher(orm, replicas, now)
-  const storage = new StoredBytes(orm, settings.storedBytesPerPerson, reportFailure)
+  const storage = new StoredBytes(database, settings.storedBytesPerPerson, reportFailure)
   const postOffice = new PostOffice(
     database,
     dispatcher,

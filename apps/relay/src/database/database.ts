@@ -22,6 +22,8 @@ export interface Database {
   exclusive: boolean
   /** For the hot path: parsed and planned once. Parameters are written `$1::text::json`. */
   prepare(sql: string): Statement
+  /** Says why there is no room for new mail, if so. Absent where the disk is another server's. */
+  shortage?(): string | undefined
   close(): Promise<void>
 }
 

@@ -1,26 +1,30 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { badInput } from "@crosstalk/protocol"
-import { messages, PGlite, protocol } from "@electric-sql/pglite"
+import { messages, type PGlite, protocol } from "@electric-sql/pglite"
 import { drizzle } from "drizzle-orm/pglite"
 import { migrate } from "drizzle-orm/pglite/migrator"
 import { tryLock } from "fs-native-extensions"
-import { type Database, PLANNER_SETTINGS, type Statement } from "./database.ts"
-import { DURABLE_START_PARAMS, DurableFs, syncPath, syncTree } from "./durable-fs.ts"
+import type { Database, Statement } from "./database.ts"
+import { RESERVE_BYTES, shortage } from "./disk-reserve.ts"
+import { syncPath, syncTree } from "./durable-fs.ts"
+import { Engine, startPGlite } from "./engine.ts"
 
 export async function openEmbedded(dataDir: string, migrationsFolder: string): Promise<Database> {
   const lock = lockFolder(dataDir)
   try {
     const folder = join(dataDir, "database")
     if (!existsSync(folder)) await createCluster(folder)
-    const client = await start(folder)
-    const orm = drizzle(client, { casing: "snake_case" })
+    const engine = new Engine(folder)
+    await engine.client()
+    const orm = drizzle({ client: following(engine), casing: "snake_case" })
     await migrate(orm, { migrationsFolder })
     return {
       orm,
       exclusive: true,
-      prepare: preparer(client),
-      close: () => client.close().finally(() => closeSync(lock)),
+      prepare: preparer(engine),
+      shortage: () => shortage(dataDir, RESERVE_BYTES),
+      close: () => engine.close().finally(() => closeSync(lock)),
     }
   } catch (error) {
     closeSync(lock)
@@ -41,31 +45,37 @@ function lockFolder(dataDir: string): number {
 async function createCluster(folder: string): Promise<void> {
   const draft = `${folder}.new`
   rmSync(draft, { recursive: true, force: true })
-  await (await start(draft)).close()
+  await (await startPGlite(draft)).close()
   syncTree(draft)
   renameSync(draft, folder)
   syncPath(dirname(folder))
 }
 
-function start(folder: string): Promise<PGlite> {
-  const planner = Object.entries(PLANNER_SETTINGS).flatMap(([name, value]) => ["-c", `${name}=${value}`])
-  return PGlite.create({ fs: new DurableFs(folder), startParams: [...DURABLE_START_PARAMS, ...planner] })
+/** The two calls that drizzle makes, each given to whichever PGlite is running then. */
+function following(engine: Engine): PGlite {
+  const calls: Pick<PGlite, "query" | "transaction"> = {
+    query: async (text, params, options) => (await engine.client()).query(text, params, options),
+    transaction: async (work) => (await engine.client()).transaction(work),
+  }
+  return calls as PGlite
 }
 
 /** PGlite's `query` parses and plans on every call, so this speaks the wire protocol to it. */
-function preparer(client: PGlite): (sql: string) => Statement {
+function preparer(engine: Engine): (sql: string) => Statement {
   const { serialize } = protocol
-  const exchange = (...frames: Uint8Array[]) =>
-    client._runExclusiveTransaction(() => client.execProtocol(Buffer.concat([...frames, serialize.sync()])))
   let prepared = 0
   return (text) => {
     const name = `statement_${prepared++}`
-    let parsed: Promise<unknown> | undefined
+    const parsedBy = new WeakSet<PGlite>()
     return async (...params) => {
-      parsed ??= exchange(serialize.parse({ name, text }))
-      await parsed
+      const client = await engine.client()
+      const exchange = (...frames: Uint8Array[]) => client.execProtocol(Buffer.concat([...frames, serialize.sync()]))
       const values = params.map((param) => JSON.stringify(param))
-      const reply = await exchange(serialize.bind({ statement: name, values }), serialize.execute())
+      const reply = await client._runExclusiveTransaction(async () => {
+        if (!parsedBy.has(client)) await exchange(serialize.parse({ name, text }))
+        parsedBy.add(client)
+        return exchange(serialize.bind({ statement: name, values }), serialize.execute())
+      })
       const row = reply.messages.find((message) => message instanceof messages.DataRowMessage)
       return JSON.parse(row?.fields[0] ?? "null")
     }

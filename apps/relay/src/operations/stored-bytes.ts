@@ -1,6 +1,6 @@
 import { MIB, type PersonId, Refused, SECOND_MS } from "@crosstalk/protocol"
 import { eq, sql } from "drizzle-orm"
-import type { Orm } from "../database/database.ts"
+import type { Database, Orm } from "../database/database.ts"
 import { messages, sliceChunks } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
 
@@ -10,18 +10,26 @@ const RECOUNT_WHEN_FULL_MS = 10 * SECOND_MS
 /** What each person has sent and the relay still keeps. The running figure errs high, so it is checked before a refusal. */
 export class StoredBytes {
   readonly #orm: Orm
+  readonly #database: Database
   readonly #limit: number
   readonly #reportFailure: ReportFailure
   readonly #usage = new Map<PersonId, { bytes: number; countedAt: number; checkedAt: number; check?: Promise<void> }>()
+  #diskIsShort = false
 
-  constructor(orm: Orm, limit: number, reportFailure: ReportFailure) {
-    this.#orm = orm
+  constructor(database: Database, limit: number, reportFailure: ReportFailure) {
+    this.#orm = database.orm
+    this.#database = database
     this.#limit = limit
     this.#reportFailure = reportFailure
   }
 
   /** Gives the refusal if there is no room. */
   async reserve(person: PersonId, bytes: number): Promise<Refused | undefined> {
+    const shortage = this.#database.shortage?.()
+    if (shortage && !this.#diskIsShort) this.#reportFailure(`${shortage} New mail is refused until there is room.`)
+    this.#diskIsShort = shortage !== undefined
+    // Not `storage_full`, which is final: this one leaves the message in its sender's outbox.
+    if (shortage) return new Refused({ code: "relay_unavailable" })
     if (this.#limit === 0) return undefined
     const usage = this.#usage.get(person) ?? {
       bytes: 0,

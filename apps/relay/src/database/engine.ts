@@ -1,0 +1,78 @@
+import { PGlite } from "@electric-sql/pglite"
+import { PLANNER_SETTINGS } from "./database.ts"
+import { RECOVERY_BYTES, shortage } from "./disk-reserve.ts"
+import { DURABLE_START_PARAMS, DurableFs } from "./durable-fs.ts"
+
+/** The exit status by which PGlite's PostgreSQL reports an ordinary SQL error. */
+const SQL_ERROR = 100
+
+/** The calls that PGlite makes into PostgreSQL for each message. */
+interface MainLoop {
+  _PostgresMainLoopOnce(): void
+  _PostgresSendReadyForQueryIfNecessary(): void
+  _pgl_pq_flush(): void
+  stackSave(): number
+  stackRestore(pointer: number): void
+}
+
+export function startPGlite(folder: string): Promise<PGlite> {
+  const planner = Object.entries(PLANNER_SETTINGS).flatMap(([name, value]) => ["-c", `${name}=${value}`])
+  return PGlite.create({ fs: new DurableFs(folder), startParams: [...DURABLE_START_PARAMS, ...planner] })
+}
+
+/** Keeps a PGlite running. One that has aborted is dropped, and the next query starts another, which replays the log. */
+export class Engine {
+  readonly #folder: string
+  #running: Promise<PGlite> | undefined
+  #state: "new" | "aborted" | "closed" = "new"
+
+  constructor(folder: string) {
+    this.#folder = folder
+  }
+
+  client(): Promise<PGlite> {
+    this.#running ??= this.#start().catch((error) => {
+      this.#running = undefined
+      throw error
+    })
+    return this.#running
+  }
+
+  async close(): Promise<void> {
+    this.#state = "closed"
+    await (await this.#running?.catch(() => undefined))?.close()
+  }
+
+  async #start(): Promise<PGlite> {
+    if (this.#state === "closed") throw new Error("The embedded database is closed.")
+    const short = this.#state === "aborted" && shortage(this.#folder, RECOVERY_BYTES)
+    if (short) throw new Error(`The embedded database has stopped, and starts again when there is room. ${short}`)
+    const client = await startPGlite(this.#folder)
+    failOnAbort(client, () => {
+      this.#running = undefined
+      if (this.#state !== "closed") this.#state = "aborted"
+      client.fs?.closeFs().catch(() => {})
+    })
+    return client
+  }
+}
+
+/** PGlite swallows an abort and calls the dead PostgreSQL again, which then spins for ever. This makes each such call throw. */
+function failOnAbort(client: PGlite, onAbort: () => void): void {
+  const loop = client.Module as unknown as MainLoop
+  const step = loop._PostgresMainLoopOnce
+  const stopped = (): never => {
+    throw new Error("The embedded database aborted, as it does when its disk is full or failing.")
+  }
+  loop._PostgresMainLoopOnce = () => {
+    try {
+      step()
+    } catch (error) {
+      if ((error as { status?: number }).status === SQL_ERROR) throw error
+      loop._PostgresMainLoopOnce = loop._PostgresSendReadyForQueryIfNecessary = loop._pgl_pq_flush = stopped
+      loop.stackSave = loop.stackRestore = stopped
+      onAbort()
+      throw error
+    }
+  }
+}
