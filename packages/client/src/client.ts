@@ -86,7 +86,7 @@ export class Client extends EventEmitter<{ news: [string] }> {
 
   /** The relay's time, by which everything expires. */
   now(): Date {
-    return new Date(Date.now() + (this.contacts.pulled?.clockAheadMs ?? 0))
+    return this.contacts.relayTime()
   }
 
   /** Where we are working, as far as others may know. */

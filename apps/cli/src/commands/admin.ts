@@ -18,12 +18,12 @@ export function people(terminal: Terminal): Promise<void> {
     }))
     const rows = [
       ["HANDLE", "ROLE", "INVITED BY", "LAST SEEN", "CLIENT"],
-      ...everyone.map(({ handle, admin, removed, inviter, lastSeen, client }) => [
+      ...everyone.map(({ handle, admin, removed, inviter, lastSeen, client: version }) => [
         handle,
         removed ? "removed" : admin ? "admin" : "member",
         inviter ?? "-",
-        ago(lastSeen),
-        client ?? "-",
+        ago(lastSeen, client.now()),
+        version ?? "-",
       ]),
     ]
     const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0))

@@ -20,7 +20,10 @@ export function peers(terminal: Terminal, { own = false }: { own?: boolean }): P
   return withClient(terminal, async (client) => {
     const list = await listPeers(client)
     const me = await peerOf(client, client.contacts.me)
-    await terminal.result(own ? [{ ...me, handle: "me" }, ...list] : list, showPeers(list, me.sessions, terminal.fence))
+    await terminal.result(
+      own ? [{ ...me, handle: "me" }, ...list] : list,
+      showPeers(list, me.sessions, terminal.fence, client.now()),
+    )
   })
 }
 

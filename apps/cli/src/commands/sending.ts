@@ -54,7 +54,10 @@ export function askQuestion(
     const waiting = { timeoutSeconds: flags.timeout, over: new AbortController().signal, onProgress }
     const asked = await ask(client, { to, ...(await draftOf(terminal, text, flags)) }, waiting)
     if (!("answer" in asked))
-      return terminal.result({ ...asked.sent, answer: null, why: asked.why, peer: asked.peer }, showUnanswered(asked))
+      return terminal.result(
+        { ...asked.sent, answer: null, why: asked.why, peer: asked.peer },
+        showUnanswered(asked, client.now()),
+      )
     const { fence } = terminal
     await terminal.result(
       { ...asked.sent, answer: letterJson(asked.answer) },

@@ -89,7 +89,7 @@ export function toolHandlers(turn: Turn, conversation: Conversation, foregroundM
         onProgress: (waited: number, total: number) => progress(waited, total, "Waiting for the answer"),
       }
       const asked = await ask(client, { ...draft, fromAgent: from_agent, slices: await requested(slices) }, waiting)
-      if (!("answer" in asked)) return { text: showUnanswered(asked) }
+      if (!("answer" in asked)) return { text: showUnanswered(asked, client.now()) }
       // The host hands a late result to the model inside a system reminder, where a peer's words must not be.
       if (performance.now() - started > foregroundMs)
         return { text: `id=${asked.sent.id} has its answer. Call crosstalk_read.` }
@@ -141,7 +141,7 @@ export function toolHandlers(turn: Turn, conversation: Conversation, foregroundM
       const own = (await peerOf(client, client.contacts.me)).sessions.filter(
         ({ name }) => name !== client.session?.name,
       )
-      return { text: asManyAsFit(peers, (some) => showPeers(some, own, freshFence()), "crosstalk peers") }
+      return { text: asManyAsFit(peers, (some) => showPeers(some, own, freshFence(), client.now()), "crosstalk peers") }
     },
   }
 }

@@ -155,6 +155,11 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
     for (const step of this.afterSync) await step()
   })
 
+  /** What the relay's clock shows when ours shows `local`. */
+  relayTime(local = Date.now()): Date {
+    return new Date(local + (this.pulled?.clockAheadMs ?? 0))
+  }
+
   /** `decide` is asked again if another process of ours extends the log first. */
   append(
     decide: () => PersonChange | undefined | Promise<PersonChange>,

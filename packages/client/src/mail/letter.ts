@@ -43,6 +43,8 @@ export interface Letter {
   /** As it lands, which may be lower than the sender asked. */
   intent: Intent
   storedAt: Date
+  /** By the relay's clock, like `storedAt`. */
+  openedAt: Date
   message: Message
   /** The state of an ask or a handoff, as the relay has it. */
   item?: Item
@@ -109,6 +111,7 @@ export async function open(contacts: Contacts, mail: Mail, reader: string | unde
     standing: hasDevice(sender.state, signer) ? contacts.standingOf(sender.id, room?.id) : "removed_device",
     intent: mail.intent,
     storedAt: new Date(mail.storedAt),
+    openedAt: contacts.relayTime(),
     message,
   }
 }

@@ -21,6 +21,7 @@ export interface SentMessage {
 export interface Receipts {
   /** Newest first. */
   messages: SentMessage[]
+  now: Date
   /** Set if the relay could not be asked, so that only the outbox is listed. */
   offline?: Refused
 }
@@ -55,7 +56,7 @@ export async function receipts({ uplink, outbox, contacts }: Client, typedId?: s
       ({ envelope, queuedAt, refusal }): SentMessage => ({
         id: envelope.id,
         kind: envelope.kind,
-        at: new Date(queuedAt),
+        at: contacts.relayTime(queuedAt),
         recipients: envelope.to.map(({ person }) => ({
           handle: contacts.handleOf(person),
           status: refusal ? "refused" : "queued",
@@ -65,5 +66,5 @@ export async function receipts({ uplink, outbox, contacts }: Client, typedId?: s
     )
   const messages = [...unsent.reverse(), ...stored].sort((a, b) => b.at.getTime() - a.at.getTime())
   if (messages.length === 0 && (offline || id)) throw offline ?? new Refused({ code: "unknown_message" })
-  return { messages, offline }
+  return { messages, offline, now: contacts.relayTime() }
 }

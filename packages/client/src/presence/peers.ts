@@ -44,7 +44,7 @@ export async function peerOf(client: Client, log: PersonLog): Promise<Peer> {
 }
 
 async function describe(
-  { presenceKeys, sessionNames }: Client,
+  { presenceKeys, sessionNames, contacts }: Client,
   { id, state }: PersonLog,
   presence: SealedPresence | undefined,
 ): Promise<Peer> {
@@ -60,7 +60,7 @@ async function describe(
     name: state.name,
     online: presence?.sessions.some(({ live }) => live) ?? false,
     lastSeen: presence ? new Date(presence.lastSeen) : null,
-    localTime: timeIn(sessions[0]?.card.timeZone ?? (await presenceKeys.of(id))?.timeZone),
+    localTime: timeIn(sessions[0]?.card.timeZone ?? (await presenceKeys.of(id))?.timeZone, contacts.relayTime()),
     sessions: sessions
       .filter(({ live }) => live)
       .map(({ card, state }) => ({
@@ -83,10 +83,10 @@ async function describe(
   return peer
 }
 
-function timeIn(timeZone: string | undefined): string | null {
+function timeIn(timeZone: string | undefined, now: Date): string | null {
   if (!timeZone) return null
   try {
-    return new Date().toLocaleString("en-GB", { timeZone, weekday: "short", hour: "2-digit", minute: "2-digit" })
+    return now.toLocaleString("en-GB", { timeZone, weekday: "short", hour: "2-digit", minute: "2-digit" })
   } catch {
     return null
   }

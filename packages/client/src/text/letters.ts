@@ -54,6 +54,7 @@ export function headingOf({
   intent,
   standing,
   storedAt,
+  openedAt,
   item,
   message,
 }: Letter): string {
@@ -71,7 +72,7 @@ export function headingOf({
     supersedes: content.decision?.supersedes,
   }
   const pairs = Object.entries(facts).flatMap(([name, value]) => (value ? [`${name}=${value}`] : []))
-  return `${pairs.join(" ")} (${[ago(storedAt), partial && "sent to only some of the room", own && standing === "self" ? "written by you" : standing === "self" && movedBy.length > 0 ? RELAYED : STANDINGS[standing]].filter(Boolean).join("; ")})`
+  return `${pairs.join(" ")} (${[ago(storedAt, openedAt), partial && "sent to only some of the room", own && standing === "self" ? "written by you" : standing === "self" && movedBy.length > 0 ? RELAYED : STANDINGS[standing]].filter(Boolean).join("; ")})`
 }
 
 /** Everything that the sender chose: a line of labels, the text, then what is attached. */

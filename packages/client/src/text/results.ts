@@ -47,7 +47,7 @@ function whereItIs(sent: Sent): string {
   return `${head} ${whereabouts} It goes out when a session or a crosstalk command here next reaches the relay, so do not send it again. ${sent.cause}`
 }
 
-export function showReceipts({ messages, offline }: Receipts): string {
+export function showReceipts({ messages, offline, now }: Receipts): string {
   const lines = messages.map(({ id, kind, state, at, recipients }) => {
     const states = recipients.map(({ handle, status, reason, unattended, skimmed }) => {
       const notes = [
@@ -57,16 +57,16 @@ export function showReceipts({ messages, offline }: Receipts): string {
       ].filter(Boolean)
       return `${handle}: ${status}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`
     })
-    return `id=${id} ${state ? `${kind}, ${state}; ` : ""}${states.join(", ")} (sent ${ago(at)})`
+    return `id=${id} ${state ? `${kind}, ${state}; ` : ""}${states.join(", ")} (sent ${ago(at, now)})`
   })
   if (offline) lines.push(`Only this machine's outbox is listed. ${offline.message}`)
   return lines.join("\n") || "Nothing sent yet."
 }
 
-export function showPeers(peers: Peer[], own: PeerSession[], fence: Fence): string {
+export function showPeers(peers: Peer[], own: PeerSession[], fence: Fence, now: Date): string {
   const mine = own.length > 0 ? ["Your own sessions:", ...own.map((session) => `  ${sessionLine("me", session)}`)] : []
   const none = peers.length > 0 ? [] : ["No peers yet. `crosstalk invite` makes a link for a colleague."]
-  const lines = [...peers.flatMap(peerLines), ...mine]
+  const lines = [...peers.flatMap((peer) => peerLines(peer, now)), ...mine]
   return [...none, ...(lines.length > 0 ? [...fence.caution, fence.quote(lines.join("\n"))] : [])].join("\n")
 }
 
@@ -89,8 +89,8 @@ export function sessionLine(
     .join(" ")
 }
 
-function peerLines({ handle, name, online, lastSeen, localTime, sessions, recentSessions }: Peer): string[] {
-  const presence = online ? "online" : `offline${lastSeen ? `, last seen ${ago(lastSeen)}` : ""}`
+function peerLines({ handle, name, online, lastSeen, localTime, sessions, recentSessions }: Peer, now: Date): string[] {
+  const presence = online ? "online" : `offline${lastSeen ? `, last seen ${ago(lastSeen, now)}` : ""}`
   const closed = recentSessions.map((session) => `${handle}/${session}`).join(", ")
   return [
     `${handle} (${oneLine(name)}): ${presence}${localTime ? `; ${localTime} there` : ""}`,

@@ -1,6 +1,7 @@
 import { DAY_MS, HOUR_MS, KIB, MIB, MINUTE_MS } from "@crosstalk/protocol"
 
-export function ago(then: Date, now = new Date()): string {
+/** Times come from the relay, so `now` is by its clock too. */
+export function ago(then: Date, now: Date): string {
   const age = now.getTime() - then.getTime()
   if (age < MINUTE_MS) return "just now"
   if (age < HOUR_MS) return `${Math.floor(age / MINUTE_MS)} min ago`

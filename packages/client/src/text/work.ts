@@ -15,14 +15,14 @@ const REASONS: Record<Unanswered, string> = {
   returned: "they were removed from the relay",
 }
 
-export function showUnanswered({ sent, why, peer }: Exclude<Asked, { answer: unknown }>): string {
+export function showUnanswered({ sent, why, peer }: Exclude<Asked, { answer: unknown }>, now: Date): string {
   if (why === "withdrawn" || why === "returned") return `id=${sent.id} will get no answer: ${REASONS[why]}.`
   const head =
     sent.status === "queued" ? showSent(sent) : `No answer yet to id=${sent.id} from ${sent.to}: ${REASONS[why]}.`
   return [
     head,
     peer?.localTime && `Their local time is ${peer.localTime}.`,
-    peer?.lastSeen && `They were last seen ${ago(peer.lastSeen)}.`,
+    peer?.lastSeen && `They were last seen ${ago(peer.lastSeen, now)}.`,
     "The question stays open, and its answer will come as mail. Do not ask again.",
   ]
     .filter(Boolean)
