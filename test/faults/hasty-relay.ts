@@ -14,7 +14,12 @@ const prepare: Database["prepare"] = (sql) => {
   if (!sql.includes("insert into messages")) return statement
   return async (envelopes, ...rest) => {
     setTimeout(() => statement(envelopes, ...rest), COMMIT_AFTER_MS)
-    return (envelopes as unknown[]).map(() => ({ verdict: "stored", position: ++position, strangers: null, rules: null }))
+    return (envelopes as unknown[]).map(() => ({
+      verdict: "stored",
+      position: ++position,
+      strangers: null,
+      rules: null,
+    }))
   }
 }
 

@@ -45,19 +45,22 @@ async function expectRecovery(relay: TestRelay, paul: Person, marie: Person, wai
   expect(await marie.readTexts()).toEqual([...waiting, "after"])
 }
 
-test.skipIf(!binaries)("while PostgreSQL is down, mail is queued, and nobody is told that their key is bad", async () => {
-  const server = await ownPostgres()
-  const { relay, paul, marie } = await relayOn(server)
+test.skipIf(!binaries)(
+  "while PostgreSQL is down, mail is queued, and nobody is told that their key is bad",
+  async () => {
+    const server = await ownPostgres()
+    const { relay, paul, marie } = await relayOn(server)
 
-  await server.kill()
-  expect(await paul.send("marie", "on an open socket")).toMatchObject(QUEUED)
-  expect(await paul.again().send("marie", "on a new one")).toMatchObject(QUEUED)
-  await expect(marie.readTexts()).rejects.toThrow(UNAVAILABLE)
-  expect(await readiness(relay)).toBe(503)
+    await server.kill()
+    expect(await paul.send("marie", "on an open socket")).toMatchObject(QUEUED)
+    expect(await paul.again().send("marie", "on a new one")).toMatchObject(QUEUED)
+    await expect(marie.readTexts()).rejects.toThrow(UNAVAILABLE)
+    expect(await readiness(relay)).toBe(503)
 
-  await server.start()
-  await expectRecovery(relay, paul, marie, ["before", "on an open socket", "on a new one"])
-})
+    await server.start()
+    await expectRecovery(relay, paul, marie, ["before", "on an open socket", "on a new one"])
+  },
+)
 
 describe.skipIf(!canMountDisks())("on a full disk (needs a private mount namespace)", () => {
   test.skipIf(!binaries)("PostgreSQL's refusal queues the mail, which goes out once there is room", async () => {

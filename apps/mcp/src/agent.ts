@@ -1,4 +1,4 @@
-import { Client, checkSendRules, Desktop, keepGlance, type Status } from "@crosstalk/client"
+import { Client, checkSendRules, Desktop, keepGlance, loadLazyParts, type Status } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { badInput, SECOND_MS } from "@crosstalk/protocol"
 import { runCommand } from "./commands/slash.ts"
@@ -20,6 +20,8 @@ import { ChannelWaker, HookWaker, type Waker } from "./wake/wakers.ts"
 import { within } from "./within.ts"
 
 const CLOSING_PATIENCE_MS = SECOND_MS / 2
+
+await loadLazyParts()
 
 interface Joined {
   client: Client

@@ -13,6 +13,7 @@ export { joinByLink, showJoined, suggestedName } from "./identity/join-by-link.t
 export { invite, listLinks, revokeLink, useLink } from "./identity/links.ts"
 export { reconnect } from "./identity/recovery.ts"
 export { unpair } from "./identity/unpair.ts"
+export { loadLazyParts } from "./lazy-parts.ts"
 export { withContext } from "./mail/context.ts"
 export { type Found, folded, openItems, search, thread } from "./mail/history.ts"
 export type { Letter } from "./mail/letter.ts"

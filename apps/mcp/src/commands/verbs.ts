@@ -19,6 +19,7 @@ import {
   termsOf,
   unmute,
 } from "@crosstalk/client"
+import { offerPairing, pairByCode } from "@crosstalk/client/codes"
 import { badInput, parseLink, parseOrigin } from "@crosstalk/protocol"
 
 export interface CommandContext {
@@ -51,7 +52,6 @@ export const VERBS: Record<string, Verb> = {
 
   async pair(words, context) {
     const client = context.client()
-    const { offerPairing, pairByCode } = await import("@crosstalk/client/codes")
     if (words.length > 0) {
       await context.insist(`Pair with whoever gave you the code ${words.join("-")}?`)
       return `You are paired with ${await pairByCode(client, words.join(" "))}.`
@@ -120,7 +120,7 @@ export const VERBS: Record<string, Verb> = {
   async peers(_, context) {
     const client = context.client()
     const peers = await listPeers(client)
-    return showPeers(peers, (await peerOf(client, client.contacts.me)).sessions, GUTTER)
+    return showPeers(peers, (await peerOf(client, client.contacts.me)).sessions, GUTTER, client.now())
   },
 }
 

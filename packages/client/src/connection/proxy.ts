@@ -1,13 +1,14 @@
 import type { Agent } from "node:http"
 import { Refused } from "@crosstalk/protocol"
 import { getProxyForUrl } from "proxy-from-env"
+import { lazyParts } from "../lazy-parts.ts"
 
 /** A WebSocket needs a CONNECT tunnel even to a plain `http` relay, so HTTPS_PROXY comes first for both. */
 export async function proxyAgentFor(relay: string): Promise<Agent | undefined> {
   const proxy = getProxyForUrl(relay.replace(/^http:/, "https:")) || getProxyForUrl(relay)
   if (!proxy) return undefined
   if (!URL.canParse(proxy)) throw new Refused({ code: "unreachable", relay, cause: "your HTTPS_PROXY is not a URL" })
-  const { HttpsProxyAgent } = await import("https-proxy-agent")
+  const { HttpsProxyAgent } = await lazyParts.proxyAgent()
   return new HttpsProxyAgent(proxy)
 }
 

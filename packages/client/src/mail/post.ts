@@ -18,6 +18,7 @@ import {
 import type { Client } from "../client.ts"
 import { passingOnly } from "../connection/passing.ts"
 import { LiveCodes } from "../home/live-codes.ts"
+import { lazyParts } from "../lazy-parts.ts"
 import { applySendRules } from "../sessions/send-rules.ts"
 import type { Attachment } from "../slices/attachment.ts"
 import { checkSliceCount } from "../slices/build.ts"
@@ -157,7 +158,7 @@ export async function vet(
   const words = Object.entries({ ...texts, ...labels }).flatMap(([name, value]): Passage[] =>
     value ? [{ name, text: value }] : [],
   )
-  const { findSecrets } = await import("../slices/secrets.ts")
+  const { findSecrets } = await lazyParts.secrets()
   const passages = [...words, ...attachments.flatMap((attachment) => attachment.passages)]
   for (const code of new LiveCodes(home).patterns()) {
     const holder = passages.find((passage) => code.test(passage.text))
