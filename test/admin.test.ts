@@ -193,7 +193,7 @@ onEachDatabase((newRelay) => {
   })
 
   test("old mail expires, read or not, its sender sees that, and in the end nothing is left of it", async () => {
-    const relay = await newRelay({ upkeepMs: 100, env: { CROSSTALK_RETENTION_DAYS: "10" } })
+    const relay = await newRelay({ upkeepMs: 2000, env: { CROSSTALK_RETENTION_DAYS: "10" } })
     const { paul, marie } = await relay.paired("paul", "marie")
     const read = await paul.send("marie", "read")
     await marie.readTexts()

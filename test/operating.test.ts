@@ -87,12 +87,13 @@ onEachDatabase((newRelay) => {
     await backUp(paul.client, join(spool, "relay.backup"), noProgress)
   })
 
-  test("a restore takes back the use of a link that was open, and not of one that had expired", async () => {
+  test("a restore takes back the use of a link that was open, but not if it had expired, nor a month later", async () => {
     const relay = await newRelay()
     const { paul, marie, eve, ben } = await relay.paired("paul", "marie", "eve", "ben")
     const expired = parseLink(await marie.invite())
     relay.passTime(8 * DAY_MS)
     const open = parseLink(await marie.invite())
+    const unused = parseLink(await marie.invite())
     const path = join(scratchFolder("backups"), "relay.backup")
     await backUp(paul.client, path, noProgress)
     await useLink(ben.client, open, yes)
@@ -105,10 +106,13 @@ onEachDatabase((newRelay) => {
     const { uplink, contacts } = eve.again().client
     await uplink.connect()
     const { id, head, entries } = contacts.me
-    const pairing = pairingBy(expired, expired.inviter, await proveLinkUse(expired, id))
-    const entry = await signEntry(personRules, head, pairing, readDevice(eve.home).keys.signing)
-    await expect(
-      uplink.request("log.recover", { id, room: false, from: entries.length, entries: [entry] }),
-    ).rejects.toMatchObject({ refusal: { code: "bad_log_entry" } })
+    const handBack = async (link) => {
+      const pairing = pairingBy(link, link.inviter, await proveLinkUse(link, id))
+      const entry = await signEntry(personRules, head, pairing, readDevice(eve.home).keys.signing)
+      return uplink.request("log.recover", { id, room: false, from: entries.length, entries: [entry] })
+    }
+    await expect(handBack(expired)).rejects.toMatchObject({ refusal: { code: "bad_log_entry" } })
+    relay.passTime(30 * DAY_MS)
+    await expect(handBack(unused)).rejects.toMatchObject({ refusal: { code: "bad_log_entry" } })
   })
 })

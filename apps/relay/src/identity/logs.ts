@@ -10,6 +10,7 @@ import {
   type Log,
   MAX_OPEN_LINKS,
   MAX_PERSON_LOG_ENTRIES,
+  type PersonChange,
   type PersonId,
   type PersonLog,
   type PublicKey,
@@ -87,12 +88,7 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
     const trusted = await entriesOf(tx, person)
     if (prev !== entryHash(trusted.at(-1) ?? "")) throw new Refused({ code: "stale_head" })
     if (await isBarred(tx, person)) throw new Refused({ code: "person_removed" })
-    // Every peer downloads this log. Only a removal needs room for more, and it must always be possible.
-    if (change.op !== "remove_device") {
-      demand(entry.length <= MAX_ORDINARY_ENTRY_CHARS)
-      if (trusted.length >= MAX_PERSON_LOG_ENTRIES)
-        throw new Refused({ code: "too_many", what: "log entries", limit: MAX_PERSON_LOG_ENTRIES })
-    }
+    requireSpaceFor(entry, change, trusted.length)
     if (change.op === "link" && (await openLinkCount(tx, person, now)) >= MAX_OPEN_LINKS)
       throw new Refused({ code: "too_many", what: "open links", limit: MAX_OPEN_LINKS })
     const log = await extendLog(personRules, trusted, [entry])
@@ -114,6 +110,14 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
     demand((await tx.insert(links).values(link).onConflictDoNothing().returning()).length > 0)
     return { audience, linkExpiresAt: expiresAt }
   })
+}
+
+/** Every peer downloads a person's log. Only a removal needs room for more, and it must always be possible. */
+export function requireSpaceFor(entry: string, change: PersonChange, position: number): void {
+  if (change.op === "remove_device") return
+  demand(entry.length <= MAX_ORDINARY_ENTRY_CHARS)
+  if (position >= MAX_PERSON_LOG_ENTRIES)
+    throw new Refused({ code: "too_many", what: "log entries", limit: MAX_PERSON_LOG_ENTRIES })
 }
 
 /** Identity changes are rare and touch several people's rows, so they take turns. */

@@ -1,11 +1,13 @@
 import {
   arePaired,
+  DAY_MS,
   demand,
   entryHash,
   extendLog,
   extendRoom,
   hasDevice,
   type Params,
+  type PersonChange,
   type PersonId,
   type PersonLog,
   type PublicKey,
@@ -15,12 +17,23 @@ import {
   replayLog,
   roomRules,
 } from "@crosstalk/protocol"
-import { eq, isNotNull } from "drizzle-orm"
+import { eq } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
 import { links, people, relay } from "../database/schema.ts"
 import { audienceOf } from "./contacts.ts"
-import { type Appended, entriesOf, storeEntries, storePerson, underIdentityLock, updatePairing } from "./logs.ts"
+import {
+  type Appended,
+  entriesOf,
+  requireSpaceFor,
+  storeEntries,
+  storePerson,
+  underIdentityLock,
+  updatePairing,
+} from "./logs.ts"
 import { storeRoster } from "./rooms.ts"
+
+/** Only the relay could have checked a link's use or a way into a room, so it takes those on trust for a while. */
+const TRUSTING_MS = 30 * DAY_MS
 
 /**
  * After a restore, clients hold entries that the relay has lost. Anyone may hand them back,
@@ -28,20 +41,27 @@ import { storeRoster } from "./rooms.ts"
  */
 export function recoverLog(orm: Orm, { id, room, from, entries }: Params<"log.recover">, now: Date): Promise<Appended> {
   return underIdentityLock(orm, async (tx) => {
-    demand((await tx.select().from(relay).where(isNotNull(relay.restoredAt))).length > 0)
+    const restoredAt = (await tx.select().from(relay))[0]?.restoredAt
+    demand(restoredAt)
     const trusted = await entriesOf(tx, id)
     if (from > trusted.length) throw new Refused({ code: "stale_head" })
     const lost = entries.slice(trusted.length - from)
     if (lost.length === 0) return { audience: [] }
     demand(entryHash(trusted[0] ?? lost[0] ?? "") === id)
+    const needsTrust = room || lost.some((entry) => linkUsedIn(readEntry(personRules, entry).change))
+    demand(!needsTrust || now.getTime() - restoredAt.getTime() < TRUSTING_MS)
     return room ? recoverRoom(tx, trusted, lost, now) : recoverPerson(tx, trusted, lost, now)
   })
 }
 
 async function recoverPerson(tx: Orm, trusted: string[], lost: string[], now: Date): Promise<Appended> {
   const log = await extendLog(personRules, trusted, lost)
-  for (const { change } of lost.map((entry) => readEntry(personRules, entry)))
-    if (change.op === "pair" && change.proof) await countLinkUse(tx, change.via, log.id, now)
+  for (const [index, entry] of lost.entries()) {
+    const { change } = readEntry(personRules, entry)
+    requireSpaceFor(entry, change, trusted.length + index)
+    const link = linkUsedIn(change)
+    if (link) await countLinkUse(tx, link, log.id, now)
+  }
   const { handle, mailKey, pairings, endedPairings, devices } = log.state
   const others = await Promise.all(
     [...new Set([...pairings.keys(), ...endedPairings.keys()])].map((id) => personOf(tx, id)),
@@ -87,6 +107,10 @@ async function recoverRoom(tx: Orm, trusted: string[], lost: string[], now: Date
     for (const person of await storeRoster(tx, log)) audience.add(person)
   }
   return { audience: [...audience] }
+}
+
+function linkUsedIn(change: PersonChange): PublicKey | undefined {
+  return change.op === "pair" && change.proof ? change.via : undefined
 }
 
 /**
