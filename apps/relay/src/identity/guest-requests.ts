@@ -8,6 +8,7 @@ import {
   type RelayEvent,
   verifyLinkUse,
 } from "@crosstalk/protocol"
+import pLimit from "p-limit"
 import { Allowance } from "../attention/allowance.ts"
 import type { ReportFailure } from "../failure.ts"
 import { loadMail } from "../mail/mailbox.ts"
@@ -20,6 +21,8 @@ import { entriesOf, register } from "./logs.ts"
 import { claimSlot, exchange } from "./slots.ts"
 
 const WRONG_GUESSES_PER_MINUTE = 20
+/** A guess is counted once it proves wrong, so this is how far parallel ones can overshoot. */
+const GUESSES_AT_ONCE = 4
 
 /** All that is possible before a login. */
 export function guestHandlers(
@@ -30,17 +33,20 @@ export function guestHandlers(
   const { orm, switchboard, now } = services
   const guesses = new Allowance(WRONG_GUESSES_PER_MINUTE, MINUTE_MS)
 
+  const inTurn = pLimit(GUESSES_AT_ONCE)
+
   /** Only a wrong guess counts, so a team can join from one office. */
-  const guessing = async <Value>({ address }: Connection, guess: () => Promise<Value>): Promise<Value> => {
-    const retryAfterMs = await guesses.wait(address)
-    if (retryAfterMs !== undefined) throw new Refused({ code: "too_fast", retryAfterMs })
-    try {
-      return await guess()
-    } catch (error) {
-      if (isRefused(error, "link_unknown", "code_unknown")) await guesses.spend(address)
-      throw error
-    }
-  }
+  const guessing = <Value>({ address }: Connection, guess: () => Promise<Value>): Promise<Value> =>
+    inTurn(async () => {
+      const retryAfterMs = await guesses.wait(address)
+      if (retryAfterMs !== undefined) throw new Refused({ code: "too_fast", retryAfterMs })
+      try {
+        return await guess()
+      } catch (error) {
+        if (isRefused(error, "link_unknown", "code_unknown")) await guesses.spend(address)
+        throw error
+      }
+    })
 
   return {
     async "link.inspect"({ proof }, connection) {

@@ -42,13 +42,17 @@ export async function entriesOf(orm: Orm, log: Hash): Promise<string[]> {
 }
 
 export async function lengthOf(orm: Orm, log: Hash): Promise<number> {
+  return ((await lastOf(orm, log))?.position ?? -1) + 1
+}
+
+async function lastOf(orm: Orm, log: Hash): Promise<{ position: number; entry: string } | undefined> {
   const [last] = await orm
-    .select({ position: logEntries.position })
+    .select()
     .from(logEntries)
     .where(eq(logEntries.log, log))
     .orderBy(desc(logEntries.position))
     .limit(1)
-  return last ? last.position + 1 : 0
+  return last
 }
 
 export async function isBarred(orm: Orm, person: PersonId): Promise<boolean> {
@@ -85,8 +89,8 @@ export async function register(orm: Orm, entries: string[], key: PublicKey, now:
 export function append(orm: Orm, person: PersonId, entry: string, now: Date): Promise<Appended> {
   const { prev, change } = readEntry(personRules, entry)
   return underIdentityLock(orm, async (tx) => {
+    if (prev !== entryHash((await lastOf(tx, person))?.entry ?? "")) throw new Refused({ code: "stale_head" })
     const trusted = await entriesOf(tx, person)
-    if (prev !== entryHash(trusted.at(-1) ?? "")) throw new Refused({ code: "stale_head" })
     if (await isBarred(tx, person)) throw new Refused({ code: "person_removed" })
     requireSpaceFor(entry, change, trusted.length)
     if (change.op === "link" && (await openLinkCount(tx, person, now)) >= MAX_OPEN_LINKS)

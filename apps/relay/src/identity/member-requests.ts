@@ -1,4 +1,4 @@
-import { MINUTE_MS, type PersonId, personRules, Refused, readEntry } from "@crosstalk/protocol"
+import { isRefused, MINUTE_MS, type PersonId, personRules, Refused, readEntry } from "@crosstalk/protocol"
 import { Allowance } from "../attention/allowance.ts"
 import { storeRules } from "../attention/rules.ts"
 import type { Database } from "../database/database.ts"
@@ -8,6 +8,7 @@ import type { Connection } from "../socket/connection.ts"
 import type { MemberHandlers } from "../socket/handlers.ts"
 import { contactReader, storeGrants } from "./contacts.ts"
 import { linksBy } from "./links.ts"
+import type { Identity } from "./login.ts"
 import { type Appended, append, lengthOf } from "./logs.ts"
 import { recoverLog } from "./recovery.ts"
 import { appendToRoom } from "./rooms.ts"
@@ -16,6 +17,7 @@ import { openSlot } from "./slots.ts"
 /** Each change replays its log under a lock that everyone shares, so a long log costs more of this. */
 const CHANGES_PER_MINUTE = 1200
 const ENTRIES_PER_EXTRA_CHANGE = 100
+const BAD_REMOVALS_PER_MINUTE = 5
 
 type IdentityRequest =
   "contacts" | "links" | "slot.open" | "log.append" | "room.append" | "log.recover" | "attention.set" | "presence.grant"
@@ -28,10 +30,24 @@ export function identityHandlers(
   const readContacts = contactReader(database)
   const changes = new Allowance(CHANGES_PER_MINUTE, MINUTE_MS)
 
+  const badRemovals = new Allowance(BAD_REMOVALS_PER_MINUTE, MINUTE_MS)
+
   const charge = async (person: PersonId, ...logs: (string | undefined)[]): Promise<void> => {
     const lengths = await Promise.all(logs.map((log) => (log ? lengthOf(orm, log) : 0)))
     const retryAfterMs = await changes.spend(person, 1 + Math.floor(Math.max(...lengths) / ENTRIES_PER_EXTRA_CHANGE))
     if (retryAfterMs !== undefined) throw new Refused({ code: "too_fast", retryAfterMs })
+  }
+
+  /** Counted by device, and only if invalid: a thief must not be able to use up the removal of their own. */
+  const removeDevice = async ({ person, device }: Identity, entry: string): Promise<Appended> => {
+    const retryAfterMs = await badRemovals.spend(device)
+    if (retryAfterMs !== undefined) throw new Refused({ code: "too_fast", retryAfterMs })
+    const appended = await append(orm, person, entry, now()).catch(async (error: unknown) => {
+      if (isRefused(error, "stale_head")) await badRemovals.refund(device)
+      throw error
+    })
+    await badRemovals.refund(device)
+    return appended
   }
 
   const announce = ({ audience, removed }: Appended, connection: Connection): void => {
@@ -52,10 +68,12 @@ export function identityHandlers(
       return openSlot(orm, person, purpose, now())
     },
 
-    async "log.append"({ entry }, { person }, connection) {
-      // A thief must not be able to use up the removal of their own device.
-      if (readEntry(personRules, entry).change.op !== "remove_device") await charge(person, person)
-      const appended = await append(orm, person, entry, now())
+    async "log.append"({ entry }, member, connection) {
+      const { person } = member
+      const appended =
+        readEntry(personRules, entry).change.op === "remove_device"
+          ? await removeDevice(member, entry)
+          : await charge(person, person).then(() => append(orm, person, entry, now()))
       announce(appended, connection)
       return { linkExpiresAt: appended.linkExpiresAt?.getTime() }
     },

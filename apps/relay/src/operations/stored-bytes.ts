@@ -4,6 +4,8 @@ import type { Database, Orm } from "../database/database.ts"
 import { messages, sliceChunks } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
 
+/** Or empty chunks would be free. */
+const MIN_ROW_BYTES = 512
 const RECOUNT_EVERY_MS = 10 * 60 * SECOND_MS
 const RECOUNT_WHEN_FULL_MS = 10 * SECOND_MS
 
@@ -24,7 +26,8 @@ export class StoredBytes {
   }
 
   /** Gives the refusal if there is no room. */
-  async reserve(person: PersonId, bytes: number): Promise<Refused | undefined> {
+  async reserve(person: PersonId, size: number): Promise<Refused | undefined> {
+    const bytes = Math.max(size, MIN_ROW_BYTES)
     const shortage = this.#database.shortage?.()
     if (shortage && !this.#diskIsShort) this.#reportFailure(`${shortage} New mail is refused until there is room.`)
     this.#diskIsShort = shortage !== undefined
@@ -65,7 +68,11 @@ export class StoredBytes {
         .from(messages)
         .where(eq(messages.sender, person)),
       this.#orm
-        .select({ bytes: sql`coalesce(sum(octet_length(${sliceChunks.data})), 0)`.mapWith(Number) })
+        .select({
+          bytes: sql`coalesce(sum(greatest(octet_length(${sliceChunks.data}), ${MIN_ROW_BYTES}::int)), 0)`.mapWith(
+            Number,
+          ),
+        })
         .from(sliceChunks)
         .where(eq(sliceChunks.sender, person)),
     ])
