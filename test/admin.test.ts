@@ -152,6 +152,34 @@ onEachDatabase((newRelay) => {
     expect(await relay.query("select id from messages where kind = 'message'")).toHaveLength(6)
   })
 
+  test("a restore does not reopen finished work, repeat a post, or lock out a replacement", async () => {
+    const relay = await newRelay()
+    const { paul, marie, eve, ben } = await relay.paired("paul", "marie", "eve", "ben")
+    await gather("beta", paul, [eve, marie])
+    const backup = await backupBy(paul)
+
+    const asker = await paul.session()
+    const id = idIn(await asker.use("handoff", { to: "marie", goal: "finish it", slices: [] }))
+    await asker.close()
+    await paul.send("#beta", "post")
+    expect(await marie.readTexts()).toEqual(["finish it", "post"])
+    for (const outcome of ["accept", "done"]) await answer(marie.client, { messageId: id, outcome, consent: yes })
+    await removeFromRoom(paul.client, "beta", "eve")
+    const newBen = await Person.join((await adminInvite(paul.client, "ben", yes)).link, "ben")
+    await useLink(newBen.client, parseLink(await marie.invite()), yes)
+    await marie.client.contacts.sync()
+    await restore(relay, backup)
+
+    await marie.again().send("paul", "first back")
+    await paul.again().send("marie", "later")
+    expect((await receipts(paul.again().client, id)).messages).toMatchObject([{ state: "done" }])
+    expect(await marie.again().readTexts()).toEqual(["later"])
+    await removePerson(paul.again().client, "ben", yes)
+    await marie.again().client.uplink.connect()
+    expect(await newBen.again().send("marie", "back")).toMatchObject({ status: "stored" })
+    await expect(ben.again().peek()).rejects.toThrow("removed")
+  })
+
   test("a backup that is damaged, cut short or too new restores nothing, and neither does one into a used database", async () => {
     const relay = await newRelay()
     const { paul } = await relay.paired("paul", "marie")

@@ -3,6 +3,8 @@ import { readSettings } from "@crosstalk/client/settings"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 
+const ROOMS_WARNING = "A room that they run will be left with no admin."
+
 export async function follow(terminal: Terminal, url: string): Promise<void> {
   const relay = await reconnect(readSettings().home, url)
   await withClient(terminal, (client) => client.uplink.connect().catch((error: Error) => terminal.aside(error.message)))
@@ -45,7 +47,7 @@ export function invite(terminal: Terminal, { replace }: { replace?: string }): P
   return withClient(terminal, async (client) => {
     const invitation = await adminInvite(client, replace, (handle) =>
       terminal.insist(
-        `Remove ${handle} now, so that a new identity can take that handle? It inherits no mail, peers or rooms.`,
+        `Remove ${handle} now, so that a new identity can take that handle? It inherits no mail, peers or rooms. ${ROOMS_WARNING}`,
       ),
     )
     const { link, replaces, expiresAt } = invitation
@@ -71,7 +73,7 @@ export function makeAdmin(terminal: Terminal, who: string): Promise<void> {
 export function remove(terminal: Terminal, who: string): Promise<void> {
   return withClient(terminal, async (client) => {
     const handle = await removePerson(client, who, (person) =>
-      terminal.insist(`Remove ${person} from the relay? This cannot be undone.`),
+      terminal.insist(`Remove ${person} from the relay? This cannot be undone. ${ROOMS_WARNING}`),
     )
     await terminal.result(
       { handle },

@@ -17,7 +17,7 @@ import {
   replayLog,
   roomRules,
 } from "@crosstalk/protocol"
-import { eq } from "drizzle-orm"
+import { and, eq, gt, isNotNull } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
 import { links, people, relay } from "../database/schema.ts"
 import { audienceOf } from "./contacts.ts"
@@ -35,21 +35,25 @@ import { storeRoster } from "./rooms.ts"
 /** Only the relay could have checked a link's use or a way into a room, so it takes those on trust for a while. */
 const TRUSTING_MS = 30 * DAY_MS
 
+export async function recentlyRestored(orm: Orm, now: Date): Promise<boolean> {
+  const since = new Date(now.getTime() - TRUSTING_MS)
+  return (await orm.select().from(relay).where(gt(relay.restoredAt, since))).length > 0
+}
+
 /**
  * After a restore, clients hold entries that the relay has lost. Anyone may hand them back,
  * since each is signed. What the relay already has is skipped, and a fork is refused.
  */
 export function recoverLog(orm: Orm, { id, room, from, entries }: Params<"log.recover">, now: Date): Promise<Appended> {
   return underIdentityLock(orm, async (tx) => {
-    const restoredAt = (await tx.select().from(relay))[0]?.restoredAt
-    demand(restoredAt)
+    demand((await tx.select().from(relay).where(isNotNull(relay.restoredAt))).length > 0)
     const trusted = await entriesOf(tx, id)
     if (from > trusted.length) throw new Refused({ code: "stale_head" })
     const lost = entries.slice(trusted.length - from)
     if (lost.length === 0) return { audience: [] }
     demand(entryHash(trusted[0] ?? lost[0] ?? "") === id)
     const needsTrust = room || lost.some((entry) => linkUsedIn(readEntry(personRules, entry).change))
-    demand(!needsTrust || now.getTime() - restoredAt.getTime() < TRUSTING_MS)
+    demand(!needsTrust || (await recentlyRestored(tx, now)))
     return room ? recoverRoom(tx, trusted, lost, now) : recoverPerson(tx, trusted, lost, now)
   })
 }
@@ -72,6 +76,12 @@ async function recoverPerson(tx: Orm, trusted: string[], lost: string[], now: Da
   if (!row) {
     // The relay stays closed: someone who is on it must have signed for the newcomer.
     demand(known.some((other) => arePaired(log, other) || other.state.endedPairings.has(log.id)))
+    // They may be a replacement, once the admin has repeated the removal that the restore undid.
+    if (await recentlyRestored(tx, now))
+      await tx
+        .update(people)
+        .set({ holdsHandle: false })
+        .where(and(eq(people.handle, handle), eq(people.barred, true)))
     const newcomer = {
       id: log.id,
       handle,

@@ -1,3 +1,22 @@
+/** Changes each item that an answer in `checked` has the right to change. */
+export const MOVE_ITEMS = `
+  update items t
+  set moved_by = c.id,
+    state = case when m."to" = 'declined' and cardinality(t.recipients) > 1 then 'open' else m."to" end,
+    recipients = case m."to" when 'declined'
+      then t.recipients[:array_position(t.recipients, c.sender) - 1] || t.recipients[array_position(t.recipients, c.sender) + 1:]
+      else t.recipients end,
+    taker = case m."to" when 'accepted' then c.sender when 'declined' then null else t.taker end
+  from checked c, json_to_recordset(c.moves) as m(kind text, "from" text, by text, "to" text)
+  where t.id = any(array(select reply_to from checked where moves is not null))
+    and t.id = c.reply_to and c.refusal is null and t.kind = m.kind and t.state = m."from"
+    and case m.by
+      when 'sender' then t.sender = c.sender
+      when 'taker' then t.taker = c.sender and t.sender = any(c.recipients)
+      else c.sender = any(t.recipients) and t.sender = any(c.recipients)
+    end
+  returning t.moved_by`
+
 /**
  * One statement, so one commit and one fsync, for a whole batch of envelopes and receipts.
  * The checks are conditions inside it: nothing can change between a check and its insert.
@@ -40,24 +59,7 @@ export const COMMIT = `
     end as refusal
     from incoming i join reach r on r.job = i.ordinality
   ),
-  moved as (
-    update items t
-    set moved_by = c.id,
-      state = case when m."to" = 'declined' and cardinality(t.recipients) > 1 then 'open' else m."to" end,
-      recipients = case m."to" when 'declined' 
-        then t.recipients[:array_position(t.recipients, c.sender) - 1] || t.recipients[array_position(t.recipients, c.sender) + 1:]
-        else t.recipients end,
-      taker = case m."to" when 'accepted' then c.sender when 'declined' then null else t.taker end
-    from checked c, json_to_recordset(c.moves) as m(kind text, "from" text, by text, "to" text)
-    where t.id = any(array(select reply_to from checked where moves is not null))
-      and t.id = c.reply_to and c.refusal is null and t.kind = m.kind and t.state = m."from"
-      and case m.by
-        when 'sender' then t.sender = c.sender
-        when 'taker' then t.taker = c.sender and t.sender = any(c.recipients)
-        else c.sender = any(t.recipients) and t.sender = any(c.recipients)
-      end
-    returning t.moved_by
-  ),
+  moved as (${MOVE_ITEMS}),
   judged as (
     select *, coalesce(
       refusal, case when moves is null or id in (select moved_by from moved)

@@ -1,8 +1,10 @@
 import type { MemberRequest } from "@crosstalk/protocol"
+import { ITEM_KINDS } from "@crosstalk/protocol"
 import type { StoredBytes } from "../operations/stored-bytes.ts"
 import type { AttendanceServices } from "../presence/attendance.ts"
 import type { Member } from "../socket/connection.ts"
 import type { MemberHandlers } from "../socket/handlers.ts"
+import { applyEarlyAnswers } from "./early-answers.ts"
 import { historyOf, progressOf } from "./history.ts"
 import { countMail, fetchMail, getMail, type Reader, receiptsOf } from "./mailbox.ts"
 import type { PostOffice } from "./post-office.ts"
@@ -20,6 +22,7 @@ export function mailHandlers(
   return {
     async send(envelope, { person, device }) {
       const receipt = await postOffice.send({ person, device }, envelope, now())
+      if (ITEM_KINDS.includes(envelope.kind)) await applyEarlyAnswers(orm, person, envelope.id, now())
       switchboard.tellHere(
         envelope.to.map((to) => to.person).filter((recipient) => dispatcher.watches.anyBy(recipient)),
         "items_changed",

@@ -22,7 +22,7 @@ const TICKS_PER_HEARTBEAT = 5
 interface UplinkEvents {
   event: [RelayEvent]
   down: []
-  /** Regular, while connected. */
+  /** Regular, once a connection is set up: before that, queued mail could overtake what a restored relay lost. */
   tick: []
 }
 
@@ -38,6 +38,7 @@ export class Uplink extends EventEmitter<UplinkEvents> implements Requester {
   #connection: Promise<Hello> | undefined
   #socket: RelaySocket | undefined
   #loggedIn = false
+  #setUpDone = false
   #heartbeatMs = HEARTBEAT_MS
   #failures = 0
   #redial: NodeJS.Timeout | undefined
@@ -124,6 +125,7 @@ export class Uplink extends EventEmitter<UplinkEvents> implements Requester {
       this.#heartbeatMs = hello.heartbeatMs
       this.#tickLater()
       for (const step of this.setUp) await step(hello)
+      this.#setUpDone = this.#socket === socket
       this.#failures = 0
       return hello
     } catch (error) {
@@ -138,6 +140,7 @@ export class Uplink extends EventEmitter<UplinkEvents> implements Requester {
     this.#socket = undefined
     this.#connection = undefined
     this.#loggedIn = false
+    this.#setUpDone = false
     this.emit("down")
     if (this.#mode !== "kept_up") return
     // Full jitter, so that a restarted relay is not met by every client at once.
@@ -156,7 +159,7 @@ export class Uplink extends EventEmitter<UplinkEvents> implements Requester {
       const silent = Date.now() - (this.#socket?.lastHeard ?? Date.now()) > this.#heartbeatMs * DEAD_AFTER_HEARTBEATS
       if (slept) this.#failures = 0
       if (slept || silent) this.#socket?.cut("the link went silent")
-      else if (this.#loggedIn) this.emit("tick")
+      else if (this.#setUpDone) this.emit("tick")
       if (slept) this.connect().catch(() => {})
       this.#tickLater()
     }, intervalMs)

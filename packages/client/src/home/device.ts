@@ -1,7 +1,7 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject } from "node:crypto"
 import { existsSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { PersonId, PublicKey, RandomId, Refused, type Signer } from "@crosstalk/protocol"
+import { Hash, PersonId, PublicKey, RandomId, Refused, type Signer } from "@crosstalk/protocol"
 import * as z from "zod"
 import { syncFolder } from "../platform.ts"
 import { HOME_FORMAT, makePrivateFolder, PRIVATE_FILE, readJson, writeJson } from "./files.ts"
@@ -16,7 +16,14 @@ export interface DeviceKeys {
   box: KeyPair
 }
 
-const Membership = z.object({ relay: z.url(), relayId: RandomId, epoch: RandomId, person: PersonId })
+const Membership = z.object({
+  relay: z.url(),
+  relayId: RandomId,
+  epoch: RandomId,
+  person: PersonId,
+  /** Logs that a restored relay has not taken back yet. */
+  unrecovered: z.array(Hash).optional(),
+})
 export type Membership = z.infer<typeof Membership>
 
 /** A private JWK whose two halves agree. */

@@ -1,5 +1,6 @@
 import {
   chunks,
+  type Hash,
   type Hello,
   isRefused,
   type Log,
@@ -11,32 +12,27 @@ import type { Client } from "../client.ts"
 import { readDevice, saveMembership } from "../home/device.ts"
 import { withSocket } from "./join.ts"
 
-/** Someone's newcomer can be taken back only after their inviter, and a room only after its members. */
-const MAX_PASSES = 5
-
 /**
  * A new epoch means that the relay was restored from a backup. This hands back what it lost: the
  * logs that we hold, our attention rules, and a week of sent mail. It is safe to repeat, and is until it ends.
  */
 export async function recoverAfterRestore(client: Client, { epoch }: Hello): Promise<void> {
-  const { contacts, attention, outbox, home } = client
-  const { membership } = client
-  if (epoch === membership.epoch) return
-
-  const people = [contacts.me, ...contacts.people.all()].map((log) => ({ log, room: false }))
-  let waiting = [...people, ...contacts.rooms.all().map((log) => ({ log, room: true }))]
-  for (let pass = 0; pass < MAX_PASSES && waiting.length > 0; pass++) {
-    const refused: typeof waiting = []
-    for (const each of waiting) if (!(await handBack(client, each.log, each.room))) refused.push(each)
-    waiting = refused
+  const { attention, outbox, home, membership } = client
+  if (epoch === membership.epoch) {
+    // What stood in a log's way may have gone, as when the admin repeats a removal.
+    const { unrecovered: waiting } = membership
+    if (waiting) saveMembership(home, { ...membership, unrecovered: await handBackLogs(client, waiting) })
+    return
   }
+
+  const unrecovered = await handBackLogs(client)
   if (attention.everSet)
     await attention.save(
       () => ({}),
       () => client.now(),
     )
   outbox.requeueSent()
-  saveMembership(home, { ...membership, epoch })
+  saveMembership(home, { ...membership, epoch, unrecovered })
   client.emit(
     "news",
     "The relay was restored from a backup. Mail that it lost is being sent again, and invitation links from before have ended.",
@@ -56,6 +52,23 @@ export async function reconnect(home: string, typed: string): Promise<string> {
   })
   saveMembership(home, { ...membership, relay })
   return relay
+}
+
+/** Gives the ids of those that were refused, if any. */
+async function handBackLogs(client: Client, only?: Hash[]): Promise<Hash[] | undefined> {
+  const { contacts } = client
+  const people = [contacts.me, ...contacts.people.all()].map((log) => ({ log, room: false }))
+  let waiting = [...people, ...contacts.rooms.all().map((log) => ({ log, room: true }))].filter(
+    ({ log }) => !only || only.includes(log.id),
+  )
+  // Someone's newcomer can be taken back only after their inviter, and a room only after its members.
+  for (let tried = Number.POSITIVE_INFINITY; waiting.length > 0 && waiting.length < tried; ) {
+    tried = waiting.length
+    const refused: typeof waiting = []
+    for (const each of waiting) if (!(await handBack(client, each.log, each.room))) refused.push(each)
+    waiting = refused
+  }
+  return waiting.length > 0 ? waiting.map(({ log }) => log.id) : undefined
 }
 
 async function handBack({ uplink }: Client, { id, entries }: Log<unknown>, room: boolean): Promise<boolean> {

@@ -110,7 +110,7 @@ export class Inbox {
     const opened = await Promise.all(
       mail.map(async (item) => ({
         item,
-        result: this.hasRead(item.delivery) ? ("seen" as const) : await this.#openIncoming(item),
+        result: this.#hasSeen(item) ? ("seen" as const) : await this.#openIncoming(item),
       })),
     )
     for (const [result, group] of groupBy(opened, ({ result }) => result)) {
@@ -127,6 +127,11 @@ export class Inbox {
 
   hasReadMessage(id: RandomId): boolean {
     return this.#readIds.hasMessage(id)
+  }
+
+  /** A post that is sent again after a restore gets new delivery ids if someone has left the room. */
+  #hasSeen({ delivery, room }: Mail): boolean {
+    return room ? this.#readIds.hasMessage(splitDeliveryId(delivery).message) : this.hasRead(delivery)
   }
 
   hasRead(id: DeliveryId): boolean {

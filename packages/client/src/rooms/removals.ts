@@ -1,4 +1,4 @@
-import { adminOf, type RoomLog } from "@crosstalk/protocol"
+import { adminOf, isRefused, type RoomLog } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { signInto } from "./rooms.ts"
 
@@ -8,11 +8,14 @@ export async function signRemovals(client: Client): Promise<void> {
   for (const { id, state } of contacts.joinedRooms()) {
     if (adminOf(state) !== contacts.me.id) continue
     for (const person of [...state.members, ...state.invited.keys()].filter((member) => contacts.isBarred(member))) {
-      await contacts.untilCurrent(async () => {
-        const { head, state: now } = contacts.rooms.get(id) as RoomLog
-        if (now.members.has(person) || now.invited.has(person))
-          await signInto(client, id, head, { op: "remove", person })
-      })
+      await contacts
+        .untilCurrent(async () => {
+          const { head, state: now } = contacts.rooms.get(id) as RoomLog
+          if (now.members.has(person) || now.invited.has(person))
+            await signInto(client, id, head, { op: "remove", person })
+        })
+        // A room that a restored relay is behind on must not keep its admin from connecting.
+        .catch((error: unknown) => isRefused(error, "stale_head") || Promise.reject(error))
       // Not awaited: this runs inside a sync.
       contacts.sync().catch(() => {})
     }
