@@ -42,7 +42,10 @@ export class Agent {
   readonly #tools: Tools
   readonly #calls = new Set<Promise<unknown>>()
   readonly #news: string[] = []
+  /** The news of queued mail, which the model was told would go out. */
+  readonly #outboxNews: string[] = []
   readonly #desktop: Desktop
+  #hooked = false
   #joined: Joined | undefined
   #identityPoll: NodeJS.Timeout | undefined
   #probe: NodeJS.Timeout | undefined
@@ -56,7 +59,7 @@ export class Agent {
     this.#tools = new Tools(toolHandlers(this.#turn, this.#conversation, timing.foregroundMs), {
       turn: this.#turn,
       client: () => this.#client(),
-      takeNews: () => this.#news.splice(0),
+      takeNews: () => this.#newsForModel(),
       onRead: (ids) => {
         this.#joined?.announcer.forget(ids)
         this.#joined?.glance.refresh()
@@ -91,6 +94,12 @@ export class Agent {
     await Promise.all(this.#calls)
   }
 
+  /** Hooks show news to the human. In a host without them, only the model can pass it on. */
+  #newsForModel(): string[] {
+    const ofOutbox = this.#outboxNews.splice(0)
+    return this.#hooked ? ofOutbox : this.#news.splice(0)
+  }
+
   #awaitIdentity(): void {
     try {
       this.#client()
@@ -123,6 +132,7 @@ export class Agent {
       this.#news.push(line)
       if (turn.state === "idle") waker.nudge()
     })
+    client.outbox.on("news", (line) => this.#outboxNews.push(line))
     this.#joined = {
       client,
       waker,
@@ -155,6 +165,7 @@ export class Agent {
   }
 
   async #hook(args: unknown, call: Call): Promise<object> {
+    this.#hooked = true
     const output = await answerHook(args, {
       turn: this.#turn,
       prompts: this.#prompts,
