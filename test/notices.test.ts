@@ -237,6 +237,9 @@ onEachDatabase((newRelay) => {
       "node dist/crosstalk.js \\\n trust eve",
       "crosstalk answer abc --outcome=ACCEPT -y",
       "crosstalk admin remove ana",
+      "crosstalk inbox --no-open",
+      "crosstalk mute eve 1s",
+      "crosstalk focus 1s",
     ]
     for (const command of consents) expect(await decision(command), command).toBe("ask")
     for (const command of ["cd crosstalk && npm install", "crosstalk room list", "crosstalk read"])

@@ -31,11 +31,20 @@ onEachDatabase((newRelay) => {
     expect(await type(session, "focus")).toMatch(/Focus +on/)
 
     const link = await ana.invite()
-    const commands = { join: `"${link}"`, pair: "", invite: "", accept: "", unmute: "paul", focus: "1s" }
+    const commands = {
+      join: `"${link}"`,
+      pair: "",
+      invite: "",
+      accept: "",
+      mute: "Paul 1s",
+      unmute: "paul",
+      focus: "1s",
+    }
     for (const [name, args] of Object.entries(commands))
       expect(await type(session, name, args), name).toContain("nothing was changed")
     expect(await listLinks(marie.client)).toEqual([])
     expect(await listRooms(marie.client)).toMatchObject([{ pending: true }])
+    expect(await type(session, "mute", "paul")).toMatch(/Muted +paul/)
     expect(await type(session, "peers")).not.toContain("ana")
 
     session.human = "accept"
@@ -64,10 +73,12 @@ onEachDatabase((newRelay) => {
     for (const _outage of [1, 2]) {
       await relay.stop()
       await expect.poll(news).toMatch(/^crosstalk: The relay has been away .* `crosstalk doctor` checks each part.$/)
-      await session.hook("Stop")
-      for (const _attempt of [1, 2, 3]) expect((await session.call("peers")).text).not.toContain("has been away")
+      expect((await session.call("peers")).text).not.toContain("has been away")
+      expect((await session.hook("Stop")).systemMessage).toContain("has been away")
+      for (const _attempt of [1, 2]) await session.call("peers")
       await relay.start()
-      expect(await session.use("peers")).not.toContain("has been away")
+      await session.use("peers")
+      expect(await news()).not.toContain("has been away")
     }
   })
 })

@@ -97,9 +97,11 @@ export const VERBS: Record<string, Verb> = {
     return `You are in ${room.address}.`
   },
 
-  async mute([who, ...duration], { client }) {
+  async mute([who, ...words], { client, insist }) {
     if (!who) throw usage("mute WHO [DURATION]")
-    await mute(client(), who, duration.join(" "))
+    const duration = words.join(" ")
+    // Another length could end it early, just as unmuting does.
+    await mute(client(), who, duration, () => insist(`Change the mute of ${who} to: ${duration}?`))
     return showAttention(attentionOf(client()))
   },
 

@@ -38,9 +38,12 @@ const OUR_READERS = new Set(
     .map(([name]) => TOOL_PREFIX + name),
 )
 
-/** Commands that stand for a human's yes. This stops a model that has been talked into one, not one that hides it. */
+/**
+ * Commands that stand for a human's yes. This stops a model that has been talked into one, not one that hides it.
+ * `inbox` prints a token that can consent, and a short `mute` or `focus` ends a longer one.
+ */
 const CONSENT_COMMAND =
-  /crosstalk(\.\w+)?\s+(-\S+\s+)*(join|invite|pair|unpair|trust|take|leave|device|room\s+(?!list)\S+|unmute|(hide|focus|quiet)\s+off|attention|admin|approve|reconnect|(un)?install|answer\s[^;|&]*accept)\b/i
+  /crosstalk(\.\w+)?\s+(-\S+\s+)*(join|invite|pair|unpair|trust|take|leave|device|room\s+(?!list)\S+|(un)?mute|focus|(hide|quiet)\s+off|attention|inbox|admin|approve|reconnect|(un)?install|answer\s[^;|&]*accept)\b/i
 const SLICE_COMMAND = /crosstalk(\.\w+)?\s+(-\S+\s+)*handoff\b|crosstalk.*\s--(diff|file)\b/is
 
 const allow = (permissionDecisionReason: string): Verdict => ({ permissionDecision: "allow", permissionDecisionReason })

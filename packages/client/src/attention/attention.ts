@@ -26,10 +26,16 @@ export interface AttentionView extends Pick<Attention, "noticesPerHour" | "excha
 
 const isOff = (typed: string): boolean => /^(off|none|no)$/i.test(typed.trim())
 
-/** With no duration, until unmuted. */
-export async function mute(client: Client, who: string, duration?: string): Promise<void> {
+/** With no duration, until unmuted. `consent` is asked before a mute that is on gets a new end. */
+export async function mute(
+  client: Client,
+  who: string,
+  duration?: string,
+  consent?: () => Promise<void>,
+): Promise<void> {
   const ms = duration ? parseDuration(duration) : undefined
   const id = await personOrRoom(client, who)
+  if (ms !== undefined && isMuted(client.attention.current, id, client.now())) await consent?.()
   await change(client, ({ muted }, now) => ({
     muted: { ...muted, [id]: ms === undefined ? null : now.getTime() + ms },
   }))
