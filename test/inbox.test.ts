@@ -2,10 +2,11 @@ import { once } from "node:events"
 import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import { request } from "node:http"
 import { dirname, join } from "node:path"
-import { ask, attentionOf, createRoom, decide, handOff, inviteToRoom, listRooms } from "@crosstalk/client"
+import { answer, ask, attentionOf, createRoom, decide, handOff, inviteToRoom, listRooms } from "@crosstalk/client"
 import Fastify from "fastify"
 import type { Browser, Locator, Page } from "playwright-core"
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest"
+import type { Snapshot } from "../apps/inbox/src/view.ts"
 import { joinPage } from "../apps/relay/src/join-page.ts"
 import { CHROMIUM, launchBrowser, openTab, startInbox } from "./support/browser.ts"
 import { stop } from "./support/machine.ts"
@@ -73,6 +74,20 @@ onEachDatabase(
 
       await stop(child, "SIGINT")
       expect(child.exitCode).toBe(0)
+
+      // An opener that fails, once someone else has used its ticket.
+      const [seen, fail] = [join(bin, "seen"), join(bin, "fail")]
+      const failing = `echo "$@" > ${seen}.new; mv ${seen}.new ${seen}; for n in $(seq 200); do [ -e ${fail} ] || sleep 0.1; done; exit 1`
+      for (const opener of ["xdg-open", "open"]) writeFileSync(join(bin, opener), `#!/bin/sh\n${failing}`)
+      await startInbox(paul, [], { PATH: `${bin}:${dirname(process.execPath)}:/bin:/usr/bin` })
+      await expect.poll(() => existsSync(seen)).toBe(true)
+      const second = new URL(readFileSync(seen, "utf8"))
+      const headers = { ...bearer(second.hash), origin: second.origin }
+      const taken = await (await fetch(`${second.origin}/enter`, { method: "POST", headers })).json()
+      const lookAgain = () => statusOf(`${second.origin}/api/snapshot`, "GET", bearer(taken.token))
+      expect(await lookAgain()).toBe(200)
+      writeFileSync(fail, "")
+      await expect.poll(lookAgain).toBe(401)
     })
 
     test("a reply goes to the room or the session that wrote, and one with a secret is refused", async () => {
@@ -90,7 +105,12 @@ onEachDatabase(
       expect((await reply(post, `ghp_${"a1B2c3".repeat(6)}`)).message).toContain("secret")
       expect(await reply(post, "Go")).toEqual({ notice: "Sent to #beta." })
       expect(await reply(own, "Good")).toEqual({ notice: "Sent to me/api." })
-      expect([await marie.readTexts(), await paul.readTexts(true)]).toEqual([["Go"], ["Good"]])
+
+      const { letters }: Snapshot = await (await fetch(`${origin}/api/snapshot`, { headers })).json()
+      const good = letters.find(({ text }) => text === "Good")
+      expect(good).toMatchObject({ own: true, unread: false, party: "me" })
+      expect(await reply(good?.id ?? "", "Ship it")).toEqual({ notice: "Sent to me/api." })
+      expect([await marie.readTexts(), await paul.readTexts(true)]).toEqual([["Go"], ["Good", "Ship it"]])
     })
 
     describe.skipIf(!CHROMIUM)("in Chromium", () => {
@@ -122,6 +142,22 @@ onEachDatabase(
         await shown(page, "Answered")
         expect([await marie.readTexts(), await paul.peek()]).toEqual([["Thanks", "8080"], []])
         await shown(page, "Read by marie")
+
+        const asked = (text: string) => ask(marie.client, { to: "paul", text, thread: "deploy" }, noWait)
+        await asked("Deploy staging?")
+        await row(page, "deploy").click()
+        await page.getByLabel("Your reply").fill("Yes")
+        const [staging] = await paul.peek()
+        await asked("Deploy production?")
+        const consent = async (): Promise<void> => {}
+        await answer(marie.client, { messageId: staging?.message.id ?? "", outcome: "withdraw", text: "", consent })
+        await page.getByText("Choose what to act on").waitFor({ state: "attached" })
+        await page.keyboard.press("Control+Enter")
+        expect(await button(page, "Answer").count()).toBe(0)
+        await page.getByLabel("Act on").selectOption({ label: "marie: Deploy production?" })
+        await button(page, "Answer").click()
+        await shown(page, "Answered")
+        expect(await marie.readTexts()).toEqual(["Yes"])
 
         await page.keyboard.press("Escape")
         await page.keyboard.press("/")
@@ -191,6 +227,7 @@ onEachDatabase(
           "![pixel](http://example.com/pixel.png)",
           "[run](javascript:alert(3)) [data](data:text/html,x) [here](/api/focus)",
           "[https://bank.example](https://example.org/login)",
+          "<https://a.example/%E2%80%AEgnp.exe> <https://xn--pple-43d.example> <https://bank.example@evil.example>",
           "[unseen]: http://example.com/for-the-agent",
           "safe\u202egnp.exe &#x202e;",
           "W".repeat(2000),
@@ -207,6 +244,9 @@ onEachDatabase(
         for (const words of [markup, "javascript:alert(3)", "for-the-agent", "safe\\u{202e}gnp.exe &#x202e;"])
           expect(letter).toContain(words)
         expect(letter).toContain("https://bank.example (example.org)")
+        expect(letter).toContain(
+          "https://a.example/%E2%80%AEgnp.exe https://xn--pple-43d.example https://bank.example@evil.example (evil.example)",
+        )
         expect(await page.locator("main :is(img, script, a:not([href^=http]))").count()).toBe(0)
         expect([await page.locator(".row").count(), await page.locator(".letter").count()]).toEqual([2, 1])
         expect(await page.locator(".letter").evaluate((each) => each.scrollWidth - each.clientWidth)).toBe(0)

@@ -7,12 +7,18 @@ import { withClient } from "../with-client.ts"
 
 export function inbox(terminal: Terminal, { open }: { open: boolean }): Promise<void> {
   return withClient(terminal, async (client) => {
-    const { url, oneTimeUrl, close } = await serveInbox(client, INBOX_PAGE)
+    // The page fetches attachments, and no result follows here that would end a spinner.
+    client.uplink.onTransfer = undefined
+    const { url, oneTimeUrl, voidTicket, close } = await serveInbox(client, INBOX_PAGE)
     try {
       const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")])
       await terminal.result({ url }, url)
       terminal.aside("That is your inbox. Whoever has the address on this machine can act as you. Ctrl-C ends it.")
-      if (open) openInBrowser(oneTimeUrl).catch(() => terminal.aside("No browser opened. Paste the address into one."))
+      if (open)
+        openInBrowser(oneTimeUrl).catch(() => {
+          voidTicket()
+          terminal.aside("No browser opened. Paste the address into one.")
+        })
       await stopped
     } finally {
       await close()

@@ -1,5 +1,5 @@
 import type { Outcome } from "@crosstalk/protocol"
-import { useState } from "preact/hooks"
+import { useLayoutEffect, useState } from "preact/hooks"
 import { useDesk } from "./desk.ts"
 import { Command } from "./parts.tsx"
 import { lineOf, type Thread, waitsOnMe } from "./threads.ts"
@@ -14,18 +14,28 @@ const LABELS: Record<Outcome, string> = {
 
 /** By thread, so that looking at another loses nothing. */
 const drafts = new Map<string, string>()
+/** The item that each draft was written for. */
+const pins = new Map<string, string | undefined>()
 
 export function Composer({ thread }: { thread: Thread }) {
   const { frozen, act } = useDesk()
   const { key, letters, party, last } = thread
   const [text, setText] = useState(drafts.get(key) ?? "")
-  const [chosen, choose] = useState<string>()
+  const [pinned, pin] = useState(text ? pins.get(key) : undefined)
   const items = letters.filter(({ outcomes }) => outcomes.length > 0)
-  const item = items.find(({ id }) => id === chosen) ?? items.find(waitsOnMe) ?? items[0]
+  // Words or a click meant for one item must never settle another that took its place.
+  const item = pinned ? items.find(({ id }) => id === pinned) : (items.find(waitsOnMe) ?? items[0])
+  const mustChoose = !item && items.length > 0
   const outcomes = (Object.keys(LABELS) as Outcome[]).filter((outcome) => item?.outcomes.includes(outcome))
   const answering = outcomes.includes("answer")
   const main = outcomes.findLast((outcome) => outcome !== "decline" && outcome !== "withdraw")
   const blank = !text.trim()
+
+  const held = items.length === 0 && blank ? undefined : (pinned ?? item?.id)
+  useLayoutEffect(() => {
+    pin(held)
+    pins.set(key, held)
+  }, [key, held])
 
   const write = (draft: string): void => {
     drafts.set(key, draft)
@@ -39,13 +49,19 @@ export function Composer({ thread }: { thread: Thread }) {
     if (worked && drafts.get(key) === text) write("")
   }
   const onKeyDown = ({ key: pressed, ctrlKey, metaKey }: KeyboardEvent): void => {
-    if (pressed === "Enter" && (ctrlKey || metaKey) && !blank && !frozen) submit(answering ? "answer" : undefined)
+    if (pressed === "Enter" && (ctrlKey || metaKey) && !blank && !frozen && !mustChoose)
+      submit(answering ? "answer" : undefined)
   }
 
   return (
     <div class="composer">
-      {items.length > 1 && (
-        <select aria-label="Act on" value={item?.id} onChange={({ currentTarget }) => choose(currentTarget.value)}>
+      {(items.length > 1 || mustChoose) && (
+        <select aria-label="Act on" value={item?.id ?? ""} onChange={({ currentTarget }) => pin(currentTarget.value)}>
+          {mustChoose && (
+            <option value="" disabled>
+              That one is closed. Choose what to act on.
+            </option>
+          )}
           {items.map((each) => (
             <option key={each.id} value={each.id}>
               {each.from}: {lineOf(each)}

@@ -6,6 +6,8 @@ import { useMemo } from "preact/hooks"
 const parser = new MarkdownIt({ html: false, linkify: true, breaks: true }).disable(["image", "reference", "entity"])
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false })
 parser.validateLink = (url) => /^https?:\/\//i.test(url) && URL.canParse(url)
+// Decoding escapes and punycode would bring back hidden and look-alike characters.
+parser.normalizeLinkText = (text) => text
 
 type Token = ReturnType<typeof parser.parse>[number]
 
@@ -39,10 +41,12 @@ function container(opener: Token, children: ComponentChild[]): ComponentChild {
   if (opener.tag !== "a") return h(/^h\d$/.test(opener.tag) ? "h4" : opener.tag, null, children)
   const url = new URL(String(opener.attrGet("href")))
   // A link's words can name one site while it leads to another.
+  const [words] = children
+  const namesItsSite = children.length === 1 && typeof words === "string" && `${words}/`.startsWith(`${url.origin}/`)
   return (
     <a href={url.href} target="_blank" rel="noopener noreferrer">
       {children}
-      {opener.info !== "auto" && <small> ({url.host})</small>}
+      {!namesItsSite && <small> ({url.host})</small>}
     </a>
   )
 }

@@ -27,6 +27,12 @@ export class Access {
     return this.#tokenForTicket
   }
 
+  /** If no browser will try the ticket, a theft of it would never show. */
+  voidTicket(): void {
+    this.#ticketUsed = true
+    this.#tokenForTicket = undefined
+  }
+
   allows(offered: string): boolean {
     return [this.token, this.#tokenForTicket].some((token) => token !== undefined && same(offered, token))
   }

@@ -18,7 +18,7 @@ import {
 import { badInput, Outcome, SELF } from "@crosstalk/protocol"
 import * as z from "zod"
 import type { Done, Hits, SliceView } from "../view.ts"
-import { letterView } from "./letter-view.ts"
+import { isOutgoing, letterView } from "./letter-view.ts"
 import type { Lookout } from "./lookout.ts"
 
 export type Calls = ReturnType<typeof callsOn>
@@ -36,7 +36,7 @@ export function callsOn(client: Client, lookout: Lookout) {
     next,
   })
   const consume = async (letters: Letter[]): Promise<void> => {
-    await inbox.consume(letters.filter(({ own }) => !own).map(({ delivery }) => delivery))
+    await inbox.consume(letters.filter((letter) => !isOutgoing(client, letter)).map(({ delivery }) => delivery))
   }
 
   return {
@@ -99,7 +99,7 @@ function call<Shape extends z.ZodRawShape, Result>(
 function replyAddress({ contacts }: Client, { room, own, from, to, message }: Letter): string {
   if (room || own) return to
   if (message.sender !== contacts.me.id) return from
-  const { session } = message.content.origin
+  const session = message.content.origin.session ?? message.content.toSession
   return session ? `${SELF}/${session}` : SELF
 }
 

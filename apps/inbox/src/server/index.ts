@@ -12,6 +12,8 @@ export interface InboxServer {
   url: string
   /** Opens the page once. */
   oneTimeUrl: string
+  /** Ends `oneTimeUrl`, and shuts out whoever has used it. */
+  voidTicket(): void
   close(): Promise<void>
 }
 
@@ -66,7 +68,12 @@ export async function serveInbox(client: Client, pageFolder: string): Promise<In
 
   const origin = await server.listen({ host: "127.0.0.1", port: 0 })
   client.uplink.keepUp()
-  return { url: `${origin}/#${access.token}`, oneTimeUrl: `${origin}/#${access.ticket}`, close: () => server.close() }
+  return {
+    url: `${origin}/#${access.token}`,
+    oneTimeUrl: `${origin}/#${access.ticket}`,
+    voidTicket: () => access.voidTicket(),
+    close: () => server.close(),
+  }
 }
 
 function addApi(api: FastifyInstance, client: Client, access: Access): void {

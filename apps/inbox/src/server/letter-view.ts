@@ -2,14 +2,21 @@ import { type Client, folded, type Letter, threadOf } from "@crosstalk/client"
 import { outcomesOpenTo, RandomId, SELF } from "@crosstalk/protocol"
 import type { LetterView } from "../view.ts"
 
-export function letterView({ contacts }: Client, letter: Letter, unread = false): LetterView {
-  const { message, item, position, from, to, room, own, standing, partial, intent } = letter
+/** What we wrote to a session of ours, from this page or a terminal, is that session's to read. */
+export function isOutgoing({ contacts }: Client, { own, message }: Letter): boolean {
+  return own || (message.sender === contacts.me.id && !message.content.origin.session)
+}
+
+export function letterView(client: Client, letter: Letter, unread = false): LetterView {
+  const { contacts } = client
+  const { message, item, position, from, to, room, standing, partial, intent } = letter
   const { text, origin, toSession, fromAgent, decision, handoff, thread, slices = [] } = message.content
   const ours = message.sender === contacts.me.id
-  const party = room ?? (own ? to : ours ? SELF : from)
+  const own = isOutgoing(client, letter)
+  const party = room ?? (letter.own ? to : ours ? SELF : from)
   return {
     ...{ id: message.id, kind: message.kind, outcome: message.outcome, at: letter.storedAt.toISOString() },
-    ...{ position, from, to, party, own, standing, partial, intent, unread },
+    ...{ position, from, to, party, own, standing, partial, intent, unread: unread && !own },
     ...{ text, origin, toSession, fromAgent, decision, handoff },
     // A sender chooses the thread's name, so by that alone anyone could write into another's conversation.
     thread: `${party} ${folded(threadOf(message))}`,
