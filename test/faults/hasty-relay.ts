@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { type Database, openDatabase, relaySettings, startRelay } from "@crosstalk/relay"
 import { CHECKOUT } from "../support/machine.ts"
 
-const COMMIT_AFTER_MS = 10_000
+const COMMIT_AFTER_MS = 60_000
 
 const settings = relaySettings({})
 const database = await openDatabase(settings, join(CHECKOUT, "migrations"))

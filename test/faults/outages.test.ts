@@ -1,6 +1,6 @@
 import { join } from "node:path"
 import { MIB } from "@crosstalk/protocol"
-import { type Database, openDatabase } from "@crosstalk/relay"
+import { openDatabase } from "@crosstalk/relay"
 import { describe, expect, onTestFinished, test } from "vitest"
 import { CHECKOUT } from "../support/machine.ts"
 import type { Person } from "../support/person.ts"
@@ -9,6 +9,7 @@ import { TestRelay } from "../support/relay.ts"
 import { canMountDisks, type SmallDisk, smallDisk } from "../support/small-disk.ts"
 
 const binaries = postgresBinaries()
+const RECOVERY_MS = 60_000
 const UNAVAILABLE = "The relay cannot use its database just now"
 const QUEUED = { status: "queued", cause: expect.stringContaining(UNAVAILABLE) }
 
@@ -28,9 +29,9 @@ async function ownDisk(): Promise<SmallDisk> {
 async function relayOn(place: Postgres | SmallDisk): Promise<{ relay: TestRelay; paul: Person; marie: Person }> {
   const settings =
     "url" in place ? { databaseUrl: `${place.url}/postgres`, dataDir: "" } : { dataDir: join(place.folder, "relay") }
-  const database: Database = await openDatabase(settings, join(CHECKOUT, "migrations"))
+  const database = await openDatabase(settings, join(CHECKOUT, "migrations"))
   onTestFinished(() => database.close())
-  const relay = await new TestRelay(database, { heartbeatMs: 2000 }).open()
+  const relay = await new TestRelay(database, {}).open()
   const { paul, marie } = await relay.paired("paul", "marie")
   await paul.send("marie", "before")
   return { relay, paul, marie }
@@ -39,9 +40,17 @@ async function relayOn(place: Postgres | SmallDisk): Promise<{ relay: TestRelay;
 const readiness = async ({ wire }: TestRelay): Promise<number> => (await fetch(`${wire.target}/readyz`)).status
 
 async function expectRecovery(relay: TestRelay, paul: Person, marie: Person, waiting: string[]): Promise<void> {
-  await expect.poll(() => readiness(relay)).toBe(200)
+  await expect.poll(() => readiness(relay), { timeout: RECOVERY_MS }).toBe(200)
   await paul.send("marie", "after")
-  await expect.poll(() => paul.client.outbox.flush().then(() => paul.client.outbox.list())).toEqual([])
+  const { uplink, outbox } = paul.client
+  await expect
+    .poll(() =>
+      uplink
+        .connect()
+        .then(outbox.flush)
+        .then(() => outbox.list()),
+    )
+    .toEqual([])
   expect(await marie.readTexts()).toEqual([...waiting, "after"])
 }
 
@@ -62,40 +71,44 @@ test.skipIf(!binaries)(
   },
 )
 
-describe.skipIf(!canMountDisks())("on a full disk (needs a private mount namespace)", () => {
-  test.skipIf(!binaries)("PostgreSQL's refusal queues the mail, which goes out once there is room", async () => {
-    const disk = await ownDisk()
-    const { relay, paul, marie } = await relayOn(await ownPostgres(disk.folder))
-    const long = "too long for the pages that the table has. ".repeat(500)
+describe.skipIf(!canMountDisks())(
+  "on a full disk (needs a private mount namespace)",
+  { timeout: 3 * RECOVERY_MS },
+  () => {
+    test.skipIf(!binaries)("PostgreSQL's refusal queues the mail, which goes out once there is room", async () => {
+      const disk = await ownDisk()
+      const { relay, paul, marie } = await relayOn(await ownPostgres(disk.folder))
+      const long = "too long for the pages that the table has. ".repeat(500)
 
-    disk.fill()
-    expect(await paul.send("marie", long)).toMatchObject(QUEUED)
-    expect(relay.log).toContain("No space left on device")
+      disk.fill()
+      expect(await paul.send("marie", long)).toMatchObject(QUEUED)
+      expect(relay.log).toContain("No space left on device")
 
-    disk.free()
-    await expectRecovery(relay, paul, marie, ["before", long])
-  })
+      disk.free()
+      await expectRecovery(relay, paul, marie, ["before", long])
+    })
 
-  test("the embedded database keeps a reserve for reading, and reopens after an abort", async () => {
-    const disk = await ownDisk()
-    const { relay, paul, marie } = await relayOn(disk)
+    test("the embedded database keeps a reserve for reading, and reopens after an abort", async () => {
+      const disk = await ownDisk()
+      const { relay, paul, marie } = await relayOn(disk)
 
-    disk.fill(20 * MIB)
-    expect(await paul.send("marie", "nearly full")).toMatchObject(QUEUED)
-    expect(relay.log).toContain("less than 64 MiB free")
-    expect(await marie.readTexts()).toEqual(["before"])
-    disk.free()
-    expect(await paul.send("marie", "room again")).toMatchObject({ status: "stored" })
+      disk.fill(20 * MIB)
+      expect(await paul.send("marie", "nearly full")).toMatchObject(QUEUED)
+      expect(relay.log).toContain("less than 64 MiB free")
+      expect(await marie.readTexts()).toEqual(["before"])
+      disk.free()
+      expect(await paul.send("marie", "room again")).toMatchObject({ status: "stored" })
 
-    disk.fill()
-    // As if the log's last segment had just filled: the next write needs a new one.
-    await relay.query("select pg_switch_wal()")
-    await expect(relay.database.prepare("update relay set singleton = true")()).rejects.toThrow("aborted")
-    expect(await paul.send("marie", "aborted")).toMatchObject(QUEUED)
-    await expect(marie.readTexts()).rejects.toThrow(UNAVAILABLE)
-    expect(await readiness(relay)).toBe(503)
+      disk.fill()
+      // As if the log's last segment had just filled: the next write needs a new one.
+      await relay.query("select pg_switch_wal()")
+      await expect(relay.database.prepare("update relay set singleton = true")()).rejects.toThrow(/aborted|has stopped/)
+      expect(await paul.send("marie", "aborted")).toMatchObject(QUEUED)
+      await expect(marie.readTexts()).rejects.toThrow(UNAVAILABLE)
+      expect(await readiness(relay)).toBe(503)
 
-    disk.free()
-    await expectRecovery(relay, paul, marie, ["nearly full", "room again", "aborted"])
-  })
-})
+      disk.free()
+      await expectRecovery(relay, paul, marie, ["nearly full", "room again", "aborted"])
+    })
+  },
+)

@@ -36,11 +36,10 @@ export async function startPostgres(binaries: string, parent = tmpdir()): Promis
   if (user) chownSync(folder, user.uid, user.gid)
   const options = { ...user, cwd: tmpdir(), env: { LC_ALL: "C" } }
   const data = join(folder, "data")
-  execFileSync(
-    join(binaries, "initdb"),
-    ["-D", data, "-U", "crosstalk", "-A", "trust", "-E", "UTF8", "--no-sync"],
-    options,
-  )
+  execFileSync(join(binaries, "initdb"), ["-D", data, "-U", "crosstalk", "-A", "trust", "-E", "UTF8", "--no-sync"], {
+    ...options,
+    stdio: "pipe",
+  })
   const port = await freePort()
   const args = ["-D", data, "-p", String(port), "-h", "127.0.0.1", "-k", ""]
   const url = `postgres://crosstalk@127.0.0.1:${port}`
