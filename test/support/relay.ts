@@ -1,3 +1,5 @@
+import { cpSync } from "node:fs"
+
 import { join } from "node:path"
 import { type Database, openDatabase, type Relay, relaySettings, startRelay } from "@crosstalk/relay"
 import { afterAll, beforeAll, describe, inject, onTestFinished } from "vitest"
@@ -113,7 +115,9 @@ export function onEachDatabase(
       let database: Database
       beforeAll(async () => {
         const databaseUrl = kind === "PostgreSQL" && postgresUrl ? await createDatabase(postgresUrl) : undefined
-        database = await openDatabase({ databaseUrl, dataDir: scratchFolder("data") }, join(CHECKOUT, "migrations"))
+        const dataDir = scratchFolder("data")
+        if (!databaseUrl) cpSync(inject("embeddedTemplate"), dataDir, { recursive: true })
+        database = await openDatabase({ databaseUrl, dataDir }, join(CHECKOUT, "migrations"))
       })
       afterAll(() => database.close())
 
