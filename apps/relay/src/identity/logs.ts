@@ -32,6 +32,8 @@ const IDENTITY_LOCK = 7117_0002
 export interface Appended {
   /** Everyone who can see the log that changed. */
   audience: PersonId[]
+  /** Those who can see it too, where it changes nothing for them. */
+  bystanders?: PersonId[]
   linkExpiresAt?: Date
   removed?: { person: PersonId; devices: DeviceId[] }
 }
@@ -106,6 +108,10 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
     if (change.op === "remove_device") {
       if (![...log.state.devices.keys()].some((device) => hasDevice(log.state, device))) await returnUnread(tx, person)
       return { audience, removed: { person, devices: [change.device] } }
+    }
+    if (change.op === "pair") {
+      const parties = [person, change.peer]
+      return { audience: parties, bystanders: audience.filter((other) => !parties.includes(other)) }
     }
     if (change.op !== "link") return { audience }
 

@@ -50,8 +50,9 @@ export function identityHandlers(
     return appended
   }
 
-  const announce = ({ audience, removed }: Appended, connection: Connection): void => {
+  const announce = ({ audience, bystanders, removed }: Appended, connection: Connection): void => {
     switchboard.tell(audience, "contacts_changed", connection)
+    if (bystanders?.length) switchboard.tellBystanders(bystanders)
     for (const device of removed?.devices ?? []) {
       // After the reply, since a device may remove itself.
       setImmediate(() => switchboard.evict(removed?.person ?? "", device))

@@ -18,6 +18,8 @@ const NORMAL_CLOSURE = 1000
 const DRAIN_PATIENCE_MS = 5 * SECOND_MS
 /** Fewer than the database's pool, so that one person's sockets cannot fill it. */
 const QUERIES_PER_PERSON = 6
+const CROWD = 25
+const CROWD_WAITS_MS = 5 * SECOND_MS
 
 export type Change = "contacts_changed" | "approvals_changed" | "items_changed"
 
@@ -35,6 +37,8 @@ export class Switchboard {
   readonly #guestsByAddress = new Map<string, number>()
   readonly #byPerson = new Map<PersonId, { connections: Set<Connection>; queries: LimitFunction }>()
   readonly #leaving = new Set<Promise<void>>()
+  readonly #bystanders = new Set<PersonId>()
+  #bystandersTimer: NodeJS.Timeout | undefined
   readonly #limits: SocketLimits
   readonly #replicas: Replicas
   readonly #reportFailure: ReportFailure
@@ -86,6 +90,20 @@ export class Switchboard {
     this.#replicas.hint(event, people)
   }
 
+  /** Each hint costs every hearer a query, so a crowd gets one for a whole run of changes that hardly concern it. */
+  tellBystanders(people: PersonId[]): void {
+    if (people.length < CROWD) {
+      this.tell(people, "contacts_changed")
+      return
+    }
+    for (const person of people) this.#bystanders.add(person)
+    this.#bystandersTimer ??= setTimeout(() => {
+      this.#bystandersTimer = undefined
+      this.tell([...this.#bystanders], "contacts_changed")
+      this.#bystanders.clear()
+    }, CROWD_WAITS_MS)
+  }
+
   tellHere(people: PersonId[], event: Change, except?: Connection): void {
     for (const person of new Set(people)) {
       for (const connection of this.#byPerson.get(person)?.connections ?? [])
@@ -129,6 +147,7 @@ export class Switchboard {
     for (const connection of this.#connections) connection.drain()
     await Promise.race([Promise.allSettled(closed), pause(DRAIN_PATIENCE_MS, undefined, { ref: false })])
     for (const connection of this.#connections) this.#cut(connection)
+    clearTimeout(this.#bystandersTimer)
     await Promise.all(this.#leaving)
   }
 
