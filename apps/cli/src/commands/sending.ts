@@ -43,6 +43,7 @@ export function askQuestion(
   text: Text,
   flags: SliceFlags & { timeout?: number },
 ): Promise<void> {
+  const over = new AbortController()
   return withClient(terminal, async (client) => {
     let announced = false
     const onProgress = (_waited: number, timeout: number): void => {
@@ -50,8 +51,7 @@ export function askQuestion(
       announced = true
       terminal.progress("Waiting for the answer")
     }
-    // The wait ends with the connection.
-    const waiting = { timeoutSeconds: flags.timeout, over: new AbortController().signal, onProgress }
+    const waiting = { timeoutSeconds: flags.timeout, over: over.signal, onProgress }
     const asked = await ask(client, { to, ...(await draftOf(terminal, text, flags)) }, waiting)
     if (!("answer" in asked))
       return terminal.result(
@@ -64,7 +64,7 @@ export function askQuestion(
       [...fence.caution, showLetter(asked.answer, fence)].join("\n"),
     )
     await client.inbox.consume([asked.answer.delivery])
-  })
+  }).finally(() => over.abort())
 }
 
 export function answerItem(
