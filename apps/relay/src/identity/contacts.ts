@@ -26,7 +26,8 @@ const CONTACTS = `
     union all
     select room, true, length from my_rooms
   ),
-  sized as (select *, coalesce(($2::text::jsonb ->> id)::int, 0) as have from visible)
+  -- As a subquery it is parsed once, and not for every row.
+  sized as (select *, coalesce(((select $2::text::jsonb) ->> id)::int, 0) as have from visible)
   select json_build_object(
     'logs', json_agg(json_build_object(
       'id', id, 'isRoom', is_room, 'length', length, 'have', have,
