@@ -1,4 +1,11 @@
+import { Refused } from "@crosstalk/protocol"
+
 import { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible"
+
+/** Takes what `spend` or `wait` gave. */
+export function refuseIfTooFast(retryAfterMs: number | undefined): void {
+  if (retryAfterMs !== undefined) throw new Refused({ code: "too_fast", retryAfterMs })
+}
 
 /** So many of something in a period, for each key, counted by this relay process alone. Zero turns it off. */
 export class Allowance {

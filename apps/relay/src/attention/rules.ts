@@ -4,16 +4,14 @@ import {
   DEFAULT_ATTENTION,
   listedAt,
   type PersonId,
-  personRules,
   Refused,
-  replayLog,
   verify,
 } from "@crosstalk/protocol"
 import { and, eq, lt } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { attention, sessions } from "../database/schema.ts"
 import type { Identity } from "../identity/login.ts"
-import { entriesOf } from "../identity/logs.ts"
+import { personOf } from "../identity/logs.ts"
 
 /** A restored database may be some versions behind. A leap to the last version would fix the rules for good. */
 const MAX_VERSION_STEP = 1000
@@ -22,8 +20,8 @@ export async function storeRules(orm: Orm, { person, device }: Identity, signed:
   const { signer, payload } = await verify("attention", AttentionRecord, signed)
   const { head, version, rules } = payload
   // Rules that the person's other devices reject would leave them a version behind for ever.
-  if (signer !== device || !listedAt(replayLog(personRules, await entriesOf(orm, person)), head, signer))
-    throw new Refused({ code: "bad_signature" })
+  const log = signer === device ? await personOf(orm, person) : undefined
+  if (!log || !listedAt(log, head, signer)) throw new Refused({ code: "bad_signature" })
   const [current] = await orm.select({ version: attention.version }).from(attention).where(eq(attention.person, person))
   if (version > (current?.version ?? 0) + MAX_VERSION_STEP)
     throw new Refused({ code: "malformed_frame", field: "params.signed" })

@@ -9,7 +9,7 @@ import {
   verifyLinkUse,
 } from "@crosstalk/protocol"
 import pLimit from "p-limit"
-import { Allowance } from "../attention/allowance.ts"
+import { Allowance, refuseIfTooFast } from "../attention/allowance.ts"
 import type { ReportFailure } from "../failure.ts"
 import { loadMail } from "../mail/mailbox.ts"
 import { Attendance, type AttendanceServices } from "../presence/attendance.ts"
@@ -38,8 +38,7 @@ export function guestHandlers(
   /** Only a wrong guess counts, so a team can join from one office. */
   const guessing = <Value>({ address }: Connection, guess: () => Promise<Value>): Promise<Value> =>
     inTurn(async () => {
-      const retryAfterMs = await guesses.wait(address)
-      if (retryAfterMs !== undefined) throw new Refused({ code: "too_fast", retryAfterMs })
+      refuseIfTooFast(await guesses.wait(address))
       try {
         return await guess()
       } catch (error) {

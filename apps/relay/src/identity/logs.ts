@@ -43,6 +43,11 @@ export async function entriesOf(orm: Orm, log: Hash): Promise<string[]> {
   return rows.map(({ entry }) => entry)
 }
 
+export async function personOf(orm: Orm, id: PersonId): Promise<PersonLog | undefined> {
+  const entries = await entriesOf(orm, id)
+  return entries.length > 0 ? replayLog(personRules, entries) : undefined
+}
+
 export async function lengthOf(orm: Orm, log: Hash): Promise<number> {
   return ((await lastOf(orm, log))?.position ?? -1) + 1
 }
@@ -174,9 +179,8 @@ export async function storePerson(tx: Orm, log: PersonLog, from: number, now: Da
 }
 
 export async function updatePairing(tx: Orm, log: PersonLog, peerId: PersonId): Promise<void> {
-  const entries = await entriesOf(tx, peerId)
-  demand(entries.length > 0)
-  const peer = replayLog(personRules, entries)
+  const peer = await personOf(tx, peerId)
+  demand(peer)
   const paired = arePaired(log, peer) && !(await isBarred(tx, peerId))
   for (const [viewer, seen] of [
     [log, peer],

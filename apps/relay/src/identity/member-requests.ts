@@ -1,5 +1,5 @@
-import { isRefused, MINUTE_MS, type PersonId, personRules, Refused, readEntry } from "@crosstalk/protocol"
-import { Allowance } from "../attention/allowance.ts"
+import { isRefused, MINUTE_MS, type PersonId, personRules, readEntry } from "@crosstalk/protocol"
+import { Allowance, refuseIfTooFast } from "../attention/allowance.ts"
 import { storeRules } from "../attention/rules.ts"
 import type { Database } from "../database/database.ts"
 import type { AttendanceServices } from "../presence/attendance.ts"
@@ -34,14 +34,12 @@ export function identityHandlers(
 
   const charge = async (person: PersonId, ...logs: (string | undefined)[]): Promise<void> => {
     const lengths = await Promise.all(logs.map((log) => (log ? lengthOf(orm, log) : 0)))
-    const retryAfterMs = await changes.spend(person, 1 + Math.floor(Math.max(...lengths) / ENTRIES_PER_EXTRA_CHANGE))
-    if (retryAfterMs !== undefined) throw new Refused({ code: "too_fast", retryAfterMs })
+    refuseIfTooFast(await changes.spend(person, 1 + Math.floor(Math.max(...lengths) / ENTRIES_PER_EXTRA_CHANGE)))
   }
 
   /** Counted by device, and only if invalid: a thief must not be able to use up the removal of their own. */
   const removeDevice = async ({ person, device }: Identity, entry: string): Promise<Appended> => {
-    const retryAfterMs = await badRemovals.spend(device)
-    if (retryAfterMs !== undefined) throw new Refused({ code: "too_fast", retryAfterMs })
+    refuseIfTooFast(await badRemovals.spend(device))
     const appended = await append(orm, person, entry, now()).catch(async (error: unknown) => {
       if (isRefused(error, "stale_head")) await badRemovals.refund(device)
       throw error

@@ -9,12 +9,10 @@ import {
   type Params,
   type PersonChange,
   type PersonId,
-  type PersonLog,
   type PublicKey,
   personRules,
   Refused,
   readEntry,
-  replayLog,
   roomRules,
 } from "@crosstalk/protocol"
 import { and, eq, gt, isNotNull } from "drizzle-orm"
@@ -24,6 +22,7 @@ import { audienceOf } from "./contacts.ts"
 import {
   type Appended,
   entriesOf,
+  personOf,
   requireSpaceFor,
   storeEntries,
   storePerson,
@@ -135,9 +134,4 @@ async function countLinkUse(tx: Orm, key: PublicKey, person: PersonId, now: Date
     .update(links)
     .set({ usesLeft: link.usesLeft - 1, usedBy: [...link.usedBy, person] })
     .where(eq(links.key, key))
-}
-
-async function personOf(tx: Orm, id: string): Promise<PersonLog | undefined> {
-  const entries = await entriesOf(tx, id)
-  return entries.length > 0 ? replayLog(personRules, entries) : undefined
 }

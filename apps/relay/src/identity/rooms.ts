@@ -4,11 +4,9 @@ import {
   extendRoom,
   MAX_ROOMS_PER_PERSON,
   type Params,
-  personRules,
   Refused,
   type RoomLog,
   readEntry,
-  replayLog,
   roomRules,
 } from "@crosstalk/protocol"
 import { and, count, eq, isNull, ne, notInArray, sql } from "drizzle-orm"
@@ -17,7 +15,7 @@ import { links, roomMembers, rooms } from "../database/schema.ts"
 import { peersOf } from "./contacts.ts"
 import { spendLink } from "./links.ts"
 import type { Identity } from "./login.ts"
-import { type Appended, entriesOf, isBarred, storeEntries, underIdentityLock } from "./logs.ts"
+import { type Appended, entriesOf, isBarred, personOf, storeEntries, underIdentityLock } from "./logs.ts"
 
 /** With no `room`, the entry creates one. As with a person's log, the first entry to name a head wins. */
 export function appendToRoom(
@@ -32,9 +30,9 @@ export function appendToRoom(
     const trusted = room ? await entriesOf(tx, room) : []
     const last = trusted.at(-1)
     if (prev !== (last ? entryHash(last) : null)) throw new Refused({ code: "stale_head" })
-    const signer = replayLog(personRules, await entriesOf(tx, who.person))
+    const signer = await personOf(tx, who.person)
     // Signing at the latest head shuts out a device that has been removed.
-    if (change.head !== signer.head) throw new Refused({ code: "stale_head" })
+    if (change.head !== signer?.head) throw new Refused({ code: "stale_head" })
     const log = await extendRoom(trusted, [entry], (id) => (id === who.person ? signer : undefined))
 
     if (action.op === "invite" && !(await peersOf(tx, by)).includes(action.person))

@@ -25,6 +25,7 @@ import {
   slug,
 } from "@crosstalk/protocol"
 import { coalesce } from "../coalesce.ts"
+import { tolerating } from "../connection/passing.ts"
 import type { Requester } from "../connection/socket.ts"
 import { LogFiles, REFETCH } from "../home/contact-files.ts"
 import type { DeviceKeys } from "../home/device.ts"
@@ -145,9 +146,7 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
         return via.length > 0 ? { op: "unpair", peer: id, via } : undefined
       }
       // What cannot be signed just now stays owed, and must not keep us from our mail.
-      const signed = await this.append(owed).catch((error: unknown) =>
-        isRefused(error, "too_fast", "too_many") ? undefined : Promise.reject(error),
-      )
+      const signed = await this.append(owed).catch(tolerating("too_fast", "too_many"))
       if (signed?.change.op === "pair") this.emit("news", `${this.handleOf(id)} used your link, and is now your peer.`)
       if (signed?.change.op === "unpair")
         this.emit("news", `${this.handleOf(id)} ${this.isBarred(id) ? REMOVED : "ended your pairing."}`)

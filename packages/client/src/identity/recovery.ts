@@ -9,6 +9,7 @@ import {
   Refused,
 } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
+import { tolerating } from "../connection/passing.ts"
 import { readDevice, saveMembership } from "../home/device.ts"
 import { withSocket } from "./join.ts"
 
@@ -46,9 +47,7 @@ export async function reconnect(home: string, typed: string): Promise<string> {
   await withSocket(relay, async (socket) => {
     if ((await socket.hello).relay !== membership.relayId) throw new Refused({ code: "wrong_relay", relay })
     // A device that is newer than a restored backup is unknown until a peer hands its log back.
-    await socket
-      .login(keys.signing)
-      .catch((error: unknown) => isRefused(error, "unknown_device") || Promise.reject(error))
+    await socket.login(keys.signing).catch(tolerating("unknown_device"))
   })
   saveMembership(home, { ...membership, relay })
   return relay

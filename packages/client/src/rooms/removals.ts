@@ -1,5 +1,6 @@
-import { adminOf, isRefused, type RoomLog } from "@crosstalk/protocol"
+import { adminOf, type RoomLog } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
+import { tolerating } from "../connection/passing.ts"
 import { signInto } from "./rooms.ts"
 
 /** The relay can bar someone, but cannot sign. So each room's admin takes them off the roster when they next connect. */
@@ -15,7 +16,7 @@ export async function signRemovals(client: Client): Promise<void> {
             await signInto(client, id, head, { op: "remove", person })
         })
         // A room that a restored relay is behind on must not keep its admin from connecting.
-        .catch((error: unknown) => isRefused(error, "stale_head") || Promise.reject(error))
+        .catch(tolerating("stale_head"))
       // Not awaited: this runs inside a sync.
       contacts.sync().catch(() => {})
     }
