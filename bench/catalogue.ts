@@ -5,15 +5,20 @@ import { cli } from "./measures/cli.ts"
 import { decide } from "./measures/decide.ts"
 import { definitions } from "./measures/definitions.ts"
 import { disk } from "./measures/disk.ts"
+import { footprint } from "./measures/footprint.ts"
 import { handoff } from "./measures/handoff.ts"
 import { history } from "./measures/history.ts"
 import { hooks } from "./measures/hooks.ts"
+import { idle } from "./measures/idle.ts"
 import { notice } from "./measures/notice.ts"
 import { peers } from "./measures/peers.ts"
 import { read } from "./measures/read.ts"
 import { rooms } from "./measures/rooms.ts"
 import { slices } from "./measures/slices.ts"
+import { soak } from "./measures/soak.ts"
+import { socket } from "./measures/socket.ts"
 import { startup } from "./measures/startup.ts"
+import { wake } from "./measures/wake.ts"
 
 export const MEASURES: Measure[] = [
   notice,
@@ -31,4 +36,9 @@ export const MEASURES: Measure[] = [
   hooks,
   definitions,
   disk,
+  footprint,
+  wake,
+  socket,
+  idle,
+  soak,
 ]

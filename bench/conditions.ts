@@ -2,7 +2,9 @@ import { execFileSync } from "node:child_process"
 import { readFileSync } from "node:fs"
 import os from "node:os"
 import { join } from "node:path"
+import { claudeVersion } from "@crosstalk/test/hosts/release"
 import { CHECKOUT } from "@crosstalk/test/machine"
+import { NATS, NTFY } from "./load/peer-programs.ts"
 
 export interface Conditions {
   date: string
@@ -19,6 +21,9 @@ export function conditions(postgresBinaries: string | undefined): Conditions {
       Node: process.versions.node,
       PGlite: versionOf(join(CHECKOUT, "node_modules", "@electric-sql", "pglite")),
       PostgreSQL: postgres?.match(/\d[\w.]*/)?.[0] ?? "not installed",
+      NATS: NATS?.version ?? "not installed",
+      ntfy: NTFY?.version ?? "not installed",
+      "Claude Code": claudeVersion,
     },
     hardware: {
       system: `${os.type()} ${os.release()} ${os.arch()}`,

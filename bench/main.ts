@@ -1,29 +1,42 @@
 import { writeFileSync } from "node:fs"
 import { stopAll } from "@crosstalk/test/machine"
-import { type Postgres, postgresBinaries, startPostgres } from "@crosstalk/test/postgres"
 import { removeScratch } from "@crosstalk/test/scratch"
 import { conditions } from "./conditions.ts"
+import { Lab } from "./lab.ts"
 import { type Options, readOptions, USAGE } from "./options.ts"
-import { type Report, showReport } from "./report.ts"
-import { runMeasures } from "./run.ts"
+import { type Report, type Result, showReport } from "./report.ts"
 
-let postgres: Postgres | undefined
+const lab = new Lab()
 
 async function bench({ measures, quick, jsonFile }: Options): Promise<number> {
-  const binaries = postgresBinaries()
-  const start = conditions(binaries)
-  if (binaries && measures.some(({ usesDatabase }) => usesDatabase)) postgres = await startPostgres(binaries)
-  const figures = await runMeasures(measures, postgres, quick)
-  const notes = [
-    "Real processes on loopback, with sealing and fsync on, and the send limit and notice budgets off.",
-    "No peer was run. A stated baseline is quoted from an earlier measurement on a two-core Linux machine.",
-  ]
-  if (!binaries) notes.push("PostgreSQL is not installed (no initdb), so only the embedded database was measured.")
-  if (quick) notes.push("This was a quick run: too few samples to quote.")
-  const report: Report = { ...start, quick, notes, figures }
+  const { notes } = lab
+  const start = conditions(lab.postgresBinaries)
+  notes.add("Real processes on loopback, with sealing and fsync on, and the send limit and notice budgets off.")
+  notes.add("A stated baseline was not run here. It is quoted from an earlier measurement on a two-core Linux machine.")
+  if (!lab.postgresBinaries)
+    notes.add("PostgreSQL is not installed (no initdb), so only the embedded database was measured.")
+  if (quick) notes.add("This was a quick run: too few samples to quote.")
+  const figures: Result[] = []
+  let failed = false
+  for (const { name, linuxOnly, run } of measures) {
+    if (linuxOnly && process.platform !== "linux") {
+      notes.add(`${name} was not measured: it needs Linux.`)
+      continue
+    }
+    console.error(`Measuring ${name}`)
+    try {
+      figures.push(...(await run(lab, quick)).map((figure) => ({ measure: name, ...figure })))
+    } catch (error) {
+      console.error(error)
+      notes.add(`${name} FAILED, and the measures after it were not run.`)
+      failed = true
+      break
+    }
+  }
+  const report: Report = { ...start, quick, notes: [...notes], figures }
   console.log(showReport(report))
   if (jsonFile) writeFileSync(jsonFile, `${JSON.stringify(report, null, 2)}\n`)
-  return 0
+  return failed ? 1 : 0
 }
 
 function optionsOrUsage(): Options {
@@ -46,4 +59,4 @@ process.on("exit", () => {
   stopAll()
   removeScratch()
 })
-process.exit(await Promise.race([bench(optionsOrUsage()), interrupted]).finally(() => postgres?.stop()))
+process.exit(await Promise.race([bench(optionsOrUsage()), interrupted]).finally(() => lab.close()))

@@ -3,7 +3,6 @@ import type { Figure } from "./measure.ts"
 
 export interface Result extends Figure {
   measure: string
-  database?: string
 }
 
 export interface Report extends Conditions {
@@ -20,21 +19,23 @@ export function showReport({ versions, hardware, notes, figures }: Report): stri
       .join(", "),
     `${system}, ${cpu}, ${cores} cores, ${memoryGiB} GiB, load ${loadAtStart.toFixed(2)} at the start`,
     "",
-    ...table(["Measure", "Database", "Result", "Samples", "Target", "Stated baseline"], figures.map(row)),
+    ...table(["Measure", "On", "Result", "Samples", "Target", "Stated baseline"], figures.map(row)),
     "",
     ...notes,
   ].join("\n")
 }
 
-function row({ name, database = "", value, unit, samples, target, statedBaseline }: Result): string[] {
+function row({ name, on = "", value, unit, samples, atMost, atLeast, statedBaseline }: Result): string[] {
   const amount = (number: number): string =>
-    `${number.toLocaleString("en", { maximumFractionDigits: number < 1 ? 2 : number < 100 ? 1 : 0 })} ${unit}`
+    `${number.toLocaleString("en", { maximumFractionDigits: number < 10 ? 2 : number < 100 ? 1 : 0 })} ${unit}`
+  const verdict = (met: boolean): string => (met ? "met" : "MISSED")
   return [
     name,
-    database,
+    on,
     amount(value),
     String(samples ?? ""),
-    target === undefined ? "" : `≤ ${amount(target)}: ${value <= target ? "met" : "MISSED"}`,
+    (atMost ? `≤ ${amount(atMost)}: ${verdict(value <= atMost)}` : "") +
+      (atLeast ? `≥ ${amount(atLeast)}: ${verdict(value >= atLeast)}` : ""),
     statedBaseline ? `${statedBaseline.peer} ${amount(statedBaseline.value)}` : "",
   ]
 }

@@ -16,10 +16,14 @@ export async function sample<Value>(count: number, take: () => Promise<Value>): 
 }
 
 /** By nearest rank, so the value is always one that was seen. */
+export function ranked(rank: number, values: number[]): number {
+  const value = values.toSorted((a, b) => a - b)[Math.ceil((rank / 100) * values.length) - 1]
+  if (value === undefined) throw new Error("There were no samples.")
+  return value
+}
+
 export function percentile(name: string, rank: number, times: number[]): Figure {
-  const value = times.toSorted((a, b) => a - b)[Math.ceil((rank / 100) * times.length) - 1]
-  if (value === undefined) throw new Error(`No samples for ${name}.`)
-  return { name: `${name}, p${rank}`, value, unit: "ms", samples: times.length }
+  return { name: `${name}, p${rank}`, value: ranked(rank, times), unit: "ms", samples: times.length }
 }
 
 /** The median of each step of some rounds, named by the step and `size`. */

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict"
-import { type Machine, pairedMachines, stop } from "@crosstalk/test/machine"
-import type { Host } from "@crosstalk/test/mcp"
+import { type Machine, pairedMachines, type Session, stop } from "@crosstalk/test/machine"
 import { sharedProject } from "@crosstalk/test/project"
 import { until } from "@crosstalk/test/until"
 
@@ -11,17 +10,19 @@ export interface Stage {
   paul: Machine
   marie: Machine
   /** Gives each of them one idle session for as long as `work` takes. */
-  withSessions<Value>(work: (paul: Host, marie: Host) => Promise<Value>): Promise<Value>
+  withSessions<Value>(work: (paul: Session, marie: Session) => Promise<Value>): Promise<Value>
   /** The same, with each of them in a fresh clone of one project. */
-  inProject<Value>(work: (paul: Host, marie: Host) => Promise<Value>): Promise<Value>
+  inProject<Value>(work: (paul: Session, marie: Session) => Promise<Value>): Promise<Value>
+  close(): Promise<void>
 }
 
-export async function openStage(databaseUrl = ""): Promise<Stage> {
-  const { paul, marie } = await pairedMachines({ CROSSTALK_SENDS_PER_MINUTE: "0", DATABASE_URL: databaseUrl })
+export async function openStage(relayEnv: Record<string, string>): Promise<Stage> {
+  const { relay, paul, marie } = await pairedMachines(relayEnv)
   await Promise.all([paul, marie].map(prepare))
   const stage: Stage = {
     paul,
     marie,
+    close: () => stop(relay.process),
     async withSessions(work) {
       const sessions = await Promise.all([paul.session({ env: SESSION_ENV }), marie.session({ env: SESSION_ENV })])
       try {

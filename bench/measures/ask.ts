@@ -2,7 +2,7 @@ import assert from "node:assert/strict"
 import { type Host, idIn } from "@crosstalk/test/mcp"
 import { KIB, sizeName } from "../code.ts"
 import { awaitReceipt, nextNotice, uniqueText } from "../mail.ts"
-import type { Figure, Measure } from "../measure.ts"
+import { type Figure, type Measure, onEachDatabase } from "../measure.ts"
 import { medians, sample, timed } from "../samples.ts"
 
 type Asker = (question: string) => Promise<string>
@@ -10,8 +10,7 @@ type Answerer = (id: string, text: string) => Promise<string>
 
 export const ask: Measure = {
   name: "ask",
-  usesDatabase: true,
-  run: (stage, quick) =>
+  run: onEachDatabase((stage, quick) =>
     stage.withSessions(async (paul, marie) => {
       const askByTool: Asker = (text) => paul.use("ask", { to: "marie", text })
       const askByCommand: Asker = async (text) => JSON.stringify(await stage.paul.json("ask", "marie", text))
@@ -30,6 +29,7 @@ export const ask: Measure = {
       }
       return figures
     }),
+  ),
 }
 
 /** From the ask to its return, while Marie's session reads on the notice and answers at once. */

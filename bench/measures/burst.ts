@@ -1,12 +1,11 @@
 import assert from "node:assert/strict"
 import { readEverything, uniqueText } from "../mail.ts"
-import type { Measure } from "../measure.ts"
+import { type Measure, onEachDatabase } from "../measure.ts"
 import { timed } from "../samples.ts"
 
 export const burst: Measure = {
   name: "burst",
-  usesDatabase: true,
-  run: (stage, quick) =>
+  run: onEachDatabase((stage, quick) =>
     stage.withSessions(async (paul, marie) => {
       const texts = Array.from({ length: quick ? 50 : 1000 }, () => uniqueText(100))
       const [sending, results] = await timed(() =>
@@ -18,10 +17,11 @@ export const burst: Measure = {
       assert.deepEqual(received.toSorted(), texts.toSorted())
 
       const count = texts.length.toLocaleString("en")
-      const fullSize = quick ? {} : { target: 1500, statedBaseline: { peer: "cc-dm", value: 760 } }
+      const fullSize = quick ? {} : { atMost: 1500, statedBaseline: { peer: "cc-dm", value: 760 } }
       return [
         { name: `${count} concurrent MCP sends, all stored`, value: sending, unit: "ms", samples: 1, ...fullSize },
         { name: `MCP read of all ${count}`, value: reading, unit: "ms", samples: 1 },
       ]
     }),
+  ),
 }

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict"
 import { uniqueText } from "../mail.ts"
-import type { Measure } from "../measure.ts"
+import { type Measure, onEachDatabase } from "../measure.ts"
 import { percentile, sample, timed } from "../samples.ts"
 
 export const cli: Measure = {
   name: "cli",
-  usesDatabase: true,
-  async run({ paul, marie }, quick) {
+  run: onEachDatabase(async ({ paul, marie }, quick) => {
     const rounds = await sample(quick ? 1 : 15, async () => {
       const text = uniqueText(100)
       const [send, { status }] = await timed(() => paul.json("send", "marie", text))
@@ -22,5 +21,5 @@ export const cli: Measure = {
         rounds.map((round) => round[command]),
       ),
     )
-  },
+  }),
 }

@@ -3,13 +3,12 @@ import { readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { idIn } from "@crosstalk/test/mcp"
 import { uniqueText } from "../mail.ts"
-import type { Figure, Measure } from "../measure.ts"
+import { type Figure, type Measure, once } from "../measure.ts"
 import { medians, sample, timed } from "../samples.ts"
 
 export const decide: Measure = {
   name: "decide",
-  usesDatabase: false,
-  run: (stage, quick) =>
+  run: once((stage, quick) =>
     stage.inProject(async (paul) => {
       const file = join(stage.paul.cwd, "DECISIONS.md")
       const first = idIn(await paul.use("decide", { text: "Use UUIDv7 for ids", rationale: "they sort by time" }))
@@ -34,4 +33,5 @@ export const decide: Measure = {
       }
       return figures
     }),
+  ),
 }

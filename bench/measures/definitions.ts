@@ -1,15 +1,15 @@
 import assert from "node:assert/strict"
-import type { Measure } from "../measure.ts"
+import { type Measure, once } from "../measure.ts"
 
 export const definitions: Measure = {
   name: "definitions",
-  usesDatabase: false,
-  run: (stage) =>
+  run: once((stage) =>
     stage.withSessions(async ({ client }) => {
       const { tools } = await client.listTools()
       const instructions = client.getInstructions()
       assert(instructions, "The server gave no instructions.")
       const value = Buffer.byteLength(JSON.stringify(tools) + instructions)
-      return [{ name: `Definitions of ${tools.length} tools, and instructions`, value, unit: "bytes", target: 7000 }]
+      return [{ name: `Definitions of ${tools.length} tools, and instructions`, value, unit: "bytes", atMost: 7000 }]
     }),
+  ),
 }

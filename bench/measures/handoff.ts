@@ -6,7 +6,7 @@ import { commit, write } from "@crosstalk/test/project"
 import { git } from "@crosstalk/test/scratch"
 import { KIB, MIB, sizeName, sourceCode } from "../code.ts"
 import { readEverything } from "../mail.ts"
-import type { Figure, Measure } from "../measure.ts"
+import { type Figure, type Measure, onEachDatabase } from "../measure.ts"
 import { medians, sample, timed } from "../samples.ts"
 import type { Stage } from "../stage.ts"
 
@@ -16,8 +16,7 @@ const LARGE = 7.5 * MIB
 
 export const handoff: Measure = {
   name: "handoff",
-  usesDatabase: true,
-  run: (stage, quick) =>
+  run: onEachDatabase((stage, quick) =>
     stage.inProject(async (paul, marie) => {
       commit(stage.paul.cwd, "Add the retry", { "retry.js": "retry()\n" })
       marie.human = "accept"
@@ -33,6 +32,7 @@ export const handoff: Measure = {
       }
       return figures
     }),
+  ),
 }
 
 async function byTools(paul: Host, marie: Host): Promise<Record<string, number>> {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict"
 import { type Host, idIn } from "@crosstalk/test/mcp"
 import { awaitReceipt, readEverything, uniqueText } from "../mail.ts"
-import type { Figure, Measure } from "../measure.ts"
+import { type Figure, type Measure, onEachDatabase } from "../measure.ts"
 import { medians, sample, timed } from "../samples.ts"
 import type { Stage } from "../stage.ts"
 
@@ -11,29 +11,31 @@ const READ_TARGET_MS = 100
 
 export const history: Measure = {
   name: "history",
-  usesDatabase: true,
-  startsEmpty: true,
-  run: (stage, quick) =>
-    stage.withSessions(async (paul, marie) => {
-      const question = uniqueText(100)
-      await paul.use("ask", { to: "marie", text: question, timeout_seconds: 0 })
-      await readEverything(marie)
+  run: onEachDatabase(
+    (stage, quick) =>
+      stage.withSessions(async (paul, marie) => {
+        const question = uniqueText(100)
+        await paul.use("ask", { to: "marie", text: question, timeout_seconds: 0 })
+        await readEverything(marie)
 
-      const figures: Figure[] = []
-      let stored = 0
-      for (const count of quick ? [30] : [100, LONG_HISTORY]) {
-        const size = `${count.toLocaleString("en")} messages`
-        const catchUp = await addHistory(paul, marie, count - stored)
-        stored = count
-        const rounds = await sample(quick ? 1 : 10, () => lookEveryWay(stage, paul, marie, question))
-        const target = (name: string) => (count === LONG_HISTORY && name.startsWith("MCP") ? READ_TARGET_MS : undefined)
-        figures.push(
-          { name: `MCP catch-up, first page, ${size}`, value: catchUp, unit: "ms", samples: 1 },
-          ...medians(rounds, size).map((figure) => ({ ...figure, target: target(figure.name) })),
-        )
-      }
-      return figures
-    }),
+        const figures: Figure[] = []
+        let stored = 0
+        for (const count of quick ? [30] : [100, LONG_HISTORY]) {
+          const size = `${count.toLocaleString("en")} messages`
+          const catchUp = await addHistory(paul, marie, count - stored)
+          stored = count
+          const rounds = await sample(quick ? 1 : 10, () => lookEveryWay(stage, paul, marie, question))
+          const target = (name: string) =>
+            count === LONG_HISTORY && name.startsWith("MCP") ? READ_TARGET_MS : undefined
+          figures.push(
+            { name: `MCP catch-up, first page, ${size}`, value: catchUp, unit: "ms", samples: 1 },
+            ...medians(rounds, size).map((figure) => ({ ...figure, atMost: target(figure.name) })),
+          )
+        }
+        return figures
+      }),
+    "fresh",
+  ),
 }
 
 /** Gives how long the first read of it all took. */

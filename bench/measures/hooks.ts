@@ -1,12 +1,11 @@
 import assert from "node:assert/strict"
 import { until } from "@crosstalk/test/until"
-import type { Measure } from "../measure.ts"
+import { type Measure, once } from "../measure.ts"
 import { percentile, sample, timed } from "../samples.ts"
 
 export const hooks: Measure = {
   name: "hooks",
-  usesDatabase: false,
-  run: (stage, quick) =>
+  run: once((stage, quick) =>
     stage.withSessions(async (paul, marie) => {
       const calls = await sample(quick ? 5 : 300, async () => {
         const [before] = await timed(() => marie.hook("PreToolUse", { tool_name: "Bash" }))
@@ -32,8 +31,9 @@ export const hooks: Measure = {
             99,
             calls.map(({ before, after }) => before + after),
           ),
-          target: 10,
+          atMost: 10,
         },
       ]
     }),
+  ),
 }

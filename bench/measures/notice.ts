@@ -1,24 +1,24 @@
 import assert from "node:assert/strict"
 import { type Host, idIn } from "@crosstalk/test/mcp"
 import { awaitReceipt, nextNotice, readEverything, uniqueText } from "../mail.ts"
-import type { Measure } from "../measure.ts"
+import { type Measure, onEachDatabase } from "../measure.ts"
 import { percentile, sample, timed } from "../samples.ts"
 
 export const notice: Measure = {
   name: "notice",
-  usesDatabase: true,
-  run: (stage, quick) =>
+  run: onEachDatabase((stage, quick) =>
     stage.withSessions(async (paul, marie) => {
       const small = await sample(quick ? 5 : 300, () => sendToNotice(paul, marie, uniqueText(100)))
       const large = await sample(quick ? 2 : 100, () => sendToNotice(paul, marie, uniqueText(64 * 1024)))
       const name = "MCP send to notice"
       return [
-        { ...percentile(`${name}, 100 B`, 50, small), target: 10, statedBaseline: { peer: "cc-dm", value: 256 } },
-        { ...percentile(`${name}, 100 B`, 99, small), target: 25, statedBaseline: { peer: "cc-dm", value: 496 } },
+        { ...percentile(`${name}, 100 B`, 50, small), atMost: 10, statedBaseline: { peer: "cc-dm", value: 256 } },
+        { ...percentile(`${name}, 100 B`, 99, small), atMost: 25, statedBaseline: { peer: "cc-dm", value: 496 } },
         percentile(`${name}, 64 KiB`, 50, large),
         percentile(`${name}, 64 KiB`, 99, large),
       ]
     }),
+  ),
 }
 
 async function sendToNotice(paul: Host, marie: Host, text: string): Promise<number> {

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict"
-import type { Measure } from "../measure.ts"
+import { type Measure, onEachDatabase } from "../measure.ts"
 import { percentile, sample, timed } from "../samples.ts"
 
 export const peers: Measure = {
   name: "peers",
-  usesDatabase: true,
-  run: (stage, quick) =>
+  run: onEachDatabase((stage, quick) =>
     stage.withSessions(async (paul) => {
       const times = await sample(quick ? 5 : 200, async () => {
         const [ms, result] = await timed(() => paul.use("peers"))
@@ -14,4 +13,5 @@ export const peers: Measure = {
       })
       return [50, 99].map((rank) => percentile("MCP peers", rank, times))
     }),
+  ),
 }

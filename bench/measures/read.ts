@@ -2,13 +2,12 @@ import assert from "node:assert/strict"
 import { idIn } from "@crosstalk/test/mcp"
 import { until } from "@crosstalk/test/until"
 import { awaitReceipt, textsIn, uniqueText } from "../mail.ts"
-import type { Measure } from "../measure.ts"
+import { type Measure, onEachDatabase } from "../measure.ts"
 import { percentile, sample, timed } from "../samples.ts"
 
 export const read: Measure = {
   name: "read",
-  usesDatabase: true,
-  run: (stage, quick) =>
+  run: onEachDatabase((stage, quick) =>
     stage.withSessions(async (paul, marie) => {
       const times = await sample(quick ? 5 : 100, async () => {
         const text = uniqueText(100)
@@ -21,4 +20,5 @@ export const read: Measure = {
       })
       return [50, 99].map((rank) => percentile("MCP read, 100 B", rank, times))
     }),
+  ),
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict"
 import { type Host, idIn } from "@crosstalk/test/mcp"
 import { until } from "@crosstalk/test/until"
 import { nextNotice, textsIn, uniqueText } from "../mail.ts"
-import type { Figure, Measure } from "../measure.ts"
+import { type Figure, type Measure, onEachDatabase } from "../measure.ts"
 import { joinRoom, type Member, openMember } from "../members.ts"
 import { percentile, sample, timed } from "../samples.ts"
 
@@ -11,9 +11,7 @@ const SIZES = [5, 50, 200]
 
 export const rooms: Measure = {
   name: "rooms",
-  usesDatabase: true,
-  startsEmpty: true,
-  async run(stage, quick) {
+  run: onEachDatabase(async (stage, quick) => {
     await stage.paul.json("room", "create", "all-hands")
     const { link } = await stage.paul.json<{ link: string }>("invite", "--room", "all-hands", "--uses", "200")
     const homes: string[] = []
@@ -24,10 +22,10 @@ export const rooms: Measure = {
         stage.withSessions((paul) => sample(quick ? 3 : 20, () => postToNotices(paul, members))),
       )
       const name = `MCP post to last notice, room of ${size}, all receivers in one process`
-      figures.push({ ...percentile(name, 50, times), ...(size === 50 && { target: 100 }) })
+      figures.push({ ...percentile(name, 50, times), ...(size === 50 && { atMost: 100 }) })
     }
     return figures
-  },
+  }, "fresh"),
 }
 
 async function withMembers<Value>(homes: string[], work: (members: Member[]) => Promise<Value>): Promise<Value> {

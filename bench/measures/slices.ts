@@ -5,7 +5,7 @@ import { type Host, idIn } from "@crosstalk/test/mcp"
 import { write } from "@crosstalk/test/project"
 import { KIB, MIB, sizeName, sourceCode } from "../code.ts"
 import { readEverything } from "../mail.ts"
-import type { Figure, Measure } from "../measure.ts"
+import { type Figure, type Measure, onEachDatabase } from "../measure.ts"
 import { medians, sample, timed } from "../samples.ts"
 import type { Stage } from "../stage.ts"
 
@@ -13,8 +13,7 @@ const FILE = "steps.js"
 
 export const slices: Measure = {
   name: "slices",
-  usesDatabase: true,
-  run: (stage, quick) =>
+  run: onEachDatabase((stage, quick) =>
     stage.inProject(async (paul, marie) => {
       const figures: Figure[] = []
       for (const bytes of quick ? [KIB] : [KIB, 8 * MIB]) {
@@ -28,6 +27,7 @@ export const slices: Measure = {
       }
       return figures
     }),
+  ),
 }
 
 async function byTools(paul: Host, marie: Host, code: string): Promise<Record<string, number>> {

@@ -1,13 +1,12 @@
 import assert from "node:assert/strict"
 import { Machine, stop } from "@crosstalk/test/machine"
-import type { Measure } from "../measure.ts"
+import { type Measure, once } from "../measure.ts"
 import { percentile, sample, timed } from "../samples.ts"
 import { SESSION_ENV } from "../stage.ts"
 
 export const startup: Measure = {
   name: "startup",
-  usesDatabase: false,
-  async run({ paul }, quick) {
+  run: once(async ({ paul }, quick) => {
     const node = new Machine([process.execPath])
     // Interleaved, so that a busy moment slows both.
     const pairs = await sample(quick ? 2 : 30, async () => ({
@@ -27,9 +26,9 @@ export const startup: Measure = {
     return [
       bare,
       { ...ours, statedBaseline: { peer: "cc-dm", value: 111 } },
-      { name: "Spawn to tools/list over node -e 0", value: ours.value / bare.value, unit: "×", target: 4 },
+      { name: "Spawn to tools/list over node -e 0", value: ours.value / bare.value, unit: "×", atMost: 4 },
     ]
-  },
+  }),
 }
 
 async function bareNode(node: Machine): Promise<number> {

@@ -2,11 +2,9 @@ import { once } from "node:events"
 import { existsSync, readdirSync } from "node:fs"
 import { join } from "node:path"
 import { setTimeout as pause } from "node:timers/promises"
-import { type Machine, stop } from "../support/machine.ts"
+import { type Machine, type Session, stop } from "../support/machine.ts"
 import { type Called, idIn } from "../support/mcp.ts"
 import type { History } from "./checker.ts"
-
-type Session = Awaited<ReturnType<Machine["session"]>>
 
 /** A message's id, then its text: on one line in a catch-up, and under a heading otherwise. */
 const SHOWN = /\bid=(\w+)(?:(?!\bid=)[\s\S])*?(\w+) counts (\d+)/g

@@ -31,6 +31,8 @@ export interface RelayProcess {
   output(): string
 }
 
+export type Session = Host & { process: ChildProcessWithoutNullStreams }
+
 const running = new Set<ChildProcessWithoutNullStreams>()
 
 export async function stop(child: ChildProcessWithoutNullStreams, signal: NodeJS.Signals = "SIGKILL"): Promise<void> {
@@ -116,7 +118,7 @@ export class Machine {
     return { process: child, url, link: /join "(.+)"/.exec(output)?.[1] ?? "", output: () => output }
   }
 
-  async session(options: RunOptions = {}): Promise<Host & { process: ChildProcessWithoutNullStreams }> {
+  async session(options: RunOptions = {}): Promise<Session> {
     const child = this.spawn(["mcp"], options)
     child.stderr.pipe(process.stderr, { end: false })
     return Object.assign(await new Host().connect(child.stdout, child.stdin), { process: child })

@@ -14,6 +14,7 @@ const START_PATIENCE_MS = 90_000
 
 export interface Postgres {
   url: string
+  pid(): number
   /** SIGKILL, for the server and each of its processes. */
   kill(): Promise<void>
   /** Starts it again after `kill`, and resolves once it has recovered. */
@@ -56,6 +57,7 @@ export async function startPostgres(binaries: string, parent = tmpdir()): Promis
   await start()
   return {
     url,
+    pid: () => server?.pid as number,
     start,
     async kill() {
       const parent = live()
