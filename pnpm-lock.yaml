@@ -207,6 +207,9 @@ importers:
       jose:
         specifier: ^6.3.1
         version: 6.3.1
+      lru-cache:
+        specifier: ^11.6.8
+        version: 11.6.8
       proxy-from-env:
         specifier: ^2.1.0
         version: 2.1.0
@@ -2056,6 +2059,10 @@ packages:
 
   linkify-it@6.1.3:
     resolution: {integrity: sha512-yHcxDqYLKH1zUtGzqWti7aIGCwT5urnngD8wAiVsy8MV/xNobpxs9hHORUta9rG8+H9XZzszA8hs9rOlGNGeCA==}
+
+  lru-cache@11.6.8:
+    resolution: {integrity: sha512-i5hM0ZXY5JtjWdztpdosleuUR+K6aeGoSVFH/Z7lDjIqUnnBtE/2HtDUvlunLvWM1o/iGRUmjzV6mN1iDgtCyA==}
+    engines: {node: 20 || >=22}
 
   lucide-preact@1.74.0:
     resolution: {integrity: sha512-DWVC7Nvz9z9F9aQHKtiY0PYP75K4+FMR8jS7ygYJH1fzIrHybAt+DHSjBIsHCC3ajnpDpQGydlZy9OIkx5NoDw==}
@@ -3975,6 +3982,8 @@ snapshots:
   linkify-it@6.1.3:
     dependencies:
       uc.micro: 3.0.0
+
+  lru-cache@11.6.8: {}
 
   lucide-preact@1.74.0(preact@11.3.0):
     dependencies:

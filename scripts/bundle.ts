@@ -1,6 +1,6 @@
 /** Builds dist/: the `crosstalk` command, the inbox page, and the plugin's files, which must run with nothing installed beside them. */
 import { cpSync, rmSync } from "node:fs"
-import { type BuildOptions, build } from "esbuild"
+import { type BuildOptions, build, type Plugin } from "esbuild"
 import { vendor } from "./vendor.ts"
 
 /**
@@ -8,6 +8,15 @@ import { vendor } from "./vendor.ts"
  * npm unpacks those into a folder that its own preparation step is replacing.
  */
 const VENDORED = ["@electric-sql/pglite", "fs-native-extensions"]
+
+/** The MCP SDK imports its default validator even when it is given another, as apps/mcp/src/stdio.ts does. */
+const withoutAjv: Plugin = {
+  name: "without-ajv",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /modelcontextprotocol.*ajv-provider\.js$/ }, () => ({
+      contents: "export let AjvJsonSchemaValidator",
+    })),
+}
 
 const shared: BuildOptions = {
   bundle: true,
@@ -23,6 +32,7 @@ const shared: BuildOptions = {
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
+  plugins: [withoutAjv],
   logLevel: "warning",
 }
 const plugin: BuildOptions = { ...shared, outdir: "dist/plugin", outExtension: { ".js": ".mjs" } }

@@ -40,7 +40,6 @@ export async function connectCrowd(crowd: Crowd): Promise<Server> {
     session.on("event", (event) => {
       if (event.event !== "offer") return
       const deliveries = event.mail.map(({ delivery }) => delivery)
-      session.request("mail.received", { deliveries })
       const mark: Promise<unknown> = session
         .request("mail.mark", { deliveries, status: "read" })
         .then(() => marks.delete(mark))

@@ -1,10 +1,15 @@
 import assert from "node:assert/strict"
 import { setTimeout as pause } from "node:timers/promises"
-import { randomId } from "@crosstalk/protocol"
 import { cpuMs } from "../usage.ts"
 import { partnerOf, type Server } from "./server.ts"
 
 const PATIENCE_MS = 60_000
+
+/** Of a message's id. It is as scattered as a real one, and costs the load's clients next to nothing. */
+const randomHalf = (): string =>
+  Math.floor(2 ** 40 * (1 + Math.random()))
+    .toString(32)
+    .slice(1)
 
 export interface Outcome {
   perSecond: number
@@ -54,7 +59,7 @@ async function measured(
   }
   const [start, cpuAtStart] = [performance.now(), cpuMs(server.pids)]
   await sending((from) => {
-    const id = randomId()
+    const id = randomHalf() + randomHalf()
     underWay.set(id, performance.now())
     return server.send(from, id, bodies[from] as string)
   })

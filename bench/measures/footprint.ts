@@ -1,11 +1,12 @@
 import { setTimeout as pause } from "node:timers/promises"
+import { Machine, stop } from "@crosstalk/test/machine"
 import { MIB } from "../code.ts"
 import { readEverything, uniqueText } from "../mail.ts"
 import { type Measure, once } from "../measure.ts"
 import { cpuMs, residentBytes } from "../usage.ts"
 
-const FULL = { exchanges: 100, settleMs: 30_000, idleMs: 60_000 }
-const QUICK = { exchanges: 2, settleMs: 0, idleMs: 1100 }
+const FULL = { exchanges: 100, settleMs: 60_000, idleMs: 60_000 }
+const QUICK = { exchanges: 2, settleMs: 0, idleMs: 1600 }
 
 export const footprint: Measure = {
   name: "footprint",
@@ -14,6 +15,8 @@ export const footprint: Measure = {
     stage.withSessions(async (paul, marie) => {
       const { exchanges, settleMs, idleMs } = quick ? QUICK : FULL
       const pid = paul.process.pid as number
+      // It wakes as often as a session does to see that its host is alive, and does nothing.
+      const bare = new Machine([process.execPath]).spawn(["-e", "setInterval(() => {}, 1500)"])
       for (let count = 0; count < exchanges; count++) {
         await paul.use("send", { to: "marie", text: uniqueText(1000) })
         await marie.use("send", { to: "paul", text: uniqueText(1000) })
@@ -22,9 +25,14 @@ export const footprint: Measure = {
       const busy = residentBytes(pid) / MIB
       // The collector tidies up after the work, which is no part of idling.
       await pause(settleMs)
-      const before = cpuMs([pid])
-      await pause(idleMs)
-      const idleCpu = ((cpuMs([pid]) - before) * 60_000) / idleMs
+      const cpuAMinute = async (of: number): Promise<number> => {
+        const before = cpuMs([of])
+        await pause(idleMs)
+        return ((cpuMs([of]) - before) * 60_000) / idleMs
+      }
+      const [idleCpu, bareCpu] = await Promise.all([cpuAMinute(pid), cpuAMinute(bare.pid as number)])
+      const bareMemory = residentBytes(bare.pid as number) / MIB
+      await stop(bare)
       const inUse = { unit: "MiB", atMost: 80, statedBaseline: { peer: "cc-dm", value: 47 } } as const
       return [
         { name: `MCP process, straight after ${exchanges} exchanges`, value: busy, ...inUse },
@@ -36,6 +44,8 @@ export const footprint: Measure = {
           atMost: 10,
           statedBaseline: { peer: "cc-dm", value: 90 },
         },
+        { name: "Bare Node, memory", value: bareMemory, unit: "MiB" },
+        { name: "Bare Node with one timer, CPU a minute", value: bareCpu, unit: "ms" },
       ]
     }),
   ),

@@ -12,9 +12,9 @@ let position = 0
 const prepare: Database["prepare"] = (sql) => {
   const statement = database.prepare(sql)
   if (!sql.includes("insert into messages")) return statement
-  return async (envelopes, ...rest) => {
-    setTimeout(() => statement(envelopes, ...rest), COMMIT_AFTER_MS)
-    return (envelopes as unknown[]).map(() => ({
+  return async (marks, envelopes, ...rest) => {
+    setTimeout(() => statement(marks, envelopes, ...rest), COMMIT_AFTER_MS)
+    return JSON.parse(envelopes).map(() => ({
       verdict: "stored",
       position: ++position,
       strangers: null,

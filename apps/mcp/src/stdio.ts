@@ -2,7 +2,7 @@
 
 import type { Readable, Writable } from "node:stream"
 import { VERSION } from "@crosstalk/client/version"
-import { Server } from "@modelcontextprotocol/sdk/server/index.js"
+import { Server, type ServerOptions } from "@modelcontextprotocol/sdk/server/index.js"
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import {
   CallToolRequestSchema,
@@ -14,6 +14,11 @@ import {
 import { dialogParts } from "./host/dialog.ts"
 
 const DIALOG_TIMEOUT_MS = 3_600_000
+
+/** The SDK checks only a dialog's form with this, and ours have no fields. Its own validator costs every start. */
+const jsonSchemaValidator: ServerOptions["jsonSchemaValidator"] = {
+  getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
+}
 
 export type ToolListing = Tool
 
@@ -81,7 +86,7 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
   const experimental = service.offersChannel ? { "claude/channel": {} } : undefined
   const server = new Server(
     { name: "crosstalk", version: VERSION },
-    { capabilities: { tools: {}, experimental }, instructions: service.instructions },
+    { capabilities: { tools: {}, experimental }, instructions: service.instructions, jsonSchemaValidator },
   )
   const askInParts: HostLine["askHuman"] = async (question, signal) => {
     // The SDK ignores a cancellation of request 0, so a dialog with that id could never be closed.
@@ -122,7 +127,8 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
       try {
         afterWrite?.()
       } finally {
-        over.abort()
+        // With no reason, it would make an error and its stack trace.
+        over.abort("answered")
       }
     }
     if (!signal.aborted) transport.afterWrite.set(requestId, written)

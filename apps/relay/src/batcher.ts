@@ -1,3 +1,5 @@
+import { setImmediate as nextTurn } from "node:timers/promises"
+
 interface Waiting<Job, Result> {
   job: Job
   resolve(result: Result): void
@@ -38,11 +40,14 @@ export class Batcher<Job, Result> {
   }
 
   async #drain(): Promise<void> {
-    do {
-      // The embedded database never yields to the event loop, so without this no batch would form.
-      await new Promise(setImmediate)
+    await nextTurn()
+    while (this.#queue.length > 0) {
+      // The embedded database never yields to the event loop, so without this no batch would form. With
+      // a server, the turn is over before the batch is, and the next one starts ahead of this one's replies.
+      const turn = nextTurn()
       await this.#settle(this.#queue.splice(0, this.#nextSize()))
-    } while (this.#queue.length > 0)
+      await turn
+    }
     this.#draining = undefined
   }
 

@@ -1,5 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto"
 import type { AddressInfo } from "node:net"
+import type { Writable } from "node:stream"
 import { badInput, MAX_FRAME_BYTES, SECOND_MS, SOCKET_PATH } from "@crosstalk/protocol"
 import websocket, { type WebSocket } from "@fastify/websocket"
 import Fastify, { type FastifyInstance, LogController } from "fastify"
@@ -12,7 +13,7 @@ export interface LogSink {
 }
 
 interface Routes {
-  accept(socket: WebSocket, address: string): void
+  accept(socket: WebSocket, transport: Writable, address: string): void
   /** Gives the reason if the relay should get no new connections. */
   unready(): Promise<string | undefined>
   metrics: Registry
@@ -42,7 +43,7 @@ export async function addRoutes(
     // ws has already sent the close code that names the cause, such as 1009 for an oversized frame.
     errorHandler: (_error, socket) => socket.close(),
   })
-  server.get(SOCKET_PATH, { websocket: true }, (socket, request) => accept(socket, request.ip))
+  server.get(SOCKET_PATH, { websocket: true }, (socket, request) => accept(socket, request.socket, request.ip))
   await server.register(joinPage)
   server.get("/healthz", async () => "ok\n")
   server.get("/readyz", async (_request, reply) => {

@@ -100,9 +100,9 @@ export async function startRelay(database: Database, settings: RelaySettings, op
             () => undefined,
             () => "the database is unreachable",
           ),
-    accept(socket, address) {
+    accept(socket, transport, address) {
       if (draining) return socket.terminate()
-      const connection = new Connection(socket, address, answer, reportFailure)
+      const connection = new Connection(socket, transport, address, answer, reportFailure)
       const hello = { protocol: PROTOCOL_VERSION, relay: id, epoch, publicUrl: origins[0], heartbeatMs }
       if (switchboard.add(connection)) connection.push({ event: "hello", nonce: connection.id, ...hello })
     },

@@ -45,7 +45,7 @@ export const RelayEvent = z.discriminatedUnion("event", [
   Hello,
   /** `more` says that further mail came due at the same moment, so one notice can cover it all. */
   z.object({ event: z.literal("offer"), mail: z.array(Mail), more: z.boolean() }),
-  /** Offered mail that has been read, or has moved to another session. */
+  /** Offered mail that has been read on another connection, or has moved to another session. */
   z.object({ event: z.literal("retract"), deliveries: z.array(DeliveryId) }),
   z.object({ event: z.literal("contacts_changed") }),
   z.object({ event: z.literal("approvals_changed") }),

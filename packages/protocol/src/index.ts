@@ -1,6 +1,7 @@
 export * from "./address.ts"
 export * from "./attention.ts"
 export * from "./collections.ts"
+export * from "./corking.ts"
 export * from "./durations.ts"
 export * from "./frames.ts"
 export * from "./ids.ts"

@@ -204,7 +204,7 @@ export const memberRequests = {
   "slice.get": { params: ChunkAddress, result: z.object({ data: z.string() }) },
   "mail.get": { params: z.object({ id: RandomId }), result: Mail },
   "mail.count": { params: Nothing, result: z.object({ here: z.int(), elsewhere: z.int() }) },
-  /** Frees the offer window. It says nothing to the sender. */
+  /** Frees the offer window, as a mark also does. It says nothing to the sender. */
   "mail.received": { params: z.object({ deliveries: Deliveries }), result: Nothing },
   "mail.mark": {
     params: ReadManner.extend({

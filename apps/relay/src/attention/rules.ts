@@ -7,8 +7,8 @@ import {
   Refused,
   verify,
 } from "@crosstalk/protocol"
-import { and, eq, lt } from "drizzle-orm"
-import { anyOf, type Orm } from "../database/database.ts"
+import { and, eq, lt, sql } from "drizzle-orm"
+import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { attention, sessions } from "../database/schema.ts"
 import type { Identity } from "../identity/login.ts"
 import { personOf } from "../identity/logs.ts"
@@ -40,11 +40,15 @@ export function parseRules(stored: string | null | undefined): Attention {
   return stored ? JSON.parse(stored) : DEFAULT_ATTENTION
 }
 
-export async function rulesOf(orm: Orm, people: PersonId[]): Promise<(person: PersonId) => Attention> {
-  const rows = await orm
+const rulesOfPeople = prepared((orm) =>
+  orm
     .select({ person: attention.person, rules: attention.rules })
     .from(attention)
-    .where(anyOf(attention.person, people))
+    .where(anyOf(attention.person, sql.placeholder("people"))),
+)
+
+export async function rulesOf(orm: Orm, people: PersonId[]): Promise<(person: PersonId) => Attention> {
+  const rows = await rulesOfPeople(orm).execute({ people: people.join() })
   const stored = new Map(rows.map(({ person, rules }) => [person, rules]))
   return (person) => parseRules(stored.get(person))
 }

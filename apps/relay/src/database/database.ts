@@ -1,11 +1,11 @@
-import { type Column, type SQL, sql } from "drizzle-orm"
+import { type Column, type Placeholder, type SQL, sql } from "drizzle-orm"
 import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core"
 
 /** The query builder, or a transaction of it. */
 export type Orm = PgDatabase<PgQueryResultHKT>
 
-/** Takes JSON parameters and gives one JSON value, the one shape on which both drivers agree. */
-export type Statement = (...params: unknown[]) => Promise<unknown>
+/** Takes text and gives one JSON value, the one shape on which both drivers agree. */
+export type Statement = (...params: string[]) => Promise<unknown>
 
 /** LISTEN and NOTIFY. */
 export interface Channel {
@@ -20,7 +20,7 @@ export interface Database {
   orm: Orm
   /** Whether this process is the only one that can be using it. */
   exclusive: boolean
-  /** For the hot path: parsed and planned once. Parameters are written `$1::text::json`. */
+  /** For the hot path: parsed and planned once. A parameter that holds JSON is written `$1::text::json`. */
   prepare(sql: string): Statement
   /** Says why there is no room for new mail, if so. Absent where the disk is another server's. */
   shortage?(): string | undefined
@@ -33,9 +33,20 @@ export interface Database {
  */
 export const PLANNER_SETTINGS = { enable_seqscan: "off", jit: "off" }
 
-/** Like `inArray`, with one parameter however long the list. The values are ids, which need no quoting. */
-export function anyOf(column: Column, ids: readonly string[]): SQL {
-  return sql`${column} = any(string_to_array(${ids.join(",")}, ','))`
+/** Like `inArray`, with one parameter however long the list. The values are ids, which need no quoting: give a placeholder `ids.join()`. */
+export function anyOf(column: Column, ids: readonly string[] | Placeholder): SQL {
+  return sql`${column} = any(string_to_array(${"join" in ids ? ids.join() : ids}, ','))`
+}
+
+/** For a query that every send, read or connection makes. Building and planning it would take longer than running it. */
+export function prepared<Query>(build: (orm: Orm) => { prepare(name: string): Query }): (orm: Orm) => Query {
+  const built = new WeakMap<Orm, Query>()
+  return (orm) => {
+    // The drivers go by a query's text, and take the name only as a wish to have it kept.
+    const query = built.get(orm) ?? build(orm).prepare("kept")
+    built.set(orm, query)
+    return query
+  }
 }
 
 /** The rows of a raw `execute`, which the two drivers give in different shapes. */

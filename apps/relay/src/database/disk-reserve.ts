@@ -4,7 +4,7 @@ import { MIB } from "@crosstalk/protocol"
 /** PostgreSQL aborts if it cannot make the next 16 MiB segment of its log. */
 const LOG_SEGMENT_BYTES = 16 * MIB
 /** What new mail may not use, so that reading, receipts and expiry go on while the disk is nearly full. */
-export const RESERVE_BYTES = 4 * LOG_SEGMENT_BYTES
+const RESERVE_BYTES = 4 * LOG_SEGMENT_BYTES
 export const RECOVERY_BYTES = 2 * LOG_SEGMENT_BYTES
 
 /** Says what is wrong if the folder's disk has less than `bytes` free. */
@@ -13,4 +13,18 @@ export function shortage(folder: string, bytes: number): string | undefined {
   // Some network file systems report no size at all.
   if (blocks === 0 || bavail * bsize >= bytes) return undefined
   return `The disk that holds ${folder} has less than ${bytes / MIB} MiB free.`
+}
+
+/** For asking at every send. The disk is looked at once in each turn of the event loop. */
+export function shortageOfReserve(folder: string): () => string | undefined {
+  let seen: { shortage: string | undefined } | undefined
+  return () => {
+    if (!seen) {
+      seen = { shortage: shortage(folder, RESERVE_BYTES) }
+      setImmediate(() => {
+        seen = undefined
+      })
+    }
+    return seen.shortage
+  }
 }

@@ -1,12 +1,12 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { badInput } from "@crosstalk/protocol"
-import { messages, type PGlite, protocol } from "@electric-sql/pglite"
+import type { PGlite } from "@electric-sql/pglite"
 import { drizzle } from "drizzle-orm/pglite"
 import { migrate } from "drizzle-orm/pglite/migrator"
 import { tryLock } from "fs-native-extensions"
-import type { Database, Statement } from "./database.ts"
-import { RESERVE_BYTES, shortage } from "./disk-reserve.ts"
+import type { Database } from "./database.ts"
+import { shortageOfReserve } from "./disk-reserve.ts"
 import { syncPath, syncTree } from "./durable-fs.ts"
 import { Engine, startPGlite } from "./engine.ts"
 
@@ -16,14 +16,18 @@ export async function openEmbedded(dataDir: string, migrationsFolder: string): P
     const folder = join(dataDir, "database")
     if (!existsSync(folder)) await createCluster(folder)
     const engine = new Engine(folder)
-    await engine.client()
-    const orm = drizzle({ client: following(engine), casing: "snake_case" })
+    await engine.running()
+    const client = following(engine)
+    const orm = drizzle({ client, casing: "snake_case" })
     await migrate(orm, { migrationsFolder })
     return {
       orm,
       exclusive: true,
-      prepare: preparer(engine),
-      shortage: () => shortage(dataDir, RESERVE_BYTES),
+      prepare:
+        (text) =>
+        async (...params) =>
+          (await client.query<unknown[]>(text, params, { rowMode: "array" })).rows[0]?.[0],
+      shortage: shortageOfReserve(dataDir),
       close: () => engine.close().finally(() => closeSync(lock)),
     }
   } catch (error) {
@@ -54,30 +58,8 @@ async function createCluster(folder: string): Promise<void> {
 /** The two calls that drizzle makes, each given to whichever PGlite is running then. */
 function following(engine: Engine): PGlite {
   const calls: Pick<PGlite, "query" | "transaction"> = {
-    query: async (text, params, options) => (await engine.client()).query(text, params, options),
-    transaction: async (work) => (await engine.client()).transaction(work),
+    query: async (text, params, options) => (await engine.running()).statements.query(text, params, options),
+    transaction: async (work) => (await engine.running()).client.transaction(work),
   }
   return calls as PGlite
-}
-
-/** PGlite's `query` parses and plans on every call, so this speaks the wire protocol to it. */
-function preparer(engine: Engine): (sql: string) => Statement {
-  const { serialize } = protocol
-  let prepared = 0
-  return (text) => {
-    const name = `statement_${prepared++}`
-    const parsedBy = new WeakSet<PGlite>()
-    return async (...params) => {
-      const client = await engine.client()
-      const exchange = (...frames: Uint8Array[]) => client.execProtocol(Buffer.concat([...frames, serialize.sync()]))
-      const values = params.map((param) => JSON.stringify(param))
-      const reply = await client._runExclusiveTransaction(async () => {
-        if (!parsedBy.has(client)) await exchange(serialize.parse({ name, text }))
-        parsedBy.add(client)
-        return exchange(serialize.bind({ statement: name, values }), serialize.execute())
-      })
-      const row = reply.messages.find((message) => message instanceof messages.DataRowMessage)
-      return JSON.parse(row?.fields[0] ?? "null")
-    }
-  }
 }

@@ -2,9 +2,13 @@ import { PGlite } from "@electric-sql/pglite"
 import { PLANNER_SETTINGS } from "./database.ts"
 import { RECOVERY_BYTES, shortage } from "./disk-reserve.ts"
 import { DURABLE_START_PARAMS, DurableFs } from "./durable-fs.ts"
+import { Statements } from "./statements.ts"
 
 /** The exit status by which PGlite's PostgreSQL reports an ordinary SQL error. */
 const SQL_ERROR = 100
+
+/** Every query waits while a table is analysed, and index look-ups need no more than a small sample. */
+const SETTINGS = { ...PLANNER_SETTINGS, default_statistics_target: 5 }
 
 /** The calls that PGlite makes into PostgreSQL for each message. */
 interface MainLoop {
@@ -15,22 +19,27 @@ interface MainLoop {
   stackRestore(pointer: number): void
 }
 
+interface Running {
+  client: PGlite
+  statements: Statements
+}
+
 export function startPGlite(folder: string): Promise<PGlite> {
-  const planner = Object.entries(PLANNER_SETTINGS).flatMap(([name, value]) => ["-c", `${name}=${value}`])
-  return PGlite.create({ fs: new DurableFs(folder), startParams: [...DURABLE_START_PARAMS, ...planner] })
+  const settings = Object.entries(SETTINGS).flatMap(([name, value]) => ["-c", `${name}=${value}`])
+  return PGlite.create({ fs: new DurableFs(folder), startParams: [...DURABLE_START_PARAMS, ...settings] })
 }
 
 /** Keeps a PGlite running. One that has aborted is dropped, and the next query starts another, which replays the log. */
 export class Engine {
   readonly #folder: string
-  #running: Promise<PGlite> | undefined
+  #running: Promise<Running> | undefined
   #state: "new" | "aborted" | "closed" = "new"
 
   constructor(folder: string) {
     this.#folder = folder
   }
 
-  client(): Promise<PGlite> {
+  running(): Promise<Running> {
     this.#running ??= this.#start().catch((error) => {
       this.#running = undefined
       throw error
@@ -40,10 +49,10 @@ export class Engine {
 
   async close(): Promise<void> {
     this.#state = "closed"
-    await (await this.#running?.catch(() => undefined))?.close()
+    await (await this.#running?.catch(() => undefined))?.client.close()
   }
 
-  async #start(): Promise<PGlite> {
+  async #start(): Promise<Running> {
     if (this.#state === "closed") throw new Error("The embedded database is closed.")
     const short = this.#state === "aborted" && shortage(this.#folder, RECOVERY_BYTES)
     if (short) throw new Error(`The embedded database has stopped, and starts again when there is room. ${short}`)
@@ -53,7 +62,7 @@ export class Engine {
       if (this.#state !== "closed") this.#state = "aborted"
       client.fs?.closeFs().catch(() => {})
     })
-    return client
+    return { client, statements: new Statements(client) }
   }
 }
 

@@ -30,8 +30,7 @@ export async function openPostgres(url: string, migrationsFolder: string): Promi
     prepare:
       (sql) =>
       async (...params) => {
-        const json = params.map((param) => JSON.stringify(param))
-        const [row] = await client.unsafe(sql, json, { prepare: true }).values()
+        const [row] = await client.unsafe(sql, params, { prepare: true }).values()
         return row?.[0]
       },
     close: () => client.end({ timeout: 5 }),

@@ -1,12 +1,12 @@
 import { entryHash, type LogTail, type Params, type PersonId, type Result } from "@crosstalk/protocol"
 import { and, eq, sql } from "drizzle-orm"
 import { alias } from "drizzle-orm/pg-core"
-import type { Database, Orm } from "../database/database.ts"
+import { type Database, type Orm, prepared } from "../database/database.ts"
 import { peers, presenceGrants, roomMembers } from "../database/schema.ts"
 
 /** A log is visible as it stood when the tie to it ended. `tail` is what the client lacks, and at least the last entry. */
 const CONTACTS = `
-  with me as (select $1::text::json #>> '{}' as id),
+  with me as (select $1::text as id),
   my_rooms as (
     select room, coalesce(ended_at_length, (select log_length from rooms where id = room)) as length
     from room_members where person = (select id from me)
@@ -51,7 +51,10 @@ export type ReadContacts = (
 export function contactReader(database: Database): ReadContacts {
   const statement = database.prepare(CONTACTS)
   return async (person, known, now) => {
-    const { logs, attention } = (await statement(person, known)) as { logs: Row[]; attention: string | null }
+    const { logs, attention } = (await statement(person, JSON.stringify(known))) as {
+      logs: Row[]
+      attention: string | null
+    }
     const tails = (ofRooms: boolean): LogTail[] =>
       logs
         .filter(({ isRoom }) => isRoom === ofRooms)
@@ -64,8 +67,15 @@ export function contactReader(database: Database): ReadContacts {
   }
 }
 
+const peersOfPerson = prepared((orm) =>
+  orm
+    .selectDistinct({ peer: peers.peer })
+    .from(peers)
+    .where(eq(peers.person, sql.placeholder("person"))),
+)
+
 export async function peersOf(orm: Orm, person: PersonId): Promise<PersonId[]> {
-  const rows = await orm.selectDistinct({ peer: peers.peer }).from(peers).where(eq(peers.person, person))
+  const rows = await peersOfPerson(orm).execute({ person })
   return rows.map(({ peer }) => peer)
 }
 

@@ -9,8 +9,8 @@ import {
   Refused,
   verify,
 } from "@crosstalk/protocol"
-import { eq } from "drizzle-orm"
-import type { Orm } from "../database/database.ts"
+import { eq, sql } from "drizzle-orm"
+import { type Orm, prepared } from "../database/database.ts"
 import { devices } from "../database/schema.ts"
 import { isBarred } from "./logs.ts"
 
@@ -36,6 +36,14 @@ export async function challengeSigner(
   return signer
 }
 
+const sighting = prepared((orm) =>
+  orm
+    .update(devices)
+    .set({ client: sql`${sql.placeholder("client")}`, seenAt: sql`${sql.placeholder("now")}` })
+    .where(eq(devices.id, sql.placeholder("id")))
+    .returning({ person: devices.person, removed: devices.removed }),
+)
+
 export async function login(
   orm: Orm,
   { protocol, client, proof }: Params<"login">,
@@ -46,7 +54,7 @@ export async function login(
     throw new Refused({ code: "version_mismatch", upgrade: protocol < PROTOCOL_VERSION ? "client" : "relay" })
   }
   const id = await challengeSigner("login", proof, expected)
-  const [device] = await orm.update(devices).set({ client, seenAt: now }).where(eq(devices.id, id)).returning()
+  const [device] = await sighting(orm).execute({ id, client, now: now.toISOString() })
   if (!device) throw new Refused({ code: "unknown_device" })
   if (device.removed)
     throw new Refused({ code: (await isBarred(orm, device.person)) ? "person_removed" : "device_removed" })

@@ -17,21 +17,17 @@ export const MOVE_ITEMS = `
     end
   returning t.moved_by`
 
-/**
- * One statement, so one commit and one fsync, for a whole batch of envelopes and receipts.
- * The checks are conditions inside it: nothing can change between a check and its insert.
- */
-export const COMMIT = `
-  with incoming as (
-    select * from rows from (json_to_recordset($1::text::json) as (
+const CHECK = `
+  incoming as (
+    select * from rows from (json_to_recordset($2::text::json) as (
       id text, format int, sender text, device text, kind text, outcome text,
-      reply_to text, room text, body text, stored_at timestamptz, chunks int, is_item boolean, moves json
+      reply_to text, room text, stored_at timestamptz, body_at int, bytes int, chunks int, is_item boolean, moves json
     )) with ordinality
   ),
   wanted as (
-    select * from json_to_recordset($2::text::json) as wanted(
+    select * from json_to_recordset($3::text::json) as wanted(
       id text, job int, recipient text, mail_key text, intent text, over_quota boolean,
-      holder text, anchor text, session text, repo text, branch text, "sentBy" text
+      holder text, anchor text, session text, repo text, branch text, sent_by text
     )
   ),
   placed as (
@@ -58,7 +54,9 @@ export const COMMIT = `
        and i.chunks <> (select count(*) from slice_chunks where message = i.id and sender = i.sender) then 'slice_missing'
     end as refusal
     from incoming i join reach r on r.job = i.ordinality
-  ),
+  )`
+
+const JUDGE_WITH_ITEMS = `
   moved as (${MOVE_ITEMS}),
   judged as (
     select *, coalesce(
@@ -72,10 +70,16 @@ export const COMMIT = `
   opened as (
     insert into items (id, kind, sender, recipients)
     select id, kind, sender, recipients from judged where verdict = 'stored' and is_item
-  ),
+  )`
+
+const JUDGE = `judged as not materialized (select *, coalesce(refusal, 'stored') as verdict from checked)`
+
+/** The bodies, which are ASCII, come end to end in $4. In the JSON they would be escaped, parsed and copied at each step. */
+const STORE = `
   stored as (
     insert into messages (id, format, sender, kind, outcome, reply_to, room, body, stored_at)
-    select id, format, sender, kind, outcome, reply_to, room, body, stored_at
+    select id, format, sender, kind, outcome, reply_to, room,
+      convert_from(substr((select convert_to($4::text, 'UTF8')), body_at + 1, bytes), 'UTF8'), stored_at
     from judged where verdict = 'stored' order by ordinality
     returning id, position
   ),
@@ -84,16 +88,18 @@ export const COMMIT = `
       id, message, position, recipient, sender, intent, kind, reply_to, room, stranger, stored_at,
       anchor, session, repo, branch, sent_by, holder, status, reason, bytes, weight)
     select p.id, j.id, s.position, p.recipient, j.sender, p.intent, j.kind, j.reply_to, j.room, not p.known, j.stored_at,
-      p.anchor, p.session, p.repo, p.branch, p."sentBy", p.holder,
+      p.anchor, p.session, p.repo, p.branch, p.sent_by, p.holder,
       case when p.over_quota then 'refused' else 'stored' end, case when p.over_quota then 'quota_full' end,
-      octet_length(j.body), octet_length(j.body) + case when j.chunks = 0 then 0 else
+      j.bytes, j.bytes + case when j.chunks = 0 then 0 else
         (select sum(octet_length(data)) from slice_chunks where message = j.id and sender = j.sender) end
     from judged j join stored s on s.id = j.id join placed p on p.job = j.ordinality
     where j.verdict = 'stored'
-  ),
+  )`
+
+const MARK = `
   marks as (
     select distinct on (id, recipient) *
-    from json_to_recordset($3::text::json) as marks(
+    from json_to_recordset($1::text::json) as marks(
       id text, recipient text, status text, reason text, unattended boolean, skimmed boolean)
     order by id, recipient, status = 'noticed'
   ),
@@ -103,9 +109,22 @@ export const COMMIT = `
     from marks m
     where d.id = any(array(select id from marks)) and d.id = m.id and d.recipient = m.recipient
       and d.status not in (m.status, 'read', 'expired', 'refused')
-  )
+  )`
+
+const VERDICTS = `
   select json_agg(json_build_object(
     'verdict', j.verdict, 'position', s.position, 'strangers', j.strangers,
     'rules', (select rules from attention where j.room is null and person = j.recipients[1])
   ) order by j.ordinality)
   from judged j left join stored s on s.id = j.id`
+
+/**
+ * One statement, so one commit and one fsync, for a whole batch of envelopes and receipts. The checks are conditions
+ * inside it: nothing can change between a check and its insert. Setting a statement up is most of the cost of a small
+ * batch, so each kind of batch has only the steps that it needs.
+ */
+export const COMMIT = {
+  marks: `with ${MARK} select null`,
+  mail: `with ${[MARK, CHECK, JUDGE, STORE]} ${VERDICTS}`,
+  items: `with ${[MARK, CHECK, JUDGE_WITH_ITEMS, STORE]} ${VERDICTS}`,
+}

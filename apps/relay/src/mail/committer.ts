@@ -1,15 +1,13 @@
 import {
-  type DeliveryId,
   deliveryId,
   type Envelope,
   type Intent,
   ITEM_KINDS,
   MIB,
   MOVES,
+  type Params,
   type PersonId,
   type RandomId,
-  type ReadManner,
-  type Rejection,
   type Route,
 } from "@crosstalk/protocol"
 import { Batcher } from "../batcher.ts"
@@ -37,11 +35,9 @@ export interface Submission {
   at: Date
 }
 
-export interface Marks extends ReadManner {
+interface Marking {
   recipient: PersonId
-  deliveries: DeliveryId[]
-  status: "noticed" | "read" | "refused"
-  reason?: Rejection
+  marks: Params<"mail.mark">
 }
 
 export type Verdict =
@@ -49,27 +45,29 @@ export type Verdict =
   { verdict: "stored"; position: number; strangers: PersonId[] | null; rules: string | null }
   | { verdict: "known" | "device_removed" | "not_peer" | "not_member" | "stale_key" | "slice_missing" | "item_moved" }
 
-type Job = Submission | Marks
+type MessageRow = Record<string, unknown>
+type Job = Submission | Marking
 
 /** The group commit. A promise resolves only once its rows are on disk. */
 export class Committer {
-  readonly #statement: Statement
+  readonly #statements: Record<keyof typeof COMMIT, Statement>
   readonly #batcher = new Batcher<Job, Verdict | undefined>((jobs) => this.#commit(jobs), {
     maxJobs: MAX_BATCH_JOBS,
     maxBytes: MAX_BATCH_BYTES,
-    bytesOf: (job) => ("envelope" in job ? job.envelope.body.length : job.deliveries.length * 128),
+    bytesOf: (job) => ("envelope" in job ? job.envelope.body.length : job.marks.deliveries.length * 128),
   })
 
   constructor(database: Database) {
-    this.#statement = database.prepare(COMMIT)
+    const { prepare } = database
+    this.#statements = { marks: prepare(COMMIT.marks), mail: prepare(COMMIT.mail), items: prepare(COMMIT.items) }
   }
 
-  async store(submission: Submission): Promise<Verdict> {
-    return (await this.#batcher.submit(submission)) as Verdict
+  store(submission: Submission): Promise<Verdict> {
+    return this.#batcher.submit(submission) as Promise<Verdict>
   }
 
-  async mark(marks: Marks): Promise<void> {
-    await this.#batcher.submit(marks)
+  mark(marking: Marking): Promise<unknown> {
+    return this.#batcher.submit(marking)
   }
 
   drained(): Promise<void> {
@@ -77,39 +75,63 @@ export class Committer {
   }
 
   async #commit(jobs: Job[]): Promise<(Verdict | undefined)[]> {
-    const submissions = jobs.filter((job) => "envelope" in job)
-    const marks = jobs
-      .filter((job) => "status" in job)
-      .flatMap(({ deliveries, ...mark }) => deliveries.map((id) => ({ id, ...mark })))
-    const result = await this.#statement(submissions.map(messageRow), submissions.flatMap(deliveryRows), marks)
-    const verdicts = (result as Verdict[] | null) ?? []
+    const [messages, deliveries, marks]: [MessageRow[], object[], object[]] = [[], [], []]
+    let bodies = ""
+    for (const job of jobs) {
+      if ("envelope" in job) {
+        messages.push(messageRow(job, bodies.length))
+        deliveries.push(...deliveryRows(job, messages.length))
+        bodies += job.envelope.body
+      } else marks.push(...markRows(job))
+    }
+    if (messages.length === 0) return this.#statements.marks(JSON.stringify(marks)).then(() => [])
+    const statement = this.#statements[messages.some((row) => row.is_item || row.moves) ? "items" : "mail"]
+    const rows = [marks, messages, deliveries].map((each) => JSON.stringify(each))
+    const verdicts = (await statement(...rows, bodies)) as Verdict[]
     return jobs.map((job) => ("envelope" in job ? verdicts.shift() : undefined))
   }
 }
 
-function messageRow({ from, envelope, at }: Submission): object {
-  const { id, v, kind, outcome, replyTo, room, sliceChunks = [], body } = envelope
+// Rows are written out field by field, here and in the post office: V8 takes some twenty times as long over a spread.
+function messageRow({ from, envelope, at }: Submission, bodyAt: number): MessageRow {
+  const { kind, outcome } = envelope
   return {
-    ...{ id, format: v, kind, outcome, body, sender: from.person, device: from.device },
-    reply_to: replyTo,
-    room: room?.id,
-    stored_at: at,
-    chunks: sliceChunks.reduce((sum, count) => sum + count, 0),
-    is_item: ITEM_KINDS.includes(kind),
+    id: envelope.id,
+    format: envelope.v,
+    kind,
+    outcome,
+    sender: from.person,
+    device: from.device,
+    reply_to: envelope.replyTo,
+    room: envelope.room?.id,
+    stored_at: at.toISOString(),
+    body_at: bodyAt,
+    bytes: envelope.body.length,
+    chunks: envelope.sliceChunks?.reduce((sum, count) => sum + count, 0) ?? 0,
+    is_item: ITEM_KINDS.includes(kind) || undefined,
     // An answer with no outcome has no move, and so is refused like any that does not fit.
     moves: outcome || kind === "answer" ? (outcome && kind === "answer" ? MOVES[outcome] : []) : undefined,
   }
 }
 
-function deliveryRows({ envelope, terms }: Submission, index: number): object[] {
-  return envelope.to.map(({ person, mailKey, route }, slot) => ({
+function deliveryRows({ envelope, terms }: Submission, job: number): object[] {
+  return terms.map(({ person, intent, overQuota, holder, route }, slot) => ({
     id: deliveryId(envelope.id, slot),
-    job: index + 1,
+    job,
     recipient: person,
-    mail_key: mailKey,
-    intent: terms[slot]?.intent,
-    over_quota: terms[slot]?.overQuota,
-    holder: terms[slot]?.holder,
-    ...route,
+    mail_key: envelope.to[slot]?.mailKey,
+    intent,
+    over_quota: overQuota || undefined,
+    holder,
+    anchor: route.anchor,
+    session: route.session,
+    repo: route.repo,
+    branch: route.branch,
+    sent_by: route.sentBy,
   }))
+}
+
+function markRows({ recipient, marks }: Marking): object[] {
+  const { deliveries, status, reason, unattended, skimmed } = marks
+  return deliveries.map((id) => ({ id, recipient, status, reason, unattended, skimmed }))
 }

@@ -1,6 +1,6 @@
-import type { Arriving, DeliveryId, Kind, PersonId, RandomId, RoutableDelivery } from "@crosstalk/protocol"
+import type { Arriving, DeliveryId, Kind, PersonId, RandomId, RoutableDelivery, Route } from "@crosstalk/protocol"
 import { and, eq, not, sql } from "drizzle-orm"
-import { anyOf, type Orm } from "../database/database.ts"
+import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries } from "../database/schema.ts"
 
 /** Written out, with no parameters, so that the planner can match the partial index. */
@@ -21,23 +21,36 @@ export interface Claim {
   to: RandomId | null
 }
 
-export async function pendingFor(orm: Orm, people: PersonId[]): Promise<Pending[]> {
-  const rows = await orm
-    .select()
+const unreadOfPeople = prepared((orm) => {
+  const { id, recipient, sender, kind, intent, replyTo, room, stranger, holder, passedBy, storedAt, bytes } = deliveries
+  const { anchor, session, repo, branch, sentBy, status } = deliveries
+  const noticed = sql<boolean>`${status} = 'noticed'`
+  const route = sql<Route>`json_strip_nulls(json_build_object(
+    'anchor', ${anchor}, 'session', ${session}, 'repo', ${repo}, 'branch', ${branch}, 'sentBy', ${sentBy}))`
+  return orm
+    .select({
+      id,
+      recipient,
+      sender,
+      kind,
+      intent,
+      replyTo,
+      room,
+      stranger,
+      route,
+      holder,
+      storedAt,
+      bytes,
+      noticed,
+      passedBy,
+    })
     .from(deliveries)
-    .where(and(anyOf(deliveries.recipient, people), isUnread))
+    .where(and(anyOf(recipient, sql.placeholder("people")), isUnread))
     .orderBy(deliveries.position)
-  return rows.map(({ anchor, session, repo, branch, sentBy, status, ...delivery }) => ({
-    ...delivery,
-    noticed: status === "noticed",
-    route: {
-      anchor: anchor ?? undefined,
-      session: session ?? undefined,
-      repo: repo ?? undefined,
-      branch: branch ?? undefined,
-      sentBy: sentBy ?? undefined,
-    },
-  }))
+})
+
+export function pendingFor(orm: Orm, people: PersonId[]): Promise<Pending[]> {
+  return unreadOfPeople(orm).execute({ people: people.join() })
 }
 
 /** Moves each delivery only if its holder is still the one that was seen. Gives those that moved. */

@@ -24,7 +24,7 @@ export interface Arrival {
   mail: Mail
 }
 
-type Job = { sweep: PersonId[] } | { arrived: Arrival[] } | { settled: DeliveryId[]; person: PersonId }
+type Job = { sweep: PersonId[] } | { arrived: Arrival[] } | { settled: DeliveryId[]; person: PersonId; marker: Offers }
 
 /**
  * Gives each unread delivery to one session, and offers it when its hold ends.
@@ -98,9 +98,9 @@ export class Dispatcher {
     return this.#batcher.submit({ arrived: arrivals })
   }
 
-  settled(person: PersonId, ids: DeliveryId[]): Promise<void> {
+  settled(person: PersonId, ids: DeliveryId[], marker: Offers): Promise<void> {
     if (!this.#whollyHere(person)) this.#replicas.hint("mail", [person])
-    return this.#batcher.submit({ settled: ids, person })
+    return this.#batcher.submit({ settled: ids, person, marker })
   }
 
   drained(): Promise<void> {
@@ -116,8 +116,9 @@ export class Dispatcher {
     await this.#offer(await this.#assign(arrivals.map(({ pending }) => pending)), atHand)
     await this.#sweep([...swept].filter((person) => this.#attending.has(person)))
     for (const job of jobs) {
-      if ("settled" in job)
-        for (const offers of this.#attending.get(job.person)?.values() ?? []) offers.retract(job.settled)
+      if (!("settled" in job)) continue
+      job.marker.forget(job.settled)
+      for (const offers of this.#attending.get(job.person)?.values() ?? []) offers.retract(job.settled)
     }
     return []
   }

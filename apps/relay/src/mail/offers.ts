@@ -39,9 +39,14 @@ export class Offers {
     return this.#push()
   }
 
-  retract(ids: DeliveryId[]): void {
+  /** Gives those that had been offered. A session that settled them itself need not be told. */
+  forget(ids: DeliveryId[]): DeliveryId[] {
     for (const id of ids) this.#queued.delete(id)
-    const deliveries = ids.filter((id) => this.#offered.delete(id))
+    return ids.filter((id) => this.#offered.delete(id))
+  }
+
+  retract(ids: DeliveryId[]): void {
+    const deliveries = this.forget(ids)
     if (deliveries.length > 0) this.#channel.push({ event: "retract", deliveries })
   }
 

@@ -25,6 +25,7 @@ import type { StoredBytes } from "../operations/stored-bytes.ts"
 import { Committer, type Terms } from "./committer.ts"
 import type { Arrival, Dispatcher } from "./dispatcher.ts"
 import { receiptsOf } from "./mailbox.ts"
+import type { Offers } from "./offers.ts"
 
 export interface SendLimits {
   sendsPerMinute: number
@@ -104,9 +105,11 @@ export class PostOffice {
     }
   }
 
-  async mark(recipient: PersonId, marks: Params<"mail.mark">): Promise<void> {
-    await this.#committer.mark({ recipient, ...marks })
-    if (marks.status !== "noticed") await this.#dispatcher.settled(recipient, marks.deliveries)
+  /** `marker` is what has been offered to the connection that marks. */
+  async mark(recipient: PersonId, marks: Params<"mail.mark">, marker: Offers): Promise<void> {
+    marker.confirm(marks.deliveries)
+    await this.#committer.mark({ recipient, marks })
+    if (marks.status !== "noticed") await this.#dispatcher.settled(recipient, marks.deliveries, marker)
   }
 
   drained(): Promise<void> {
@@ -153,19 +156,33 @@ function arrivalOf(
   sender: PersonId,
   envelope: Envelope,
   slot: number,
-  { person, route, intent, holder }: Terms,
+  { person: recipient, route, intent, holder }: Terms,
   stored: { position: number; strangers: PersonId[] | null },
   at: Date,
 ): Arrival {
   const { kind, outcome, replyTo = null, body } = envelope
   const id = deliveryId(envelope.id, slot)
-  const shared = { sender, kind, intent, replyTo, room: envelope.room?.id ?? null }
+  const room = envelope.room?.id ?? null
   const item: Mail["item"] = ITEM_KINDS.includes(kind) ? { state: "open" } : undefined
+  const { position, strangers } = stored
+  const stranger = strangers?.includes(recipient) ?? false
   return {
-    mail: { ...shared, delivery: id, position: stored.position, outcome, item, body, storedAt: at.getTime() },
+    mail: { delivery: id, position, sender, kind, intent, outcome, replyTo, room, item, body, storedAt: at.getTime() },
     pending: {
-      ...{ ...shared, id, recipient: person, route, holder, storedAt: at, bytes: body.length },
-      ...{ noticed: false, passedBy: [], stranger: stored.strangers?.includes(person) ?? false },
+      id,
+      recipient,
+      sender,
+      kind,
+      intent,
+      replyTo,
+      room,
+      stranger,
+      route,
+      holder,
+      storedAt: at,
+      bytes: body.length,
+      noticed: false,
+      passedBy: [],
     },
   }
 }

@@ -49,7 +49,7 @@ export function mailHandlers(
     "mail.get": ({ id }, member) => getMail(orm, reader(member), id),
     "mail.count": (_, member) => countMail(orm, reader(member), now()),
     "mail.received": ({ deliveries }, { attendance }) => attendance.offers.confirm(deliveries),
-    "mail.mark": (marks, { person }) => postOffice.mark(person, marks),
+    "mail.mark": (marks, { person, attendance }) => postOffice.mark(person, marks, attendance.offers),
     "mail.pass": ({ deliveries }, { attendance }) => attendance.pass(deliveries),
   }
 }

@@ -6,8 +6,8 @@ import { messages, sliceChunks } from "../database/schema.ts"
 /** A slice cannot change or grow once its message is stored. */
 const PUT = `
   insert into slice_chunks (message, sender, slice, chunk, data, stored_at)
-  select message, sender, slice, chunk, decode(data, 'base64'), at
-  from json_to_record($1::text::json) as given(message text, sender text, slice int, chunk int, data text, at timestamptz)
+  select message, sender, slice, chunk, decode($2::text, 'base64'), at
+  from json_to_record($1::text::json) as given(message text, sender text, slice int, chunk int, at timestamptz)
   where (select true from messages where id = given.message) is null
   on conflict do nothing`
 
@@ -31,13 +31,13 @@ export class SliceStore {
     this.#get = database.prepare(GET)
   }
 
-  async put(sender: PersonId, chunk: Params<"slice.put">, at: Date): Promise<void> {
-    await this.#put({ ...chunk, sender, at })
+  async put(sender: PersonId, { data, ...address }: Params<"slice.put">, at: Date): Promise<void> {
+    await this.#put(JSON.stringify({ ...address, sender, at }), data)
   }
 
   /** Only for the message's parties. To anyone else, it is not there. */
   async get(person: PersonId, address: Params<"slice.get">): Promise<Result<"slice.get">> {
-    const data = await this.#get({ ...address, person })
+    const data = await this.#get(JSON.stringify({ ...address, person }))
     if (typeof data !== "string") throw new Refused({ code: "slice_missing" })
     return { data }
   }

@@ -1,6 +1,7 @@
-import { MINUTE_MS } from "@crosstalk/protocol"
-import { and, eq, sql } from "drizzle-orm"
+import { MINUTE_MS, SECOND_MS } from "@crosstalk/protocol"
+import { and, eq } from "drizzle-orm"
 import { anyOf, type Database } from "../database/database.ts"
+import { keepHouse } from "../database/housekeeping.ts"
 import { devices } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
 import type { Dispatcher } from "../mail/dispatcher.ts"
@@ -10,6 +11,7 @@ import type { Switchboard } from "../socket/switchboard.ts"
 import { expireMail } from "./retention.ts"
 
 export const UPKEEP_MS = 10 * MINUTE_MS
+const HOUSEKEEPING_MS = 10 * SECOND_MS
 
 interface Routines {
   database: Database
@@ -24,7 +26,7 @@ interface Routines {
   reportFailure: ReportFailure
 }
 
-/** Starts the heartbeat and the upkeep. Gives the function that stops both. */
+/** Starts the heartbeat and the upkeep. Gives the function that stops them. */
 export function startRoutines(routines: Routines): () => Promise<unknown> {
   const { database, switchboard, dispatcher, slices, leaseMs, now, reportFailure } = routines
   const { orm } = database
@@ -49,12 +51,13 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
     await forgetOldSessions(orm, now())
     await expireMail(orm, routines.retentionMs, now())
     await slices.dropAbandoned(now())
-    // The embedded database has no autovacuum.
-    if (database.exclusive) await orm.execute(sql`vacuum analyze`)
+  })
+  const stopHousekeeping = every(Math.min(HOUSEKEEPING_MS, routines.upkeepMs), reportFailure, async () => {
+    if (database.exclusive) await keepHouse(orm, now())
   })
   return () => {
     clearInterval(pinging)
-    return Promise.all([stopHeartbeat(), stopUpkeep()])
+    return Promise.all([stopHeartbeat(), stopUpkeep(), stopHousekeeping()])
   }
 }
 

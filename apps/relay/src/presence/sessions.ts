@@ -10,8 +10,8 @@ import {
   type SealedPresence,
   type SessionReport,
 } from "@crosstalk/protocol"
-import { and, between, desc, eq, gt, lt, lte, max, ne, or } from "drizzle-orm"
-import { anyOf, type Orm } from "../database/database.ts"
+import { and, between, desc, eq, gt, lt, lte, max, ne, not, or, sql } from "drizzle-orm"
+import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { devices, sessions } from "../database/schema.ts"
 import type { Identity } from "../identity/login.ts"
 
@@ -107,38 +107,45 @@ export async function forgetOldSessions(orm: Orm, now: Date): Promise<void> {
   await orm.delete(sessions).where(lt(sessions.seenAt, new Date(now.getTime() - SESSION_ADDRESS_KEPT_MS)))
 }
 
-/** The sessions that mail can be routed to. */
-export function rosterOf(orm: Orm, people: PersonId[], now: Date): Promise<RosterSession[]> {
+const roster = prepared((orm) => {
   const { person, id, name, state, wakeable, headless, hidden, overBudget, promptedAt, repo, branch, leaseUntil } =
     sessions
+  const now = sql.placeholder("now")
   return orm
     .select({ person, id, name, state, wakeable, headless, hidden, overBudget, promptedAt, repo, branch, leaseUntil })
     .from(sessions)
-    .where(and(anyOf(person, people), or(gt(leaseUntil, now), gt(sessions.awaitedUntil, now))))
+    .where(and(anyOf(person, sql.placeholder("people")), or(gt(leaseUntil, now), gt(sessions.awaitedUntil, now))))
     .orderBy(id)
+})
+
+/** The sessions that mail can be routed to. */
+export function rosterOf(orm: Orm, people: PersonId[], now: Date): Promise<RosterSession[]> {
+  return roster(orm).execute({ people: people.join(), now: now.toISOString() })
 }
+
+const lastLogins = prepared((orm) =>
+  orm
+    .select({ person: devices.person, at: max(devices.seenAt) })
+    .from(devices)
+    .where(anyOf(devices.person, sql.placeholder("people")))
+    .groupBy(devices.person),
+)
+
+const recentSessions = prepared((orm) => {
+  const { person, id, state, card, seenAt, leaseUntil } = sessions
+  const visible = or(not(sessions.hidden), eq(person, sql.placeholder("viewer")))
+  return orm
+    .select({ person, id, state, card, seenAt, leaseUntil })
+    .from(sessions)
+    .where(and(anyOf(person, sql.placeholder("people")), gt(seenAt, sql.placeholder("since")), visible))
+    .orderBy(desc(seenAt))
+})
 
 /** Hidden sessions are shown only to their own person. */
 export async function presenceOf(orm: Orm, viewer: PersonId, people: PersonId[], now: Date): Promise<SealedPresence[]> {
-  const since = new Date(now.getTime() - SESSION_ADDRESS_KEPT_MS)
-  const [logins, recent] = await Promise.all([
-    orm
-      .select({ person: devices.person, at: max(devices.seenAt) })
-      .from(devices)
-      .where(anyOf(devices.person, people))
-      .groupBy(devices.person),
-    orm
-      .select()
-      .from(sessions)
-      .where(
-        and(
-          anyOf(sessions.person, people),
-          gt(sessions.seenAt, since),
-          or(eq(sessions.hidden, false), eq(sessions.person, viewer)),
-        ),
-      )
-      .orderBy(desc(sessions.seenAt)),
-  ])
+  const since = new Date(now.getTime() - SESSION_ADDRESS_KEPT_MS).toISOString()
+  const values = { viewer, since, people: people.join() }
+  const [logins, recent] = await Promise.all([lastLogins(orm).execute(values), recentSessions(orm).execute(values)])
   const byPerson = groupBy(recent, ({ person }) => person)
   return logins.map(({ person, at }) => {
     const own = byPerson.get(person) ?? []

@@ -1,4 +1,6 @@
+import type { Writable } from "node:stream"
 import {
+  corkForThisTick,
   KIB,
   MIB,
   parseJson,
@@ -42,6 +44,7 @@ export class Connection {
   member: Member | undefined
   /** Heartbeats since the other side was last heard. */
   silentBeats = 0
+  readonly #transport: Writable
   readonly #answer: Answer
   readonly #reportFailure: ReportFailure
   #queries: LimitFunction | undefined
@@ -49,8 +52,9 @@ export class Connection {
   #unansweredBytes = 0
   #draining = false
 
-  constructor(socket: WebSocket, address: string, answer: Answer, reportFailure: ReportFailure) {
+  constructor(socket: WebSocket, transport: Writable, address: string, answer: Answer, reportFailure: ReportFailure) {
     this.socket = socket
+    this.#transport = transport
     this.address = address
     this.#answer = answer
     this.#reportFailure = reportFailure
@@ -124,6 +128,8 @@ export class Connection {
 
   /** Resolves once the frame has been written out, or never can be. */
   #send(frame: object): Promise<unknown> | undefined {
-    return this.open ? new Promise((resolve) => this.socket.send(JSON.stringify(frame), resolve)) : undefined
+    if (!this.open) return undefined
+    corkForThisTick(this.#transport)
+    return new Promise((resolve) => this.socket.send(JSON.stringify(frame), resolve))
   }
 }

@@ -1,11 +1,11 @@
 import { hkdfSync } from "node:crypto"
 import { setTimeout as pause } from "node:timers/promises"
 import { badInput, parseJson, type RandomId, Refused, SECOND_MS, type SlotPurpose } from "@crosstalk/protocol"
-import { client, ready, server } from "@serenity-kit/opaque"
 import type * as z from "zod"
 import type { Requester } from "../connection/socket.ts"
 import { openUnder, sealUnder } from "../identity/sealing.ts"
 import { type Code, newWords } from "./code.ts"
+import loadOpaque from "./opaque.cts"
 
 const POLL_MS = 200
 /** For each step once both sides are there. */
@@ -29,7 +29,7 @@ export async function hostMeeting(
   purpose: SlotPurpose,
   show: (code: Code) => Promise<void>,
 ): Promise<Meeting> {
-  await ready
+  const { client, server } = await loadOpaque()
   const { slot, ticket } = await relay.request("slot.open", { purpose })
   const password = newWords()
   const identifiers = identifiersOf(relayId, purpose, slot)
@@ -62,7 +62,7 @@ export async function joinMeeting(
   purpose: SlotPurpose,
   { slot, words: password }: Code,
 ): Promise<Meeting> {
-  await ready
+  const { client } = await loadOpaque()
   const line = new SlotLine(relay, slot, (await relay.request("slot.claim", { slot, purpose })).ticket)
   const { clientLoginState, startLoginRequest } = client.startLogin({ password })
   await line.say(startLoginRequest)

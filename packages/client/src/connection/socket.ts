@@ -1,4 +1,6 @@
+import type { Writable } from "node:stream"
 import {
+  corkForThisTick,
   Hello,
   KIB,
   type Params,
@@ -26,7 +28,13 @@ const PATIENCE_MS = 6 * SECOND_MS
 const SLOWEST_UPLOAD_BYTES_PER_MS = (16 * KIB) / SECOND_MS
 const GOODBYE_MS = 300
 
-const Frame = z.union([z.looseObject({ event: z.string() }), ReplyFrame])
+const Frame = z.looseObject({ ...ReplyFrame.shape, event: z.string().optional() })
+
+interface Waiting {
+  resolve(result: unknown): void
+  reject(error: Refused): void
+  overdueAt: number
+}
 
 export interface Requester {
   request<Type extends RequestType>(type: Type, params: Params<Type>): Promise<Result<Type>>
@@ -42,7 +50,11 @@ export class RelaySocket implements Requester {
   onEvent: (event: RelayEvent) => void = () => {}
   readonly #socket: WebSocket
   readonly #patienceMs: number
-  readonly #waiting = new Map<number, { resolve(result: unknown): void; reject(error: Refused): void }>()
+  readonly #waiting = new Map<number, Waiting>()
+  #transport: Writable | undefined
+  /** As `lastHeard`, by a clock that cannot be set. */
+  #heardAt = 0
+  #watching: NodeJS.Timeout | undefined
   #nextRef = 1
   #failure: Refused | undefined
 
@@ -62,11 +74,12 @@ export class RelaySocket implements Requester {
     this.#patienceMs = patienceMs
     // Counts bytes and not frames, so that a large frame on a slow link is not taken for silence.
     socket.on("upgrade", (response) =>
-      socket.on("open", () =>
-        response.socket.on("data", () => {
+      socket.on("open", () => {
+        this.#transport = response.socket.on("data", () => {
           this.lastHeard = Date.now()
-        }),
-      ),
+          this.#heardAt = performance.now()
+        })
+      }),
     )
     socket.on("message", (data: Buffer) => this.#receive(data.toString()))
     socket.on("error", (error) => this.cut(networkCause(error, proxied)))
@@ -79,6 +92,7 @@ export class RelaySocket implements Requester {
     if (this.#failure) throw this.#failure
     const ref = this.#nextRef++
     const frame = JSON.stringify({ ref, type, params })
+    if (this.#transport) corkForThisTick(this.#transport)
     this.#socket.send(frame)
     const { data } = requests[type].result.safeParse(await this.#answerTo(ref, frame.length))
     if (!data) throw this.#unreachable("its answer made no sense")
@@ -106,40 +120,50 @@ export class RelaySocket implements Requester {
     this.#failure ??= this.#unreachable(cause)
     this.#socket.terminate()
     for (const { reject } of this.#waiting.values()) reject(this.#failure)
+    this.#waiting.clear()
+    clearTimeout(this.#watching)
   }
 
   #answerTo(ref: number, sentBytes: number): Promise<unknown> {
-    let timer: NodeJS.Timeout
-    const watch = (delayMs: number): void => {
-      const heard = this.lastHeard
-      // The immediate lets bytes that arrived during a stall of our own be counted first.
-      const check = (): void => {
-        if (!this.#waiting.has(ref)) return
-        if (this.lastHeard === heard) this.cut("no answer")
-        else watch(this.#patienceMs)
-      }
-      timer = setTimeout(() => setImmediate(check), delayMs)
+    const overdueAt = performance.now() + this.#patienceMs + sentBytes / SLOWEST_UPLOAD_BYTES_PER_MS
+    if (!this.#watching) this.#watch(this.#patienceMs)
+    return new Promise((resolve, reject) => this.#waiting.set(ref, { resolve, reject, overdueAt }))
+  }
+
+  /** One timer serves every request. The link is cut once one is overdue and the relay has been silent for as long. */
+  #watch(delayMs: number): void {
+    const check = (): void => {
+      this.#watching = undefined
+      if (this.#waiting.size === 0 || this.#failure) return
+      let overdueAt = Number.POSITIVE_INFINITY
+      for (const waiting of this.#waiting.values()) overdueAt = Math.min(overdueAt, waiting.overdueAt)
+      const leftMs = Math.max(overdueAt, this.#heardAt + this.#patienceMs) - performance.now()
+      if (leftMs > 0) this.#watch(Math.min(leftMs, this.#patienceMs))
+      else this.cut("no answer")
     }
-    watch(this.#patienceMs + sentBytes / SLOWEST_UPLOAD_BYTES_PER_MS)
-    return new Promise((resolve, reject) => this.#waiting.set(ref, { resolve, reject })).finally(() => {
-      clearTimeout(timer)
-      this.#waiting.delete(ref)
-    })
+    // The immediate lets bytes that arrived during a stall of our own be counted first.
+    this.#watching = setTimeout(() => setImmediate(check), delayMs)
+  }
+
+  #take(ref: number): Waiting | undefined {
+    const waiting = this.#waiting.get(ref)
+    this.#waiting.delete(ref)
+    return waiting
   }
 
   #receive(text: string): void {
     const frame = parseJson(Frame, text)
     if (!frame) return
-    if (!("event" in frame)) {
-      // A refusal in place of the greeting says why the relay will not take this connection.
-      const waiting = this.#waiting.get(frame.ref ?? 0)
-      if (frame.refusal) waiting?.reject(new Refused(frame.refusal))
-      else waiting?.resolve(frame.result)
-    } else if (frame.event === "hello") {
-      this.#waiting.get(0)?.resolve(frame)
-    } else {
+    if (frame.event === "hello") {
+      this.#take(0)?.resolve(frame)
+    } else if (frame.event !== undefined) {
       const { data } = RelayEvent.safeParse(frame)
       if (data) this.onEvent(data)
+    } else {
+      // A refusal in place of the greeting says why the relay will not take this connection.
+      const waiting = this.#take(frame.ref ?? 0)
+      if (frame.refusal) waiting?.reject(new Refused(frame.refusal))
+      else waiting?.resolve(frame.result)
     }
   }
 

@@ -17,7 +17,7 @@ import { RelaySocket, type Requester } from "./socket.ts"
 
 const FIRST_RECONNECT_DELAY_MS = 250
 /** How many times a heartbeat the link and the clock are looked at. */
-const TICKS_PER_HEARTBEAT = 5
+const TICKS_PER_HEARTBEAT = 3
 
 interface UplinkEvents {
   event: [RelayEvent]

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
 import { dirname } from "node:path"
 import { parseJson, Refused, randomId } from "@crosstalk/protocol"
 import type * as z from "zod"
@@ -24,7 +24,8 @@ export function unlessMissing<Value>(read: () => Value, fallback: Value): Value 
 }
 
 export function jsonFilesIn(folder: string): string[] {
-  return unlessMissing(() => readdirSync(folder), [])
+  // Most of these folders are seldom there, and an error costs ten times as much as a look.
+  return (existsSync(folder) ? unlessMissing(() => readdirSync(folder), []) : [])
     .filter((name) => /^[\w-]+\.json$/.test(name))
     .sort()
 }

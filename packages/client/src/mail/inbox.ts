@@ -5,23 +5,28 @@ import {
   groupBy,
   MAX_PAGE_DELIVERIES,
   type Mail,
+  type Message,
+  MIB,
   type Params,
   RandomId,
   type ReadManner,
   Refused,
   type Rejection,
   type Result,
+  type Signed,
   splitDeliveryId,
 } from "@crosstalk/protocol"
+import { LRUCache } from "lru-cache"
 import { coalesce } from "../coalesce.ts"
 import type { Uplink } from "../connection/uplink.ts"
 import type { ReadIds } from "../home/read-ids.ts"
 import type { Contacts } from "../identity/contacts.ts"
-import { type Letter, open } from "./letter.ts"
+import { type Letter, letterOf, unseal } from "./letter.ts"
 
 /** A reader may want only the first few of a page, so it is opened a little at a time. */
 const OPENED_AT_ONCE = 32
 const RECENT_KEPT = 100
+const UNREAD_KEPT_BYTES = 4 * MIB
 
 /** An id as it is copied: with its `id=`, spaces or capitals. */
 export function parseMessageId(typed: string): RandomId {
@@ -30,15 +35,27 @@ export function parseMessageId(typed: string): RandomId {
   return data
 }
 
+interface Unsealed {
+  body: string
+  signed: Signed<Message>
+}
+
 /** Incoming mail. Looking at it changes nothing; only `consume` does. */
 export class Inbox {
   /** The session that reads, if it is one. */
   reader: RandomId | undefined
+  /** The relay retracts no offer that this connection has settled itself. */
+  onSettled: (ids: DeliveryId[]) => void = () => {}
   readonly #uplink: Uplink
   readonly #contacts: Contacts
   readonly #readIds: ReadIds
   /** The last few that were opened, so that a reply finds its way even while the relay is away. */
-  readonly #recent = new Map<RandomId, Letter>()
+  readonly #recent = new LRUCache<RandomId, Letter>({ max: RECENT_KEPT })
+  /** Unread mail is opened for its notice and again for each read, and the cryptography is most of that. */
+  readonly #unsealed = new LRUCache<DeliveryId, Unsealed>({
+    maxSize: UNREAD_KEPT_BYTES,
+    sizeCalculation: ({ body }) => body.length,
+  })
   #marking: Promise<unknown> = Promise.resolve()
 
   constructor(uplink: Uplink, contacts: Contacts, readIds: ReadIds) {
@@ -159,21 +176,28 @@ export class Inbox {
   })
 
   async #openIncoming(mail: Mail): Promise<Letter | Rejection> {
-    const letter = await this.#open(mail)
+    const letter = await this.#open(mail, "keep")
     if (typeof letter === "string") return letter
     const addressee = letter.message.to[splitDeliveryId(mail.delivery).slot]?.person
     if (addressee !== this.#contacts.me.id) return "readdressed"
     this.#recent.set(letter.message.id, letter)
-    if (this.#recent.size > RECENT_KEPT) this.#recent.delete(this.#recent.keys().next().value as RandomId)
     return letter
   }
 
   /** A rejection is final, so it is given only on logs that are fresh from the relay. */
-  async #open(mail: Mail): Promise<Letter | Rejection> {
-    const letter = await open(this.#contacts, mail, this.reader)
+  async #open(mail: Mail, keep?: "keep"): Promise<Letter | Rejection> {
+    const { delivery, body } = mail
+    const open = async (): Promise<Letter | Rejection> => {
+      const kept = this.#unsealed.get(delivery)
+      const signed = kept?.body === body ? kept.signed : await unseal(this.#contacts, body)
+      if (typeof signed === "string") return signed
+      if (keep) this.#unsealed.set(delivery, { body, signed })
+      return letterOf(this.#contacts, mail, signed, this.reader)
+    }
+    const letter = await open()
     if (typeof letter !== "string" && letter.standing !== "former_peer") return letter
     await this.#contacts.sync()
-    return open(this.#contacts, mail, this.reader)
+    return open()
   }
 
   /** A mark that is lost is made again when the relay next shows us that mail. */
@@ -182,7 +206,10 @@ export class Inbox {
       this.#uplink.request("mail.mark", { deliveries, ...mark }),
     )
     const marking = Promise.allSettled(marks)
-    if (mark.status !== "noticed") this.#marking = this.#marking.then(() => marking)
+    if (mark.status === "noticed") return marking
+    this.#marking = this.#marking.then(() => marking)
+    for (const id of ids) this.#unsealed.delete(id)
+    this.onSettled(ids)
     return marking
   }
 }

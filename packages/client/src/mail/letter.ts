@@ -79,9 +79,12 @@ export async function unseal(contacts: Contacts, body: string): Promise<Signed<M
 }
 
 /** Believes nothing that the relay says of the mail until the sender's signature says the same. */
-export async function open(contacts: Contacts, mail: Mail, reader: string | undefined): Promise<Letter | Rejection> {
-  const signed = await unseal(contacts, mail.body)
-  if (typeof signed === "string") return signed
+export function letterOf(
+  contacts: Contacts,
+  mail: Mail,
+  signed: Signed<Message>,
+  reader: string | undefined,
+): Letter | Rejection {
   const { signer, payload: message } = signed
   const { me } = contacts
   const ours = message.sender === me.id

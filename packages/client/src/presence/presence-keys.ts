@@ -3,6 +3,7 @@ import {
   type BlindName,
   chunks,
   type Hash,
+  hashOf,
   listedAt,
   MAX_RECIPIENTS,
   type PersonId,
@@ -13,6 +14,7 @@ import {
   slug,
   verify,
 } from "@crosstalk/protocol"
+import { LRUCache } from "lru-cache"
 import type * as z from "zod"
 import type { Requester } from "../connection/socket.ts"
 import type { KeyPair } from "../home/device.ts"
@@ -20,6 +22,9 @@ import type { Contacts } from "../identity/contacts.ts"
 import { keyIdOf, openUnder, openWith, sealTo, sealUnder } from "../identity/sealing.ts"
 
 const GENERATIONS_KEPT = 8
+const CARDS_KEPT = 1000
+
+type OpenCard = SessionCard & { machine: string }
 
 export interface Names {
   session?: string
@@ -44,6 +49,7 @@ export class PresenceKeys {
   readonly #contacts: Contacts
   readonly #relay: Requester
   readonly #opened = new Map<PersonId, { sealed: string; grant: PresenceGrant }>()
+  readonly #cards = new LRUCache<string, OpenCard>({ max: CARDS_KEPT })
 
   constructor(contacts: Contacts, relay: Requester) {
     this.#contacts = contacts
@@ -123,14 +129,20 @@ export class PresenceKeys {
     return sealUnder(signed, generation, Buffer.from(keys[generation] ?? "", "base64url"))
   }
 
-  async openCard(person: PersonId, sealed: string): Promise<(SessionCard & { machine: string }) | undefined> {
+  async openCard(person: PersonId, sealed: string): Promise<OpenCard | undefined> {
     const key = new Map(Object.entries((await this.of(person))?.keys ?? {})).get(keyIdOf(sealed))
-    return this.#signedBy(
-      person,
-      "session-card",
-      SessionCard,
-      key && (await openUnder(sealed, Buffer.from(key, "base64url"))),
-    )
+    if (!key) return undefined
+    const id = hashOf(person + sealed)
+    const card =
+      this.#cards.get(id) ??
+      (await this.#signedBy(
+        person,
+        "session-card",
+        SessionCard,
+        await openUnder(sealed, Buffer.from(key, "base64url")),
+      ))
+    this.#cards.set(id, card)
+    return card
   }
 
   async #signedBy<Payload extends { head: Hash }>(

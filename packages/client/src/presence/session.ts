@@ -64,7 +64,8 @@ export class Session extends EventEmitter<SessionEvents> {
     this.#wanted = this.#wantedName(false)
     this.name = this.#wanted
     this.#status = status
-    const { uplink, contacts } = client
+    const { uplink, contacts, inbox } = client
+    inbox.onSettled = (ids) => this.#inOrder(async () => void this.emit("retracted", ids))
     contacts.afterSync.push(this.#report)
     uplink.on("event", (event) => this.#inOrder(() => this.#handle(event)))
     // Repeats a report that failed, and notices a change of branch while the session is idle.

@@ -1,0 +1,58 @@
+import {
+  type messages,
+  type PGlite,
+  parse,
+  protocol,
+  type QueryOptions,
+  type Results,
+  types,
+} from "@electric-sql/pglite"
+
+const { serialize } = protocol
+
+interface Described {
+  name: string
+  paramTypes: number[]
+  columns: messages.BackendMessage[]
+}
+
+/** PGlite's `query` parses and plans at every call. This does so once for each text, by speaking the wire protocol to it. */
+export class Statements {
+  readonly #client: PGlite
+  /** Lists go in as one parameter, so there are only so many texts. */
+  readonly #described = new Map<string, Described>()
+
+  constructor(client: PGlite) {
+    this.#client = client
+  }
+
+  query<Row>(text: string, params: unknown[] = [], options?: QueryOptions): Promise<Results<Row>> {
+    const { serializers, parsers } = this.#client
+    return this.#client._runExclusiveTransaction(async () => {
+      const { name, paramTypes, columns } = this.#described.get(text) ?? (await this.#describe(text))
+      const values = params.map((param, index) => {
+        if (param === null || param === undefined) return null
+        const type = paramTypes[index] ?? types.TEXT
+        const value = (serializers[type] ?? String)(param)
+        // PGlite would encode it a character at a time.
+        return type === types.TEXT ? Buffer.from(value) : value
+      })
+      const reply = await this.#exchange(serialize.bind({ statement: name, values }), serialize.execute())
+      return parse.parseResults([...columns, ...reply], parsers, options)[0] as Results<Row>
+    })
+  }
+
+  async #describe(text: string): Promise<Described> {
+    const name = `statement_${this.#described.size}`
+    const reply = await this.#exchange(serialize.parse({ name, text }), serialize.describe({ type: "S", name }))
+    const columns = reply.filter((message) => message.name === "rowDescription")
+    const described = { name, columns, paramTypes: parse.parseDescribeStatementResults(reply) }
+    this.#described.set(text, described)
+    return described
+  }
+
+  #exchange(...frames: Uint8Array[]): Promise<messages.BackendMessage[]> {
+    // That sync is for file systems in a browser. PostgreSQL's own fsync has been made by now.
+    return this.#client.execProtocolStream(Buffer.concat([...frames, serialize.sync()]), { syncToFs: false })
+  }
+}
