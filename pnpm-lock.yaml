@@ -128,6 +128,9 @@ importers:
       fs-native-extensions:
         specifier: 1.5.0
         version: 1.5.0
+      ipaddr.js:
+        specifier: ^2.5.0
+        version: 2.5.0
       p-limit:
         specifier: ^7.0.0
         version: 7.3.3

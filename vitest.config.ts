@@ -1,12 +1,15 @@
 import { defineConfig } from "vitest/config"
 
 const patient = { testTimeout: 60_000, hookTimeout: 120_000, expect: { poll: { timeout: 15_000, interval: 20 } } }
+/** Vite would take a .cts file for JavaScript. */
+const oxc = { include: /\.c?tsx?$/ }
 
 export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
       {
+        oxc,
         test: {
           ...patient,
           name: "product",
@@ -17,6 +20,7 @@ export default defineConfig({
         },
       },
       {
+        oxc,
         test: {
           ...patient,
           name: "hosts",

@@ -15,6 +15,7 @@ import { rawSocket } from "./support/raw-socket.ts"
 import { onEachDatabase } from "./support/relay.ts"
 
 const guess = { ref: 1, type: "slot.claim", params: { slot: 7, purpose: "device" } }
+const from = (address: string) => ({ "x-forwarded-for": address })
 
 onEachDatabase((newRelay) => {
   test("before a login, a large frame or a long silence closes the socket", async () => {
@@ -28,8 +29,63 @@ onEachDatabase((newRelay) => {
     expect(await member.exchange({ ref: 2, type: "mail.count", params: {} })).toHaveProperty("result")
   })
 
+  test("a guest is cut off while a frame that is too large is still arriving", async () => {
+    const { socket } = await rawSocket(await newRelay())
+    const closing = once(socket, "close")
+    socket.send("x".repeat(200 * KIB), { fin: false })
+    expect((await closing)[0]).toBe(1009)
+  })
+
+  test("an IPv6 network is one address, and the busiest address gives way when guests are too many", async () => {
+    const env = { CROSSTALK_GUESTS_PER_ADDRESS: "2", CROSSTALK_TRUSTED_PROXIES: "127.0.0.0/8" }
+    const relay = await newRelay({ env })
+    const [oldest] = [await rawSocket(relay, from("2001:db8::1")), await rawSocket(relay, from("2001:db8::2:3"))]
+    expect((await rawSocket(relay, from("2001:DB8:0:0:ffff::"))).hello.refusal).toMatchObject({ code: "too_many" })
+
+    for (let host = 1; host <= 30; host++) await rawSocket(relay, from(`::ffff:192.0.2.${host}`))
+    const closing = once(oldest.socket, "close")
+    expect((await rawSocket(relay, from("2001:db8:0:1::1"))).hello.event).toBe("hello")
+    await closing
+    expect((await rawSocket(relay, from("192.0.2.1"))).hello.refusal).toMatchObject({ code: "too_many" })
+  })
+
+  test("guesses made at once get hardly more tries than guesses made in turn", async () => {
+    const relay = await newRelay()
+    const guests = await Promise.all(Array.from({ length: 60 }, () => rawSocket(relay)))
+    const replies = await Promise.all(guests.map(({ exchange }) => exchange(guess)))
+    const tried = replies.filter(({ refusal }) => refusal.code !== "too_fast").length
+    expect(tried).toBeGreaterThanOrEqual(20)
+    expect(tried).toBeLessThan(24)
+  })
+
+  test("invalid removals of a device are soon refused unread", async () => {
+    const { paul } = await (await newRelay()).paired("paul")
+    const { me, device } = paul.client.contacts
+    const entry = await signEntry(
+      personRules,
+      me.head,
+      { op: "remove_device", device: "A".repeat(43), mailKey: me.state.mailKey },
+      device.signing,
+    )
+    const codes = []
+    for (let count = 0; count < 6; count++)
+      codes.push(await paul.client.uplink.request("log.append", { entry }).catch(({ refusal }) => refusal.code))
+    expect(codes).toEqual([...Array(5).fill("bad_log_entry"), "too_fast"])
+  })
+
+  test("tiny slice chunks still use up a person's stored bytes", async () => {
+    const relay = await newRelay({ env: { CROSSTALK_STORED_MIB_PER_PERSON: "1" } })
+    const { paul } = await relay.paired("paul")
+    await relay.query(
+      `insert into slice_chunks select n::text, '${paul.id}', 0, 0, '', now() from generate_series(1, 2048) n returning 1`,
+    )
+    const chunk = { message: "0".repeat(16), slice: 0, chunk: 0, data: "AA==" }
+    await expect
+      .poll(() => paul.client.uplink.request("slice.put", chunk).catch(({ refusal }) => refusal.code))
+      .toBe("storage_full")
+  })
+
   test("guests and guesses are counted by address, which only a trusted proxy can vouch for", async () => {
-    const from = (address: string) => ({ "x-forwarded-for": address })
     const relay = await newRelay({ env: { CROSSTALK_GUESTS_PER_ADDRESS: "2" } })
     const guests = [
       await rawSocket(relay, from("192.0.2.1")),

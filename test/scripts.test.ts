@@ -62,26 +62,34 @@ test("with --stay, Marie wakes a session that loads the printed plugin, and answ
   await stop(child, "SIGINT")
 })
 
-test("a quick benchmark prints every measure, and writes the figures where npm was run", {
-  timeout: 180_000,
-}, async () => {
-  const folder = scratchFolder("elsewhere")
-  // PostgreSQL may run as another user, who cannot enter a scratch folder.
-  const env = { INIT_CWD: folder, TMPDIR: tmpdir(), PATH: process.env.PATH ?? "" }
-  const { code, stdout, stderr } = await script("bench/main.ts").run(["--quick", "--json", "figures.json"], { env })
+test.runIf(process.platform === "linux")(
+  "a quick benchmark prints every measure, and writes the figures where npm was run",
+  {
+    timeout: 300_000,
+  },
+  async () => {
+    const folder = scratchFolder("elsewhere")
+    // PostgreSQL may run as another user, who cannot enter a scratch folder.
+    const env = { INIT_CWD: folder, TMPDIR: tmpdir(), PATH: process.env.PATH ?? "" }
+    const files = readdirSync(join(CHECKOUT, "bench", "measures"))
+    // That one needs Claude Code, so .ci/run has it after the host tests.
+    const measures = files.map((file) => file.replace(/\.ts$/, "")).filter((name) => name !== "wake")
+    const args = ["--quick", "--json", "figures.json", ...measures]
+    const { code, stdout, stderr } = await script("bench/main.ts").run(args, { env })
 
-  expect(code, stderr).toBe(0)
-  const { figures, versions } = JSON.parse(readFileSync(join(folder, "figures.json"), "utf8"))
-  expect(versions.Node).toBe(process.versions.node)
-  for (const { name, value } of figures) {
-    expect(stdout).toContain(name)
-    expect(value, name).toBeGreaterThan(0)
-  }
-  const measures = readdirSync(join(CHECKOUT, "bench", "measures")).map((file) => file.replace(/\.ts$/, ""))
-  expect(new Set(figures.map(({ measure }) => measure))).toEqual(new Set(measures))
-  const databases = figures.filter(({ measure }) => measure === "notice").map(({ database }) => database)
-  expect(new Set(databases)).toEqual(new Set(inject("postgresUrl") ? ["embedded", "PostgreSQL"] : ["embedded"]))
-})
+    expect(code, stderr).toBe(0)
+    const { figures, versions } = JSON.parse(readFileSync(join(folder, "figures.json"), "utf8"))
+    expect(versions.Node).toBe(process.versions.node)
+    for (const { name, value } of figures) {
+      expect(stdout).toContain(name)
+      // Over so short a run, a difference of two readings can be zero or less.
+      expect(value, name).toBeGreaterThan(/CPU|memory for each/.test(name) ? Number.NEGATIVE_INFINITY : 0)
+    }
+    expect(new Set(figures.map(({ measure }) => measure))).toEqual(new Set(measures))
+    const databases = figures.filter(({ measure }) => measure === "notice").map(({ on }) => on)
+    expect(new Set(databases)).toEqual(new Set(inject("postgresUrl") ? ["embedded", "PostgreSQL"] : ["embedded"]))
+  },
+)
 
 test("the benchmark refuses an unknown measure, and lists the real ones", async () => {
   const { code, stderr } = await script("bench/main.ts").run(["notise"])

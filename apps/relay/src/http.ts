@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto"
 import type { AddressInfo } from "node:net"
-import type { Writable } from "node:stream"
+import type { Duplex } from "node:stream"
 import { badInput, MAX_FRAME_BYTES, SECOND_MS, SOCKET_PATH } from "@crosstalk/protocol"
 import websocket, { type WebSocket } from "@fastify/websocket"
 import Fastify, { type FastifyInstance, LogController } from "fastify"
@@ -13,7 +13,7 @@ export interface LogSink {
 }
 
 interface Routes {
-  accept(socket: WebSocket, transport: Writable, address: string): void
+  accept(socket: WebSocket, transport: Duplex, address: string): void
   /** Gives the reason if the relay should get no new connections. */
   unready(): Promise<string | undefined>
   metrics: Registry

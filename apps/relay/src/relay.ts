@@ -16,11 +16,12 @@ import { SliceStore } from "./mail/slices.ts"
 import { Metrics } from "./operations/metrics.ts"
 import { startRoutines, UPKEEP_MS } from "./operations/routines.ts"
 import { StoredBytes } from "./operations/stored-bytes.ts"
+import { endEveryLease, Leases } from "./presence/leases.ts"
 import { presenceHandlers } from "./presence/requests.ts"
-import { endEveryLease } from "./presence/sessions.ts"
 import { type Hint, Replicas } from "./replicas.ts"
 import { allowedOrigins, type RelaySettings } from "./settings.ts"
 import { Connection } from "./socket/connection.ts"
+import { networkOf } from "./socket/guests.ts"
 import { answerRequests } from "./socket/requests.ts"
 import { Switchboard } from "./socket/switchboard.ts"
 
@@ -54,7 +55,6 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     now = (): Date => new Date(),
   } = options
   const { orm } = database
-  const leaseMs = Math.ceil(heartbeatMs * DEAD_AFTER_HEARTBEATS)
   const server = createServer(options.log, settings.trustedProxies)
   const log = server.log.child({}, { level: "info" })
   const reportFailure: ReportFailure = (error) => log.error(describeFailure(error))
@@ -74,7 +74,8 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   )
   const slices = new SliceStore(database)
   const metrics = new Metrics(() => switchboard.census(), settings.metricsToken !== undefined)
-  const services = { orm, switchboard, dispatcher, leaseMs, now }
+  const leases = new Leases(database, Math.ceil(heartbeatMs * DEAD_AFTER_HEARTBEATS), now)
+  const services = { orm, switchboard, dispatcher, leases, now }
 
   let origins = allowedOrigins(settings, settings.port)
   const answer = answerRequests(
@@ -102,7 +103,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
           ),
     accept(socket, transport, address) {
       if (draining) return socket.terminate()
-      const connection = new Connection(socket, transport, address, answer, reportFailure)
+      const connection = new Connection(socket, transport, networkOf(address), answer, reportFailure)
       const hello = { protocol: PROTOCOL_VERSION, relay: id, epoch, publicUrl: origins[0], heartbeatMs }
       if (switchboard.add(connection)) connection.push({ event: "hello", nonce: connection.id, ...hello })
     },

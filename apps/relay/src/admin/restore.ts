@@ -8,7 +8,7 @@ import { schemaVersion } from "../database/migrations.ts"
 import { links, people, relay } from "../database/schema.ts"
 import { describeFailure } from "../failure.ts"
 import { underIdentityLock } from "../identity/logs.ts"
-import { endEveryLease } from "../presence/sessions.ts"
+import { endEveryLease } from "../presence/leases.ts"
 import { BACKUP_FORMAT, Header, TABLES, Trailer } from "./backup-format.ts"
 
 const BATCH_BYTES = 4 * MIB

@@ -5,6 +5,7 @@ import type { PGlite } from "@electric-sql/pglite"
 import { drizzle } from "drizzle-orm/pglite"
 import { migrate } from "drizzle-orm/pglite/migrator"
 import { tryLock } from "fs-native-extensions"
+import { describeFailure } from "../failure.ts"
 import type { Database } from "./database.ts"
 import { shortageOfReserve } from "./disk-reserve.ts"
 import { syncPath, syncTree } from "./durable-fs.ts"
@@ -38,11 +39,19 @@ export async function openEmbedded(dataDir: string, migrationsFolder: string): P
 
 /** PGlite takes no lock, and two processes on one folder lose rows. The kernel drops this one when we die. */
 function lockFolder(dataDir: string): number {
-  mkdirSync(dataDir, { recursive: true, mode: 0o700 })
-  const lock = openSync(join(dataDir, "lock"), "a")
+  const lock = openLockFile(dataDir)
   if (tryLock(lock)) return lock
   closeSync(lock)
   throw badInput(`Another relay is using ${dataDir}. Stop it, or set CROSSTALK_DATA_DIR to another folder.`)
+}
+
+function openLockFile(dataDir: string): number {
+  try {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 })
+    return openSync(join(dataDir, "lock"), "a")
+  } catch (error) {
+    throw badInput(`Cannot use the data folder (${describeFailure(error)}). Set CROSSTALK_DATA_DIR to another.`)
+  }
 }
 
 /** Built aside and renamed, so that a first start that is interrupted leaves nothing half made. */

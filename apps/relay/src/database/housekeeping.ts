@@ -6,7 +6,7 @@ const CHECKPOINT_AFTER_BYTES = 512 * MIB
 const CHECKPOINT_AFTER_MS = 5 * MINUTE_MS
 
 /**
- * What a PostgreSQL server's background processes do, and by their default thresholds. The embedded
+ * Vacuums, analyses and checkpoints, as a PostgreSQL server's background processes would. The embedded
  * database has none: its log would grow without end, and all of it would be replayed after a crash.
  */
 export async function keepHouse(orm: Orm, now: Date): Promise<void> {

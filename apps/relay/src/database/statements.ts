@@ -10,6 +10,9 @@ import {
 
 const { serialize } = protocol
 
+/** An insert of many rows has another text for each count of them, and is not worth keeping. */
+const MAX_KEPT_PARAMS = 32
+
 interface Described {
   name: string
   paramTypes: number[]
@@ -19,7 +22,6 @@ interface Described {
 /** PGlite's `query` parses and plans at every call. This does so once for each text, by speaking the wire protocol to it. */
 export class Statements {
   readonly #client: PGlite
-  /** Lists go in as one parameter, so there are only so many texts. */
   readonly #described = new Map<string, Described>()
 
   constructor(client: PGlite) {
@@ -27,6 +29,7 @@ export class Statements {
   }
 
   query<Row>(text: string, params: unknown[] = [], options?: QueryOptions): Promise<Results<Row>> {
+    if (params.length > MAX_KEPT_PARAMS) return this.#client.query(text, params, options)
     const { serializers, parsers } = this.#client
     return this.#client._runExclusiveTransaction(async () => {
       const { name, paramTypes, columns } = this.#described.get(text) ?? (await this.#describe(text))

@@ -92,7 +92,7 @@ export class Committer {
   }
 }
 
-// Rows are written out field by field, here and in the post office: V8 takes some twenty times as long over a spread.
+// Rows are written out field by field, here and in the post office: object spreads were a large part of a send.
 function messageRow({ from, envelope, at }: Submission, bodyAt: number): MessageRow {
   const { kind, outcome } = envelope
   return {

@@ -22,8 +22,12 @@ export class Metrics {
     registers: [this.registry],
   })
 
-  constructor(census: () => Census, withProcessMetrics: boolean) {
-    if (withProcessMetrics) collectDefaultMetrics({ register: this.registry })
+  readonly #served: boolean
+
+  /** Nothing is recorded unless they are `served` to someone. */
+  constructor(census: () => Census, served: boolean) {
+    this.#served = served
+    if (served) collectDefaultMetrics({ register: this.registry })
     for (const name of ["connections", "sessions"] as const) {
       const gauge: Gauge = new Gauge({
         name: `crosstalk_${name}`,
@@ -35,6 +39,7 @@ export class Metrics {
   }
 
   answered(type: string, outcome: string, startedMs: number): void {
+    if (!this.#served) return
     this.#requests.inc({ type, outcome })
     this.#seconds.observe({ type }, (performance.now() - startedMs) / 1000)
   }

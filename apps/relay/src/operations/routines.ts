@@ -6,7 +6,8 @@ import { devices } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
 import type { Dispatcher } from "../mail/dispatcher.ts"
 import type { SliceStore } from "../mail/slices.ts"
-import { forgetOldSessions, renewLeases } from "../presence/sessions.ts"
+import type { Leases } from "../presence/leases.ts"
+import { forgetOldSessions } from "../presence/sessions.ts"
 import type { Switchboard } from "../socket/switchboard.ts"
 import { expireMail } from "./retention.ts"
 
@@ -20,7 +21,7 @@ interface Routines {
   slices: SliceStore
   heartbeatMs: number
   upkeepMs: number
-  leaseMs: number
+  leases: Leases
   retentionMs: number
   now(): Date
   reportFailure: ReportFailure
@@ -28,7 +29,7 @@ interface Routines {
 
 /** Starts the heartbeat and the upkeep. Gives the function that stops them. */
 export function startRoutines(routines: Routines): () => Promise<unknown> {
-  const { database, switchboard, dispatcher, slices, leaseMs, now, reportFailure } = routines
+  const { database, switchboard, dispatcher, slices, leases, now, reportFailure } = routines
   const { orm } = database
 
   // Apart from the database's work, which can hang.
@@ -37,7 +38,7 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
     const members = switchboard.members()
     if (members.length === 0) return
     const attending = members.filter(({ member }) => member.attendance.session).map(({ connection }) => connection)
-    await renewLeases(orm, attending, now(), leaseMs)
+    await leases.renew(attending)
     await dispatcher.resweep()
     // In case another replica's word of a removal was lost.
     const connected = [...new Set(members.map(({ member }) => member.device))]

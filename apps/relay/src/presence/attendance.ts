@@ -6,13 +6,13 @@ import type { Dispatcher } from "../mail/dispatcher.ts"
 import { type OfferChannel, Offers } from "../mail/offers.ts"
 import type { Switchboard } from "../socket/switchboard.ts"
 import { endApprovals } from "./approvals.ts"
-import { awaitSiblings, dropOtherNames, endLease, RETURN_GRACE_MS, reportSession } from "./sessions.ts"
+import { type Leases, RETURN_GRACE_MS } from "./leases.ts"
 
 export interface AttendanceServices {
   orm: Orm
   dispatcher: Dispatcher
   switchboard: Switchboard
-  leaseMs: number
+  leases: Leases
   now(): Date
 }
 
@@ -25,7 +25,6 @@ export class Attendance {
   readonly #connection: RandomId
   readonly #channel: OfferChannel
   #session: RandomId | undefined
-  #name: string | undefined
   #lastWrite: Promise<unknown> = Promise.resolve()
 
   constructor(services: AttendanceServices, who: Identity, connection: RandomId, channel: OfferChannel) {
@@ -41,16 +40,13 @@ export class Attendance {
   }
 
   async report(report: SessionReport): Promise<void> {
-    const { orm, dispatcher, leaseMs, now } = this.#services
+    const { dispatcher, leases } = this.#services
     await this.#inTurn(async () => {
-      const lease = { connection: this.#connection, now: now(), durationMs: leaseMs }
-      if (!this.#session && (await awaitSiblings(orm, this.#who, report.id, lease))) {
+      if (!this.#session && (await leases.awaitSiblings(this.#who, report.id))) {
         setTimeout(() => this.#sweep().catch(this.#channel.reportFailure), RETURN_GRACE_MS + 100).unref()
       }
-      await reportSession(orm, this.#who, { ...report, id: this.#session ?? report.id }, lease)
+      await leases.take(this.#who, this.#connection, { ...report, id: this.#session ?? report.id })
       this.#session ??= report.id
-      if (this.#name !== report.name) await dropOtherNames(orm, this.#who.person, this.#session, report.name)
-      this.#name = report.name
       dispatcher.attend(this.#who.person, this.#session, this.offers)
     })
     await this.#sweep()
@@ -72,7 +68,7 @@ export class Attendance {
   }
 
   end(saidGoodbye: boolean): Promise<void> {
-    const { orm, dispatcher, now } = this.#services
+    const { orm, dispatcher, leases, now } = this.#services
     return this.#inTurn(async () => {
       await this.unwatch()
       if (this.asksApproval) {
@@ -81,7 +77,7 @@ export class Attendance {
       }
       if (!this.#session) return
       dispatcher.leave(this.#who.person, this.#session, this.offers)
-      await endLease(orm, this.#connection, saidGoodbye, now())
+      await leases.end(this.#connection, saidGoodbye)
       await this.#sweep()
     })
   }

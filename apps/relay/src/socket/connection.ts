@@ -1,4 +1,4 @@
-import type { Writable } from "node:stream"
+import type { Duplex } from "node:stream"
 import {
   corkForThisTick,
   KIB,
@@ -40,19 +40,22 @@ export class Connection {
   /** Also the nonce that its login must sign. */
   readonly id: RandomId = randomId()
   readonly socket: WebSocket
+  /** As limits count it. */
   readonly address: string
   member: Member | undefined
   /** Heartbeats since the other side was last heard. */
   silentBeats = 0
-  readonly #transport: Writable
+  readonly #transport: Duplex
   readonly #answer: Answer
   readonly #reportFailure: ReportFailure
   #queries: LimitFunction | undefined
   #unanswered = 0
   #unansweredBytes = 0
+  /** Since the chunk that ended the last frame. Undefined while that chunk is being read. */
+  #gatheredBytes: number | undefined = 0
   #draining = false
 
-  constructor(socket: WebSocket, transport: Writable, address: string, answer: Answer, reportFailure: ReportFailure) {
+  constructor(socket: WebSocket, transport: Duplex, address: string, answer: Answer, reportFailure: ReportFailure) {
     this.socket = socket
     this.#transport = transport
     this.address = address
@@ -62,6 +65,7 @@ export class Connection {
       this.silentBeats = 0
     })
     socket.on("message", (data: Buffer) => this.#receive(data))
+    transport.on("data", this.#meterGuest)
   }
 
   get open(): boolean {
@@ -74,10 +78,10 @@ export class Connection {
     this.#send(event)
   }
 
-  /** Says why, then closes. */
+  /** Says why, then hangs up. */
   turnAway({ refusal }: Refused): void {
     this.#send({ refusal })
-    this.socket.close()
+    this.#hangUp()
   }
 
   /** Takes no more requests, and closes once those that it has are answered. */
@@ -86,9 +90,23 @@ export class Connection {
     if (this.#unanswered === 0) this.socket.close(GOING_AWAY)
   }
 
+  /** ws would gather a member's largest frame before it showed us any of it. It has had each chunk first. */
+  readonly #meterGuest = ({ length }: Buffer): void => {
+    if (this.member) return void this.#transport.off("data", this.#meterGuest)
+    this.#gatheredBytes = this.#gatheredBytes === undefined ? 0 : this.#gatheredBytes + length
+    if (this.#gatheredBytes > MAX_GUEST_FRAME_BYTES) this.#hangUp(TOO_BIG)
+  }
+
+  /** Does not wait for the other side to agree, only for what has been sent to be written. */
+  #hangUp(code?: number): void {
+    this.socket.close(code)
+    setImmediate(() => this.socket.terminate())
+  }
+
   async #receive(data: Buffer): Promise<void> {
     if (!this.open || this.#draining) return
-    if (!this.member && data.length > MAX_GUEST_FRAME_BYTES) return this.socket.close(TOO_BIG)
+    if (!this.member && data.length > MAX_GUEST_FRAME_BYTES) return this.#hangUp(TOO_BIG)
+    this.#gatheredBytes = undefined
     const bytes = data.length
     const frame = parseJson(RequestFrame, data.toString())
     this.#count(1, bytes)

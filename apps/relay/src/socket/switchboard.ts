@@ -13,6 +13,7 @@ import type { ReportFailure } from "../failure.ts"
 import type { Census } from "../operations/metrics.ts"
 import type { Replicas } from "../replicas.ts"
 import type { Connection, Member } from "./connection.ts"
+import { Guests } from "./guests.ts"
 
 const NORMAL_CLOSURE = 1000
 const DRAIN_PATIENCE_MS = 5 * SECOND_MS
@@ -33,8 +34,7 @@ export interface SocketLimits {
 /** Every open connection on this relay process. */
 export class Switchboard {
   readonly #connections = new Set<Connection>()
-  readonly #guests = new Map<Connection, NodeJS.Timeout>()
-  readonly #guestsByAddress = new Map<string, number>()
+  readonly #guests: Guests
   readonly #byPerson = new Map<PersonId, { connections: Set<Connection>; queries: LimitFunction }>()
   readonly #leaving = new Set<Promise<void>>()
   readonly #bystanders = new Set<PersonId>()
@@ -45,25 +45,19 @@ export class Switchboard {
 
   constructor(limits: SocketLimits, replicas: Replicas, reportFailure: ReportFailure) {
     this.#limits = limits
+    this.#guests = new Guests(limits.guestsPerAddress, limits.loginWithinMs, (guest) => this.#cut(guest))
     this.#replicas = replicas
     this.#reportFailure = reportFailure
   }
 
   /** Says whether there was room for it. */
   add(connection: Connection): boolean {
-    const { guestsPerAddress: limit, loginWithinMs } = this.#limits
-    const guests = this.#guestsByAddress.get(connection.address) ?? 0
-    if (guests >= limit) {
+    if (!this.#guests.add(connection)) {
+      const limit = this.#limits.guestsPerAddress
       connection.turnAway(new Refused({ code: "too_many", what: "connections from one address", limit }))
-      connection.socket.terminate()
       return false
     }
     this.#connections.add(connection)
-    this.#guestsByAddress.set(connection.address, guests + 1)
-    this.#guests.set(
-      connection,
-      setTimeout(() => this.#cut(connection), loginWithinMs),
-    )
     connection.socket.on("close", (code: number) => this.#remove(connection, code === NORMAL_CLOSURE))
     return true
   }
@@ -73,7 +67,7 @@ export class Switchboard {
     const own = this.#byPerson.get(member.person) ?? { connections: new Set(), queries: pLimit(QUERIES_PER_PERSON) }
     const limit = this.#limits.socketsPerPerson
     if (own.connections.size >= limit) throw new Refused({ code: "too_many", what: "connections", limit })
-    this.#endGuesthood(connection)
+    this.#guests.delete(connection)
     connection.member = member
     own.connections.add(connection)
     this.#byPerson.set(member.person, own)
@@ -156,17 +150,9 @@ export class Switchboard {
     this.#remove(connection, false)
   }
 
-  #endGuesthood(connection: Connection): void {
-    clearTimeout(this.#guests.get(connection))
-    if (!this.#guests.delete(connection)) return
-    const others = (this.#guestsByAddress.get(connection.address) ?? 1) - 1
-    if (others > 0) this.#guestsByAddress.set(connection.address, others)
-    else this.#guestsByAddress.delete(connection.address)
-  }
-
   #remove(connection: Connection, saidGoodbye: boolean): void {
     const { member } = connection
-    this.#endGuesthood(connection)
+    this.#guests.delete(connection)
     if (!this.#connections.delete(connection) || !member) return
     const own = this.#byPerson.get(member.person)?.connections
     own?.delete(connection)

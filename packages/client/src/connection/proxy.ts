@@ -3,6 +3,8 @@ import { Refused } from "@crosstalk/protocol"
 import { getProxyForUrl } from "proxy-from-env"
 import { lazyParts } from "../lazy-parts.ts"
 
+const UNKNOWN_AUTHORITY = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/
+
 /** A WebSocket needs a CONNECT tunnel even to a plain `http` relay, so HTTPS_PROXY comes first for both. */
 export async function proxyAgentFor(relay: string): Promise<Agent | undefined> {
   const proxy = getProxyForUrl(relay.replace(/^http:/, "https:")) || getProxyForUrl(relay)
@@ -15,5 +17,6 @@ export async function proxyAgentFor(relay: string): Promise<Agent | undefined> {
 /** An error's code, where it has one: its message can quote what a server sent. */
 export function networkCause(error: Error, proxied: boolean): string {
   const cause = "code" in error ? String(error.code) : error.message
+  if (UNKNOWN_AUTHORITY.test(cause)) return `${cause}; NODE_EXTRA_CA_CERTS names a private certificate authority`
   return proxied ? `${cause}, through your proxy; NO_PROXY exempts a host` : cause
 }

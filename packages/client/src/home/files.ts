@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs"
 import { dirname } from "node:path"
 import { parseJson, Refused, randomId } from "@crosstalk/protocol"
 import type * as z from "zod"
@@ -25,7 +25,7 @@ export function unlessMissing<Value>(read: () => Value, fallback: Value): Value 
 
 export function jsonFilesIn(folder: string): string[] {
   // Most of these folders are seldom there, and an error costs ten times as much as a look.
-  return (existsSync(folder) ? unlessMissing(() => readdirSync(folder), []) : [])
+  return (statSync(folder, { throwIfNoEntry: false }) ? unlessMissing(() => readdirSync(folder), []) : [])
     .filter((name) => /^[\w-]+\.json$/.test(name))
     .sort()
 }
