@@ -1,4 +1,7 @@
+import { cpSync } from "node:fs"
+import { Machine, stop } from "@crosstalk/test/machine"
 import { createDatabase, type Postgres, postgresBinaries, startPostgres } from "@crosstalk/test/postgres"
+import { scratchFolder } from "@crosstalk/test/scratch"
 import { openStage, type Stage } from "./stage.ts"
 
 export type DatabaseName = "embedded" | "PostgreSQL"
@@ -11,11 +14,13 @@ export class Lab {
   readonly notes = new Set<string>()
   readonly #stages = new Map<DatabaseName, Stage>()
   #postgres: Postgres | undefined
+  #template: string | undefined
 
   /** The settings of a relay on a new, empty database. */
   async relayEnv(database: DatabaseName): Promise<Record<string, string>> {
     const env = { CROSSTALK_SENDS_PER_MINUTE: "0" }
-    if (database === "embedded" || !this.postgresBinaries) return env
+    if (database === "embedded" || !this.postgresBinaries)
+      return { ...env, CROSSTALK_DATA_DIR: await this.#emptyDataDir() }
     this.#postgres ??= await startPostgres(this.postgresBinaries)
     return { ...env, DATABASE_URL: await createDatabase(this.#postgres.url) }
   }
@@ -37,5 +42,16 @@ export class Lab {
 
   async close(): Promise<void> {
     await this.#postgres?.stop()
+  }
+
+  /** A copy, since making one takes seconds. */
+  async #emptyDataDir(): Promise<string> {
+    if (!this.#template) {
+      this.#template = scratchFolder("template")
+      await stop((await new Machine().relay({ CROSSTALK_DATA_DIR: this.#template })).process, "SIGTERM")
+    }
+    const copy = scratchFolder("data")
+    cpSync(this.#template, copy, { recursive: true })
+    return copy
   }
 }

@@ -35,7 +35,10 @@ export async function startNtfy(program: PeerProgram, name: string, size: number
         headers: { title: id },
       })
       const [response] = (await once(posting.end(body), "response")) as [IncomingMessage]
-      assert.equal(response.statusCode, 200, await text(response))
+      const answer = await text(response)
+      // Under load, a write that waits too long for SQLite's lock fails. A client would send it again.
+      if (response.statusCode === 500) return server.send(from, id, body)
+      return assert.equal(response.statusCode, 200, answer)
     },
     onArrival() {},
     async settled() {},
