@@ -220,6 +220,18 @@ onEachDatabase((newRelay) => {
     expect(await session.use("read")).toContain("queued")
   })
 
+  test("a backlog of old mail expires whole, even where many messages share one instant", async () => {
+    const relay = await newRelay({ upkeepMs: 200, env: { CROSSTALK_RETENTION_DAYS: "10" } })
+    await relay.query(`
+      insert into messages (id, format, sender, kind, body, stored_at)
+      select n::text, 1, 'someone', 'message', 'sealed', now() - (n / 700) * interval '1 minute'
+      from generate_series(1, 1600) n returning 1`)
+    relay.passTime(11 * DAY_MS)
+    await expect
+      .poll(() => relay.query("select count(*)::int, max(body) as body from messages"))
+      .toEqual([{ count: 1600, body: "" }])
+  })
+
   test("old mail expires, read or not, its sender sees that, and in the end nothing is left of it", async () => {
     const relay = await newRelay({ upkeepMs: 2000, env: { CROSSTALK_RETENTION_DAYS: "10" } })
     const { paul, marie } = await relay.paired("paul", "marie")

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict"
 import { setTimeout as pause } from "node:timers/promises"
+import { messageId } from "@crosstalk/protocol"
 import { cpuMs } from "../usage.ts"
 import { partnerOf, type Server } from "./server.ts"
 
@@ -59,7 +60,7 @@ async function measured(
   }
   const [start, cpuAtStart] = [performance.now(), cpuMs(server.pids)]
   await sending((from) => {
-    const id = randomHalf() + randomHalf()
+    const id = messageId(randomHalf() + randomHalf())
     underWay.set(id, performance.now())
     return server.send(from, id, bodies[from] as string)
   })

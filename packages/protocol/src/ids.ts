@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from "node:crypto"
 import * as z from "zod"
+import { MINUTE_MS } from "./limits.ts"
 
 /** SHA-256 in lower-case hex, which is also a file name on every platform. */
 export const Hash = z.string().regex(/^[0-9a-f]{64}$/)
@@ -38,6 +39,15 @@ export function hashOf(data: string | Uint8Array): Hash {
 
 export function randomId(): RandomId {
   return Array.from(randomBytes(16), (byte) => (byte % 32).toString(32)).join("")
+}
+
+/**
+ * Three of its digits count minutes, so that new ids gather in a few pages of the relay's indexes, however large those
+ * grow. The first two stay random: people tell ids apart by them, and a home folder spreads its read ids by them.
+ */
+export function messageId(random: RandomId = randomId()): RandomId {
+  const minute = Math.floor(Date.now() / MINUTE_MS).toString(32)
+  return random.slice(0, 2) + minute.padStart(3, "0").slice(-3) + random.slice(5)
 }
 
 export function deliveryId(message: RandomId, slot: number): DeliveryId {

@@ -1,5 +1,5 @@
 import { DAY_MS } from "@crosstalk/protocol"
-import { and, lt, type SQL, sql } from "drizzle-orm"
+import { and, gte, lt, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries, items, messages, sliceChunks } from "../database/schema.ts"
 import { isUnread } from "../mail/deliveries.ts"
@@ -8,10 +8,13 @@ import { isUnread } from "../mail/deliveries.ts"
 const RECEIPTS_KEPT_MS = 30 * DAY_MS
 const BATCH = 500
 
-/** Deletes bodies and slices past the retention period, read or not, and later their receipts. */
-export async function expireMail(orm: Orm, retentionMs: number, now: Date): Promise<void> {
-  const cutoff = now.getTime() - retentionMs
-  await inBatches(orm, and(lt(messages.storedAt, new Date(cutoff)), sql`${messages.body} <> ''`), async (tx, ids) => {
+/**
+ * Deletes bodies and slices stored before `cutoff`, read or not, and later their receipts. `earlierCutoff` is that of a
+ * run that finished, and spares this one a look at a month of receipts.
+ */
+export async function expireMail(orm: Orm, cutoff: Date, earlierCutoff: Date): Promise<void> {
+  const expiring = and(lt(messages.storedAt, cutoff), sql`${messages.body} <> ''`)
+  await inBatches(orm, expiring, earlierCutoff, async (tx, ids) => {
     await tx
       .update(deliveries)
       .set({ status: "expired" })
@@ -24,33 +27,33 @@ export async function expireMail(orm: Orm, retentionMs: number, now: Date): Prom
     await tx.update(messages).set({ body: "" }).where(anyOf(messages.id, ids))
     await tx.delete(sliceChunks).where(anyOf(sliceChunks.message, ids))
   })
-  await inBatches(orm, lt(messages.storedAt, new Date(cutoff - RECEIPTS_KEPT_MS)), async (tx, ids) => {
+  const forgotten = lt(messages.storedAt, new Date(cutoff.getTime() - RECEIPTS_KEPT_MS))
+  await inBatches(orm, forgotten, new Date(0), async (tx, ids) => {
     await tx.delete(deliveries).where(anyOf(deliveries.message, ids))
     await tx.delete(items).where(anyOf(items.id, ids))
     await tx.delete(messages).where(anyOf(messages.id, ids))
   })
 }
 
-/** Short transactions, which replicas share out between them. */
+/** Short transactions, oldest first, each starting where the last ended. Replicas take turns at them. */
 async function inBatches(
   orm: Orm,
   due: SQL | undefined,
+  start: Date,
   work: (tx: Orm, ids: string[]) => Promise<void>,
 ): Promise<void> {
-  for (let found = BATCH; found === BATCH; await new Promise(setImmediate)) {
-    found = await orm.transaction(async (tx) => {
+  const batchFrom = (from: Date): Promise<Date | undefined> =>
+    orm.transaction(async (tx) => {
       const rows = await tx
-        .select({ id: messages.id })
+        .select({ id: messages.id, storedAt: messages.storedAt })
         .from(messages)
-        .where(due)
+        .where(and(due, gte(messages.storedAt, from)))
+        .orderBy(messages.storedAt)
         .limit(BATCH)
-        .for("update", { skipLocked: true })
-      if (rows.length > 0)
-        await work(
-          tx,
-          rows.map(({ id }) => id),
-        )
-      return rows.length
+        .for("update")
+      const ids = rows.map(({ id }) => id)
+      if (ids.length > 0) await work(tx, ids)
+      return rows[BATCH - 1]?.storedAt
     })
-  }
+  for (let from: Date | undefined = start; from; await new Promise(setImmediate)) from = await batchFrom(from)
 }

@@ -48,9 +48,12 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
       .where(and(anyOf(devices.id, connected), eq(devices.removed, true)))
     for (const { person, id } of removed) switchboard.evict(person, id)
   })
+  let expiredUpTo = new Date(0)
   const stopUpkeep = every(routines.upkeepMs, reportFailure, async () => {
     await forgetOldSessions(orm, now())
-    await expireMail(orm, routines.retentionMs, now())
+    const cutoff = new Date(now().getTime() - routines.retentionMs)
+    await expireMail(orm, cutoff, expiredUpTo)
+    expiredUpTo = cutoff
     await slices.dropAbandoned(now())
   })
   const stopHousekeeping = every(Math.min(HOUSEKEEPING_MS, routines.upkeepMs), reportFailure, async () => {

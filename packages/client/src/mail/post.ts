@@ -9,10 +9,10 @@ import {
   MAX_LABEL_CHARS,
   MAX_TEXT_BYTES,
   type Message,
+  messageId,
   type Outcome,
   type RandomId,
   Refused,
-  randomId,
   type Slice,
 } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
@@ -73,7 +73,7 @@ export function reachRelay({ uplink, outbox }: Client): Promise<Refused | undefi
 
 /** Checks, scans and seals. Nothing has left the machine yet. */
 export async function pack(client: Client, outgoing: Outgoing, override?: Override): Promise<Packed> {
-  const { id = randomId(), kind, intent, outcome, answering, content, attachments = [] } = outgoing
+  const { id = messageId(), kind, intent, outcome, answering, content, attachments = [] } = outgoing
   const to = applySendRules(client, outgoing.to)
   checkSliceCount(attachments.length)
   await vet(client, content, attachments, override)

@@ -1,5 +1,5 @@
 import { join } from "node:path"
-import { badInput, type RandomId, randomId } from "@crosstalk/protocol"
+import { badInput, messageId, type RandomId } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { repositoryRoot } from "../git.ts"
 import { resolveAddress } from "../mail/destination.ts"
@@ -30,7 +30,7 @@ export async function decide(
   if (!text.trim()) throw badInput("Not recorded: the decision is empty.")
   const root = await repositoryRoot(client.workspace.folder, "Recording a decision")
   const supersedes = decision.supersedes ? await knownDecision(client, root, decision.supersedes) : undefined
-  const id = randomId()
+  const id = messageId()
   const content = { text, decision: { rationale, supersedes } }
 
   const offline = tell ? await reachRelay(client) : undefined
