@@ -85,6 +85,20 @@ onEachDatabase((newRelay) => {
       .toBe("storage_full")
   })
 
+  test("mail from before the relay's start counts, however long the history", async () => {
+    const relay = await newRelay({ env: { CROSSTALK_STORED_MIB_PER_PERSON: "1" } })
+    const { paul } = await relay.paired("paul", "marie")
+    await relay.query(`
+      insert into messages (id, format, sender, kind, body, stored_at)
+      select n::text, 1, '${paul.id}', 'message', repeat('x', 800), now() from generate_series(1, 1400) n returning 1`)
+    const outcome = () =>
+      paul.send("marie", "hello").then(
+        ({ status }) => status,
+        ({ refusal }) => refusal.code,
+      )
+    await expect.poll(outcome, { interval: 200 }).toBe("storage_full")
+  })
+
   test("guests and guesses are counted by address, which only a trusted proxy can vouch for", async () => {
     const relay = await newRelay({ env: { CROSSTALK_GUESTS_PER_ADDRESS: "2" } })
     const guests = [

@@ -133,7 +133,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     async close() {
       draining = true
       await Promise.all([stopRoutines(), switchboard.close()])
-      await postOffice.drained()
+      await Promise.all([postOffice.drained(), storage.close()])
       await dispatcher.drained()
       await Promise.all([stopListening(), server.close()])
     },

@@ -1,25 +1,50 @@
+import { setImmediate as nextTurn } from "node:timers/promises"
 import { MIB, type PersonId, Refused, SECOND_MS } from "@crosstalk/protocol"
-import { eq, sql } from "drizzle-orm"
+import { and, count, eq, gt, sql } from "drizzle-orm"
+import pLimit from "p-limit"
 import type { Database, Orm } from "../database/database.ts"
 import { messages, sliceChunks } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
 
 /** Or empty chunks would be free. */
 const MIN_ROW_BYTES = 512
-const RECOUNT_EVERY_MS = 10 * 60 * SECOND_MS
+/** For what other replicas have taken. */
+const CATCH_UP_EVERY_MS = 10 * 60 * SECOND_MS
 const RECOUNT_WHEN_FULL_MS = 10 * SECOND_MS
+/** The embedded database answers nobody else during a query, so a long history is counted a little at a time. */
+const COUNTED_AT_ONCE = 500
+
+/** The bodies of a person's messages, up to a position. */
+interface Tally {
+  bytes: number
+  through: number
+}
+
+const NOTHING: Tally = { bytes: 0, through: 0 }
+
+interface Usage {
+  /** All that this process has let in. */
+  reserved: number
+  /** What the last count adds to that. Mail that came during the count is in both. */
+  correction: number
+  tally: Tally
+  catchUpAt: number
+  recountAt: number
+  recount?: Promise<void>
+}
 
 /** What each person has sent and the relay still keeps. The running figure errs high, so it is checked before a refusal. */
 export class StoredBytes {
-  readonly #orm: Orm
   readonly #database: Database
   readonly #limit: number
   readonly #reportFailure: ReportFailure
-  readonly #usage = new Map<PersonId, { bytes: number; countedAt: number; checkedAt: number; check?: Promise<void> }>()
+  readonly #usage = new Map<PersonId, Usage>()
+  /** After a start, everyone's count falls due at once. */
+  readonly #inBackground = pLimit(1)
   #diskIsShort = false
+  #closed = false
 
   constructor(database: Database, limit: number, reportFailure: ReportFailure) {
-    this.#orm = database.orm
     this.#database = database
     this.#limit = limit
     this.#reportFailure = reportFailure
@@ -34,48 +59,79 @@ export class StoredBytes {
     // Not `storage_full`, which is final: this one leaves the message in its sender's outbox.
     if (shortage) return new Refused({ code: "relay_unavailable" })
     if (this.#limit === 0) return undefined
-    const usage = this.#usage.get(person) ?? {
-      bytes: 0,
-      countedAt: Number.NEGATIVE_INFINITY,
-      checkedAt: Number.NEGATIVE_INFINITY,
-    }
+    const usage = this.#usage.get(person) ?? { reserved: 0, correction: 0, tally: NOTHING, catchUpAt: 0, recountAt: 0 }
     this.#usage.set(person, usage)
-    const fits = (): boolean => usage.bytes + bytes <= this.#limit
-    const now = performance.now()
-    if (fits() && now - usage.countedAt > RECOUNT_EVERY_MS) {
-      usage.countedAt = now
-      const before = usage.bytes
-      this.#count(person).then((counted) => {
-        usage.bytes += counted - before
-      }, this.#reportFailure)
-    }
-    if (!fits() && now - usage.checkedAt > RECOUNT_WHEN_FULL_MS) {
-      usage.checkedAt = now
-      usage.check = this.#count(person).then((counted) => {
-        usage.bytes = counted
-      }, this.#reportFailure)
-    }
-    if (!fits()) await usage.check
+    const fits = (): boolean => usage.reserved + usage.correction + bytes <= this.#limit
+    if (fits() && performance.now() >= usage.catchUpAt) this.#catchUp(person, usage)
+    if (!fits() && performance.now() >= usage.recountAt) usage.recount = this.#recount(person, usage)
+    if (!fits()) await usage.recount
     if (!fits()) return new Refused({ code: "storage_full", limitMib: Math.round(this.#limit / MIB) })
-    usage.bytes += bytes
+    usage.reserved += bytes
     return undefined
   }
 
-  async #count(person: PersonId): Promise<number> {
-    const totals = await Promise.all([
-      this.#orm
-        .select({ bytes: sql`coalesce(sum(octet_length(${messages.body})), 0)`.mapWith(Number) })
-        .from(messages)
-        .where(eq(messages.sender, person)),
-      this.#orm
-        .select({
-          bytes: sql`coalesce(sum(greatest(octet_length(${sliceChunks.data}), ${MIN_ROW_BYTES}::int)), 0)`.mapWith(
-            Number,
-          ),
-        })
-        .from(sliceChunks)
-        .where(eq(sliceChunks.sender, person)),
-    ])
-    return totals.flat().reduce((sum, { bytes }) => sum + bytes, 0)
+  /** Abandons the counts that are under way. */
+  close(): Promise<void> {
+    this.#closed = true
+    return this.#inBackground(async () => {})
   }
+
+  async #catchUp(person: PersonId, usage: Usage): Promise<void> {
+    usage.catchUpAt = Number.POSITIVE_INFINITY
+    const before = usage.reserved
+    const counted = await this.#inBackground(() => this.#count(person, usage, usage.tally, before))
+    if (!counted || !this.#database.exclusive) usage.catchUpAt = performance.now() + CATCH_UP_EVERY_MS
+  }
+
+  /** From the beginning, since old mail may have expired. */
+  async #recount(person: PersonId, usage: Usage): Promise<void> {
+    usage.recountAt = Number.POSITIVE_INFINITY
+    await this.#count(person, usage, NOTHING, usage.reserved)
+    usage.recountAt = performance.now() + RECOUNT_WHEN_FULL_MS
+  }
+
+  /** Says whether it got to the end. */
+  async #count(person: PersonId, usage: Usage, from: Tally, reservedBefore: number): Promise<boolean> {
+    const { orm } = this.#database
+    try {
+      for (let tally = from; !this.#closed; await nextTurn()) {
+        const { bytes, through, rows } = await nextBodies(orm, person, tally.through)
+        tally = { bytes: tally.bytes + bytes, through: Math.max(through, tally.through) }
+        if (rows === COUNTED_AT_ONCE) continue
+        usage.correction = tally.bytes + (await sliceBytes(orm, person)) - reservedBefore
+        usage.tally = tally
+        return true
+      }
+    } catch (error) {
+      this.#reportFailure(error)
+    }
+    return false
+  }
+}
+
+async function nextBodies(orm: Orm, sender: PersonId, after: number): Promise<Tally & { rows: number }> {
+  const page = orm
+    .select({ position: messages.position, bytes: sql`octet_length(${messages.body})`.as("bytes") })
+    .from(messages)
+    .where(and(eq(messages.sender, sender), gt(messages.position, after)))
+    .orderBy(messages.position)
+    .limit(COUNTED_AT_ONCE)
+    .as("page")
+  const [totals] = await orm
+    .select({
+      rows: count(),
+      bytes: sql`coalesce(sum(${page.bytes}), 0)`.mapWith(Number),
+      through: sql`coalesce(max(${page.position}), 0)`.mapWith(Number),
+    })
+    .from(page)
+  return totals ?? { ...NOTHING, rows: 0 }
+}
+
+async function sliceBytes(orm: Orm, sender: PersonId): Promise<number> {
+  const bytes = sql`coalesce(sum(greatest(octet_length(${sliceChunks.data}), ${MIN_ROW_BYTES}::int)), 0)`
+  const [total] = await orm
+    .select({ bytes: bytes.mapWith(Number) })
+    .from(sliceChunks)
+    .where(eq(sliceChunks.sender, sender))
+  return total?.bytes ?? 0
 }
