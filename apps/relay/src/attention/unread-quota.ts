@@ -1,6 +1,6 @@
 import { MAX_UNREAD_BYTES, MAX_UNREAD_MESSAGES, MINUTE_MS, type PersonId } from "@crosstalk/protocol"
-import { and, count, eq, sum } from "drizzle-orm"
-import { anyOf, type Orm } from "../database/database.ts"
+import { and, count, eq, sql, sum } from "drizzle-orm"
+import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries } from "../database/schema.ts"
 import { isUnread } from "../mail/deliveries.ts"
 
@@ -11,6 +11,15 @@ export interface QuotaLimits {
   messages: number
   bytes: number
 }
+
+const waiting = prepared((orm) => {
+  const { recipient, sender, weight } = deliveries
+  return orm
+    .select({ recipient, messages: count(), bytes: sum(weight).mapWith(Number) })
+    .from(deliveries)
+    .where(and(anyOf(recipient, sql.placeholder("recipients")), isUnread, eq(sender, sql.placeholder("sender"))))
+    .groupBy(recipient)
+})
 
 /**
  * How much one sender has waiting for one person. Between counts it is only added to, so it errs
@@ -60,11 +69,7 @@ export class UnreadQuota {
   }
 
   async #count(sender: PersonId, recipients: PersonId[]): Promise<Map<PersonId, QuotaLimits>> {
-    const rows = await this.#orm
-      .select({ recipient: deliveries.recipient, messages: count(), bytes: sum(deliveries.weight).mapWith(Number) })
-      .from(deliveries)
-      .where(and(anyOf(deliveries.recipient, recipients), isUnread, eq(deliveries.sender, sender)))
-      .groupBy(deliveries.recipient)
+    const rows = await waiting(this.#orm).execute({ sender, recipients: recipients.join() })
     return new Map(rows.map(({ recipient, ...used }) => [recipient, used]))
   }
 }

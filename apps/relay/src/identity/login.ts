@@ -7,6 +7,7 @@ import {
   type PublicKey,
   type RandomId,
   Refused,
+  SECOND_MS,
   verify,
 } from "@crosstalk/protocol"
 import { eq, sql } from "drizzle-orm"
@@ -36,12 +37,21 @@ export async function challengeSigner(
   return signer
 }
 
+/** A device's sessions all log in together, and each write would cost a commit. */
+const SEEN_TO_WITHIN_MS = 30 * SECOND_MS
+
+const deviceById = prepared((orm) =>
+  orm
+    .select()
+    .from(devices)
+    .where(eq(devices.id, sql.placeholder("id"))),
+)
+
 const sighting = prepared((orm) =>
   orm
     .update(devices)
     .set({ client: sql`${sql.placeholder("client")}`, seenAt: sql`${sql.placeholder("now")}` })
-    .where(eq(devices.id, sql.placeholder("id")))
-    .returning({ person: devices.person, removed: devices.removed }),
+    .where(eq(devices.id, sql.placeholder("id"))),
 )
 
 export async function login(
@@ -54,8 +64,10 @@ export async function login(
     throw new Refused({ code: "version_mismatch", upgrade: protocol < PROTOCOL_VERSION ? "client" : "relay" })
   }
   const id = await challengeSigner("login", proof, expected)
-  const [device] = await sighting(orm).execute({ id, client, now: now.toISOString() })
+  const [device] = await deviceById(orm).execute({ id })
   if (!device) throw new Refused({ code: "unknown_device" })
+  if (device.client !== client || now.getTime() - (device.seenAt?.getTime() ?? 0) > SEEN_TO_WITHIN_MS)
+    await sighting(orm).execute({ id, client, now: now.toISOString() })
   if (device.removed)
     throw new Refused({ code: (await isBarred(orm, device.person)) ? "person_removed" : "device_removed" })
   return { person: device.person, device: id }

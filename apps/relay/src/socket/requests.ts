@@ -6,10 +6,17 @@ import {
   type RequestType,
   requests,
 } from "@crosstalk/protocol"
+import pLimit from "p-limit"
 import type { Metrics } from "../operations/metrics.ts"
 import { type Answer, BATCHED } from "./connection.ts"
 import type { GuestHandlers, MemberHandlers } from "./handlers.ts"
 import type { Switchboard } from "./switchboard.ts"
+
+/**
+ * After a restart everyone logs in together. Served side by side, all would give up half way and begin again. This way,
+ * whoever is in finishes setting up, and whoever gives up has cost next to nothing.
+ */
+const GUESTS_AT_ONCE = 32
 
 /** Parses each request once, checks that its caller may make it, and hands it to its feature. */
 export function answerRequests(
@@ -18,6 +25,7 @@ export function answerRequests(
   switchboard: Switchboard,
   metrics: Metrics,
 ): Answer {
+  const amongGuests = pLimit(GUESTS_AT_ONCE)
   const answer: Answer = async (connection, type, input) => {
     const caller = Object.hasOwn(guestRequests, type) ? undefined : connection.member
     if (!caller && !Object.hasOwn(guestRequests, type)) throw new Refused({ code: "login_required" })
@@ -33,7 +41,8 @@ export function answerRequests(
     if (BATCHED.has(type)) return (await handle()) ?? {}
     // The embedded database never yields, so without the pause a queue of queries would shut out every other socket.
     const politely = (): Promise<unknown> => new Promise(setImmediate).then(handle)
-    return (await (connection.member ? switchboard.inTurn(connection.member.person, politely) : politely())) ?? {}
+    if (connection.member) return (await switchboard.inTurn(connection.member.person, politely)) ?? {}
+    return (await amongGuests(() => (connection.open ? politely() : undefined))) ?? {}
   }
 
   return async (connection, type, input) => {
