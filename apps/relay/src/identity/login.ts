@@ -66,7 +66,7 @@ export async function login(
   const id = await challengeSigner("login", proof, expected)
   const [device] = await deviceById(orm).execute({ id })
   if (!device) throw new Refused({ code: "unknown_device" })
-  if (device.client !== client || now.getTime() - (device.seenAt?.getTime() ?? 0) > SEEN_TO_WITHIN_MS)
+  if (device.client !== client || now.getTime() - device.seenAt.getTime() > SEEN_TO_WITHIN_MS)
     await sighting(orm).execute({ id, client, now: now.toISOString() })
   if (device.removed)
     throw new Refused({ code: (await isBarred(orm, device.person)) ? "person_removed" : "device_removed" })
