@@ -120,7 +120,7 @@ export class Machine {
 
   async session(options: RunOptions = {}): Promise<Session> {
     const child = this.spawn(["mcp"], options)
-    child.stderr.pipe(process.stderr, { end: false })
+    child.stderr.on("data", (chunk) => process.stderr.write(chunk))
     return Object.assign(await new Host().connect(child.stdout, child.stdin), { process: child })
   }
 }

@@ -23,9 +23,13 @@ export function unlessMissing<Value>(read: () => Value, fallback: Value): Value 
   }
 }
 
+/** As `unlessMissing`, for a path that is often missing: an error costs far more than a look. */
+export function ifPresent<Value>(path: string, read: (path: string) => Value, fallback: Value): Value {
+  return statSync(path, { throwIfNoEntry: false }) ? unlessMissing(() => read(path), fallback) : fallback
+}
+
 export function jsonFilesIn(folder: string): string[] {
-  // Most of these folders are seldom there, and an error costs ten times as much as a look.
-  return (statSync(folder, { throwIfNoEntry: false }) ? unlessMissing(() => readdirSync(folder), []) : [])
+  return ifPresent(folder, (path) => readdirSync(path), [])
     .filter((name) => /^[\w-]+\.json$/.test(name))
     .sort()
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { type DeliveryId, groupBy, type RandomId } from "@crosstalk/protocol"
-import { makePrivateFolder, PRIVATE_FILE, unlessMissing } from "./files.ts"
+import { ifPresent, makePrivateFolder, PRIVATE_FILE } from "./files.ts"
 
 /**
  * The deliveries that this device has shown, so that a lost acknowledgement or a replay shows nothing twice.
@@ -30,7 +30,7 @@ export class ReadIds {
   }
 
   #neighboursOf(id: string): DeliveryId[] {
-    return unlessMissing(() => readFileSync(this.#fileOf(id), "latin1"), "").split(/\s/)
+    return ifPresent(this.#fileOf(id), (path) => readFileSync(path, "latin1"), "").split(/\s/)
   }
 
   #fileOf(id: string): string {
