@@ -32,6 +32,18 @@ onEachDatabase((newRelay) => {
     expect(await blog.use("read")).toContain("No new messages")
   })
 
+  test("the heartbeat renews the lease of a session that says nothing", async () => {
+    const relay = await newRelay({ heartbeatMs: 1000 })
+    const { ana } = await relay.paired("ana")
+    await (await ana.session()).use("peers")
+    const leases = () => relay.query("select connection, lease_until::text as until from sessions")
+    await expect.poll(leases).toHaveLength(1)
+    const [{ connection, until }] = await leases()
+    relay.passTime(DAY_MS)
+    const renewed = `select connection from sessions where lease_until > '${until}'::timestamptz + '12 hours'`
+    await expect.poll(() => relay.query(renewed)).toEqual([{ connection }])
+  })
+
   test("when a session ends, its mail goes to another", async () => {
     const { ana, ben } = await (await newRelay()).paired("ana", "ben")
     const first = await ben.session()

@@ -114,12 +114,18 @@ export class Leases {
     return awaited.length > 0
   }
 
+  /** A lease that is locked is being taken or ended, and waiting for it could deadlock with that batch. */
   async renew(connections: RandomId[]): Promise<void> {
     const now = this.#now()
+    const unlocked = this.#orm
+      .select({ connection: sessions.connection })
+      .from(sessions)
+      .where(anyOf(sessions.connection, connections))
+      .for("update", { skipLocked: true })
     await this.#orm
       .update(sessions)
       .set({ seenAt: now, leaseUntil: new Date(now.getTime() + this.#durationMs) })
-      .where(anyOf(sessions.connection, connections))
+      .where(sql`${sessions.connection} = any(array${unlocked})`)
   }
 
   end(connection: RandomId, saidGoodbye: boolean): Promise<void> {
