@@ -9,12 +9,16 @@ export type DatabaseName = "embedded" | "PostgreSQL"
 /** The servers that measures share, each started when first needed. */
 export class Lab {
   readonly postgresBinaries = postgresBinaries()
-  readonly databases: DatabaseName[] = this.postgresBinaries ? ["embedded", "PostgreSQL"] : ["embedded"]
+  readonly databases: DatabaseName[]
   /** For the end of the report. */
   readonly notes = new Set<string>()
   readonly #stages = new Map<DatabaseName, Stage>()
   #postgres: Postgres | undefined
   #template: string | undefined
+
+  constructor(only: DatabaseName | undefined) {
+    this.databases = this.postgresBinaries ? (only ? [only] : ["embedded", "PostgreSQL"]) : ["embedded"]
+  }
 
   /** The settings of a relay on a new, empty database. */
   async relayEnv(database: DatabaseName): Promise<Record<string, string>> {

@@ -6,7 +6,8 @@ import { Lab } from "./lab.ts"
 import { type Options, readOptions, USAGE } from "./options.ts"
 import { type Report, type Result, showReport } from "./report.ts"
 
-const lab = new Lab()
+const options = optionsOrUsage()
+const lab = new Lab(options.database)
 
 async function bench({ measures, quick, jsonFile }: Options): Promise<number> {
   const { notes } = lab
@@ -41,8 +42,8 @@ async function bench({ measures, quick, jsonFile }: Options): Promise<number> {
 
 function optionsOrUsage(): Options {
   try {
-    const options = readOptions()
-    if (!options.help) return options
+    const given = readOptions()
+    if (!given.help) return given
     console.log(USAGE)
     return process.exit(0)
   } catch (error) {
@@ -59,4 +60,4 @@ process.on("exit", () => {
   stopAll()
   removeScratch()
 })
-process.exit(await Promise.race([bench(optionsOrUsage()), interrupted]).finally(() => lab.close()))
+process.exit(await Promise.race([bench(options), interrupted]).finally(() => lab.close()))

@@ -3,13 +3,14 @@ import { join } from "node:path"
 import { afterAll, beforeAll, expect, test } from "vitest"
 import { type Machine, pairedMachines, stopAll } from "./support/machine.ts"
 import { commit, sharedProject, write } from "./support/project.ts"
+import { readyDatabase } from "./support/relay.ts"
 import { git, repository, scratchFolder } from "./support/scratch.ts"
 
 let paul: Machine
 let marie: Machine
 
 beforeAll(async () => {
-  ;({ paul, marie } = await pairedMachines())
+  ;({ paul, marie } = await pairedMachines(readyDatabase()))
 })
 afterAll(stopAll)
 

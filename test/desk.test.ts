@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest"
 import { BUILT, Machine, pairedMachines, type RelayProcess, stop, stopAll } from "./support/machine.ts"
 import { Person } from "./support/person.ts"
 import { standIn } from "./support/programs.ts"
+import { readyDatabase } from "./support/relay.ts"
 import { scratchFolder } from "./support/scratch.ts"
 
 const linux = process.platform === "linux"
@@ -12,7 +13,7 @@ let paul: Machine
 let relay: RelayProcess
 
 beforeAll(async () => {
-  ;({ paul, relay } = await pairedMachines({ CROSSTALK_SENDS_PER_MINUTE: "0" }))
+  ;({ paul, relay } = await pairedMachines({ ...readyDatabase(), CROSSTALK_SENDS_PER_MINUTE: "0" }))
 })
 afterAll(stopAll)
 

@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest"
 import { Machine, pairedMachines, stopAll } from "./support/machine.ts"
 import { freePort, listenOnLoopback } from "./support/ports.ts"
 import { standIn } from "./support/programs.ts"
+import { readyDatabase } from "./support/relay.ts"
 import { scratchFolder } from "./support/scratch.ts"
 import { Wire } from "./support/wire.ts"
 
@@ -23,7 +24,7 @@ let relayUrl: string
 let version: string
 
 beforeAll(async () => {
-  const { marie, relay } = await pairedMachines()
+  const { marie, relay } = await pairedMachines(readyDatabase())
   original = marie
   relayUrl = relay.url
   version = (await marie.run(["--version"])).stdout.trim()

@@ -7,7 +7,7 @@ import { afterAll, expect, inject, test } from "vitest"
 import { Machine, pairedMachines, stop, stopAll } from "./support/machine.ts"
 import { freePort } from "./support/ports.ts"
 import { createDatabase } from "./support/postgres.ts"
-import { onEachDatabase } from "./support/relay.ts"
+import { onEachDatabase, readyDatabase } from "./support/relay.ts"
 
 const strace = findProgram("strace", process.env.PATH ?? "")
 const postgresUrl = inject("postgresUrl")
@@ -29,7 +29,7 @@ test("the embedded database admits one relay, and keeps acknowledged mail throug
 })
 
 test.skipIf(!strace)("the embedded database syncs its log before each acknowledgement (needs strace)", async () => {
-  const { relay, paul } = await pairedMachines()
+  const { relay, paul } = await pairedMachines(readyDatabase())
   const session = await paul.session()
   await session.use("peers")
   const tracer = spawn(strace, ["-y", "-s", "200", "-e", "trace=fsync,write,writev", "-p", String(relay.process.pid)])

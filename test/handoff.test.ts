@@ -4,13 +4,14 @@ import { pathToFileURL } from "node:url"
 import { afterAll, beforeAll, expect, test } from "vitest"
 import { type Machine, pairedMachines, stopAll } from "./support/machine.ts"
 import { commit, sharedProject, write } from "./support/project.ts"
+import { readyDatabase } from "./support/relay.ts"
 import { git, scratchFolder } from "./support/scratch.ts"
 
 let paul: Machine
 let marie: Machine
 
 beforeAll(async () => {
-  ;({ paul, marie } = await pairedMachines())
+  ;({ paul, marie } = await pairedMachines(readyDatabase()))
 })
 afterAll(stopAll)
 

@@ -4,6 +4,7 @@ import { afterAll, expect, inject, test } from "vitest"
 import { Machine, pairedMachines, type RelayProcess, stop, stopAll } from "./support/machine.ts"
 import { freePort } from "./support/ports.ts"
 import { createDatabase } from "./support/postgres.ts"
+import { readyDatabase } from "./support/relay.ts"
 
 const postgresUrl = inject("postgresUrl")
 
@@ -21,7 +22,7 @@ test.skipIf(!postgresUrl)(
   "a relay moves from embedded to PostgreSQL and back, with its people, rooms and mail",
   { timeout: 180_000 },
   async () => {
-    const { relay, paul, marie } = await pairedMachines()
+    const { relay, paul, marie } = await pairedMachines(readyDatabase())
     await paul.json("room", "create", "beta")
     await paul.json("room", "invite", "beta", "marie")
     await marie.json("room", "accept", "beta")

@@ -35,6 +35,20 @@ onEachDatabase(
       expect(anas.notices).toEqual([])
     })
 
+    test("two machines can grant presence to the same peers at once, in any order", async () => {
+      const relay = await newRelay()
+      const { ana } = await relay.paired("ana")
+      const peers = Array.from({ length: 200 }, (_, index) => index.toString(16).padStart(64, "0"))
+      await relay.query(`
+        insert into people (id, handle, mail_key, log_length, admin, link, joined_at)
+        select id, id, '', 0, false, '', now() from unnest('{${peers}}'::text[]) id returning 1`)
+      await relay.query(`insert into pairings select '${ana.id}', id from people where link = '' returning 1`)
+      const grants = peers.map((peer) => ({ peer, version: "1", grant: "a.b.c" }))
+      const grant = (list) => ana.client.uplink.request("presence.grant", { grants: list })
+      for (let round = 0; round < 20; round++) await Promise.all([grant(grants), grant(grants.toReversed())])
+      expect(await relay.query("select reader from presence_grants")).toHaveLength(200)
+    })
+
     test("one person's sessions on two replicas share one routing and one set of rules", async () => {
       const one = await newRelay()
       const { ana, ben } = await one.paired("ana", "ben")

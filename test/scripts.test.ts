@@ -74,7 +74,7 @@ test.runIf(process.platform === "linux")(
     const files = readdirSync(join(CHECKOUT, "bench", "measures"))
     // That one needs Claude Code, so .ci/run has it after the host tests.
     const measures = files.map((file) => file.replace(/\.ts$/, "")).filter((name) => name !== "wake")
-    const args = ["--quick", "--json", "figures.json", ...measures]
+    const args = ["--quick", "--database", "postgres", "--json", "figures.json", ...measures]
     const { code, stdout, stderr } = await script("bench/main.ts").run(args, { env })
 
     expect(code, stderr).toBe(0)
@@ -87,7 +87,7 @@ test.runIf(process.platform === "linux")(
     }
     expect(new Set(figures.map(({ measure }) => measure))).toEqual(new Set(measures))
     const databases = figures.filter(({ measure }) => measure === "notice").map(({ on }) => on)
-    expect(new Set(databases)).toEqual(new Set(inject("postgresUrl") ? ["embedded", "PostgreSQL"] : ["embedded"]))
+    expect(new Set(databases)).toEqual(new Set(inject("postgresUrl") ? ["PostgreSQL"] : ["embedded"]))
   },
 )
 

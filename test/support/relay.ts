@@ -104,6 +104,13 @@ export class TestRelay {
   }
 }
 
+/** The setting for a relay that need not spend seconds making its embedded database. */
+export function readyDatabase(): { CROSSTALK_DATA_DIR: string } {
+  const dataDir = scratchFolder("data")
+  cpSync(inject("embeddedTemplate"), dataDir, { recursive: true })
+  return { CROSSTALK_DATA_DIR: dataDir }
+}
+
 /** Declares the tests once for each database. Each test starts a relay of its own on empty tables. */
 export function onEachDatabase(
   declare: (newRelay: (options?: TestRelayOptions) => Promise<TestRelay>) => void,
@@ -115,8 +122,7 @@ export function onEachDatabase(
       let database: Database
       beforeAll(async () => {
         const databaseUrl = kind === "PostgreSQL" && postgresUrl ? await createDatabase(postgresUrl) : undefined
-        const dataDir = scratchFolder("data")
-        if (!databaseUrl) cpSync(inject("embeddedTemplate"), dataDir, { recursive: true })
+        const dataDir = databaseUrl ? scratchFolder("data") : readyDatabase().CROSSTALK_DATA_DIR
         database = await openDatabase({ databaseUrl, dataDir }, join(CHECKOUT, "migrations"))
       })
       afterAll(() => database.close())

@@ -100,6 +100,8 @@ export async function storeGrants(
   const rows = grants
     .filter(({ peer }) => allowed.delete(peer))
     .map(({ peer, version, grant }) => ({ reader: peer, owner, version, sealed: grant }))
+    // Each of a person's devices grants at the same moment, and rows locked in different orders would deadlock.
+    .sort((one, other) => one.reader.localeCompare(other.reader))
   if (rows.length === 0) return []
   await orm
     .insert(presenceGrants)
