@@ -100,9 +100,11 @@ describe.skipIf(!canMountDisks())(
       expect(await paul.send("marie", "room again")).toMatchObject({ status: "stored" })
 
       disk.fill()
-      // As if the log's last segment had just filled: the next write needs a new one.
-      await relay.query("select pg_switch_wal()")
-      await expect(relay.database.prepare("update relay set singleton = true")()).rejects.toThrow(/aborted|has stopped/)
+      const useUpSpareLogSegments = async () => {
+        for (let segment = 0; segment < 100; segment++)
+          await relay.database.prepare("update relay set singleton = true returning pg_switch_wal()")()
+      }
+      await expect(useUpSpareLogSegments()).rejects.toThrow(/aborted|has stopped/)
       expect(await paul.send("marie", "aborted")).toMatchObject(QUEUED)
       await expect(marie.readTexts()).rejects.toThrow(UNAVAILABLE)
       expect(await readiness(relay)).toBe(503)

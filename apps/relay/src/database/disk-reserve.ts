@@ -1,11 +1,10 @@
 import { statfsSync } from "node:fs"
 import { MIB } from "@crosstalk/protocol"
 
-/** PostgreSQL aborts if it cannot make the next 16 MiB segment of its log. */
-const LOG_SEGMENT_BYTES = 16 * MIB
 /** What new mail may not use, so that reading, receipts and expiry go on while the disk is nearly full. */
-const RESERVE_BYTES = 4 * LOG_SEGMENT_BYTES
-export const RECOVERY_BYTES = 2 * LOG_SEGMENT_BYTES
+const RESERVE_BYTES = 64 * MIB
+/** PostgreSQL aborts again if it cannot extend its log. */
+export const RECOVERY_BYTES = 32 * MIB
 
 /** Says what is wrong if the folder's disk has less than `bytes` free. */
 export function shortage(folder: string, bytes: number): string | undefined {

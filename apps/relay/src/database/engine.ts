@@ -26,7 +26,12 @@ interface Running {
 
 export function startPGlite(folder: string): Promise<PGlite> {
   const settings = Object.entries(SETTINGS).flatMap(([name, value]) => ["-c", `${name}=${value}`])
-  return PGlite.create({ fs: new DurableFs(folder), startParams: [...DURABLE_START_PARAMS, ...settings] })
+  return PGlite.create({
+    fs: new DurableFs(folder),
+    // A commit that needs a new segment of the log waits while all of it is zeroed and synced. The default is 16 MiB.
+    initDbStartParams: ["--wal-segsize=1"],
+    startParams: [...DURABLE_START_PARAMS, ...settings],
+  })
 }
 
 /** Keeps a PGlite running. One that has aborted is dropped, and the next query starts another, which replays the log. */
