@@ -9,13 +9,8 @@ import { vendor } from "./vendor.ts"
  */
 const VENDORED = ["@electric-sql/pglite", "fs-native-extensions"]
 
-/** The MCP SDK imports its default validator even when it is given another, as apps/mcp/src/stdio.ts does. */
-const withoutAjv: Plugin = {
-  name: "without-ajv",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /modelcontextprotocol.*ajv-provider\.js$/ }, () => ({
-      contents: "export let AjvJsonSchemaValidator",
-    })),
+function replacing(filter: RegExp, contents: string): Plugin {
+  return { name: filter.source, setup: ({ onLoad }) => onLoad({ filter }, () => ({ contents, resolveDir: "." })) }
 }
 
 const shared: BuildOptions = {
@@ -32,7 +27,11 @@ const shared: BuildOptions = {
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
-  plugins: [withoutAjv],
+  plugins: [
+    // The MCP SDK imports its default validator even when it is given another, as apps/mcp/src/stdio.ts does.
+    replacing(/modelcontextprotocol.*ajv-provider\.js$/, "export let AjvJsonSchemaValidator"),
+    replacing(/jose.dist.webapi.util.base64url\.js$/, 'export * from "./packages/protocol/src/base64url.ts"'),
+  ],
   logLevel: "warning",
 }
 const plugin: BuildOptions = { ...shared, outdir: "dist/plugin", outExtension: { ".js": ".mjs" } }

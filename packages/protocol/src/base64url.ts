@@ -1,0 +1,14 @@
+/** Takes the place of jose's `base64url` in the build. Before Node 25, jose's own goes a character at a time. */
+
+const ALPHABET = /^[\w-]*$/
+
+export function encode(input: Uint8Array | string): string {
+  return Buffer.from(input).toString("base64url")
+}
+
+/** `Buffer` alone would skip whatever it does not understand. */
+export function decode(input: Uint8Array | string): Uint8Array {
+  const text = typeof input === "string" ? input : Buffer.from(input).toString()
+  if (!ALPHABET.test(text) || text.length % 4 === 1) throw new TypeError("The input is not base64url.")
+  return new Uint8Array(Buffer.from(text, "base64url"))
+}
