@@ -144,6 +144,21 @@ onEachDatabase((newRelay) => {
     await expect.poll(sessions).toMatchObject([{ name: "api", state: "idle" }])
   })
 
+  test("a grant that the client holds is not sent again, and still opens cards", async () => {
+    const relay = await newRelay()
+    const { ana, ben } = await relay.paired("ana", "ben")
+    await ana.session({ name: "api" })
+    await ben.client.contacts.sync()
+    const grants = []
+    relay.wire.toClient = (frame) => {
+      const anas = frame.result?.people?.find(({ id, head }) => id === ana.id && head)
+      if (anas) grants.push(anas.theirGrant)
+      return [frame]
+    }
+    expect((await ben.again().peers())[0].sessions).toMatchObject([{ name: "api" }])
+    expect(new Set(grants)).toEqual(new Set([null]))
+  })
+
   test("an unpair replaces the presence key, and the remaining peers follow", async () => {
     const relay = await newRelay()
     const { ana, ben, marie } = await relay.paired("ana", "ben", "marie")

@@ -8,11 +8,11 @@ export async function bareSession({ client }: Member, wakeable: boolean): Promis
   const { contacts, membership, presenceKeys } = client
   const [id, name] = [randomId(), randomBytes(16).toString("base64url")]
   const card = await presenceKeys.sealCard({ session: id, name: id })
-  const have = Object.fromEntries(contacts.people.all().map((log) => [log.id, log.entries.length]))
+  const held = contacts.held()
   const status = { state: "idle" as const, wakeable, headless: false, hidden: false, overBudget: [] }
   const uplink = new Uplink(() => membership, contacts.device.signing)
   uplink.setUp.push(
-    () => uplink.request("contacts", { have }),
+    () => uplink.request("contacts", held),
     () => uplink.request("session.report", { id, name, card, ...status }),
   )
   uplink.keepUp()

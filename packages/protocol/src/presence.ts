@@ -10,6 +10,9 @@ export type SessionState = z.infer<typeof SessionState>
 
 export const Sealed = Compact.max(8 * KIB)
 
+/** A grant ends in its authentication tag, which tells it from any other. */
+export const GRANT_TAG_CHARS = 22
+
 export const EVERYONE = "everyone"
 
 /** What a session tells the relay: enough to route by, with no name in the clear. */

@@ -45,6 +45,8 @@ const LogTail = z.object({
   /** An admin has removed this person. The relay's word is enough to stop writing to someone. */
   barred: z.boolean().nullish(),
   theirGrant: Sealed.nullish(),
+  /** Stands for `theirGrant` when the client has it already. */
+  grantHeld: z.boolean().nullish(),
   myGrantVersion: Version.nullish(),
 })
 export type LogTail = z.infer<typeof LogTail>
@@ -89,6 +91,8 @@ export const memberRequests = {
           .min(0)
           .max(2 ** 31 - 1),
       ),
+      /** Of the presence grants that the client holds, by their owners. */
+      grantTags: z.record(Hash, Sealed).optional(),
     }),
     result: z.object({
       people: z.array(LogTail),

@@ -1,4 +1,4 @@
-import { entryHash, type LogTail, type Params, type PersonId, type Result } from "@crosstalk/protocol"
+import { entryHash, GRANT_TAG_CHARS, type LogTail, type Params, type PersonId, type Result } from "@crosstalk/protocol"
 import { and, eq, sql } from "drizzle-orm"
 import { alias } from "drizzle-orm/pg-core"
 import { type Database, type Orm, prepared } from "../database/database.ts"
@@ -20,38 +20,42 @@ const CONTACTS = `
       lateral (select person from room_members where room = r.room and first_at_length <= r.length) m
   ),
   visible as (
-    select person as id, false as is_room,
-      case when bool_or(length is null) then (select log_length from people where id = person) else max(length) end as length
-    from ties group by person
+    select person as id, false as is_room, barred,
+      case when open then log_length else length end as length
+    from (select person, bool_or(length is null) as open, max(length) as length from ties group by person) t,
+      lateral (select barred, log_length from people where id = person limit 1) p
     union all
-    select room, true, length from my_rooms
+    select room, true, null, length from my_rooms
   ),
-  -- As a subquery it is parsed once, and not for every row.
-  sized as (select *, coalesce(((select $2::text::jsonb) ->> id)::int, 0) as have from visible)
+  -- As a subquery, a parameter is parsed once, and not for every row.
+  sized as materialized (
+    select *, coalesce(((select $2::text::jsonb) ->> id)::int, 0) as have, (select $3::text::jsonb) ->> id as tag
+    from visible
+  ),
+  logs as (
+    select id, is_room as "isRoom", length, have, barred,
+      case when held then null else sealed end as "theirGrant", held as "grantHeld",
+      (select version from presence_grants where reader = s.id and owner = (select id from me)) as "myGrantVersion",
+      array(select entry from log_entries
+            where log = s.id and position >= least(have, length - 1) and position < length order by position) as tail
+    from sized s left join lateral (
+      select sealed, right(sealed, ${GRANT_TAG_CHARS}) = tag as held
+      from presence_grants where reader = (select id from me) and owner = s.id limit 1
+    ) theirs on true
+  )
   select json_build_object(
-    'logs', json_agg(json_build_object(
-      'id', id, 'isRoom', is_room, 'length', length, 'have', have,
-      'barred', (select barred from people where id = s.id),
-      'theirGrant', (select sealed from presence_grants where reader = (select id from me) and owner = s.id),
-      'myGrantVersion', (select version from presence_grants where reader = s.id and owner = (select id from me)),
-      'tail', (select json_agg(entry order by position) from log_entries
-               where log = s.id and position >= least(have, length - 1) and position < length))),
-    'attention', (select signed from attention where person = (select id from me))
-  ) from sized s`
+    'logs', json_agg(logs), 'attention', (select signed from attention where person = (select id from me))
+  ) from logs`
 
 type Row = Omit<LogTail, "head" | "entries"> & { isRoom: boolean; have: number; tail: string[] }
 
-export type ReadContacts = (
-  person: PersonId,
-  have: Params<"contacts">["have"],
-  now: Date,
-) => Promise<Result<"contacts">>
+export type ReadContacts = (person: PersonId, held: Params<"contacts">, now: Date) => Promise<Result<"contacts">>
 
 /** All that a client must verify for itself, from one snapshot: its own log, its rooms', and those of everyone in either. */
 export function contactReader(database: Database): ReadContacts {
   const statement = database.prepare(CONTACTS)
-  return async (person, known, now) => {
-    const { logs, attention } = (await statement(person, JSON.stringify(known))) as {
+  return async (person, { have, grantTags = {} }, now) => {
+    const { logs, attention } = (await statement(person, JSON.stringify(have), JSON.stringify(grantTags))) as {
       logs: Row[]
       attention: string | null
     }

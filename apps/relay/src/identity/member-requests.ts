@@ -59,7 +59,7 @@ export function identityHandlers(
   }
 
   return {
-    contacts: ({ have }, { person }) => readContacts(person, have, now()),
+    contacts: (held, { person }) => readContacts(person, held, now()),
     links: (_, { person }) => linksBy(orm, person),
 
     async "slot.open"({ purpose }, { person }) {

@@ -5,10 +5,12 @@ import {
   everPaired,
   extendLog,
   extendRoom,
+  GRANT_TAG_CHARS,
   type Hash,
   isRefused,
   livePairings,
   owedTo,
+  type Params,
   type Person,
   type PersonChange,
   type PersonId,
@@ -188,10 +190,20 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
     }
   }
 
+  /** What the relay need not send us again. */
+  held(): Params<"contacts"> {
+    const logs = [...this.people.all(), ...this.rooms.all()]
+    const grantTags: Record<PersonId, string> = {}
+    for (const { id } of this.people.all()) {
+      const { theirGrant } = this.people.grants(id)
+      if (theirGrant) grantTags[id] = theirGrant.slice(-GRANT_TAG_CHARS)
+    }
+    return { have: Object.fromEntries(logs.map(({ id, entries }) => [id, entries.length])), grantTags }
+  }
+
   async #pull(): Promise<void> {
     const [people, rooms] = [this.people.all(), this.rooms.all()]
-    const have = Object.fromEntries([...people, ...rooms].map(({ id, entries }) => [id, entries.length]))
-    const answer = await this.#relay.request("contacts", { have })
+    const answer = await this.#relay.request("contacts", this.held())
     this.pulled = { attention: answer.attention ?? undefined, clockAheadMs: answer.now - Date.now() }
 
     const devicesBefore = this.get(this.#self)?.state.devices

@@ -49,11 +49,12 @@ export class LogBook<Change, State> {
   async merge(tails: LogTail[], known: Log<State>[], extend: Extend<State>): Promise<Log<State>[]> {
     const held = new Map(known.map((log) => [log.id, log]))
     const newlyForked = await Promise.all(
-      tails.map(async ({ id, length, head, entries, ...grants }) => {
+      tails.map(async ({ id, length, head, entries, grantHeld, ...grants }) => {
         const before = held.get(id)
         const log = entries.length > 0 ? await extend(before?.entries ?? [], entries).catch(() => {}) : before
         if (log?.id !== id || log.heads[length - 1] !== head)
           return before && !this.forked.has(id) && this.forked.add(id) ? [before] : []
+        if (grantHeld) grants.theirGrant = this.grants(id).theirGrant
         const changed = log !== before || (grants.theirGrant ?? null) !== (this.grants(id).theirGrant ?? null)
         this.forked.delete(id)
         this.#grants.set(id, grants)
