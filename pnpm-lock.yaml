@@ -59,6 +59,9 @@ importers:
       '@crosstalk/relay':
         specifier: workspace:*
         version: link:../relay
+      '@crosstalk/session':
+        specifier: workspace:*
+        version: link:../../packages/session
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -98,6 +101,9 @@ importers:
       '@crosstalk/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
+      '@crosstalk/session':
+        specifier: workspace:*
+        version: link:../../packages/session
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(zod@4.6.7)
@@ -239,6 +245,18 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/session:
+    dependencies:
+      '@crosstalk/client':
+        specifier: workspace:*
+        version: link:../client
+      '@crosstalk/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   test:
     devDependencies:
       '@crosstalk/client':
@@ -253,6 +271,9 @@ importers:
       '@crosstalk/relay':
         specifier: workspace:*
         version: link:../apps/relay
+      '@crosstalk/session':
+        specifier: workspace:*
+        version: link:../packages/session
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(zod@4.6.7)

@@ -102,6 +102,8 @@ export const Content = z.object({
   thread: Label.optional(),
   topic: Topic.optional(),
   fromAgent: Label.optional(),
+  /** Written by the sender's stand-in, with no human or working session involved. */
+  standIn: z.boolean().optional(),
   /** In mail to one's own sessions: the people whose messages started the turn that sent it. */
   movedBy: z.array(PersonId).optional(),
   slices: z.array(Slice).max(MAX_SLICES).optional(),

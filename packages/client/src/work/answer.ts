@@ -10,6 +10,7 @@ export interface Reply extends Pick<Draft, "slices" | "override"> {
   messageId: string
   text?: string
   outcome?: Outcome
+  standIn?: boolean
   /** Gets the human's yes to taking on a handoff, or throws. */
   consent(handoff: Letter): Promise<unknown>
 }
@@ -35,7 +36,7 @@ export async function answer(client: Client, reply: Reply): Promise<Sent> {
     : ({ kind: "answer", intent: intentOf(outcome), outcome } as const)
   const packed = await pack(
     client,
-    { ...form, to, answering: letter.message, content: { text }, attachments },
+    { ...form, to, answering: letter.message, content: { text, standIn: reply.standIn }, attachments },
     reply.override,
   )
   if (outcome === "accept") await reply.consent(letter)
