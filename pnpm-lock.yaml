@@ -47,6 +47,9 @@ importers:
       '@crosstalk/client':
         specifier: workspace:*
         version: link:../../packages/client
+      '@crosstalk/commands':
+        specifier: workspace:*
+        version: link:../../packages/commands
       '@crosstalk/inbox':
         specifier: workspace:*
         version: link:../inbox
@@ -98,6 +101,9 @@ importers:
       '@crosstalk/client':
         specifier: workspace:*
         version: link:../../packages/client
+      '@crosstalk/commands':
+        specifier: workspace:*
+        version: link:../../packages/commands
       '@crosstalk/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -236,6 +242,18 @@ importers:
         specifier: ^8.18.0
         version: 8.18.2
 
+  packages/commands:
+    dependencies:
+      '@crosstalk/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
+
   packages/protocol:
     dependencies:
       jose:
@@ -250,6 +268,9 @@ importers:
       '@crosstalk/client':
         specifier: workspace:*
         version: link:../client
+      '@crosstalk/commands':
+        specifier: workspace:*
+        version: link:../commands
       '@crosstalk/protocol':
         specifier: workspace:*
         version: link:../protocol

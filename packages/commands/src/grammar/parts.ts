@@ -1,20 +1,4 @@
 import { Argument, type Command, InvalidArgumentError, Option } from "commander"
-import { type CommonFlags, Terminal } from "../terminal.ts"
-
-export function command(parent: Command, name: string, description: string, example: string): Command {
-  return parent.command(name).description(description).addHelpText("after", `\nExample:\n  crosstalk ${example}`)
-}
-
-/** An action whose code is loaded only when it runs. It is called with the terminal, the arguments, then the flags. */
-export function lazy<
-  Module extends Record<Name, (terminal: Terminal, ...rest: never[]) => Promise<void>>,
-  Name extends string,
->(load: () => Promise<Module>, name: Name): (...args: unknown[]) => Promise<void> {
-  return async (...args) => {
-    const terminal = new Terminal((args.at(-1) as Command).optsWithGlobals<CommonFlags>())
-    await (await load())[name](terminal, ...(args.slice(0, -1) as never[]))
-  }
-}
 
 /** Takes a text such as "- first item", which looks like an option, and still refuses a mistyped option. */
 export function withText(parent: Command, description = "in quotes; read from standard input if absent"): Command {

@@ -1,0 +1,2 @@
+export type { ShellEffect } from "./shell/crosstalk.ts"
+export { effectOfShell } from "./shell/effect.ts"
