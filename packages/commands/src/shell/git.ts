@@ -34,7 +34,7 @@ const subcommands =
   ([first, ...rest]) =>
     first?.kind === "literal" && Object.hasOwn(readers, first.value) && readers[first.value]?.(rest) === true
 
-const history = withOptions(HISTORY)
+const history = withOptions({ ...HISTORY, stopsAtDashes: true })
 const noOperands = (safe: SafeOptions): Reader => listing(safe, [])
 const either =
   (...readers: Reader[]): Reader =>
@@ -53,8 +53,8 @@ const subcommand = subcommands({
     shortValued: "",
     long: "all email no-merges numbered summary",
   }),
-  reflog: either(noOperands(HISTORY), subcommands({ show: history })),
-  stash: subcommands({ list: history, show: history }),
+  reflog: either(noOperands(HISTORY), subcommands({ show: withOptions(HISTORY) })),
+  stash: subcommands({ list: withOptions(HISTORY), show: withOptions(HISTORY) }),
   status: withOptions({ short: "bsuvz", long: "branch ignored long porcelain short show-stash untracked-files" }),
   blame: withOptions({
     short: `bceflnpstwCM${DIGITS}`,
@@ -70,9 +70,11 @@ const subcommand = subcommands({
       show-function untracked word-regexp`,
     longValued: "after-context before-context context max-count max-depth",
     searches: true,
+    stopsAtDashes: true,
   }),
   "ls-files": withOptions({
     short: "cdimostuz",
+    stopsAtDashes: true,
     long: "cached deleted directory error-unmatch exclude-standard full-name ignored modified others stage unmerged",
   }),
   "ls-tree": withOptions({ short: "dlrtz", long: "full-name full-tree long name-only" }),

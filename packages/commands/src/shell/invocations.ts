@@ -5,7 +5,7 @@
 import { type Command, forEachChild, parse, type SyntaxNode } from "unbash"
 import { anyEffect, effectOfCrosstalk, type ShellEffect } from "./crosstalk.ts"
 import { commandOnlyReads, isReaderName } from "./readers.ts"
-import { literal, MAX_PARSED_CHARS, type Word, wordOf } from "./words.ts"
+import { literal, MAX_PARSED_CHARS, tooLargeToParse, type Word, wordOf } from "./words.ts"
 
 const CROSSTALK = /^crosstalk(-sessions(-[\d.]+)?)?(\.\w+)?([@#].*)?$/
 /** For text that cannot be parsed: the name, then something that could be an argument. */
@@ -30,7 +30,7 @@ const MAX_SCANNED_CHARS = 4 * MAX_PARSED_CHARS
 
 class Unparsed extends Error {}
 
-const unquoted = (text: string): string => text.replace(/\\\n|["'\\`]/g, "")
+const unquoted = (text: string): string => text.replace(/[\\`]\n|["'\\`]/g, "")
 const mentionsCrosstalk = (text: string): boolean => /crosstalk/i.test(unquoted(text))
 const baseName = (path: string): string => (path.split(/[\\/]/).at(-1) ?? "").toLowerCase()
 /** Bash takes the backslashes out of a Windows path, so the word as typed is tried too. */
@@ -50,7 +50,7 @@ class Search {
   script(text: string): void {
     if (!mentionsCrosstalk(text)) return
     try {
-      if (text.length > MAX_PARSED_CHARS) throw new Unparsed()
+      if (tooLargeToParse(text)) throw new Unparsed()
       this.#spend(text.length)
       const commands = commandsIn(parse(text)).map((node) => ({
         words: node.name ? [node.name, ...node.args].map(wordOf) : [],
@@ -74,12 +74,12 @@ class Search {
     }
     if (isNamed(PRINTER, program) || commandOnlyReads(words)) return
 
-    const end = this.#programs(words)
-    const shell = shellAt(words.slice(0, end))
+    this.#programs(words)
+    const shell = shellAt(words)
     if (shell >= 0) {
-      const texts = values.slice(shell + 1, end).filter((value) => /\s/.test(value))
+      const texts = values.slice(shell + 1).filter((value) => /\s/.test(value))
       for (const text of [...texts, ...input]) this.script(text.replace(/^--command=/, ""))
-    } else if (end === words.length && isNamed(INTERPRETER, program)) {
+    } else if (isNamed(INTERPRETER, program) && !words.some((word) => isNamed(CROSSTALK, word))) {
       for (const code of [...values.slice(1), ...input].filter(mentionsCrosstalk))
         this.#programs(["", ...code.split(/[\s"'`,;()[\]]+/)].map(literal))
     }
@@ -87,14 +87,12 @@ class Search {
 
   /**
    * Any program may be a wrapper, so crosstalk's name counts at any position if one of its commands follows. Before
-   * unknown words it counts only where a program is expected, which leaves `cp -r crosstalk $DEST` alone. Gives the
-   * position at which crosstalk's own arguments begin.
+   * unknown words it counts only where a program is expected, which leaves `cp -r crosstalk $DEST` alone.
    */
-  #programs(words: Word[]): number {
+  #programs(words: Word[]): void {
     let expectsProgram = true
     let addsArguments = false
     let npm = false
-    let end = words.length
     for (const [index, word] of words.entries()) {
       const named = isNamed(CROSSTALK, word) || (word.kind === "unknown" && /crosstalk["')`]+$/i.test(word.text))
       if (named || (expectsProgram && word.kind === "unknown")) {
@@ -107,15 +105,13 @@ class Search {
         const certain = named && expectsProgram
         const unknownRest = (unknown >= 0 || addsArguments) && (certain || /^[^-]/.test(args[0] ?? ""))
         this.found.push(effectOfCrosstalk(args, unknownRest))
-        if (named && index === 0) return 1
-        if (certain) end = Math.min(end, index + 1)
+        if (named && index === 0) return
       }
       npm ||= baseName(word.value) === "npm"
       addsArguments ||= isNamed(ADDS_ARGUMENTS, word) || word.value === "-exec"
       if (launches(word)) expectsProgram = true
       else if (index === 0 || isReaderName(word.value)) expectsProgram = false
     }
-    return end
   }
 
   #spend(chars: number): void {

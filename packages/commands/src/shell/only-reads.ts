@@ -1,13 +1,13 @@
 /** Whether a whole line only reads. Any syntax that is not named here is refused. */
 import { parse, type Redirection, type SyntaxNode } from "unbash"
 import { commandOnlyReads } from "./readers.ts"
-import { MAX_PARSED_CHARS, type Word, wordOf } from "./words.ts"
+import { tooLargeToParse, type Word, wordOf } from "./words.ts"
 
 /** Plain text to bash, but not to every shell: control characters, PowerShell's curly quotes, and zsh's `$=x`. */
 const AMBIGUOUS = /[^\P{Cc}\t\n]|[\u2018-\u201e]|\$[=~^+]\w/u
 
 export function lineOnlyReads(line: string): boolean {
-  if (line.length > MAX_PARSED_CHARS || AMBIGUOUS.test(line)) return false
+  if (tooLargeToParse(line) || AMBIGUOUS.test(line)) return false
   return [...new Set([line, withoutEscapes(line)])].every((reading) => onlyReads(parse(reading)))
 }
 

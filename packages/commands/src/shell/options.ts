@@ -12,10 +12,14 @@ export interface SafeOptions {
   longValued?: string
   /** `-e` takes a search pattern, which may start with a dash. */
   searches?: true
+  /** No word after `--` is an option. `git blame` and `git stash list` still take `--output` there. */
+  stopsAtDashes?: true
 }
 
 /** A glob such as `*` can match a file named like an option. `src/*` and `--include=*.ts` keep their meaning. */
 export const mayHideOption = ({ kind, start }: Word): boolean => kind !== "literal" && !/^([^-]|--[\w-]+=)/.test(start)
+
+export const isOperand = (word: Word): boolean => !mayHideOption(word) && !word.value.startsWith("-")
 
 /** Gives the words that are neither options nor their values, or undefined unless every option is safe. */
 export function operandsOf(args: Word[], safe: SafeOptions): Word[] | undefined {
@@ -28,9 +32,13 @@ export function operandsOf(args: Word[], safe: SafeOptions): Word[] | undefined 
     if (awaited) {
       // A value never passes for an option unchecked, in case this version of the program takes none here.
       if (isOption && !(awaited === "pattern" && word.kind === "literal") && !/^-\d+$/.test(value)) return undefined
+      // A pattern can expand to the value and more.
+      if (word.kind === "pattern") operands.push(word)
       awaited = undefined
-    } else if (value === "--") return operands.concat(args.slice(index + 1))
-    else if (!isOption) operands.push(word)
+    } else if (value === "--") {
+      const rest = args.slice(index + 1)
+      return safe.stopsAtDashes || rest.every(isOperand) ? operands.concat(rest) : undefined
+    } else if (!isOption) operands.push(word)
     else {
       const kind = value.startsWith("--") ? longOption(value, safe) : shortOptions(value, safe)
       if (!kind) return undefined

@@ -1,7 +1,7 @@
 /** The programs that only read, and the arguments with which they do. */
 import { effectOfCrosstalk } from "./crosstalk.ts"
 import { gitOnlyReads } from "./git.ts"
-import { DIGITS, mayHideOption, operandsOf, type Reader, withOptions } from "./options.ts"
+import { DIGITS, isOperand, mayHideOption, operandsOf, type Reader, withOptions } from "./options.ts"
 import { literal, type Word } from "./words.ts"
 
 /** No option makes one of these write or run anything. */
@@ -17,8 +17,10 @@ const grepOptions = withOptions({
     recursive text with-filename word-regexp`,
   longValued: "after-context before-context binary-files context exclude exclude-dir include max-count regexp",
   searches: true,
+  stopsAtDashes: true,
 })
-const grep: Reader = (args) => grepOptions(args.map((word) => (word.start === "" ? literal(word.value) : word)))
+/** `grep word *.ts` is too common to refuse, and only under ugrep could a file's name matter. */
+const grep: Reader = (args) => grepOptions(args.map((word) => (word.text.startsWith("*") ? literal(word.value) : word)))
 
 const rg = withOptions({
   short: "0abchilnopqsuvwxFHILNPSU.",
@@ -30,6 +32,7 @@ const rg = withOptions({
   longValued: `after-context before-context color context glob iglob max-columns max-count max-depth max-filesize regexp
     replace sort sortr type type-add type-not`,
   searches: true,
+  stopsAtDashes: true,
 })
 
 const FIND_OPTIONS = new Set(
@@ -48,11 +51,7 @@ const SED_SCRIPT = new RegExp(`^${SED_PRINT}( *;${SED_PRINT})* *;?$`)
 const sed: Reader = (args) => {
   const first = args.findIndex(({ value }) => !/^-[nrE]+$/.test(value))
   const [script, ...files] = args.slice(first)
-  return (
-    script?.kind === "literal" &&
-    SED_SCRIPT.test(script.value) &&
-    files.every((file) => !mayHideOption(file) && !file.value.startsWith("-"))
-  )
+  return script?.kind === "literal" && SED_SCRIPT.test(script.value) && files.every(isOperand)
 }
 
 const READERS = new Map<string, Reader>([

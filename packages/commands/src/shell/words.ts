@@ -1,7 +1,11 @@
 import type { CommandArgument, WordPart } from "unbash"
 
-/** The parser takes more than linear time on some input, so a longer line is not parsed. */
 export const MAX_PARSED_CHARS = 100_000
+const MAX_RESCANNED_CHARS = 1_000_000
+
+/** The parser may scan the rest of a line again for each substitution and here-document, which takes seconds. */
+export const tooLargeToParse = (line: string): boolean =>
+  line.length > MAX_PARSED_CHARS || line.length * (line.match(/[$<>]\(|<</g)?.length ?? 0) > MAX_RESCANNED_CHARS
 
 export interface Word {
   /** As typed. */
