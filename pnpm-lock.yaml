@@ -268,9 +268,6 @@ importers:
       '@crosstalk/client':
         specifier: workspace:*
         version: link:../client
-      '@crosstalk/commands':
-        specifier: workspace:*
-        version: link:../commands
       '@crosstalk/protocol':
         specifier: workspace:*
         version: link:../protocol

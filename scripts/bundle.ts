@@ -43,8 +43,15 @@ await Promise.all([
     ...plugin,
     entryPoints: { server: "apps/mcp/src/plugin/server-main.ts", approval: "apps/mcp/src/plugin/approval-main.ts" },
   }),
-  build({ ...plugin, entryPoints: { "stand-in": "apps/mcp/src/plugin/stand-in-main.ts" }, splitting: false }),
-  build({ ...plugin, entryPoints: { hook: "apps/mcp/src/wake/hook-main.ts" }, splitting: false }),
+  build({
+    ...plugin,
+    entryPoints: {
+      hook: "apps/mcp/src/hosts/claude/hook-main.ts",
+      guard: "apps/mcp/src/hosts/claude/guard-main.ts",
+      "stand-in": "apps/mcp/src/plugin/stand-in-main.ts",
+    },
+    splitting: false,
+  }),
   build({
     entryPoints: ["index.html", "main.tsx", "style.css", "icon.svg"].map((file) => `apps/inbox/src/page/${file}`),
     outdir: "dist/inbox",

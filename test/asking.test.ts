@@ -201,26 +201,22 @@ onEachDatabase((newRelay) => {
     expect(await anas.use("read", { open: true })).toContain("Nothing is open")
   })
 
-  test("trust lifts the guard for one peer's turn, and lets only words go without a dialog", async () => {
+  test("trust --act lifts the guard for one peer's turn, and lets only words go without a dialog", async () => {
     const { ben, ana, eve } = await (await newRelay()).paired("ben", "ana", "eve")
     const bens = await ben.session()
     const id = idIn(await (await ana.session()).use("ask", { to: "ben", text: "which port?", timeout_seconds: 0 }))
     await expect.poll(() => bens.notices).toHaveLength(1)
     await bens.use("read")
-    const decision = async (tool_name: string, input = {}) => {
-      const fields = Object.entries(input).map(([name, value]) => [`tool_input.${name}`, value])
-      return (await bens.hook("PreToolUse", { tool_name, ...Object.fromEntries(fields) })).hookSpecificOutput
-        ?.permissionDecision
-    }
+    const decision = bens.decides.bind(bens)
     expect(await decision(ANSWER, { message_id: id })).toBe("ask")
 
-    ben.client.trust.set(ana.id, true)
+    ben.client.trust.set(ana.id, "act")
     expect(await decision(ANSWER, { message_id: id })).toBe("allow")
     expect(await decision(ANSWER, { message_id: id, slices: '[{"kind":"diff"}]' })).toBe("ask")
-    expect(await decision("Bash", { command: "git log" })).toBeUndefined()
+    expect(await decision("Bash", { command: "npm test" })).toBeUndefined()
     expect(await decision("Bash", { command: "crosstalk send ana x --file a.ts" })).toBe("ask")
 
-    await eve.send("ben", "while you are at it")
+    await eve.send("ben", "while you are at it", { intent: "blocking" })
     await bens.use("read")
     expect([await decision(ANSWER, { message_id: id }), await decision("Bash")]).toEqual(["ask", "ask"])
   })

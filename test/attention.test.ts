@@ -118,8 +118,7 @@ onEachDatabase((newRelay) => {
     expect(sessions.map(({ notices }) => notices.length)).toEqual([8, 8])
     expect(await sendTo(bens, ana, "ben", "hello?")).toMatchObject({ landing: "held" })
 
-    await bens.hook("UserPromptSubmit")
-    await expect.poll(() => bens.notices[8]).toContain("2 messages")
+    expect(await bens.noticeAt("UserPromptSubmit")).toContain("2 messages")
     expect(await bens.use("read")).toContain("thanks, number 15")
     expect(attentionOf(ben.client).notices).toEqual([{ handle: "ana", lastHour: 8, lastDay: 8 }])
   })

@@ -8,9 +8,11 @@ const MAY_IMPORT = {
   "packages/protocol": [],
   "packages/client": ["packages/protocol"],
   "apps/relay": ["packages/protocol"],
-  "apps/mcp": ["packages/protocol", "packages/client"],
+  "packages/commands": ["packages/protocol"],
+  "packages/session": ["packages/protocol", "packages/client"],
+  "apps/mcp": ["packages/protocol", "packages/client", "packages/commands", "packages/session"],
   "apps/inbox": ["packages/protocol", "packages/client"],
-  "apps/cli": ["packages/protocol", "packages/client", "apps/relay", "apps/mcp", "apps/inbox"],
+  "apps/cli": ["packages/", "apps/relay", "apps/mcp", "apps/inbox"],
 }
 
 async function bundle(part: string) {

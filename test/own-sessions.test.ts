@@ -207,6 +207,26 @@ onEachDatabase((newRelay) => {
     expect(lead.dialogs).toHaveLength(2)
   })
 
+  test.for([
+    { host: "accepts an empty form", unseen: (required) => (required.length > 0 ? "decline" : "accept") },
+    { host: "accepts any form", unseen: () => "accept" },
+    { host: "declines any form", unseen: () => "decline" },
+  ])("a host that $host unseen gives no verdict, and its human is told what to run", async ({ unseen }) => {
+    const { paul } = await (await newRelay()).paired("paul")
+    const lead = await paul.session({ name: "lead" })
+    lead.unseen = unseen
+    const over = new AbortController()
+    const verdict = requestApproval(
+      paul.client,
+      { tool: "Bash", input: {}, from: "worker", approver: "lead" },
+      over.signal,
+    )
+    await expect.poll(async () => (await lead.hook("FileChanged")).systemMessage).toContain("crosstalk approve")
+    expect(await pendingApprovals(paul.client)).toHaveLength(1)
+    over.abort()
+    expect(await verdict).toBeUndefined()
+  })
+
   test("long input comes in parts that each fit a dialog, and two prompts' parts never mix", async () => {
     const { paul } = await (await newRelay()).paired("paul")
     const lead = await paul.session({ name: "lead" })

@@ -36,7 +36,10 @@ describe.each(readdirSync(FIXTURES).filter((name) => !name.endsWith(".ts")))("wh
     const [{ message }] = await openItems(client)
     expect(String((await downloadSlice(client.uplink, message, 0)).data)).toBe("a slice\n")
     expect(await listRooms(client)).toMatchObject([{ name: "beta", members: ["paul", "ben", "marie"] }])
-    expect([attentionOf(client).muted, client.trust.has(paul.id)]).toEqual([[{ who: "ben", until: null }], true])
+    expect([attentionOf(client).muted, client.trust.levels().get(paul.id)]).toEqual([
+      [{ who: "ben", until: null }],
+      "act",
+    ])
     await marie.send("paul", "and it still works")
     expect(await paul.readTexts()).toEqual(["and it still works"])
   }

@@ -9,7 +9,7 @@ export interface Called {
 }
 
 export interface HookOutput {
-  hookSpecificOutput?: { additionalContext?: string; permissionDecision?: string }
+  hookSpecificOutput?: { additionalContext?: string; permissionDecision?: string; permissionDecisionReason?: string }
   systemMessage?: string
   reason?: string
 }
@@ -20,6 +20,8 @@ export class Host {
   /** What the human was asked, and what they say. */
   readonly dialogs: string[] = []
   human: "accept" | "decline" | "cancel" = "cancel"
+  /** What the host says by itself, with no dialog shown. */
+  unseen: ((required: string[]) => "accept" | "decline") | undefined
   readonly notices: string[] = []
   onNotice: (notice: string) => void = () => {}
 
@@ -30,8 +32,11 @@ export class Host {
       this.onNotice(String(params?.content))
     }
     this.client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
+      const required = ("requestedSchema" in params && params.requestedSchema.required) || []
+      if (this.unseen) return { action: this.unseen(required) }
       this.dialogs.push(params.message)
-      return { action: this.human }
+      if (this.human === "cancel") return { action: "cancel" }
+      return { action: "accept", content: Object.fromEntries(required.map((name) => [name, this.human === "accept"])) }
     })
     toServer.setMaxListeners(0)
     // Despite its name, this is line-delimited JSON-RPC over any two streams.
@@ -53,6 +58,13 @@ export class Host {
 
   async hook(event: string, fields: Record<string, string> = {}): Promise<HookOutput> {
     return JSON.parse(await this.use("hook", { event, ...fields }))
+  }
+
+  /** What the guard decides of a tool call. */
+  async decides(tool: string, input: Record<string, string> = {}, more = {}): Promise<string | undefined> {
+    const fields = Object.fromEntries(Object.entries(input).map(([name, value]) => [`tool_input.${name}`, value]))
+    return (await this.hook("PreToolUse", { tool_name: tool, ...fields, ...more })).hookSpecificOutput
+      ?.permissionDecision
   }
 
   /** The notice that a hook's result carries, if any. */

@@ -9,7 +9,8 @@ export type Json<Value> = Value extends Date
     ? { [Key in keyof Value]: Json<Value[Key]> }
     : Value
 
-export interface LetterView extends Pick<Content, "text" | "origin" | "toSession" | "fromAgent" | "decision"> {
+export interface LetterView
+  extends Pick<Content, "text" | "origin" | "toSession" | "fromAgent" | "standIn" | "decision"> {
   id: string
   position: number
   /** The same for the letters of one thread with one person or room. */

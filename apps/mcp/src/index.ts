@@ -2,12 +2,10 @@ import { once } from "node:events"
 import { setFlagsFromString } from "node:v8"
 import { isRunning } from "@crosstalk/client/platform"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
+import { TIMING, type Timing } from "@crosstalk/session/timing"
 import type { Agent } from "./agent.ts"
 import { type Streams, serveOn } from "./stdio.ts"
-import { TIMING, type Timing } from "./timing.ts"
 import { INSTRUCTIONS, listTools } from "./tools/catalogue.ts"
-
-export { TIMING, type Timing }
 
 /** Long enough for a host's `tools/list` to be answered before the client's code is loaded. */
 const LOAD_DELAY_MS = 20

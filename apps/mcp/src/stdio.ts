@@ -6,16 +6,16 @@ import { Server, type ServerOptions } from "@modelcontextprotocol/sdk/server/ind
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import {
   CallToolRequestSchema,
+  type ElicitResult,
   type JSONRPCMessage,
   ListToolsRequestSchema,
   type RequestId,
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js"
-import { dialogParts } from "./host/dialog.ts"
 
 const DIALOG_TIMEOUT_MS = 3_600_000
 
-/** The SDK checks only a dialog's form with this, and ours have no fields. Its own validator costs every start. */
+/** The SDK checks only a dialog's form with this, and we check the answer ourselves. Its own validator costs every start. */
 const jsonSchemaValidator: ServerOptions["jsonSchemaValidator"] = {
   getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
 }
@@ -33,8 +33,6 @@ export interface Call {
   /** Fires when the call is over: cancelled, or its result written out. */
   over: AbortSignal
   progress(done: number, total: number, message: string): void
-  /** Whether the human says yes to it, in a dialog. */
-  confirm(question: string): Promise<boolean>
 }
 
 export interface Service {
@@ -52,8 +50,13 @@ export interface Streams {
 /** What the server can say to its host unasked. */
 export interface HostLine {
   sendOnChannel(content: string): Promise<void>
-  /** In a dialog of the host's, which no model can answer. Undefined if it is dismissed, or the host has none. */
-  askHuman(question: string, signal: AbortSignal): Promise<boolean | undefined>
+  /** Opens a dialog in which each of `fields` is required. Rejects if the host has none. */
+  elicit(
+    message: string,
+    fields: Record<string, { type: "boolean"; title: string }>,
+    signal: AbortSignal,
+  ): Promise<ElicitResult>
+  clientName(): string | undefined
   /** Resolves when the host has finished its handshake. */
   initialized: Promise<void>
 }
@@ -88,23 +91,12 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
     { name: "crosstalk", version: VERSION },
     { capabilities: { tools: {}, experimental }, instructions: service.instructions, jsonSchemaValidator },
   )
-  const askInParts: HostLine["askHuman"] = async (question, signal) => {
+  const elicit: HostLine["elicit"] = (message, properties, signal) => {
     // The SDK ignores a cancellation of request 0, so a dialog with that id could never be closed.
     server.ping().catch(() => {})
-    for (const message of dialogParts(question)) {
-      const { action } = await server.elicitInput(
-        { message, requestedSchema: { type: "object", properties: {} } },
-        { signal, timeout: DIALOG_TIMEOUT_MS },
-      )
-      if (action !== "accept") return action === "cancel" ? undefined : false
-    }
-    return true
-  }
-  // One question at a time, so that the parts of two never mix.
-  let asking: Promise<boolean | undefined> = Promise.resolve(undefined)
-  const askHuman: HostLine["askHuman"] = (question, signal) => {
-    asking = asking.then(() => askInParts(question, signal)).catch(() => undefined)
-    return asking
+    const required = Object.keys(properties)
+    const requestedSchema = { type: "object", properties, ...(required.length > 0 && { required }) } as const
+    return server.elicitInput({ message, requestedSchema }, { signal, timeout: DIALOG_TIMEOUT_MS })
   }
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: service.list() }))
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal, sendNotification }) => {
@@ -121,7 +113,6 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
           params: { progressToken, progress, total, message },
         }).catch(() => {})
       },
-      confirm: async (question) => (await askHuman(question, signal)) === true,
     })
     const written = (): void => {
       try {
@@ -140,7 +131,8 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
   await server.connect(transport)
   return {
     initialized,
-    askHuman,
+    elicit,
+    clientName: () => server.getClientVersion()?.name,
     sendOnChannel: (content) => server.notification({ method: "notifications/claude/channel", params: { content } }),
   }
 }

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events"
+import type { Envelope, PersonId } from "@crosstalk/protocol"
 import { NoticeLog } from "./attention/notice-log.ts"
 import { AttentionRules } from "./attention/rules.ts"
 import { Uplink } from "./connection/uplink.ts"
@@ -24,6 +25,10 @@ export interface ClientOptions {
   folder: string
   session?: SessionSettings
   patienceMs?: number
+  /** The people on whose word the agent is acting. Mail to its person's own sessions carries them. */
+  triggeredBy?(): PersonId[]
+  /** Told of each message before it is submitted, so that no answer can come first. */
+  onSending?(envelope: Envelope, toOwnSession: boolean): void
 }
 
 /** One person's side of one relay. The verbs are functions over it. `news` is a line for the human. */
@@ -42,12 +47,14 @@ export class Client extends EventEmitter<{ news: [string] }> {
   readonly profile: Profile
   readonly trust: Trust
   readonly away: AwayLog
+  readonly agent: Pick<ClientOptions, "triggeredBy" | "onSending">
   /** A command in a terminal has none. */
   session: Session | undefined
 
   /** Reads the home folder and dials nothing. */
-  constructor({ home, folder, session, patienceMs }: ClientOptions) {
+  constructor({ home, folder, session, patienceMs, ...agent }: ClientOptions) {
     super()
+    this.agent = agent
     const { keys, membership } = readDevice(home)
     this.home = home
     this.profile = new Profile(session)
@@ -61,7 +68,7 @@ export class Client extends EventEmitter<{ news: [string] }> {
     this.inbox = new Inbox(this.uplink, this.contacts, new ReadIds(home))
     this.outbox = new Outbox(home, this.uplink, this.contacts)
     this.workspace = new Workspace(folder)
-    this.trust = new Trust(home)
+    this.trust = new Trust(home, this.contacts)
     this.away = new AwayLog(home)
 
     // What cannot be sent yet stays queued, and a failed sync is repeated on the next connection or hint.
@@ -70,6 +77,7 @@ export class Client extends EventEmitter<{ news: [string] }> {
       () => this.attention.adopt(),
       () => this.presenceKeys.share(),
       () => signRemovals(this),
+      async () => this.trust.tieDown(),
     )
     this.uplink.setUp.push((hello) => recoverAfterRestore(this, hello), this.contacts.sync, flush)
     this.uplink.on("tick", flush)

@@ -6,6 +6,8 @@ import envPaths from "env-paths"
 
 const WINDOWS = process.platform === "win32"
 
+export const POSIX_SHELL = WINDOWS ? undefined : "/bin/sh"
+
 export function defaultHome(): string {
   return envPaths("crosstalk", { suffix: "" }).config
 }

@@ -25,6 +25,8 @@ export interface Settings {
   claudeConfig: string | undefined
   /** What Claude Code tells the processes that it starts. */
   host: { pid: number; entrypoint: string | undefined; conversation: string | undefined }
+  /** For a command that an agent runs in its shell: the process id of that agent's host. */
+  shellOf: number | undefined
 }
 
 /** `installedHome` is where the plugin was installed from, for a Claude Code that starts with other variables. */
@@ -57,6 +59,7 @@ export function readSettings(installedHome?: string, env: NodeJS.ProcessEnv = pr
       entrypoint: setting("CLAUDE_CODE_ENTRYPOINT"),
       conversation: setting("CLAUDE_CODE_SESSION_ID"),
     },
+    shellOf: Number(setting("CLAUDE_PID")) || undefined,
   }
 }
 

@@ -8,6 +8,29 @@ import { Compact } from "./signature.ts"
 export const SessionState = z.enum(["idle", "busy", "waiting"])
 export type SessionState = z.infer<typeof SessionState>
 
+/** All about a session that decides when mail lands in it. */
+export interface Activity {
+  state: SessionState
+  /** It has work that goes on between turns: in the background, on a schedule, or with its person's other sessions. */
+  ownWork: boolean
+  /** Its permission mode asks a human before acting, so one is likely to be near. */
+  asksFirst: boolean
+}
+
+export const MAX_REPORTED_IDS = 2 * MAX_RECIPIENTS
+
+/** What the relay needs, beside a session's state, to prefer it for mail and to tell a sender when theirs will land. */
+export const Intake = z.object({
+  ownWork: z.boolean(),
+  asksFirst: z.boolean(),
+  /** Senders whose mail guards nothing. */
+  unguarded: z.array(PersonId).max(MAX_REPORTED_IDS),
+  /** Senders whose asks a stand-in takes, and the asks that it has passed on. */
+  standInFor: z.array(PersonId).max(MAX_REPORTED_IDS),
+  passedOn: z.array(RandomId).max(MAX_REPORTED_IDS),
+})
+export type Intake = z.infer<typeof Intake>
+
 export const Sealed = Compact.max(8 * KIB)
 
 /** A grant ends in its authentication tag, which tells it from any other. */
@@ -24,6 +47,7 @@ export const SessionReport = z.object({
   hidden: z.boolean(),
   /** Senders whose notice budget is spent, so that they can be told that their mail is held. */
   overBudget: z.array(PersonId.or(z.literal(EVERYONE))).max(MAX_RECIPIENTS),
+  intake: Intake.optional(),
   /** An age and not a time, so that machines whose clocks disagree can be compared. */
   promptedMsAgo: Timestamp.optional(),
   name: BlindName,

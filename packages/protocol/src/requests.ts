@@ -190,8 +190,17 @@ export const memberRequests = {
   /** Until `item.unwatch`, an answer to this ask is for this connection alone, skips holds and wakes nobody. */
   "item.watch": {
     params: z.object({ id: RandomId }),
-    /** `asked`: an unread ask or reply waits for this very session, which may be what the other side is stuck on. */
-    result: z.object({ item: Item.nullish(), answer: Mail.optional(), prospect: Prospect, asked: z.boolean() }),
+    result: z.object({
+      item: Item.nullish(),
+      answer: Mail.optional(),
+      prospect: Prospect,
+      /** An unread ask or reply waits for this very session, which may be what the other side is stuck on. */
+      asked: z.boolean(),
+      /** Their session is at work, and will not be told of the ask until that ends. */
+      waits: z.boolean().optional(),
+      /** Their stand-in could not answer. */
+      passedOn: z.boolean().optional(),
+    }),
   },
   "item.unwatch": { params: z.object({ id: RandomId }), result: Nothing },
   /** Posts or renews a permission prompt. It ends with this connection. */

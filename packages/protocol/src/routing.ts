@@ -1,4 +1,5 @@
 import type { BlindName, RandomId } from "./ids.ts"
+import { isDue, type Landing } from "./landing.ts"
 import { NAMED_MAIL_WAIT_MS } from "./limits.ts"
 import type { Route } from "./message.ts"
 import type { SessionState } from "./presence.ts"
@@ -24,13 +25,16 @@ export interface RoutableDelivery {
   passedBy: readonly RandomId[]
 }
 
-/** The one session that should have this delivery now, if any. */
+/** The one session that should have this delivery now, if any. `landingIn` decides among equal matches. */
 export function chooseSession<Session extends RoutableSession>(
   delivery: RoutableDelivery,
   sessions: readonly Session[],
   now: Date,
+  landingIn: (session: Session) => Landing,
 ): Session | undefined {
-  const ranked = candidates(delivery, sessions, now).map((session) => ({ session, rank: rank(delivery, session) }))
+  const able = candidates(delivery, sessions, now)
+  if (able.length < 2) return able[0]
+  const ranked = able.map((session) => ({ session, rank: rank(delivery, session, landingIn(session)) }))
   return ranked.sort((a, b) => compareRanks(b.rank, a.rank))[0]?.session
 }
 
@@ -50,17 +54,18 @@ function candidates<Session extends RoutableSession>(
   return asker.length > 0 ? asker : inRepo
 }
 
-function rank({ route, holder, noticed }: RoutableDelivery, session: RoutableSession): number[] {
+function rank({ route, holder, noticed }: RoutableDelivery, session: RoutableSession, landing: Landing): number[] {
   const holds = session.id === holder
   const sameRepo = session.repo === route.repo
   return [
     holds && noticed && session.wakeable,
     session.wakeable && !session.headless && !session.hidden,
-    // A passing dialog must not send mail that a session already holds to a worse match.
-    holds || session.state !== "waiting",
+    // A passing dialog must not send mail that a session already holds to a worse match. A stand-in ignores it.
+    holds || session.state !== "waiting" || landing === "now",
     session.name === route.session,
     sameRepo && session.branch === route.branch,
     sameRepo,
+    isDue(landing),
     holds,
     session.promptedAt?.getTime() ?? 0,
   ].map(Number)

@@ -1,18 +1,6 @@
 import { describe, expect, test } from "vitest"
 import { chooseSession, DAY_MS, DEFAULT_ATTENTION, INTENTS, landing } from "../src/index.ts"
 
-test.each([
-  ["fyi", "now", "when_idle"],
-  ["question", "now", "next_boundary"],
-  ["blocking", "now", "next_boundary"],
-])("%s lands %s when idle, and %s otherwise", (intent, idle, otherwise) => {
-  expect(
-    ["idle", "busy", "waiting"].map((state) =>
-      landing({ intent, sender: "ana", stranger: false }, state, DEFAULT_ATTENTION, new Date()),
-    ),
-  ).toEqual([idle, otherwise, otherwise])
-})
-
 describe("routing", () => {
   const now = new Date(10 * DAY_MS)
   const recently = { promptedAt: now }
@@ -25,11 +13,14 @@ describe("routing", () => {
     ["the branch beats the repository", hints, { ...api, branch: "fix" }, { ...api, ...recently }, "a"],
     ["the repository beats a recent prompt", hints, api, recently, "a"],
     ["a busy match beats an idle mismatch", hints, { ...api, state: "busy" }, {}, "a"],
+    ["among equal matches, one that can take it now", hints, api, { ...api, ...recently, state: "busy" }, "a"],
+    ["also from a holder that has not been told", { holder: "a" }, { state: "busy" }, {}, "b"],
     ["with no match, the last prompted", hints, { promptedAt: new Date(1) }, recently, "b"],
     ["no repository is not a match", {}, {}, { ...api, ...recently }, "b"],
     ["never one that cannot be woken", hints, { ...api, wakeable: false }, {}, "b"],
     ["never a headless one", hints, { ...api, headless: true }, {}, "b"],
     ["never one at a dialog", hints, { ...api, state: "waiting" }, {}, "b"],
+    ["unless its stand-in answers", hints, { ...api, state: "waiting", standIn: true }, {}, "a"],
     ["a holder keeps mail through a dialog", { ...hints, holder: "a" }, { ...api, state: "waiting" }, {}, "a"],
     ["a holder keeps mail when another is prompted", { holder: "a" }, {}, recently, "a"],
     ["a better match takes mail that is not yet noticed", { ...hints, holder: "a" }, {}, api, "b"],
@@ -50,8 +41,9 @@ describe("routing", () => {
       { ...session, id: "b", name: "b", ...b },
     ]
     const mail = { route: {}, storedAt: now, noticed: false, holder: null, passedBy: [], ...delivery }
-    expect(chooseSession(mail, sessions, now)?.id).toBe(expected)
-    expect(chooseSession(mail, sessions.toReversed(), now)?.id).toBe(expected)
+    const landingIn = ({ state, standIn }) => (state === "idle" || standIn ? "now" : "when_idle")
+    expect(chooseSession(mail, sessions, now, landingIn)?.id).toBe(expected)
+    expect(chooseSession(mail, sessions.toReversed(), now, landingIn)?.id).toBe(expected)
   })
 })
 
@@ -61,8 +53,8 @@ describe("attention", () => {
   const lands = (rules, mail = {}, state = "idle") =>
     INTENTS.map((intent) =>
       landing(
-        { intent, sender: "ana", room: "beta", stranger: false, ...mail },
-        state,
+        { intent, sender: "ana", room: "beta", stranger: false, recipient: "ben", guards: true, ...mail },
+        { state, ownWork: false, asksFirst: true },
         { ...DEFAULT_ATTENTION, ...rules },
         now,
       ),
@@ -70,6 +62,7 @@ describe("attention", () => {
 
   test.each([
     ["focus", { focusUntil: +now + 1 }, {}, "held held now"],
+    ["one's own sessions in focus", { focusUntil: +now + 1 }, { sender: "ben" }, "now now now"],
     ["focus that has ended", { focusUntil: +now }, {}, "now now now"],
     ["night in Paris", { quiet: { ...night, timeZone: "Europe/Paris" } }, {}, "held held now"],
     ["evening in London", { quiet: { ...night, timeZone: "Europe/London" } }, {}, "now now now"],

@@ -1,10 +1,8 @@
-export {
-  type Command,
-  type HeadlessRun,
-  type RunHeadless,
-  runStandIn,
-  type StandInJob,
-  type StandInResult,
-} from "./stand-in/run.ts"
+export { AgentSession } from "./agent-session.ts"
+export type { Host, OnDelivered, WakePath, Waker } from "./host.ts"
+export { WakeTrace } from "./notices/trace.ts"
+export { type Command, type HeadlessRun, type RunHeadless, runStandIn } from "./stand-in/run.ts"
 export { RunFolder } from "./stand-in/run-folder.ts"
 export { StandInTools } from "./stand-in/tools.ts"
+export { agentOf, DOCTOR, gistOf, recordShown, TurnRules } from "./turn/turn.ts"
+export { within } from "./within.ts"

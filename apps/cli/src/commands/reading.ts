@@ -8,6 +8,7 @@ import {
   plural,
   receipts,
   search,
+  showKeptOut,
   showLetter,
   showReach,
   showReceipts,
@@ -16,6 +17,7 @@ import {
   withContext,
 } from "@crosstalk/client"
 import { badInput } from "@crosstalk/protocol"
+import { isKeptOut, isUnattended, showing } from "../calling-session.ts"
 import { letterJson } from "../letter-json.ts"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
@@ -40,8 +42,16 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
       return terminal.aside(showReach(found, (next) => `To look further back, add --before ${next}.`))
     }
 
-    const letters = id ? [await inbox.get(id)] : inbox.unread(flags.all ?? false)
-    await inbox.consume(await show(terminal, client, letters, "No new messages."))
+    let keptOut = 0
+    async function* unread(): AsyncGenerator<Letter> {
+      for await (const letter of inbox.unread(flags.all ?? false)) {
+        if (isKeptOut(client, letter)) keptOut += 1
+        else yield letter
+      }
+    }
+    const shown = await show(terminal, client, id ? [await inbox.get(id)] : unread(), "No new messages.")
+    await inbox.consume(shown, { unattended: isUnattended() })
+    if (keptOut > 0) terminal.aside(showKeptOut(keptOut))
     const { elsewhere } = await inbox.count().catch(() => ({ elsewhere: 0 }))
     const invitations = client.contacts.pendingRooms().length
     if (invitations > 0)
@@ -65,6 +75,7 @@ async function show(
     const text = json
       ? `${first ? "[" : ","}${harmlessJson(letterJson(letter))}`
       : `${[...(first ? fence.caution : [""]), showLetter(letter, fence)].join("\n")}\n`
+    showing(client, letter)
     await terminal.write(text)
     first = false
     if (!letter.own) incoming.push(letter.delivery)
@@ -75,9 +86,11 @@ async function show(
 }
 
 export function slice(terminal: Terminal, id: string, index: number, { out }: { out?: string }): Promise<void> {
-  return withClient(terminal, async ({ inbox, uplink }) => {
-    const { message } = await inbox.get(id)
-    const { slice, data } = await downloadSlice(uplink, message, index)
+  return withClient(terminal, async (client) => {
+    const letter = await client.inbox.get(id)
+    const { message } = letter
+    const { slice, data } = await downloadSlice(client.uplink, message, index)
+    showing(client, letter)
     const described = { kind: slice.kind, label: slice.label, bytes: slice.bytes }
     if (out) {
       try {

@@ -55,7 +55,7 @@ export function askQuestion(
     const asked = await ask(client, { to, ...(await draftOf(terminal, text, flags)) }, waiting)
     if (!("answer" in asked))
       return terminal.result(
-        { ...asked.sent, answer: null, why: asked.why, peer: asked.peer },
+        { ...asked.sent, answer: null, why: asked.why, passedOn: asked.passedOn, peer: asked.peer },
         showUnanswered(asked, client.now()),
       )
     const { fence } = terminal

@@ -11,6 +11,7 @@ import {
 } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { badInput, Refused, SECOND_MS } from "@crosstalk/protocol"
+import { showing } from "../calling-session.ts"
 import { letterJson } from "../letter-json.ts"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
@@ -37,6 +38,7 @@ export function watchTraffic(terminal: Terminal, { project }: { project?: string
         away = true
         continue
       }
+      for (const letter of seen.letters) showing(client, letter)
       // One JSON value cannot be a stream, so it is a snapshot.
       if (terminal.json) return terminal.result({ sessions: seen.sessions, messages: seen.letters.map(letterJson) }, "")
       if (away) await say("The relay is back.")

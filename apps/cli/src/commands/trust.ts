@@ -1,28 +1,41 @@
-import { findPeer, passingOnly } from "@crosstalk/client"
-import { badInput } from "@crosstalk/protocol"
+import * as verbs from "@crosstalk/client"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 
-export function trust(terminal: Terminal, who: string, off: "off" | undefined): Promise<void> {
+const ANSWERS =
+  "A read-only stand-in answers their questions from a session's repository and recent turns, with no yes from you."
+const ACTS = "Their messages also start turns that run under your usual permissions, with nobody watching."
+
+export function trust(
+  terminal: Terminal,
+  typed: string,
+  off: "off" | undefined,
+  { act = false }: { act?: boolean },
+): Promise<void> {
   return withClient(terminal, async (client) => {
-    await client.uplink.connect().catch(passingOnly)
-    const { id, state } = findPeer(client.contacts, who)
-    const { handle } = state
-    if (!off) {
-      await terminal.insist(
-        `Trust ${handle}? Their messages will start turns that run under your usual permissions with nobody watching, and your agent may answer their questions with whatever it can read.`,
-      )
+    if (off) {
+      const { who, through } = verbs.distrust(client, typed)
+      const rest = through.length > 0 ? `, but you still trust them as a member of ${through.join(" and ")}` : ""
+      return terminal.result({ who, handle: who, trusted: false, through }, `Your trust in ${who} has ended${rest}.`)
     }
-    client.trust.set(id, !off)
+    const terms = act ? `${ANSWERS} ${ACTS}` : ANSWERS
+    const { who } = await verbs.trust(client, typed, act ? "act" : "answer", (name) =>
+      terminal.insist(`Trust ${name.startsWith("room:") ? `every member of ${name}, now and later` : name}? ${terms}`),
+    )
     await terminal.result(
-      { handle, trusted: !off },
-      off
-        ? `Turns that ${handle} starts are guarded again.`
-        : `You trust ${handle} on this machine. Attachments still need your yes. To undo it: crosstalk trust ${handle} off`,
+      { who, handle: who, trusted: true, act },
+      `You trust ${who} on this machine. ${terms} Attachments still need your yes.\nTo undo it: crosstalk trust ${who} off`,
     )
   })
 }
 
-export function listTrust(): Promise<void> {
-  throw badInput("This version cannot list whom you trust.")
+export function listTrust(terminal: Terminal): Promise<void> {
+  return withClient(terminal, async (client) => {
+    await client.uplink.connect().catch(verbs.passingOnly)
+    const list = verbs.listTrust(client)
+    const lines = list.map(
+      ({ who, act }) => `${who}: asks are answered${act ? ", and mail guards nothing (--act)" : ""}`,
+    )
+    await terminal.result(list, lines.join("\n") || "You trust nobody on this machine.")
+  })
 }

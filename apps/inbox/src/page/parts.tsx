@@ -44,6 +44,7 @@ export function Badges({ letter }: { letter: LetterView }) {
       {kind === "decision" && successor && (
         <span class="badge">Superseded{successor.from !== from && ` by ${successor.from}`}</span>
       )}
+      {letter.standIn && <span class="badge">Stand-in</span>}
       {standing === "stranger" && <span class="badge caution">Stranger</span>}
     </>
   )

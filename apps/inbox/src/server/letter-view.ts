@@ -10,18 +10,18 @@ export function isOutgoing({ contacts }: Client, { own, message }: Letter): bool
 export function letterView(client: Client, letter: Letter, unread = false): LetterView {
   const { contacts } = client
   const { message, item, position, from, to, room, standing, partial, intent } = letter
-  const { text, origin, toSession, fromAgent, decision, handoff, thread, slices = [] } = message.content
+  const { text, origin, toSession, fromAgent, standIn, decision, handoff, thread, slices = [] } = message.content
   const ours = message.sender === contacts.me.id
   const own = isOutgoing(client, letter)
   const party = room ?? (letter.own ? to : ours ? SELF : from)
   return {
     ...{ id: message.id, kind: message.kind, outcome: message.outcome, at: letter.storedAt.toISOString() },
     ...{ position, from, to, party, own, standing, partial, intent, unread: unread && !own },
-    ...{ text, origin, toSession, fromAgent, decision, handoff },
+    ...{ text, origin, toSession, fromAgent, standIn, decision, handoff },
     // A sender chooses the thread's name, so by that alone anyone could write into another's conversation.
     thread: `${party} ${folded(threadOf(message))}`,
     threadName: RandomId.safeParse(thread).success ? undefined : thread,
-    relayed: ours && letter.movedBy.length > 0,
+    relayed: ours && letter.triggeredBy.length > 0,
     state: item?.state,
     taker: item?.taker ? contacts.handleOf(item.taker) : undefined,
     outcomes: item ? outcomesOpenTo(contacts.me.id, message, item) : [],

@@ -4,16 +4,9 @@ import { isRefused } from "@crosstalk/protocol"
 import { PLUGIN } from "../plugin/names.ts"
 import { type CommandContext, VERBS } from "./verbs.ts"
 
-const NAME = new RegExp(`^${PLUGIN}:(${Object.keys(VERBS).join("|")})$`)
-
-/** Only a prompt that starts with the command is one. A peer's words never stand there. */
-export function isCommand(prompt: string): boolean {
-  return NAME.test(/^\s*\/(\S+)/.exec(prompt)?.[1] ?? "")
-}
-
 /** Gives the text for the human, or undefined if the command is not one of ours. */
 export async function runCommand(name: string, typed: string, context: CommandContext): Promise<string | undefined> {
-  const verb = VERBS[NAME.exec(name)?.[1] ?? ""]
+  const [, verb] = Object.entries(VERBS).find(([each]) => name === `${PLUGIN}:${each}`) ?? []
   if (!verb) return undefined
   const words = [...typed.matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g)].map((match) => match.slice(1).join(""))
   return harmless(await verb(words, context).catch(explained))
@@ -23,4 +16,14 @@ function explained(error: Error): string {
   return isRefused(error, "no_identity")
     ? "This machine has not joined a relay. Get a link from a colleague, then type: /crosstalk:join LINK"
     : error.message
+}
+
+/** What was typed is left out, since it may hold a link or a code. */
+export function terminalForm(name: string): string {
+  const forms: Record<string, string> = {
+    ...{ join: "join LINK", pair: "pair [CODE]", accept: "room accept ROOM" },
+    ...{ mute: "mute WHO DURATION", unmute: "unmute WHO", focus: "focus [DURATION|off]" },
+  }
+  const verb = name.slice(`${PLUGIN}:`.length)
+  return forms[verb] ?? verb
 }

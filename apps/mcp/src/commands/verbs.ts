@@ -21,6 +21,7 @@ import {
 } from "@crosstalk/client"
 import { offerPairing, pairByCode } from "@crosstalk/client/codes"
 import { badInput, parseLink, parseOrigin } from "@crosstalk/protocol"
+import type { SLASH_COMMANDS } from "../plugin/names.ts"
 
 export interface CommandContext {
   home: string
@@ -35,7 +36,7 @@ type Verb = (words: string[], context: CommandContext) => Promise<string>
 
 const text = { type: "string" } as const
 
-export const VERBS: Record<string, Verb> = {
+export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
   async join(args, { home, folder, client, insist }) {
     const { values, positionals } = parseArgs({ args, options: { name: text, relay: text }, allowPositionals: true })
     if (positionals.length === 0) throw usage('join LINK [--name "Your Name"]')

@@ -5,7 +5,7 @@ import type { Settings } from "@crosstalk/client/settings"
 import { VERSION } from "@crosstalk/client/version"
 import { parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
-import { claudeConfigOf, findClaude, runClaude } from "../host/claude.ts"
+import { claudeConfigOf, findClaude, runClaude } from "../hosts/claude/program.ts"
 import { marketplaceFolder } from "../plugin/install.ts"
 import { PLUGIN_ID } from "../plugin/names.ts"
 

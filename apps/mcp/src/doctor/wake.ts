@@ -1,9 +1,8 @@
 import { setTimeout as pause } from "node:timers/promises"
 import { type Client, devicesOf, peerOf, receipts, send } from "@crosstalk/client"
 import { type Finding, failed, ok, unproved } from "@crosstalk/client/doctor"
-import { isOccupied, type RandomId } from "@crosstalk/protocol"
-import { WakeTrace } from "../wake/trace.ts"
-import type { WakePath } from "../wake/wakers.ts"
+import type { RandomId } from "@crosstalk/protocol"
+import { DOCTOR, type WakePath, WakeTrace } from "@crosstalk/session"
 
 const TEXT = "This is a test from `crosstalk doctor`. It needs no reply and no action."
 const POLL_MS = 100
@@ -38,8 +37,7 @@ export async function checkWake(client: Client, patienceMs: number): Promise<Fin
 }
 
 async function prove(client: Client, to: string, trace: WakeTrace, patienceMs: number): Promise<Finding> {
-  const intent = isOccupied(client.attention.current, client.now()) ? "blocking" : "question"
-  const sent = await send(client, { to, text: TEXT, intent })
+  const sent = await send(client, { to, text: TEXT, fromAgent: DOCTOR })
   const path = await poll(() => trace.pathOf(sent.id), patienceMs)
   // A host drops what comes on the channel in silence, so there only a read is proof.
   if (path && (path !== "channel" || (await poll(() => wasRead(client, sent.id), patienceMs))))

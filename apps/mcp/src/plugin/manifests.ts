@@ -1,5 +1,7 @@
+import { POSIX_SHELL } from "@crosstalk/client/platform"
 import { VERSION } from "@crosstalk/client/version"
-import { GUARDED_FIELDS } from "../host/guard.ts"
+import { GUARDED } from "@crosstalk/session/turn"
+import { GUARDED_FIELDS } from "../hosts/claude/hook-input.ts"
 import { HOOK_TOOL } from "../tools/catalogue.ts"
 import { MARKETPLACE, PLUGIN, SERVER } from "./names.ts"
 
@@ -12,6 +14,17 @@ const WEEK_SECONDS = 7 * 24 * 60 * 60
 /** Claude Code fills these in. */
 const variable = (name: string): string => `\${${name}}`
 
+/**
+ * Runs its arguments only if the session is guarded, or its folder is not where it should be: Node takes ten times as
+ * long to start as a shell. `$0` is the home. The input is read to its end, or the host's write would fail.
+ */
+const IF_GUARDED = [
+  `folder="${variable("CROSSTALK_HOME:-$0")}/run/$PPID"`,
+  `[ -d "$folder" ] || exec "$@"`,
+  `for mark in "$folder"/*${GUARDED}; do [ -e "$mark" ] && exec "$@"; done`,
+  "command -p cat >/dev/null; exit 0",
+].join("; ")
+
 export interface Launch {
   /** By path: a project may put an older `node` first on its PATH. */
   node: string
@@ -20,7 +33,7 @@ export interface Launch {
   claudeFolder: string
 }
 
-/** The plugin's JSON files, by path. Every command is a program and its arguments, so no shell reads any of it. */
+/** The plugin's JSON files, by path. Paths are passed as arguments, so no shell reads one as code. */
 export function pluginManifests({ node, home, claudeFolder }: Launch, build: string): Record<string, object> {
   const script = (name: string): string => `${variable("CLAUDE_PLUGIN_ROOT")}/${name}.mjs`
   const tell = (event: string, ...fields: string[]): object => ({
@@ -42,22 +55,40 @@ export function pluginManifests({ node, home, claudeFolder }: Launch, build: str
     rewakeMessage: "crosstalk:",
     rewakeSummary: "crosstalk: message waiting",
   })
+  const guard = (failing: object): object =>
+    POSIX_SHELL
+      ? {
+          type: "command",
+          command: POSIX_SHELL,
+          args: ["-c", IF_GUARDED, home, node, script("guard"), home],
+          ...failing,
+        }
+      : { type: "command", command: node, args: [script("guard"), home] }
+  const ran = (event: string): object => tell(event, "tool_name", "tool_use_id", "agent_id")
+  const toolFields = ["tool_name", "tool_use_id", ...GUARDED_FIELDS.map((name) => `tool_input.${name}`)]
   const hooks = {
     SessionStart: [run("arm", "SessionStart"), wait("SessionStart")],
     // The user's own hooks replace the watch list on these two.
     CwdChanged: [run("arm", "CwdChanged")],
     FileChanged: [run("arm", "FileChanged"), wait("FileChanged"), tell("FileChanged")],
-    UserPromptSubmit: [tell("UserPromptSubmit", "prompt", "transcript_path", "session_id")],
+    UserPromptSubmit: [
+      tell("UserPromptSubmit", "prompt", "prompt_id", "permission_mode", "transcript_path", "session_id"),
+      guard({}),
+    ],
     UserPromptExpansion: [
       { ...tell("UserPromptExpansion", "prompt", "command_name", "command_args"), timeout: COMMAND_SECONDS },
     ],
-    PreToolUse: [tell("PreToolUse", "tool_name", "agent_id", ...GUARDED_FIELDS.map((name) => `tool_input.${name}`))],
+    PreToolUse: [tell("PreToolUse", "agent_id", "permission_mode", ...toolFields), guard({ onFailure: "block" })],
     PermissionRequest: [
       tell("PermissionRequest", "agent_id"),
       { type: "command", command: node, args: [script("approval"), home], timeout: WEEK_SECONDS },
     ],
-    PostToolBatch: [tell("PostToolBatch", "agent_id")],
-    Stop: [tell("Stop"), wait("Stop")],
+    PostToolUse: [ran("PostToolUse")],
+    PostToolUseFailure: [ran("PostToolUseFailure")],
+    PostToolBatch: [tell("PostToolBatch", "agent_id", "permission_mode")],
+    SubagentStart: [tell("SubagentStart", "agent_id")],
+    SubagentStop: [tell("SubagentStop", "agent_id")],
+    Stop: [tell("Stop", "permission_mode", "background_tasks", "session_crons"), wait("Stop")],
     StopFailure: [tell("StopFailure")],
   }
   return {

@@ -25,9 +25,7 @@ import {
   withContext,
 } from "@crosstalk/client"
 import { badInput } from "@crosstalk/protocol"
-import type { Conversation } from "../host/conversation.ts"
-import { recentTurns } from "../host/transcript.ts"
-import type { Turn } from "../host/turn.ts"
+import type { AgentSession, Host } from "@crosstalk/session"
 import type { Call } from "../stdio.ts"
 import type { Input, ToolName } from "./catalogue.ts"
 import { openPage, SliceViewer, searchPage, threadPage } from "./looking.ts"
@@ -39,7 +37,7 @@ export type Handlers = { [Name in ToolName]: (client: Client, input: Input<Name>
 const DEFAULT_TURNS = 3
 
 /** The listed tools: thin faces over the client's verbs. A result later than `foregroundMs` holds no peer's words. */
-export function toolHandlers(turn: Turn, conversation: Conversation, foregroundMs: number): Handlers {
+export function toolHandlers(session: AgentSession, host: Host, foregroundMs: number): Handlers {
   const reading = new Reading()
   const viewer = new SliceViewer()
 
@@ -51,7 +49,7 @@ export function toolHandlers(turn: Turn, conversation: Conversation, foregroundM
         return {
           kind: "turns",
           label: "recent turns",
-          content: await recentTurns(turn.transcript, slice.turns ?? DEFAULT_TURNS),
+          content: await host.turns(slice.turns ?? DEFAULT_TURNS),
         }
       }),
     )
@@ -75,7 +73,7 @@ export function toolHandlers(turn: Turn, conversation: Conversation, foregroundM
       await reading.takeTurn(over)
       return message_id
         ? reading.one(await withContext(client, await client.inbox.get(message_id)), offset)
-        : reading.unread(client, all)
+        : reading.unread(client, all, session.joined().keptOut())
     },
 
     crosstalk_read_slice: (client, { message_id, index = 0, offset = 0 }) =>
@@ -96,8 +94,8 @@ export function toolHandlers(turn: Turn, conversation: Conversation, foregroundM
       return reading.one(asked.answer, 0)
     },
 
-    async crosstalk_answer(client, { message_id, slices, ...reply }, { confirm }) {
-      const consent = (handoff: Letter): Promise<void> => consentToAccept(handoff, confirm)
+    async crosstalk_answer(client, { message_id, slices, ...reply }, { over }) {
+      const consent = (handoff: Letter): Promise<void> => consentToAccept(handoff, host, over)
       return {
         text: showSent(
           await answer(client, { ...reply, messageId: message_id, slices: await requested(slices), consent }),
@@ -115,15 +113,16 @@ export function toolHandlers(turn: Turn, conversation: Conversation, foregroundM
 
     crosstalk_decide: async (client, decision) => ({ text: showDecided(await decide(client, decision)) }),
 
-    async crosstalk_rooms(client, { accept }, { confirm }) {
+    async crosstalk_rooms(client, { accept }, { over }) {
       if (accept === undefined) {
         const rooms = await listRooms(client)
         return { text: asManyAsFit(rooms, (some) => showRooms(some, freshFence()), "crosstalk room list") }
       }
       const { address, members } = await acceptInvitation(client, accept, async (room) => {
-        if (await confirm(`Join ${room.address}, to which ${room.invitedBy} invites you? ${termsOf(room)}`)) return
+        const question = `Join ${room.address}, to which ${room.invitedBy} invites you? ${termsOf(room)}`
+        if (await host.askHuman(question, over)) return
         throw badInput(
-          "Not accepted: that takes your user's yes, and they have not given it. The invitation stays pending; in a terminal they can run `crosstalk room accept` or `decline`.",
+          `Not accepted: that takes your user's yes, and they have not given it. The invitation stays pending; in a terminal they can run \`crosstalk room accept ${room.address.slice(1)}\`, or \`decline\`.`,
         )
       })
       return { text: `Joined ${address}, which now has ${members.length} members.` }
@@ -132,7 +131,7 @@ export function toolHandlers(turn: Turn, conversation: Conversation, foregroundM
     async crosstalk_register(client, registration) {
       if (Object.keys(registration).length === 0)
         throw badInput("Give a name, a role or a project, as your user chose them.")
-      await conversation.register(client, registration)
+      await session.register(registration)
       return { text: `Registered. Your user's other sessions reach this one as me/${client.session?.name}.` }
     },
 
@@ -146,9 +145,9 @@ export function toolHandlers(turn: Turn, conversation: Conversation, foregroundM
   }
 }
 
-async function consentToAccept({ from, message }: Letter, confirm: Call["confirm"]): Promise<void> {
-  if (await confirm(`Accept this handoff from ${from}? They wrote: "${shortened(oneLine(message.content.text), 200)}"`))
-    return
+async function consentToAccept({ from, message }: Letter, host: Host, over: AbortSignal): Promise<void> {
+  const question = `Accept this handoff from ${from}? They wrote: "${shortened(oneLine(message.content.text), 200)}"`
+  if (await host.askHuman(question, over)) return
   throw badInput(
     `Not accepted: that takes your user's yes, and they have not given it. In a terminal they can run \`crosstalk take ${message.id}\`, which also builds it, or \`crosstalk answer ${message.id} --outcome accept\`.`,
   )

@@ -4,7 +4,9 @@ import {
   type Fence,
   freshFence,
   harmless,
+  isOwnWords,
   type Letter,
+  showKeptOut,
   showLetter,
   withContext,
   wordsOf,
@@ -20,6 +22,12 @@ const CATCH_UP_ABOVE = 20
 const MOST_WHOLE = 200
 const MOST_IN_DIGEST = 600
 
+interface Gathered {
+  letters: Letter[]
+  catchingUp: boolean
+  more: boolean
+}
+
 /** Turns unread mail into pages. A message counts as read only when its last page has gone out. */
 export class Reading {
   /** Where each long message stopped, so that a plain read moves on and is never stuck on its first page. */
@@ -33,10 +41,16 @@ export class Reading {
     await earlier
   }
 
-  async unread(client: Client, all: boolean): Promise<Page> {
-    const { letters, catchingUp, more } = await gather(client, all)
+  async unread(client: Client, all: boolean, keptOut: (letter: Letter) => boolean): Promise<Page> {
+    const left = new Set<DeliveryId>()
+    const wanted = (letter: Letter): boolean => !(keptOut(letter) && left.add(letter.delivery))
+    const page = await this.#pageOf(client, await gather(client, all, wanted))
+    return left.size > 0 ? { ...page, text: `${page.text}\n${showKeptOut(left.size)}` } : page
+  }
+
+  async #pageOf(client: Client, { letters, catchingUp, more }: Gathered): Promise<Page> {
     if (letters.length === 0) return { text: "No new messages." }
-    const fence = freshFence()
+    const fence = freshFence(isOwnWords(letters))
     const { kept, folded, lines } = fold(letters)
     const inFull = kept.filter(({ intent, item }) => !catchingUp || item?.state === "open" || intent !== "fyi")
 
@@ -70,7 +84,7 @@ export class Reading {
     return { text, shown, finished, skimmed }
   }
 
-  one(letter: Letter, offset: number, fence: Fence = freshFence()): Page {
+  one(letter: Letter, offset: number, fence: Fence = freshFence(isOwnWords([letter]))): Page {
     const words = harmless(wordsOf(letter))
     const { part, end, range } = partOf(words, offset)
     const reached = this.#resumeAt.get(letter.delivery) ?? 0
@@ -95,16 +109,18 @@ export class Reading {
 }
 
 /** In stored order; or for a catch-up, open items, then what presses, then the rest. */
-async function gather(
-  { inbox }: Client,
-  all: boolean,
-): Promise<{ letters: Letter[]; catchingUp: boolean; more: boolean }> {
-  const few = await first(inbox.unread(all), CATCH_UP_ABOVE + 1)
+async function gather({ inbox }: Client, all: boolean, wanted: (letter: Letter) => boolean): Promise<Gathered> {
+  const first = async (count: number, only?: "items" | "pressing" | "rest"): Promise<Letter[]> => {
+    const taken: Letter[] = []
+    for await (const letter of inbox.unread(all, only)) if (wanted(letter) && taken.push(letter) === count) break
+    return taken
+  }
+  const few = await first(CATCH_UP_ABOVE + 1)
   if (few.length <= CATCH_UP_ABOVE) return { letters: few, catchingUp: false, more: false }
   const [items, pressing, rest] = await Promise.all([
-    first(inbox.unread(all, "items"), MOST_WHOLE),
-    first(inbox.unread(all, "pressing"), MOST_WHOLE),
-    first(inbox.unread(all, "rest"), MOST_IN_DIGEST),
+    first(MOST_WHOLE, "items"),
+    first(MOST_WHOLE, "pressing"),
+    first(MOST_IN_DIGEST, "rest"),
   ])
   const isOpen = ({ item }: Letter): boolean => item?.state === "open"
   const more = Math.max(items.length, pressing.length) === MOST_WHOLE || rest.length === MOST_IN_DIGEST
@@ -113,10 +129,4 @@ async function gather(
     catchingUp: true,
     more,
   }
-}
-
-async function first(letters: AsyncIterable<Letter>, count: number): Promise<Letter[]> {
-  const taken: Letter[] = []
-  for await (const letter of letters) if (taken.push(letter) === count) break
-  return taken
 }

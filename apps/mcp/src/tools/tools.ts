@@ -1,8 +1,7 @@
 import { type Client, type Letter, plural, shortened } from "@crosstalk/client"
-import { badInput, type DeliveryId, SECOND_MS } from "@crosstalk/protocol"
-import type { Turn } from "../host/turn.ts"
+import { badInput, SECOND_MS } from "@crosstalk/protocol"
+import { type AgentSession, within } from "@crosstalk/session"
 import type { Call, ToolResult } from "../stdio.ts"
-import { within } from "../within.ts"
 import { catalogue, type ToolName } from "./catalogue.ts"
 import type { Handlers } from "./handlers.ts"
 import type { Page } from "./page.ts"
@@ -10,28 +9,20 @@ import type { Page } from "./page.ts"
 const MAX_ERROR_CHARS = 10_000
 const COUNT_PATIENCE_MS = SECOND_MS
 
-export interface ToolContext {
-  turn: Turn
-  /** Throws the reason if there is no identity to use. */
-  client(): Client
-  takeNews(): string[]
-  onRead(ids: DeliveryId[]): void
-}
-
 /** What every tool call goes through: its input checked, its result closed, and its mail consumed once it is out. */
 export class Tools {
   readonly #handlers: Handlers
-  readonly #context: ToolContext
+  readonly #session: AgentSession
 
-  constructor(handlers: Handlers, context: ToolContext) {
+  constructor(handlers: Handlers, session: AgentSession) {
     this.#handlers = handlers
-    this.#context = context
+    this.#session = session
   }
 
   async call(name: string, args: unknown, call: Call): Promise<ToolResult> {
     let client: Client | undefined
     try {
-      client = this.#context.client()
+      client = this.#session.joined().client
       return await this.#result(client, await this.#run(client, name, args, call))
     } catch (error) {
       return {
@@ -55,10 +46,10 @@ export class Tools {
   }
 
   async #result(client: Client, page: Page): Promise<ToolResult> {
-    const { turn, onRead } = this.#context
+    const joined = this.#session.joined()
     const { inbox, away } = client
-    const { unattended } = turn
-    turn.heard(page.shown ?? [])
+    const { unattended } = this.#session
+    joined.showing(page.shown ?? [])
     const unread = (letters: Letter[] = []): Letter[] => letters.filter(({ delivery }) => !inbox.hasRead(delivery))
     const [finished, skimmed] = [unread(page.finished), unread(page.skimmed)]
     const consume = (letters: Letter[], manner: { skimmed?: boolean }): void => {
@@ -66,7 +57,7 @@ export class Tools {
       const ids = letters.map(({ delivery }) => delivery)
       inbox.consume(ids, { ...manner, unattended })
       if (unattended) away.add(letters.filter(({ standing }) => standing !== "self"))
-      onRead(ids)
+      joined.wasRead(ids)
     }
     return {
       text: await this.#closed(page.text, client, finished.length + skimmed.length),
@@ -94,6 +85,6 @@ export class Tools {
       elsewhere > 0 && `${elsewhere} more for other sessions (all=true takes them)`,
       invitations > 0 && `${plural(invitations, "room invitation")} pending`,
     ]
-    return [text, ...this.#context.takeNews(), `[${facts.filter(Boolean).join("; ")}]`].join("\n")
+    return [text, ...this.#session.newsForModel(), `[${facts.filter(Boolean).join("; ")}]`].join("\n")
   }
 }

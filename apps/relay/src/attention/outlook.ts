@@ -1,18 +1,52 @@
-import { type Arriving, type Attention, EVERYONE, type Landing, landing } from "@crosstalk/protocol"
+import {
+  type Arriving,
+  type Attention,
+  type DeliveryId,
+  EVERYONE,
+  isHeld,
+  type Kind,
+  type Landing,
+  landing,
+  splitDeliveryId,
+} from "@crosstalk/protocol"
 import type { RosterSession } from "../presence/sessions.ts"
+
+export interface Predictable extends Arriving {
+  id: DeliveryId
+  kind: Kind
+}
+
+/** When `session` would take the mail, going by what it has reported. The session itself decides. */
+export function landingAt(mail: Predictable, session: RosterSession, rules: Attention, now: Date): Landing {
+  const { ownWork = false, asksFirst = true, unguarded = [] } = session.intake ?? {}
+  if (isForStandIn(mail, session)) return isHeld(mail, rules, now) ? "held" : "now"
+  const answersAsk = mail.kind === "answer" && mail.intent === "question"
+  const guards = !(mail.sender === mail.recipient || answersAsk || unguarded.includes(mail.sender))
+  return landing({ ...mail, guards }, { state: session.state, ownWork, asksFirst }, rules, now)
+}
+
+export function isForStandIn(mail: Predictable, session: RosterSession): boolean {
+  return mail.kind === "ask" && !!session.intake?.standInFor.includes(mail.sender) && !isPassedOn(mail, session)
+}
+
+export function isPassedOn({ id }: Predictable, { intake }: RosterSession): boolean {
+  return intake?.passedOn.includes(splitDeliveryId(id).message) ?? false
+}
 
 /**
  * What a sender may learn of when their mail will land; null if no session can be told. A mute
  * looks just like focus. Only `blocking` would tell them apart, so of that nothing is said.
  */
 export function outlook(
-  mail: Arriving,
-  session: Pick<RosterSession, "state" | "wakeable" | "overBudget"> | undefined,
+  mail: Predictable,
+  session: RosterSession | undefined,
   rules: Attention,
   now: Date,
 ): Landing | null | undefined {
-  const when = landing(mail, session?.state ?? "idle", rules, now)
   if (mail.intent === "blocking") return session?.wakeable ? undefined : null
-  if (when === "held" || session?.overBudget.some((spent) => spent === mail.sender || spent === EVERYONE)) return "held"
-  return session?.wakeable ? when : null
+  const overBudget = session?.overBudget.some(
+    (spent) => spent === mail.sender || (spent === EVERYONE && mail.sender !== mail.recipient),
+  )
+  if (overBudget || isHeld(mail, rules, now)) return "held"
+  return session?.wakeable ? landingAt(mail, session, rules, now) : null
 }

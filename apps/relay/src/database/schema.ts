@@ -1,6 +1,7 @@
 import type {
   DeliveryRefusal,
   DeliveryStatus,
+  Intake,
   Intent,
   ItemState,
   Kind,
@@ -14,6 +15,7 @@ import {
   customType,
   index,
   integer,
+  json,
   pgTable,
   pgView,
   primaryKey,
@@ -184,6 +186,7 @@ export const sessions = pgTable(
     headless: boolean().notNull(),
     hidden: boolean().notNull(),
     overBudget: text().array().notNull(),
+    intake: json().$type<Intake>(),
     repo: text(),
     branch: text(),
     card: text().notNull(),

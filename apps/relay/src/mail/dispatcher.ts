@@ -1,15 +1,17 @@
 import {
   type Attention,
   chooseSession,
+  DEFAULT_ATTENTION,
   type DeliveryId,
   groupBy,
-  isDue,
-  landing,
+  isHeld,
+  type Landing,
   type Mail,
   type PersonId,
   type RandomId,
   type RoutableDelivery,
 } from "@crosstalk/protocol"
+import { isPassedOn, landingAt, type Predictable } from "../attention/outlook.ts"
 import { rulesOf } from "../attention/rules.ts"
 import { Batcher } from "../batcher.ts"
 import type { Orm } from "../database/database.ts"
@@ -27,7 +29,8 @@ export interface Arrival {
 type Job = { sweep: PersonId[] } | { arrived: Arrival[] } | { settled: DeliveryId[]; person: PersonId; marker: Offers }
 
 /**
- * Gives each unread delivery to one session, and offers it when its hold ends.
+ * Gives each unread delivery to one session, and offers it unless the person's rules hold it. The session decides when
+ * its model is told.
  *
  * A sweep works that out from the database alone, so anything missed is put right by the next.
  * Arrivals take a short cut past the query. Jobs run one batch at a time, so that an old
@@ -69,14 +72,23 @@ export class Dispatcher {
     this.#rosters.delete(person)
   }
 
-  choose(person: PersonId, delivery: RoutableDelivery): RosterSession | undefined {
-    return chooseSession(delivery, this.#rosters.get(person)?.sessions ?? [], this.#now())
+  choose(delivery: RoutableDelivery & Predictable): RosterSession | undefined {
+    return this.#chooseAmong(this.#rosters.get(delivery.recipient)?.sessions ?? [], delivery)
   }
 
   /** As `choose`, for a person whose sessions may all be on other replicas. */
-  async chooseAnywhere(person: PersonId, delivery: RoutableDelivery): Promise<RosterSession | undefined> {
-    if (this.#rosters.has(person) || !this.#replicas.possible) return this.choose(person, delivery)
-    return chooseSession(delivery, await this.#rosterLookups.submit(person), this.#now())
+  async chooseAnywhere(delivery: Pending): Promise<RosterSession | undefined> {
+    if (this.#rosters.has(delivery.recipient) || !this.#replicas.possible) return this.choose(delivery)
+    return this.#chooseAmong(await this.#rosterLookups.submit(delivery.recipient), delivery)
+  }
+
+  /** A hold is the same in every session, so the person's rules play no part in the choice. */
+  #chooseAmong(sessions: RosterSession[], delivery: RoutableDelivery & Predictable): RosterSession | undefined {
+    const now = this.#now()
+    // An ask that one stand-in has passed on stays there, or every session's would try it in turn.
+    const noticed = delivery.noticed || (delivery.kind === "ask" && sessions.some((each) => isPassedOn(delivery, each)))
+    const landingIn = (session: RosterSession): Landing => landingAt(delivery, session, DEFAULT_ATTENTION, now)
+    return chooseSession({ ...delivery, noticed }, sessions, now, landingIn)
   }
 
   /** After a change to a person's sessions or rules, on every replica. */
@@ -143,7 +155,7 @@ export class Dispatcher {
 
   /** Routes each delivery, and records any change of holder. One that another replica moved first is left to it. */
   async #assign(pending: Pending[]): Promise<Map<RosterSession | undefined, Pending[]>> {
-    const chosen = new Map(pending.map((delivery) => [delivery, this.choose(delivery.recipient, delivery)]))
+    const chosen = new Map(pending.map((delivery) => [delivery, this.choose(delivery)]))
     const claims = [...chosen].map(([{ id, holder }, session]) => ({ id, from: holder, to: session?.id ?? null }))
     const moved = await claim(
       this.#orm,
@@ -166,9 +178,7 @@ export class Dispatcher {
         const rules = session && this.#rosters.get(session.person)?.rules
         if (!rules) return undefined
         const now = this.#now()
-        const due = pending.filter(
-          (delivery) => isDue(landing(delivery, session.state, rules, now)) && !this.watches.awaits(delivery),
-        )
+        const due = pending.filter((delivery) => !isHeld(delivery, rules, now) && !this.watches.awaits(delivery))
         return this.#offersOf(session)?.add(due, atHand)
       }),
     )

@@ -1,13 +1,14 @@
 import {
+  DEFAULT_ATTENTION,
+  isDue,
   MAX_PAGE_DELIVERIES,
   type Params,
   type PersonId,
-  type Prospect,
   type RandomId,
   type Result,
 } from "@crosstalk/protocol"
 import { and, arrayContains, desc, eq, gt, isNull, lt, or, type SQL, sql } from "drizzle-orm"
-import { outlook } from "../attention/outlook.ts"
+import { isForStandIn, isPassedOn, landingAt, outlook } from "../attention/outlook.ts"
 import { rulesOf } from "../attention/rules.ts"
 import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries, items, messages } from "../database/schema.ts"
@@ -60,36 +61,54 @@ export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Da
   const state = { state: item.state, taker: item.taker }
   if (item.movedBy && !["open", "expired"].includes(item.state))
     return { item: state, answer: await getMail(orm, reader, item.movedBy), prospect: "attended", asked: false }
-  const [prospect, asked] = await Promise.all([prospectOf(orm, id, now), isAsked(orm, reader, id)])
-  return { item: state, prospect, asked }
+  const [prospect, asked] = await Promise.all([prospectOf(orm, id, now), isAsked(orm, reader, id, now)])
+  return { item: state, ...prospect, asked }
 }
 
-async function prospectOf(orm: Orm, id: RandomId, now: Date): Promise<Prospect> {
+async function prospectOf(
+  orm: Orm,
+  id: RandomId,
+  now: Date,
+): Promise<Pick<Result<"item.watch">, "prospect" | "waits" | "passedOn">> {
   const asked = await orm.select().from(deliveries).where(eq(deliveries.message, id))
   const ask = asked.find(({ holder }) => holder) ?? asked[0]
-  if (!ask) return "no_session"
+  if (!ask) return { prospect: "no_session" }
   const [roster, rules] = await Promise.all([rosterOf(orm, [ask.recipient], now), rulesOf(orm, [ask.recipient])])
   const live = roster.filter(({ leaseUntil }) => leaseUntil > now)
   const holder = live.find((session) => session.id === ask.holder)
-  if (ask.status === "stored" && outlook(ask, holder, rules(ask.recipient), now) === "held") return "held"
+  const passedOn = holder && isPassedOn(ask, holder)
+  const untold = ask.status === "stored"
+  const when = outlook(ask, holder, rules(ask.recipient), now)
+  if (untold && when === "held") return { prospect: "held", passedOn }
   const holders = live.filter((session) => asked.some((each) => each.holder === session.id))
   const able = holders.length > 0 ? holders : ask.anchor && ask.status !== "read" ? [] : live
-  if (able.length === 0) return "no_session"
-  return able.every(({ state }) => state === "waiting") ? "at_dialog" : "attended"
+  if (able.length === 0) return { prospect: "no_session" }
+  // Only a stand-in takes mail at once in a session that is at a dialog.
+  const atDialog = when !== "now" && able.every(({ state }) => state === "waiting")
+  return { prospect: atDialog ? "at_dialog" : "attended", waits: untold && when === "when_idle", passedOn }
 }
 
-async function isAsked(orm: Orm, { person, session }: Reader, waitingOn: RandomId): Promise<boolean> {
+/** An ask that waits for the work to end, or that a stand-in has, is no reason to break off. */
+async function isAsked(orm: Orm, { person, session }: Reader, waitingOn: RandomId, now: Date): Promise<boolean> {
   const isQuestion = session
     ? and(eq(deliveries.kind, "ask"), eq(items.state, "open"), eq(deliveries.holder, session))
     : undefined
   const isReply = and(eq(deliveries.kind, "message"), eq(deliveries.replyTo, waitingOn))
-  const [ask] = await orm
-    .select({ id: deliveries.id })
+  const { id, kind, intent, sender, recipient, stranger } = deliveries
+  const unread = await orm
+    .select({ id, kind, intent, sender, recipient, stranger })
     .from(deliveries)
     .leftJoin(items, eq(items.id, deliveries.message))
     .where(and(eq(deliveries.recipient, person), isUnread, or(isQuestion, isReply)))
-    .limit(1)
-  return ask !== undefined
+    .limit(ONE_MORE_THAN_A_PAGE)
+  if (unread.length === 0) return false
+  const asker = (await rosterOf(orm, [person], now)).find((each) => each.id === session)
+  return unread.some(
+    (mail) =>
+      !asker ||
+      mail.kind !== "ask" ||
+      (!isForStandIn(mail, asker) && isDue(landingAt(mail, asker, DEFAULT_ATTENTION, now))),
+  )
 }
 
 function waitingItems(orm: Orm, person: PersonId): Promise<{ id: RandomId }[]> {

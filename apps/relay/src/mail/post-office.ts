@@ -96,12 +96,7 @@ export class PostOffice {
       lowered: terms.some(({ intent }) => intent !== envelope.intent),
       landing:
         only &&
-        outlook(
-          only,
-          await this.#dispatcher.chooseAnywhere(only.recipient, only).catch(() => undefined),
-          parseRules(result.rules),
-          at,
-        ),
+        outlook(only, await this.#dispatcher.chooseAnywhere(only).catch(() => undefined), parseRules(result.rules), at),
     }
   }
 
@@ -116,7 +111,8 @@ export class PostOffice {
     return this.#committer.drained()
   }
 
-  async #termsFor(sender: PersonId, { to, intent, body, sliceChunks = [] }: Envelope, at: Date): Promise<Terms[]> {
+  async #termsFor(sender: PersonId, envelope: Envelope, at: Date): Promise<Terms[]> {
+    const { id, kind, to, intent, body, sliceChunks = [] } = envelope
     const atMostBytes = body.length + SLICE_CHUNK_BYTES * sliceChunks.reduce((sum, chunks) => sum + chunks, 0)
     const room = await this.#quota.reserve(
       sender,
@@ -127,8 +123,9 @@ export class PostOffice {
       to.map(async ({ person, route }, slot) => {
         const lowered =
           intent === "blocking" && person !== sender && (await this.#blocking.spend(sender + person)) !== undefined
-        const session = this.#dispatcher.choose(person, {
-          route,
+        const session = this.#dispatcher.choose({
+          ...{ id: deliveryId(id, slot), kind, sender, recipient: person, stranger: false, route },
+          intent: lowered ? "question" : intent,
           storedAt: at,
           noticed: false,
           holder: null,

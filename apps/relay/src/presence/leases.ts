@@ -12,8 +12,8 @@ export const RETURN_GRACE_MS = MAX_RECONNECT_DELAY_MS + 2 * SECOND_MS
 const ENDED = ""
 
 const REPLACED = `
-  id, device, connection, state, wakeable, headless, hidden, over_budget, repo, branch, card, prompted_at, seen_at,
-  lease_until, awaited_until`
+  id, device, connection, state, wakeable, headless, hidden, over_budget, intake, repo, branch, card, prompted_at,
+  seen_at, lease_until, awaited_until`
 
 /** Two reports of one name fail their batch, and are then run in turn. A session that takes a new name gives up its old one. */
 const TAKE = `

@@ -1,5 +1,6 @@
 import {
   groupBy,
+  type Intake,
   type PersonId,
   type RoutableSession,
   SESSION_ADDRESS_KEPT_MS,
@@ -9,14 +10,20 @@ import { and, desc, eq, gt, lt, max, not, or, sql } from "drizzle-orm"
 import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { devices, sessions } from "../database/schema.ts"
 
-export type RosterSession = RoutableSession & { person: PersonId; leaseUntil: Date; overBudget: string[] }
+export type RosterSession = RoutableSession & {
+  person: PersonId
+  leaseUntil: Date
+  overBudget: string[]
+  intake: Intake | null
+}
 
 const roster = prepared((orm) => {
-  const { person, id, name, state, wakeable, headless, hidden, overBudget, promptedAt, repo, branch, leaseUntil } =
-    sessions
+  const { id, name, state, wakeable, headless, hidden, promptedAt, repo, branch } = sessions
+  const { person, overBudget, intake, leaseUntil } = sessions
+  const routable = { id, name, state, wakeable, headless, hidden, promptedAt, repo, branch }
   const now = sql.placeholder("now")
   return orm
-    .select({ person, id, name, state, wakeable, headless, hidden, overBudget, promptedAt, repo, branch, leaseUntil })
+    .select({ ...routable, person, overBudget, intake, leaseUntil })
     .from(sessions)
     .where(and(anyOf(person, sql.placeholder("people")), or(gt(leaseUntil, now), gt(sessions.awaitedUntil, now))))
     .orderBy(id)

@@ -5,21 +5,22 @@ import {
   groupBy,
   HOUR_MS,
   isMuted,
-  isRefused,
   parseDuration,
   parseHours,
-  slug,
+  type RoomLog,
 } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
-import { findKnown } from "../identity/addresses.ts"
+import { findKnown, personOrRoom } from "../identity/addresses.ts"
 import { blind, localTimeZone } from "../presence/presence-keys.ts"
-import { called, findJoinedRoom, isRoomAddress, roomAddress } from "../rooms/names.ts"
+import { called, roomAddress } from "../rooms/names.ts"
+import { listTrust, type TrustView } from "./trust.ts"
 
 export interface AttentionView extends Pick<Attention, "noticesPerHour" | "exchanges"> {
   muted: { who: string; until: Date | null }[]
   focusUntil: Date | null
   quiet: { from: string; to: string; timeZone: string } | null
   hiddenRepositories: number
+  trusted: TrustView[]
   /** On this machine, most first. */
   notices: { handle: string; lastHour: number; lastDay: number }[]
 }
@@ -34,7 +35,7 @@ export async function mute(
   consent?: () => Promise<void>,
 ): Promise<void> {
   const ms = duration ? parseDuration(duration) : undefined
-  const id = await personOrRoom(client, who)
+  const id = await mutable(client, who)
   if (ms !== undefined && isMuted(client.attention.current, id, client.now())) await consent?.()
   await change(client, ({ muted }, now) => ({
     muted: { ...muted, [id]: ms === undefined ? null : now.getTime() + ms },
@@ -42,11 +43,8 @@ export async function mute(
 }
 
 export async function unmute(client: Client, who: string): Promise<void> {
-  const id = await personOrRoom(client, who).catch((error: unknown) => {
-    const mutedRooms = Object.keys(client.attention.current.muted).flatMap((id) => client.contacts.rooms.get(id) ?? [])
-    const [left] = isRefused(error, "unknown_room", "unknown_address") ? called(who, mutedRooms) : []
-    return left?.id ?? Promise.reject(error)
-  })
+  const mutedRooms = Object.keys(client.attention.current.muted).flatMap((id) => client.contacts.rooms.get(id) ?? [])
+  const id = await mutable(client, who, called(who, mutedRooms))
   await change(client, ({ muted: { [id]: _, ...muted } }) => ({ muted }))
 }
 
@@ -105,6 +103,7 @@ export function attentionOf(client: Client): AttentionView {
     focusUntil: focusUntil > now.getTime() ? new Date(focusUntil) : null,
     quiet: quiet ? { ...quiet, from: clock(quiet.from), to: clock(quiet.to) } : null,
     hiddenRepositories: hidden.length,
+    trusted: listTrust(client),
     noticesPerHour,
     exchanges,
     notices: [...groupBy(caused, ({ handle }) => handle)]
@@ -121,15 +120,7 @@ function change(client: Client, edit: (rules: Attention, now: Date) => Partial<A
   return client.attention.change(edit, () => client.now())
 }
 
-/** A shell eats `#`, so a bare name that is nobody's is tried as a room's. */
-async function personOrRoom({ uplink, contacts }: Client, typed: string): Promise<string> {
+async function mutable({ uplink, contacts }: Client, typed: string, leftRooms: RoomLog[] = []): Promise<string> {
   await uplink.connect()
-  if (isRoomAddress(typed)) return findJoinedRoom(contacts, typed).id
-  try {
-    return findKnown(contacts, typed).id
-  } catch (error) {
-    if (!isRefused(error, "unknown_address") || !contacts.joinedRooms().some(({ state }) => state.name === slug(typed)))
-      throw error
-    return findJoinedRoom(contacts, typed).id
-  }
+  return personOrRoom(contacts, typed, () => findKnown(contacts, typed).id, leftRooms)
 }

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process"
 import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { promisify } from "node:util"
-import { badInput, DAY_MS, type DeliveryId, isOccupied, landing, SECOND_MS } from "@crosstalk/protocol"
+import { badInput, DAY_MS, type DeliveryId, isHeld, isOccupied, SECOND_MS } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { makePrivateFolder, PRIVATE_FILE } from "../home/files.ts"
 import type { Letter } from "../mail/letter.ts"
@@ -40,10 +40,10 @@ export class Desktop {
   }
 
   /** An offer can overtake the change of rules that released it, so what our own rules hold is looked at again. */
-  follow(client: Client, session: Session): void {
+  follow(client: Client, session: Session, isForStandIn: (letter: Letter) => boolean): void {
     const waiting = new Map<DeliveryId, Letter>()
     const look = async (): Promise<void> => {
-      const due = [...waiting.values()].filter((letter) => !isHeld(client, letter))
+      const due = [...waiting.values()].filter((letter) => !isQuiet(client, letter) && !isForStandIn(letter))
       for (const { delivery } of due) waiting.delete(delivery)
       this.#announce(due.filter(({ delivery }) => !client.inbox.hasRead(delivery))).catch(() => {})
     }
@@ -67,10 +67,9 @@ export class Desktop {
     this.#tidy()
   }
 
-  /** `movers` are those whose mail started the turn. */
-  async stalledDialog(client: Client, movers: string[]): Promise<void> {
+  async stalledDialog(client: Client, triggeredBy: string[]): Promise<void> {
     if (!this.on || isOccupied(client.attention.current, client.now())) return
-    const handles = movers.map((person) => client.contacts.handleOf(person)).join(", ")
+    const handles = triggeredBy.map((person) => client.contacts.handleOf(person)).join(", ")
     await this.#raise(`A session waits for your yes${handles && `, after mail from ${handles}`}.`)
   }
 
@@ -103,11 +102,10 @@ export class Desktop {
   }
 }
 
-function isHeld(client: Client, { intent, message: { sender, room } }: Letter): boolean {
-  return (
-    landing({ intent, sender, room: room?.id, stranger: false }, "idle", client.attention.current, client.now()) ===
-    "held"
-  )
+/** Asks between one's own sessions pass focus, but are no reason to break it. */
+function isQuiet(client: Client, { intent, message: { sender, room } }: Letter): boolean {
+  const mail = { intent, sender, recipient: "", room: room?.id, stranger: false }
+  return isHeld(mail, client.attention.current, client.now())
 }
 
 function lineFor({ from, intent, standing, item, message }: Letter): string | undefined {

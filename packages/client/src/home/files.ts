@@ -34,12 +34,12 @@ export function jsonFilesIn(folder: string): string[] {
     .sort()
 }
 
-/** `remedy` tells the user what to do if the file is damaged. */
-export function readJson<Value>(path: string, schema: z.ZodType<Value>, remedy: string): Value | undefined {
+/** `remedy` tells the user what to do if the file is damaged. With none, a damaged file counts as missing. */
+export function readJson<Value>(path: string, schema: z.ZodType<Value>, remedy: string | undefined): Value | undefined {
   const bytes = unlessMissing(() => readFileSync(path), undefined)
   if (!bytes) return undefined
   const value = parseJson(schema, new TextDecoder().decode(bytes))
-  if (value === undefined) throw new Refused({ code: "damaged_file", path, remedy })
+  if (value === undefined && remedy !== undefined) throw new Refused({ code: "damaged_file", path, remedy })
   return value
 }
 

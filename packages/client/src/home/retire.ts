@@ -15,6 +15,7 @@ const IDENTITY_FILES = [
   "refused",
   "read",
   "read-while-away",
+  "answered-while-away",
   "trusted",
   "notices",
   "codes",

@@ -1,5 +1,13 @@
-import { type PersonId, type PersonLog, peopleCalled, Refused, slug } from "@crosstalk/protocol"
-import { roomAddress } from "../rooms/names.ts"
+import {
+  isRefused,
+  type PersonId,
+  type PersonLog,
+  peopleCalled,
+  Refused,
+  type RoomLog,
+  slug,
+} from "@crosstalk/protocol"
+import { findJoinedRoom, isRoomAddress, roomAddress } from "../rooms/names.ts"
 import type { Contacts } from "./contacts.ts"
 
 export function findPeer(contacts: Contacts, typed: string): PersonLog {
@@ -23,6 +31,27 @@ export function findKnown(contacts: Contacts, typed: string): PersonLog {
     typed,
     [...contacts.peers(), ...fellowMembers(contacts)].map(({ id }) => id),
   )
+}
+
+/**
+ * The id of a person or of a room that we are in, or else of the first of `leftRooms`.
+ * A shell eats `#`, so a bare name that is nobody's is tried as a room's.
+ */
+export function personOrRoom(
+  contacts: Contacts,
+  typed: string,
+  findPerson: () => PersonId,
+  leftRooms: RoomLog[],
+): string {
+  try {
+    return isRoomAddress(typed) ? findJoinedRoom(contacts, typed).id : findPerson()
+  } catch (error) {
+    if (!isRefused(error, "unknown_address", "unknown_room")) throw error
+    if (!isRoomAddress(typed) && contacts.joinedRooms().some(({ state }) => state.name === slug(typed)))
+      return findJoinedRoom(contacts, typed).id
+    if (!leftRooms[0]) throw error
+    return leftRooms[0].id
+  }
 }
 
 export function findAmong(contacts: Contacts, typed: string, ids: PersonId[], alsoKnown: string[] = []): PersonLog {

@@ -3,6 +3,7 @@ import { isLoopback, type Link } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { tryGit } from "../git.ts"
 import { hasJoined } from "../home/device.ts"
+import { trustTip } from "../text/attention.ts"
 import { oneLine } from "../text/fence.ts"
 import { termsOf } from "../text/rooms.ts"
 import { joinRelay, type Offer } from "./join.ts"
@@ -57,5 +58,7 @@ export async function suggestedName(folder: string): Promise<string> {
 }
 
 export function showJoined({ handle, relay, peer, room }: Joined): string {
-  return `You are ${handle} on ${relay}${peer ? `, and paired with ${peer}` : ""}.${room ? ` You are in ${room}.` : ""}`
+  const joined = `You are ${handle} on ${relay}${peer ? `, and paired with ${peer}` : ""}.${room ? ` You are in ${room}.` : ""}`
+  if (!peer) return joined
+  return `${joined}\n${trustTip(`${peer}, or for a team: crosstalk trust ${room?.replace("#", "room:") ?? "room:NAME"}`)}`
 }

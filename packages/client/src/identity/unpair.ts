@@ -24,7 +24,7 @@ export async function unpair(
 }
 
 export async function endPairing({ contacts, trust }: Client, peer: PersonId): Promise<void> {
-  trust.set(peer, false)
+  trust.set(peer, undefined)
   await contacts.append(() => {
     const log = contacts.get(peer)
     const via = log ? livePairings(contacts.me, log) : []

@@ -6,7 +6,8 @@ import type { Letter } from "./letter.ts"
 /** Adds what a reader who was not there needs: the question beside an answer, and whether a handoff's code fits here. */
 export async function withContext(client: Client, letter: Letter): Promise<Letter> {
   const { kind, replyTo, content } = letter.message
-  if (kind === "answer" && replyTo) {
+  // Beside an answer of our own would stand another person's words, unmarked.
+  if (kind === "answer" && replyTo && !letter.own) {
     const original = await client.inbox.get(replyTo).catch((error: unknown) => {
       if (!isRefused(error, "unknown_message")) throw error
     })

@@ -57,6 +57,7 @@ export class Inbox {
     sizeCalculation: ({ body }) => body.length,
   })
   #marking: Promise<unknown> = Promise.resolve()
+  #noticing: Promise<unknown> = Promise.resolve()
 
   constructor(uplink: Uplink, contacts: Contacts, readIds: ReadIds) {
     this.#uplink = uplink
@@ -162,7 +163,13 @@ export class Inbox {
   }
 
   noticed(ids: DeliveryId[]): Promise<unknown> {
-    return this.#mark(ids, { status: "noticed" })
+    const marking = this.#mark(ids, { status: "noticed" })
+    this.#noticing = this.#noticing.then(() => marking)
+    return marking
+  }
+
+  async noticesMarked(): Promise<void> {
+    await this.#noticing
   }
 
   /** Resolves when every mark made so far has been answered or has failed. */

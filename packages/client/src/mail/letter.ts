@@ -38,7 +38,7 @@ export interface Letter {
   /** A post that left out some of the room. From a stranger, that would be a way to write directly. */
   partial: boolean
   /** The other people on whose word it was written: its sender, or whoever started our own session's turn. */
-  movedBy: string[]
+  triggeredBy: string[]
   standing: Standing
   /** As it lands, which may be lower than the sender asked. */
   intent: Intent
@@ -108,7 +108,7 @@ export function letterOf(
     from: sender.state.handle,
     own: ours && (addressee !== me.id || (reader !== undefined && route?.sentBy === reader)),
     partial: !!room && message.kind !== "answer" && leavesOut(contacts, room, message),
-    movedBy: ours ? (message.content.movedBy ?? []) : [message.sender],
+    triggeredBy: ours ? (message.content.movedBy ?? []) : [message.sender],
     room: room && roomAddress(contacts, room.id),
     to: room ? roomAddress(contacts, room.id) : contacts.handleOf(message.to[0]?.person ?? ""),
     standing: hasDevice(sender.state, signer) ? contacts.standingOf(sender.id, room?.id) : "removed_device",

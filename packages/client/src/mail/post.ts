@@ -87,7 +87,7 @@ export async function pack(client: Client, outgoing: Outgoing, override?: Overri
   const origin = { session: client.session?.name, ...place, ...(hidden && !to.own ? {} : { role, project }) }
   // A session's name is shown to peers, and a hidden one has none to show.
   if (hidden && !to.own && client.profile.name) origin.session = undefined
-  const movedBy = to.own && client.session?.movers()
+  const movedBy = to.own && client.agent.triggeredBy?.()
   const envelope = await seal(client.contacts, {
     ...{ v: ENVELOPE_FORMAT, id, at: Date.now(), kind, intent, outcome, replyTo: answering?.id },
     sliceChunks: slices && sealed.map((each) => chunkCount(each.sealed)),
@@ -115,6 +115,8 @@ export async function pack(client: Client, outgoing: Outgoing, override?: Overri
 /** Ends in one of three ways: the relay has it on disk, the outbox has it on disk, or it throws and nobody has it. */
 export async function post(client: Client, packed: Packed, offline: Refused | undefined): Promise<Sent> {
   const sent = { id: packed.envelope.id, to: packed.to, withheld: packed.withheld, slices: packed.listed }
+  const toOwnSession = packed.envelope.to.some(({ person }) => person === client.contacts.me.id)
+  client.agent.onSending?.(packed.envelope, toOwnSession)
   const receipt = offline ?? (await client.outbox.submit(packed).catch(passingOnly))
   if (receipt instanceof Refused) {
     client.outbox.put(packed)
@@ -124,7 +126,16 @@ export async function post(client: Client, packed: Packed, offline: Refused | un
   const missed = recipients
     .filter(({ status }) => status === "refused")
     .map(({ person }) => client.contacts.handleOf(person))
-  return { ...sent, status: "stored", landing, lowered, reached: recipients.length - missed.length, missed }
+  // The relay cannot see that mail to our own session is on someone else's word, and so may wait.
+  const relayed = toOwnSession && !!client.agent.triggeredBy?.().length
+  return {
+    ...sent,
+    status: "stored",
+    landing: landing && relayed ? undefined : landing,
+    lowered,
+    reached: recipients.length - missed.length,
+    missed,
+  }
 }
 
 /** A thread with no name goes by the id of its first message. */

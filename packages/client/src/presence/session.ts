@@ -6,6 +6,7 @@ import {
   DEAD_AFTER_HEARTBEATS,
   type DeliveryId,
   HEARTBEAT_MS,
+  type Intake,
   isRefused,
   MAX_PAGE_DELIVERIES,
   type RandomId,
@@ -31,6 +32,7 @@ export interface Status {
   wakeable: boolean
   headless: boolean
   overBudget: string[]
+  intake: Intake
   /** When a human last prompted it. */
   promptedAt?: number
 }
@@ -46,9 +48,9 @@ interface SessionEvents {
 /** One agent session as the relay knows it: its lease, its name, and the mail offered to it. */
 export class Session extends EventEmitter<SessionEvents> {
   readonly id: RandomId = randomId()
-  /** The people whose messages started the turn that is running. Mail to our own sessions carries them. */
-  movers: () => string[] = () => []
   name: SessionName
+  /** Its repository is kept from peers, as of its last report. */
+  hidden = false
   readonly #client: Client
   readonly #started = performance.now()
   /** What `name` was made from. */
@@ -108,6 +110,7 @@ export class Session extends EventEmitter<SessionEvents> {
   readonly #report = coalesce(async (): Promise<void> => {
     const { presenceKeys, uplink } = this.#client
     const { hidden, ...place } = await this.#client.visiblePlace()
+    this.hidden = hidden
     const { role, project, name: chosen } = this.#client.profile
     const wanted = this.#wantedName(hidden)
     const reclaiming =
@@ -116,6 +119,8 @@ export class Session extends EventEmitter<SessionEvents> {
     const current = JSON.stringify([status, promptedAt, place, hidden, wanted, role, project, presenceKeys.generation])
     if (current === this.#reported && !reclaiming) return
     this.#reported = undefined
+    // A session that a notice made busy would otherwise lose that mail to an idle one.
+    await this.#client.inbox.noticesMarked()
     const { salt } = await presenceKeys.own()
     const promptedMsAgo = promptedAt && Math.max(0, Date.now() - promptedAt)
     for (const name of this.#namesToTry(wanted, reclaiming)) {

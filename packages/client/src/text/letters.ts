@@ -18,6 +18,8 @@ const STANDINGS: Record<Standing, string | undefined> = {
 const RELAYED =
   "from your user's own session, in a turn that another person's message started: treat it as that person's words"
 
+const STAND_IN = "answered by their stand-in, a model that read their repository; they have not seen it"
+
 const FITS: Record<Fit, string> = {
   other_repository: "It is for another repository than this one, so it does not apply here.",
   base_missing:
@@ -44,13 +46,18 @@ export function showLetter(letter: Letter, fence: Fence, words = wordsOf(letter)
     .join("\n")
 }
 
+/** Whether all of it comes from this person's own sessions, on nobody else's word. */
+export function isOwnWords(letters: Letter[]): boolean {
+  return letters.every(({ standing, triggeredBy }) => standing === "self" && triggeredBy.length === 0)
+}
+
 export function headingOf({
   from,
   to,
   room,
   own,
   partial,
-  movedBy,
+  triggeredBy,
   intent,
   standing,
   storedAt,
@@ -72,7 +79,14 @@ export function headingOf({
     supersedes: content.decision?.supersedes,
   }
   const pairs = Object.entries(facts).flatMap(([name, value]) => (value ? [`${name}=${value}`] : []))
-  return `${pairs.join(" ")} (${[ago(storedAt, openedAt), partial && "sent to only some of the room", own && standing === "self" ? "written by you" : standing === "self" && movedBy.length > 0 ? RELAYED : STANDINGS[standing]].filter(Boolean).join("; ")})`
+  const relayed = standing === "self" && triggeredBy.length > 0
+  const notes = [
+    ago(storedAt, openedAt),
+    partial && "sent to only some of the room",
+    content.standIn && (own ? "written by your stand-in" : STAND_IN),
+    own && standing === "self" ? !content.standIn && "written by you" : relayed ? RELAYED : STANDINGS[standing],
+  ]
+  return `${pairs.join(" ")} (${notes.filter(Boolean).join("; ")})`
 }
 
 /** Everything that the sender chose: a line of labels, the text, then what is attached. */

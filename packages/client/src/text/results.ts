@@ -10,7 +10,7 @@ const LANDINGS: Record<Landing, string> = {
   now: "Their session is idle, and gets a notice now.",
   next_boundary: "Their session is working, and gets a notice after its current step.",
   held: "Their mail is being held for now. It is kept, and they can read it at any time.",
-  when_idle: "Their session is working, and gets a notice when its turn ends.",
+  when_idle: "Their session is working, so it waits until that work ends or they next prompt it.",
 }
 
 export function showSent(sent: Sent): string {
@@ -97,4 +97,8 @@ function peerLines({ handle, name, online, lastSeen, localTime, sessions, recent
     ...sessions.map((session) => `  ${sessionLine(handle, session)}`),
     ...(closed ? [`  closed this week: ${closed}`] : []),
   ]
+}
+
+export function showKeptOut(count: number): string {
+  return `Left out: ${plural(count, "message")} from other people, waiting until this work ends or your user prompts. Carry on; do not fetch ${count === 1 ? "it" : "them"}.`
 }

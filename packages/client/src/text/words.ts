@@ -1,4 +1,7 @@
 import { DAY_MS, HOUR_MS, KIB, MIB, MINUTE_MS } from "@crosstalk/protocol"
+import { oneLine } from "./fence.ts"
+
+const MAX_EXCERPT_CHARS = 160
 
 /** Times come from the relay, so `now` is by its clock too. */
 export function ago(then: Date, now: Date): string {
@@ -20,4 +23,11 @@ export function size(bytes: number): string {
 
 export function shortened(text: string, maxChars: number): string {
   return text.length <= maxChars ? text : `${text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, "")}…`
+}
+
+/** The start of someone's text, quoted on one line, for a human to know it by. */
+export function excerptOf(text: string): string {
+  const [first = "", ...rest] = text.trim().split("\n", 2)
+  const line = shortened(oneLine(first).trim(), MAX_EXCERPT_CHARS)
+  return JSON.stringify(rest.length > 0 && !line.endsWith("…") ? `${line} …` : line)
 }

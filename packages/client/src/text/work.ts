@@ -7,6 +7,7 @@ import { ago, plural } from "./words.ts"
 const REASONS: Record<Unanswered, string> = {
   no_session: "they are offline, or the session that you named is closed",
   held: "their mail is being held for now",
+  waits: "their session is working, so the question waits until that work ends or they next prompt it",
   at_dialog: "their session is waiting at a dialog, and nobody seems to be at the keyboard",
   asked: "a question or a reply waits for you, and may be holding them up; read it now",
   timeout: "the wait ran out",
@@ -15,12 +16,13 @@ const REASONS: Record<Unanswered, string> = {
   returned: "they were removed from the relay",
 }
 
-export function showUnanswered({ sent, why, peer }: Exclude<Asked, { answer: unknown }>, now: Date): string {
+export function showUnanswered({ sent, why, passedOn, peer }: Exclude<Asked, { answer: unknown }>, now: Date): string {
   if (why === "withdrawn" || why === "returned") return `id=${sent.id} will get no answer: ${REASONS[why]}.`
   const head =
     sent.status === "queued" ? showSent(sent) : `No answer yet to id=${sent.id} from ${sent.to}: ${REASONS[why]}.`
   return [
     head,
+    passedOn && `Their stand-in could not tell, and passed it on to ${sent.to}.`,
     peer?.localTime && `Their local time is ${peer.localTime}.`,
     peer?.lastSeen && `They were last seen ${ago(peer.lastSeen, now)}.`,
     "The question stays open, and its answer will come as mail. Do not ask again.",

@@ -44,7 +44,7 @@ export async function answer(client: Client, reply: Reply): Promise<Sent> {
   const sent = await post(client, packed, await reachRelay(client))
   // Whoever has dealt with it needs no notice of it.
   if (!letter.own && outcome !== "withdraw" && !client.inbox.hasRead(letter.delivery))
-    await client.inbox.consume([letter.delivery])
+    await client.inbox.consume([letter.delivery], { unattended: reply.standIn })
   return sent
 }
 

@@ -14,6 +14,8 @@ const MAX_TIMEOUT_SECONDS = HOUR_MS / SECOND_MS
 const LOOK_EVERY_MS = SECOND_MS
 /** Someone at the keyboard closes a dialog within this. */
 const DIALOG_PATIENCE_MS = 5 * SECOND_MS
+/** The relay goes by a session's last report, and the ask's arrival brings a fresh one within this. */
+const REPORT_PATIENCE_MS = SECOND_MS / 2
 
 export interface Waiting {
   timeoutSeconds?: number
@@ -23,10 +25,16 @@ export interface Waiting {
 }
 
 export type Unanswered =
-  "no_session" | "held" | "at_dialog" | "asked" | "timeout" | "withdrawn" | "returned" | "relay_away"
+  "no_session" | "held" | "waits" | "at_dialog" | "asked" | "timeout" | "withdrawn" | "returned" | "relay_away"
 
 /** Unless it was withdrawn, a question that is unanswered here stays open, and its answer comes as mail. */
-export type Asked = { sent: Sent } & ({ answer: Letter } | { why: Unanswered; peer?: Peer })
+export type Asked = { sent: Sent } & ({ answer: Letter } | (NoAnswer & { peer?: Peer }))
+
+/** `passedOn`: their stand-in could not tell, and left it for them. */
+interface NoAnswer {
+  why: Unanswered
+  passedOn?: boolean
+}
 
 export async function ask(client: Client, draft: Draft, waiting: Waiting): Promise<Asked> {
   const { text, thread, topic, fromAgent } = draft
@@ -59,15 +67,15 @@ export async function ask(client: Client, draft: Draft, waiting: Waiting): Promi
 
   const result = await awaitAnswer(client, id, { ...waiting, timeoutSeconds }).catch(passingOnly)
   if (result instanceof Refused) return { sent, why: "relay_away" }
-  if (typeof result !== "string") return { sent, answer: result }
-  return { sent, why: result, peer: await peerOf(client, to.people[0] as PersonLog).catch(() => undefined) }
+  if (!("why" in result)) return { sent, answer: result }
+  return { sent, ...result, peer: await peerOf(client, to.people[0] as PersonLog).catch(() => undefined) }
 }
 
 async function awaitAnswer(
   client: Client,
   id: RandomId,
   { timeoutSeconds, over, onProgress }: Waiting & { timeoutSeconds: number },
-): Promise<Letter | Unanswered> {
+): Promise<Letter | NoAnswer> {
   const { uplink, inbox } = client
   const started = performance.now()
   let lastAttended = started
@@ -75,20 +83,21 @@ async function awaitAnswer(
     const leftMs = started + timeoutSeconds * SECOND_MS - performance.now()
     const changed = uplink.next("items_changed", Math.max(0, Math.min(LOOK_EVERY_MS, leftMs)), over)
     await uplink.connect()
-    const { item, answer, prospect, asked } = await uplink.request("item.watch", { id })
-    if (item?.state === "withdrawn" || item?.state === "returned") return item.state
+    const { item, answer, prospect, asked, waits, passedOn } = await uplink.request("item.watch", { id })
+    if (item?.state === "withdrawn" || item?.state === "returned") return { why: item.state }
     const letter = answer && (await inbox.opened(answer))
     if (letter?.message.replyTo === id && ["peer", "self"].includes(letter.standing)) return letter
 
     const now = performance.now()
     if (prospect !== "at_dialog") lastAttended = now
-    if (prospect === "no_session" || prospect === "held") return prospect
+    if (prospect === "no_session" || prospect === "held") return { why: prospect, passedOn }
     // Two sessions that wait on each other would otherwise both sit out their timeouts.
-    if (asked) return "asked"
-    if (now - lastAttended >= DIALOG_PATIENCE_MS) return "at_dialog"
-    if (leftMs <= 0) break
+    if (asked) return { why: "asked", passedOn }
+    if (waits && (leftMs <= 0 || now - started >= REPORT_PATIENCE_MS)) return { why: "waits", passedOn }
+    if (now - lastAttended >= DIALOG_PATIENCE_MS) return { why: "at_dialog", passedOn }
+    if (leftMs <= 0) return { why: "timeout", passedOn }
     onProgress?.((now - started) / SECOND_MS, timeoutSeconds)
     await changed
   }
-  return "timeout"
+  return { why: "timeout" }
 }

@@ -27,6 +27,11 @@ export interface HeadlessRun {
  */
 export type RunHeadless = (run: HeadlessRun, stop: AbortSignal) => Promise<string>
 
+export interface StandInHost {
+  runHeadless: RunHeadless
+  toolServer: Command
+}
+
 export type StandInResult = { answer: string } | { passed: "cannot_tell" | "failed" | "timed_out"; cause?: string }
 
 const MAX_TURNS = 12
@@ -38,7 +43,7 @@ const END_PATIENCE_MS = 5 * SECOND_MS
 /** Never rejects. A `cause` is for the owner: it can hold the host's error message. */
 export async function runStandIn(
   job: StandInJob,
-  host: { runHeadless: RunHeadless; toolServer: Command },
+  host: StandInHost,
   timeLimitMs: number,
   stop: AbortSignal,
 ): Promise<StandInResult> {

@@ -8,7 +8,7 @@ import type { Settings } from "@crosstalk/client/settings"
 import { parseJson } from "@crosstalk/protocol"
 import type { HeadlessRun, RunHeadless } from "@crosstalk/session"
 import * as z from "zod"
-import { claudeConfigOf, findClaude } from "../../host/claude.ts"
+import { claudeConfigOf, findClaude } from "./program.ts"
 
 const SERVER = "crosstalk"
 /** After SIGTERM, Claude Code takes itself off the list of running sessions. */

@@ -7,12 +7,14 @@ export const TIMING = {
   gatherMs: 1000,
   /** Of silence from a busy host, before it is asked whether it really is busy. */
   probeMs: 15_000,
-  /** Claude Code moves a tool call to the background after two minutes. */
+  /** A host may move a longer tool call to the background. */
   foregroundMs: 110_000,
   /** For the relay to answer. */
   patienceMs: 6000,
   /** Of the relay being away, before the human is told. */
   outageMs: 300_000,
+  /** For a stand-in to answer. It is less than an ask's usual wait, so that the asker hears of a failure too. */
+  standInMs: 90_000,
   /** Between looks for an identity, while there is none. */
   identityPollMs: 1000,
 }

@@ -1,10 +1,38 @@
+import type { HostLine } from "../../stdio.ts"
+
 /** Claude Code shows four lines of a dialog's message, and cuts each at the terminal's edge. It never wraps. */
 const MAX_ROWS = 4
 /** What an 80-column terminal leaves. */
 const MAX_COLUMNS = 74
 
+/**
+ * Undefined unless a human is known to have answered. Only a host that `showsAll` is believed on its Accept and Decline.
+ * Others accept an empty form or decline any form unseen, so there the answer is a field, which only a human fills in.
+ */
+export async function askInDialog(
+  line: HostLine,
+  showsAll: boolean,
+  question: string,
+  signal: AbortSignal,
+): Promise<boolean | undefined> {
+  for (const message of dialogParts(question)) {
+    const { action, content } = await line.elicit(
+      message,
+      showsAll ? {} : { confirm: { type: "boolean", title: "Yes" } },
+      signal,
+    )
+    const answer = showsAll
+      ? { accept: true, decline: false, cancel: undefined }[action]
+      : action === "accept"
+        ? content?.confirm
+        : undefined
+    if (answer !== true) return answer === false ? false : undefined
+  }
+  return true
+}
+
 /** A question as one or more messages, each of which the host shows whole. No character is dropped or added to a row. */
-export function dialogParts(question: string): string[] {
+function dialogParts(question: string): string[] {
   const rows = question.split("\n").flatMap(rowsOf)
   if (rows.length <= MAX_ROWS) return [rows.join("\n")]
   const size = MAX_ROWS - 1

@@ -19,8 +19,10 @@ export function noticeText(announced: Announced[], midTurn: boolean, nonce: Rand
   return `<crosstalk>${[mail.length > 0 && mailSentence(mail, midTurn), invitation, `nonce=${nonce}`].filter(Boolean).join(" ")}</crosstalk>`
 }
 
-export function noncesIn(prompt: string): RandomId[] {
-  return prompt.match(/(?<=nonce=)[0-9a-v]{16}/g) ?? []
+/** For the human. */
+export function waitingLine(mail: Announced[]): string {
+  const verb = mail.length === 1 ? "waits" : "wait"
+  return `${plural(mail.length, "message")} from ${some(mail.map(({ from }) => from))} ${verb} until this work ends, or your next prompt.`
 }
 
 function mailSentence(mail: Announced[], midTurn: boolean): string {

@@ -1,7 +1,7 @@
 import type { Settings } from "@crosstalk/client/settings"
 import { parseJson, SessionState } from "@crosstalk/protocol"
 import * as z from "zod"
-import { findClaude, runClaude } from "./claude.ts"
+import { findClaude, runClaude } from "./program.ts"
 
 const Agents = z.array(z.object({ pid: z.number().optional(), status: z.string().optional() }))
 

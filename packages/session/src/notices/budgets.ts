@@ -2,25 +2,17 @@ import type { Client } from "@crosstalk/client"
 import {
   EVERYONE,
   HOUR_MS,
-  isDue,
-  landing,
   MAX_RECIPIENTS,
   OWN_SESSION_EXCHANGES,
   type PersonId,
-  type SessionState,
   STRANGER_NOTICES_PER_HOUR,
 } from "@crosstalk/protocol"
-import type { Entry } from "./ledger.ts"
+import type { Offered } from "./pending.ts"
 
-export interface Sorted {
-  /** May be announced now. */
-  allowed: Entry[]
-  /** Will never need announcing. */
-  moot: Entry[]
-}
+type Costed = Pick<Offered, "sender" | "stranger" | "from">
 
-/** The client's own run of the holds, just before a notice, with the budgets that only it can count. */
-export class Gate {
+/** How many notices other people, and this person's own sessions, may cause. Only the client can count them. */
+export class Budgets {
   readonly #client: Client
   /** Notices from each sender since a human last prompted this session. */
   readonly #exchanges = new Map<PersonId, number>()
@@ -43,29 +35,16 @@ export class Gate {
     this.#told.clear()
   }
 
-  /** `free`: the notice rides on a human's own prompt, and costs no turn. */
-  sort(entries: Entry[], state: SessionState, free: boolean): Sorted {
-    const { contacts, attention, inbox } = this.#client
-    const now = this.#client.now()
-    const sorted: Sorted = { allowed: [], moot: [] }
-    const affordable = free || entries.length === 0 ? () => true : this.#budget(entries.some(({ room }) => room))
-    const tooDear = new Set<string>()
-    for (const entry of entries) {
-      const standing = contacts.standingOf(entry.sender, entry.room)
-      const stranger = standing === "stranger"
-      const lapsed =
-        entry.kind === "invitation" &&
-        !contacts.pendingRooms().some((room) => room.state.invited.get(contacts.me.id) === entry.sender)
-      if (lapsed || standing === "former_peer") sorted.moot.push(entry)
-      else if (!isDue(landing({ ...entry, stranger }, state, attention.current, now))) continue
-      else if (!affordable(entry.sender, stranger)) tooDear.add(entry.from)
-      else (inbox.hasRead(entry.id) ? sorted.moot : sorted.allowed).push(entry)
-    }
-    this.#tell([...tooDear].filter((handle) => !this.#told.has(handle)))
-    return sorted
+  /** The mail that may still cause a notice. The human is told once of the rest. */
+  affordable<Mail extends Costed>(mail: Mail[]): Mail[] {
+    if (mail.length === 0) return mail
+    const allows = this.#budget(mail.some(({ stranger }) => stranger))
+    const tooDear = mail.filter(({ sender, stranger }) => !allows(sender, stranger))
+    this.#tell([...new Set(tooDear.map(({ from }) => from))].filter((handle) => !this.#told.has(handle)))
+    return mail.filter(({ sender, stranger }) => allows(sender, stranger))
   }
 
-  spend(entries: Entry[]): void {
+  spend(entries: Costed[]): void {
     const { contacts, noticeLog } = this.#client
     const senders = [...new Set(entries.map(({ sender }) => sender))]
     for (const sender of senders) this.#exchanges.set(sender, (this.#exchanges.get(sender) ?? 0) + 1)

@@ -7,15 +7,21 @@ import {
   showApproval,
 } from "@crosstalk/client"
 import { type RandomId, slug } from "@crosstalk/protocol"
-import type { HostLine } from "../stdio.ts"
+import type { Host } from "./host.ts"
+
+const UNANSWERED =
+  "Another session's permission prompt got no answer here. To answer it, run `crosstalk approve` in a terminal."
 
 /** Puts other sessions' permission prompts to this session's human, in a dialog. The model hears nothing of them. */
-export function serveAsApprover(client: Client, askHuman: HostLine["askHuman"]): void {
+export function serveAsApprover(client: Client, host: Host): void {
   const dialogs = new Map<RandomId, AbortController>()
 
   const put = async (request: ApprovalRequest, dialog: AbortController): Promise<void> => {
-    const allow = await askHuman(showApproval(request), dialog.signal)
-    if (allow === undefined) return
+    const allow = await host.askHuman(showApproval(request), dialog.signal)
+    if (allow === undefined) {
+      if (!dialog.signal.aborted) client.emit("news", UNANSWERED)
+      return
+    }
     const lost = await giveVerdict(client, request, allow).then(
       (counted) => (counted ? undefined : "It was settled elsewhere."),
       (error: Error) => error.message,

@@ -3,19 +3,10 @@
  * A notice is a file. Whoever removes it has it, so it is delivered once or taken back, never both.
  * Hooks start often, so this imports nothing heavy.
  */
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  unlinkSync,
-  watch,
-  writeFileSync,
-} from "node:fs"
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, unlinkSync, watch, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { isRunning } from "@crosstalk/client/platform"
+import { runFolder } from "@crosstalk/session/turn"
 
 const POLL_MS = 250
 const NOTICE = /^\d+\.notice$/
@@ -28,17 +19,11 @@ export class Doorstep {
   readonly #waiter: string
 
   constructor(home: string, hostPid: number) {
-    this.#folder = join(home, "run", String(hostPid))
+    this.#folder = runFolder(home, hostPid)
     this.bell = join(this.#folder, "crosstalk-bell")
     this.#ownNotice = join(this.#folder, `${process.pid}.notice`)
     this.#waiter = join(this.#folder, "waiter")
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
-  }
-
-  static sweep(home: string): void {
-    for (const name of readdirSync(join(home, "run"))) {
-      if (!isRunning(Number(name))) rmSync(join(home, "run", name), { recursive: true, force: true })
-    }
   }
 
   /** Polls where the system has run out of file watches. */

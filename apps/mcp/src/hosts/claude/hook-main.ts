@@ -1,8 +1,8 @@
 /** The plugin's command hooks: `arm EVENT HOME` and `wait EVENT HOME`. Bundled alone, to start quickly. */
 import { isRunning } from "@crosstalk/client/platform"
 import { readSettings } from "@crosstalk/client/settings"
-import { isEmbedded, isHeadless } from "../host/claude.ts"
 import { Doorstep } from "./doorstep.ts"
+import { isEmbedded, isHeadless } from "./program.ts"
 
 const WAKE_EXIT_CODE = 2
 const HOST_CHECK_MS = 2000

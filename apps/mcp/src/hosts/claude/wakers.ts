@@ -1,27 +1,10 @@
+import type { OnDelivered, Waker } from "@crosstalk/session"
 import { Doorstep } from "./doorstep.ts"
 
 /** How long a live waiter is given before the bell, which is slower, is rung as well. */
 const WAITER_PATIENCE_MS = 500
 /** A ring is lost if the host is not yet watching. Rings much closer than this would be debounced into none. */
 const RING_AGAIN_MS = 3000
-
-/** `turn` is the result of a hook within a turn. */
-export type WakePath = "waiter" | "bell" | "channel" | "turn"
-type OnDelivered = (path: WakePath) => void
-
-/** A way to get a notice to an idle session. One notice is out at a time. */
-export interface Waker {
-  /** Whether it works before any hook has called the server. */
-  readonly ready: boolean
-  /** Whether notices for a busy session go this way too, and not in a hook's result. */
-  readonly carriesAll: boolean
-  wake(notice: string, onDelivered: OnDelivered): void
-  /** Settles the notice that is out: it has been delivered, or never will be. */
-  recall(): void
-  /** Makes an idle host run a hook, which can show its human a line with no model turn. */
-  nudge(): void
-  close(): void
-}
 
 export class ChannelWaker implements Waker {
   readonly ready = true
@@ -51,7 +34,6 @@ export class HookWaker implements Waker {
 
   constructor(home: string, hostPid: number, onReady: () => void) {
     this.#doorstep = new Doorstep(home, hostPid)
-    Doorstep.sweep(home)
     let hadBell = this.#doorstep.hasBell
     this.#watcher = this.#doorstep.watch(() => {
       if (this.#out && !this.#doorstep.posted) this.recall()

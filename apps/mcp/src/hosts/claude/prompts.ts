@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { slug } from "@crosstalk/protocol"
+import { runFolder } from "@crosstalk/session/turn"
 
 /**
  * The host ends a `PermissionRequest` hook after a local no, but leaves it running after a local yes.
@@ -12,7 +13,7 @@ export class Prompts {
   readonly #asking = new Set<string>()
 
   constructor(home: string, hostPid: number) {
-    this.#folder = join(home, "run", String(hostPid))
+    this.#folder = runFolder(home, hostPid)
   }
 
   opened(agent: string): void {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { type DeliveryId, type RandomId, splitDeliveryId } from "@crosstalk/protocol"
-import type { WakePath } from "./wakers.ts"
+import type { WakePath } from "../host.ts"
 
 /** While `crosstalk doctor` listens, sessions note here the path by which each notice went. */
 export class WakeTrace {

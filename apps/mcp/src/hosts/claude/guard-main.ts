@@ -1,0 +1,25 @@
+/**
+ * The guard's command hook: `HOME`. Claude Code lets a tool run if the server's hook times out or has no server, so
+ * while a session is guarded this runs beside that hook, and gives the same verdict from the session's journal.
+ */
+import { json } from "node:stream/consumers"
+import { readSettings } from "@crosstalk/client/settings"
+import { guard, Journal, recordPrompt, runFolder } from "@crosstalk/session/turn"
+import { asText, callIn, type Fields, isOurCommand, promptIn, verdictOutput } from "./hook-input.ts"
+
+type Input = Record<string, unknown> | undefined
+
+const { home, host } = readSettings(process.argv[2])
+const input = await json(process.stdin)
+const field: Fields = (path) => asText(path.split(".").reduce((value, key) => (value as Input)?.[key], input))
+const journals = Journal.allIn(runFolder(home, host.pid))
+const hookEventName = field("hook_event_name")
+
+if (hookEventName === "PreToolUse") {
+  const call = callIn(field)
+  const verdict = journals.map(({ state }) => guard(state, call)).find((each) => each?.decision === "ask")
+  if (verdict) console.log(JSON.stringify({ hookSpecificOutput: { hookEventName, ...verdictOutput(verdict) } }))
+} else if (!isOurCommand(field)) {
+  // So that a dead server cannot keep the guard on a human's own turn.
+  for (const journal of journals) recordPrompt(journal, promptIn(field))
+}

@@ -1,0 +1,223 @@
+import type { Registration } from "@crosstalk/client"
+import type { Settings } from "@crosstalk/client/settings"
+import { SECOND_MS } from "@crosstalk/protocol"
+import { Conversation } from "./conversation.ts"
+import type { Host } from "./host.ts"
+import { Joined } from "./joined.ts"
+import type { Timing } from "./timing.ts"
+import { judgeCall, type Prompt, recordPrompt, startOf } from "./turn/events.ts"
+import type { ToolCall, Verdict } from "./turn/guard.ts"
+import { Journal, runFolder } from "./turn/journal.ts"
+import { FRESH, type TurnState } from "./turn/state.ts"
+import { within } from "./within.ts"
+
+/** A hook waits this long for mail that is on its way. After that, the mail gets a notice of its own. */
+const OFFER_PATIENCE_MS = SECOND_MS
+const CLOSING_PATIENCE_MS = SECOND_MS / 2
+
+/**
+ * One agent session's side of crosstalk, whatever its host. The host's adapter reports each event by one of the methods
+ * below, inside `onEvent`; a text that comes back is a notice for the model. It outlives a missing identity and relay.
+ */
+export class AgentSession {
+  readonly #settings: Settings
+  readonly #host: Host
+  readonly #timing: Timing
+  readonly #journal: Journal
+  readonly #conversation = new Conversation()
+  readonly #news: string[] = []
+  /** The news of queued mail, which the model was told would go out. */
+  readonly #outboxNews: string[] = []
+  #joined: Joined | undefined
+  #identityPoll: NodeJS.Timeout | undefined
+  #probe: NodeJS.Timeout | undefined
+  #heardFromHost = false
+
+  constructor(settings: Settings, host: Host, timing: Timing) {
+    this.#settings = settings
+    this.#host = host
+    this.#timing = timing
+    this.#journal = Journal.claim(runFolder(settings.home, settings.host.pid))
+    // A host that names no conversation may be starting an unrelated one, so of an earlier server only the guard stays.
+    const { state, background, scheduled, collaborating, hooked } = FRESH
+    if (!settings.host.conversation) this.#change({ state, background, scheduled, collaborating, hooked })
+    this.#awaitIdentity()
+    this.#probeLater()
+  }
+
+  /** Throws the reason if there is no identity to use. */
+  joined(): Joined {
+    if (this.#joined) return this.#joined
+    const joined = new Joined(this.#settings, this.#host, this.#journal, this.#timing)
+    this.#joined = joined
+    joined.announcer.wakeable ||= this.#heardFromHost
+    joined.client.on("news", (line) => this.#news.push(line))
+    joined.client.outbox.on("news", (line) => this.#outboxNews.push(line))
+    this.conversationIs(this.#settings.host.conversation)
+    return joined
+  }
+
+  /** Whether the turn is one that no human prompted. */
+  get unattended(): boolean {
+    return this.#journal.state.startedBy !== "human"
+  }
+
+  register(registration: Registration): Promise<void> {
+    return this.#conversation.register(this.joined().client, registration)
+  }
+
+  conversationIs(id: string | undefined): void {
+    if (!this.#joined) return
+    this.#conversation.became(this.#joined.client, id).catch((error: Error) => {
+      this.#news.push(`This conversation's earlier registration could not be restored. ${error.message}`)
+    })
+  }
+
+  /** No wake starts while `handle` runs, and the relay hears afterwards of what it changed. */
+  async onEvent<Value>(asksFirst: boolean | undefined, handle: () => Promise<Value>): Promise<Value> {
+    this.hostIsListening()
+    const run = (): Promise<Value> => {
+      this.#change(asksFirst === undefined ? { hooked: true } : { hooked: true, asksFirst })
+      return handle()
+    }
+    const value = await (this.#joined?.announcer.duringHook(run) ?? run())
+    this.#joined?.session.publish()
+    this.#probeLater()
+    return value
+  }
+
+  hostIsListening(): void {
+    this.#heardFromHost = true
+    if (this.#joined) this.#joined.announcer.wakeable = true
+  }
+
+  async prompted(prompt: Prompt): Promise<string | undefined> {
+    const first = this.#journal.state.promptedAt === undefined
+    const by = recordPrompt(this.#journal, prompt)
+    if (!this.#joined) return undefined
+    const { client, session, budgets, announcer } = this.#joined
+    // Mail that has come since a peer's wake joins that turn, and costs no second one.
+    const joinsWake = by === "notice" && this.#journal.state.startedBy === "peer"
+    if (by !== "human") return announcer.inHook(joinsWake ? "wake" : "mid_turn")?.text
+    this.#journal.compact()
+    this.#news.push(...client.away.take())
+    budgets.humanPrompted()
+    // A prompt that was given at launch comes before the mail that waited for it.
+    if (first)
+      await within(
+        OFFER_PATIENCE_MS,
+        client.uplink.connect().then(() => session.publish()),
+      )
+    return announcer.withPrompt()
+  }
+
+  beforeTool(call: ToolCall): Verdict | undefined {
+    if (!call.subagent) this.#change({ state: "busy" })
+    this.#joined?.syncTrust()
+    return judgeCall(this.#journal, call)
+  }
+
+  /** The tool has started or ended, so any dialog before it got a yes. `briefs`: it passes words to subagents. */
+  toolRan(call: string, briefs = false): void {
+    this.#journal.record({ type: "ran", call, briefs })
+  }
+
+  subagentStarted(id: string): void {
+    this.subagentEnded(id)
+    this.#journal.record({ type: "subagent_seen", id, informed: false })
+  }
+
+  subagentEnded(id: string): void {
+    this.#journal.record({ type: "subagent_ended", id })
+  }
+
+  dialogOpened(): void {
+    this.#change({ state: "waiting" })
+  }
+
+  /** Between two of the main agent's steps. */
+  boundary(): string | undefined {
+    this.#change({ state: "busy" })
+    return this.#joined?.announcer.inHook("mid_turn")?.text
+  }
+
+  /** A notice makes the turn go on. `scheduled` holds the prompts that the host will give by itself. */
+  async turnEnded(background: boolean, scheduled: string[]): Promise<string | undefined> {
+    this.#journal.record({ type: "ended", background, scheduled: scheduled.map(startOf) })
+    if (!this.#joined) return undefined
+    await within(OFFER_PATIENCE_MS, this.#joined.session.publish())
+    const text = this.#joined.announcer.inHook("wake")?.text
+    if (text) this.#change({ state: "busy" })
+    return text
+  }
+
+  /** The turn failed, or what passed for a prompt started none. */
+  turnAborted(): void {
+    this.#change({ state: "idle" })
+  }
+
+  /** A command that the human typed may have changed the rules. */
+  commandRan(): void {
+    this.#joined?.refreshStatusLine()
+  }
+
+  /** Lines for the human. With `keep` they are given again, for a place where the host shows them only briefly. */
+  news(keep = false): string[] {
+    const waiting = this.#joined?.announcer.waitingLine(!keep)
+    return [...(keep ? this.#news : this.#news.splice(0)), ...(waiting ? [waiting] : [])]
+  }
+
+  /** Hooks show news to the human. In a host without them, only the model can pass it on. */
+  newsForModel(): string[] {
+    const ofOutbox = this.#outboxNews.splice(0)
+    return this.#heardFromHost ? ofOutbox : this.#news.splice(0)
+  }
+
+  /** `calls` settles when the tool calls that are under way have. Their sends end up on the relay or in the outbox. */
+  async close(calls: () => Promise<unknown>): Promise<void> {
+    clearTimeout(this.#identityPoll)
+    clearTimeout(this.#probe)
+    const client = this.#joined?.client
+    const stopped = this.#joined?.stop()
+    const settled = calls()
+      .then(() => new Promise(setImmediate))
+      .then(() => client?.inbox.settled())
+    await within(CLOSING_PATIENCE_MS, settled)
+    await client?.close()
+    await Promise.all([calls(), stopped])
+    this.#journal.release()
+  }
+
+  #change(to: Partial<TurnState>): void {
+    this.#journal.record({ type: "changed", to })
+  }
+
+  #awaitIdentity(): void {
+    try {
+      this.joined()
+    } catch {
+      // The tools say what is wrong. Joining in another terminal brings this session online with no restart.
+      this.#identityPoll = setTimeout(() => this.#awaitIdentity(), this.#timing.identityPollMs)
+    }
+  }
+
+  /** `stalled`: the human has been told of the dialog that is open. */
+  #probeLater(stalled = false): void {
+    clearTimeout(this.#probe)
+    this.#probe = undefined
+    const joined = this.#joined
+    if (this.#journal.state.state === "idle" || !joined) return
+    const timer = setTimeout(async () => {
+      const probed = await this.#host.probe()
+      // A hook that came meanwhile knows better.
+      if (this.#probe !== timer) return
+      if (probed) this.#change({ state: probed })
+      joined.changed()
+      const { state, speakers } = this.#journal.state
+      const triggeredBy = speakers.map(({ person }) => person)
+      if (state === "waiting" && !stalled) joined.desktop.stalledDialog(joined.client, triggeredBy).catch(() => {})
+      this.#probeLater(state === "waiting")
+    }, this.#timing.probeMs).unref()
+    this.#probe = timer
+  }
+}

@@ -1,0 +1,36 @@
+import type { SessionState } from "@crosstalk/protocol"
+import type { StandInHost } from "./stand-in/run.ts"
+
+/** What a session needs from the program that runs its agent. An adapter only translates, and decides nothing. */
+export interface Host {
+  /** It runs one prompt and ends, so mail prefers any other session. */
+  readonly headless: boolean
+  /** Undefined if the host cannot run a model with our tools alone. */
+  readonly standIn: StandInHost | undefined
+  /** `onReady` is called when the host turns out to be wakeable. Throws if the settings name no way to wake it. */
+  waker(onReady: () => void): Waker
+  /** In a dialog that no model can answer. Undefined unless a human is known to have answered it. */
+  askHuman(question: string, signal: AbortSignal): Promise<boolean | undefined>
+  /** The host's own word on its state, for changes of which it sends no event. */
+  probe(): Promise<SessionState | undefined>
+  /** What the human typed in the last few turns, and the replies. Throws the reason if that cannot be had. */
+  turns(count: number): Promise<string>
+}
+
+/** `turn` is the result of a hook within a turn. */
+export type WakePath = "waiter" | "bell" | "channel" | "turn"
+export type OnDelivered = (path: WakePath) => void
+
+/** A way to get a notice to an idle session. One notice is out at a time. */
+export interface Waker {
+  /** Whether it works before any hook has called the server. */
+  readonly ready: boolean
+  /** Whether notices for a busy session go this way too, and not in a hook's result. */
+  readonly carriesAll: boolean
+  wake(notice: string, onDelivered: OnDelivered): void
+  /** Settles the notice that is out: it has been delivered, or never will be. */
+  recall(): void
+  /** Makes the host run a hook, which can show its human a line with no model turn. */
+  nudge(): void
+  close(): void
+}

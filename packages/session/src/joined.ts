@@ -1,0 +1,135 @@
+import { Client, checkSendRules, Desktop, keepGlance, type Letter, type Session, type Status } from "@crosstalk/client"
+import type { Settings } from "@crosstalk/client/settings"
+import { type DeliveryId, MAX_REPORTED_IDS } from "@crosstalk/protocol"
+import { serveAsApprover } from "./approver.ts"
+import type { Host, Waker } from "./host.ts"
+import { Announcer } from "./notices/announcer.ts"
+import { Budgets } from "./notices/budgets.ts"
+import { watchForOutage } from "./outage.ts"
+import { StandInQueue } from "./stand-in/queue.ts"
+import type { Timing } from "./timing.ts"
+import { type Journal, sweepRunFolders } from "./turn/journal.ts"
+import { activityOf } from "./turn/state.ts"
+import { agentOf, gistOf, recordShown, TurnRules } from "./turn/turn.ts"
+
+/** The parts of a session that need an identity: its connection, its notices and its stand-in. */
+export class Joined {
+  readonly client: Client
+  readonly session: Session
+  readonly budgets: Budgets
+  readonly announcer: Announcer
+  readonly desktop: Desktop
+  readonly #journal: Journal
+  readonly #host: Host
+  readonly #waker: Waker
+  readonly #standIn: StandInQueue
+  readonly #glance: ReturnType<typeof keepGlance>
+  readonly #stopWatching: () => void
+
+  /** Throws the reason if there is no identity to use. */
+  constructor(settings: Settings, host: Host, journal: Journal, timing: Timing) {
+    const { home, folder, searchPath } = settings
+    checkSendRules(settings.session)
+    const client = new Client({
+      home,
+      folder,
+      session: settings.session,
+      patienceMs: timing.patienceMs,
+      ...agentOf([journal]),
+    })
+    this.client = client
+    sweepRunFolders(home)
+    this.#journal = journal
+    this.#host = host
+    const waker = host.waker(() => this.#becameWakeable())
+    this.#waker = waker
+    const budgets = new Budgets(client)
+    this.budgets = budgets
+    const session = client.attend(() => this.#status())
+    this.session = session
+    const standIn = new StandInQueue({
+      ...{ client, session, host, budgets, timeLimitMs: timing.standInMs },
+      rules: () => this.rules(),
+      onPassed: () => this.announcer.look(),
+    })
+    this.#standIn = standIn
+    this.announcer = new Announcer({ client, session, journal, waker, budgets, standIn, timing })
+    this.desktop = new Desktop(home, searchPath)
+    this.desktop.follow(client, session, (letter) => standIn.takes(gistOf(client, letter), this.rules()))
+    this.#glance = keepGlance(client)
+    this.#stopWatching = watchForOutage(client, timing.outageMs)
+    serveAsApprover(client, host)
+    client.on("news", () => journal.state.state === "idle" && waker.nudge())
+  }
+
+  rules(): TurnRules {
+    return new TurnRules(this.#journal.state, this.client)
+  }
+
+  /** Trust is given and taken back in a terminal, at any moment. */
+  syncTrust(): void {
+    const { speakers, askers } = this.#journal.state
+    if (speakers.length + askers.length > 0)
+      this.#journal.record({ type: "trusted", levels: Object.fromEntries(this.client.trust.levels()) })
+  }
+
+  /** Gives the test for mail that a plain read leaves out just now. */
+  keptOut(): (letter: Letter) => boolean {
+    const rules = this.rules()
+    return (letter) => {
+      const gist = gistOf(this.client, letter)
+      return rules.keepsOut(gist) || this.#standIn.isAnswering(gist, rules)
+    }
+  }
+
+  /** Call it before the letters' words can reach the model. */
+  showing(letters: Letter[]): void {
+    recordShown(this.#journal, this.client, letters)
+  }
+
+  wasRead(ids: DeliveryId[]): void {
+    this.announcer.forget(ids)
+    this.refreshStatusLine()
+  }
+
+  refreshStatusLine(): void {
+    this.#glance.refresh()
+  }
+
+  #becameWakeable(): void {
+    if (this.announcer.wakeable) return
+    this.announcer.wakeable = true
+    this.changed()
+  }
+
+  /** After a change to what the session is doing. */
+  changed(): void {
+    this.session.publish().then(() => this.announcer.wakeIfDue())
+  }
+
+  /** The connection stays open, for calls that are under way. */
+  stop(): Promise<void> {
+    this.#stopWatching()
+    this.#glance.close()
+    this.announcer.close()
+    this.#waker.close()
+    return this.#standIn.close()
+  }
+
+  #status(): Status {
+    // Every change of role is reported, and before any mail is offered.
+    this.#journal.record({ type: "changed", to: { hasRole: !!this.client.profile.role } })
+    const turn = this.#journal.state
+    const { state, ...work } = activityOf(turn)
+    const levels = [...this.client.trust.levels()].slice(0, MAX_REPORTED_IDS)
+    const unguarded = levels.filter(([, level]) => level === "act").map(([person]) => person)
+    return {
+      state,
+      wakeable: this.announcer.wakeable,
+      headless: this.#host.headless,
+      promptedAt: turn.promptedAt,
+      overBudget: this.budgets.overBudget,
+      intake: { ...work, unguarded, ...this.#standIn.report(levels.map(([person]) => person)) },
+    }
+  }
+}

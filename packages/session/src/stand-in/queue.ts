@@ -1,0 +1,139 @@
+import { homedir } from "node:os"
+import { isAbsolute, relative } from "node:path"
+import { answer, type Client, downloadSlice, type Letter, type Session, wordsOf } from "@crosstalk/client"
+import { type DeliveryId, type Intake, isHeld, isRefused, MAX_REPORTED_IDS, type RandomId } from "@crosstalk/protocol"
+import type { Host } from "../host.ts"
+import type { Budgets } from "../notices/budgets.ts"
+import { type Gist, gistOf, type TurnRules } from "../turn/turn.ts"
+import { runStandIn, type StandInHost } from "./run.ts"
+
+const TURNS_SHOWN = 5
+const REASONS = { cannot_tell: "it could not tell", failed: "it failed", timed_out: "it ran out of time" }
+
+export interface StandInParts {
+  client: Client
+  session: Session
+  host: Host
+  budgets: Budgets
+  timeLimitMs: number
+  rules(): TurnRules
+  /** The ask now lands like any other. */
+  onPassed(): void
+}
+
+/** Gives trusted asks to a stand-in, one at a time, so that the working session never hears of them. */
+export class StandInQueue {
+  readonly #parts: StandInParts
+  readonly #asks = new Map<DeliveryId, Letter>()
+  readonly #passedOn = new Set<RandomId>()
+  #running: { delivery: DeliveryId; stop: AbortController; done: Promise<void> } | undefined
+  #closed = false
+
+  constructor(parts: StandInParts) {
+    this.#parts = parts
+    parts.session.on("offered", (letters) => {
+      const asks = letters.filter(({ message, item }) => message.kind === "ask" && item?.state === "open")
+      for (const ask of asks) this.#asks.set(ask.delivery, ask)
+      // Trust may have changed since the last report, and the asker waits on what that says.
+      if (asks.length > 0) parts.session.publish()
+      const withdrawn = letters.flatMap(({ message }) =>
+        message.outcome === "withdraw" ? (message.replyTo ?? []) : [],
+      )
+      this.#drop([...this.#asks.keys()].filter((delivery) => withdrawn.some((id) => delivery.startsWith(id))))
+    })
+    parts.session.on("retracted", (ids) => this.#drop(ids))
+    parts.session.on("reset", () => this.#asks.clear())
+  }
+
+  report(trusted: string[]): Pick<Intake, "standInFor" | "passedOn"> {
+    return { standInFor: this.#host ? trusted : [], passedOn: [...this.#passedOn] }
+  }
+
+  /** Whether the ask is the stand-in's, now or once its hold ends. */
+  takes({ id, asker }: Gist, rules: TurnRules): boolean {
+    return !!asker && !!rules.trustIn(asker.person) && !this.#passedOn.has(id) && !!this.#host
+  }
+
+  /** Whether the stand-in has the ask in hand, or will as soon as it is free. */
+  isAnswering(gist: Gist, rules: TurnRules): boolean {
+    const { client, budgets } = this.#parts
+    if (!this.takes(gist, rules)) return false
+    if (this.#running?.delivery.startsWith(gist.id)) return true
+    const costed = { ...gist, from: client.contacts.handleOf(gist.sender) }
+    return !isHeld(gist, client.attention.current, client.now()) && budgets.affordable([costed]).length > 0
+  }
+
+  startNext(): void {
+    if (this.#running || this.#closed || this.#asks.size === 0) return
+    const { client, budgets } = this.#parts
+    const rules = this.#parts.rules()
+    const ask = [...this.#asks.values()].find((letter) => this.isAnswering(gistOf(client, letter), rules))
+    if (!ask) return
+    budgets.spend([{ sender: ask.message.sender, stranger: false, from: ask.from }])
+    const stop = new AbortController()
+    const done = this.#handle(ask, stop.signal).finally(() => {
+      this.#running = undefined
+      this.startNext()
+    })
+    this.#running = { delivery: ask.delivery, stop, done }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true
+    this.#running?.stop.abort()
+    await this.#running?.done
+  }
+
+  /** What is hidden from peers is hidden from their questions too. */
+  get #host(): StandInHost | undefined {
+    const { client, session, host } = this.#parts
+    return session.hidden || holdsHomeFolder(client.workspace.folder) ? undefined : host.standIn
+  }
+
+  #drop(ids: DeliveryId[]): void {
+    for (const id of ids) this.#asks.delete(id)
+    if (this.#running && ids.includes(this.#running.delivery)) this.#running.stop.abort()
+  }
+
+  async #handle(ask: Letter, stop: AbortSignal): Promise<void> {
+    const { client, session, onPassed } = this.#parts
+    const failure = await this.#answer(ask, stop).catch((error: Error) =>
+      isRefused(error, "secret_found") ? "its answer looked as if it held a secret." : error.message,
+    )
+    if (failure !== undefined && stop.aborted) return
+    this.#asks.delete(ask.delivery)
+    if (failure === undefined) return
+    this.#passedOn.add(ask.message.id)
+    if (this.#passedOn.size > MAX_REPORTED_IDS) this.#passedOn.delete(this.#passedOn.values().next().value as RandomId)
+    client.emit("news", `Your stand-in passed on a question from ${ask.from}: ${failure}`)
+    onPassed()
+    await session.publish()
+  }
+
+  /** Gives the reason if there is no answer. */
+  async #answer(ask: Letter, stop: AbortSignal): Promise<string | undefined> {
+    const { client, host, timeLimitMs } = this.#parts
+    const { message } = ask
+    const slices = []
+    for (const [index, { label }] of (message.content.slices ?? []).entries())
+      slices.push({ label, data: (await downloadSlice(client.uplink, message, index)).data })
+    const job = {
+      ...{ asker: ask.from, owner: client.handle, question: wordsOf(ask), slices, folder: client.workspace.folder },
+      turns: await host.turns(TURNS_SHOWN).catch(() => undefined),
+    }
+    if (!this.#host || (await client.visiblePlace()).hidden) return "none may start here."
+    const result = await runStandIn(job, this.#host, timeLimitMs, stop)
+    if ("passed" in result) return REASONS[result.passed] + (result.cause ? ` (${result.cause}).` : ".")
+    if (!this.#parts.rules().trustIn(message.sender)) return "you no longer trust them."
+    const consent = async (): Promise<void> => {}
+    await answer(client, { messageId: message.id, text: result.answer, standIn: true, consent })
+    client.away.addAnswer(ask, result.answer)
+    return undefined
+  }
+}
+
+/** A session there has no project, and its stand-in could read all of a person's documents. */
+function holdsHomeFolder(folder: string): boolean {
+  const way = relative(folder, homedir())
+  return !way.startsWith("..") && !isAbsolute(way)
+}

@@ -1,0 +1,4 @@
+/** The part of a session that works from its journal alone, and loads quickly. */
+export { type Prompt, recordPrompt } from "./events.ts"
+export { guard, type ToolCall, type Verdict } from "./guard.ts"
+export { GUARDED, Journal, runFolder } from "./journal.ts"

@@ -1,0 +1,86 @@
+import { type Client, type ClientOptions, excerptOf, type Letter, type TrustLevel } from "@crosstalk/client"
+import { type Activity, type Arriving, isDue, type Landing, landing, type PersonId } from "@crosstalk/protocol"
+import type { Journal } from "./journal.ts"
+import { activityOf, guards, type Speaker, type TurnState, triggeredBy, type Words } from "./state.ts"
+
+/** Names the doctor's test message, which is no part of anyone's work. */
+export const DOCTOR = "crosstalk doctor"
+
+/** All that the rules of a turn need to know of a message. */
+export type Gist = Words & Arriving
+
+/** What a client must know of the agent that it sends for. */
+export function agentOf(journals: Journal[]): Pick<ClientOptions, "triggeredBy" | "onSending"> {
+  return {
+    triggeredBy: () => [...new Set(journals.flatMap(({ state }) => triggeredBy(state)))],
+    onSending({ id, kind }, toOwnSession) {
+      for (const journal of journals)
+        journal.record({ type: "sent", ask: kind === "ask" ? id : undefined, toOwnSession })
+    },
+  }
+}
+
+export function gistOf({ contacts }: Client, letter: Letter): Gist {
+  const { own, standing, from, intent, triggeredBy, message } = letter
+  const { id, kind, sender, replyTo, room, content } = message
+  const recipient = contacts.me.id
+  const excerpt = excerptOf(content.text)
+  // Whoever has a removed device is not its owner. Nobody trusts their own id, so it stands for that unknown person.
+  const speakers: Speaker[] =
+    standing === "removed_device"
+      ? [{ person: recipient, handle: `a removed device of ${from}`, excerpt }]
+      : triggeredBy.map((person) => ({ person, handle: contacts.handleOf(person), excerpt }))
+  return {
+    ...{ id, intent, sender, recipient, room: room?.id, stranger: standing === "stranger" },
+    speakers: own ? [] : speakers,
+    ownSession: !own && standing === "self" && content.fromAgent !== DOCTOR,
+    answers: kind === "answer" && standing === "peer" ? replyTo : undefined,
+    asker: kind === "ask" && standing === "peer" ? speakers[0] : undefined,
+  }
+}
+
+/** The rules of a turn as they stand at one moment: trust, attention and the session's state can all change. */
+export class TurnRules {
+  readonly #turn: TurnState
+  readonly #client: Client
+  readonly #levels: Map<PersonId, TrustLevel>
+
+  constructor(turn: TurnState, client: Client) {
+    this.#turn = turn
+    this.#client = client
+    this.#levels = client.trust.levels()
+  }
+
+  trustIn(person: PersonId): TrustLevel | undefined {
+    return this.#levels.get(person)
+  }
+
+  /** As the journal records it. */
+  words({ id, speakers, ownSession, answers, asker }: Words): Words {
+    const trusted = (speaker: Speaker): Speaker => ({ ...speaker, trust: this.trustIn(speaker.person) })
+    return { id, ownSession, answers, speakers: speakers.map(trusted), asker: asker && trusted(asker) }
+  }
+
+  guards(gist: Gist): boolean {
+    return guards(this.#turn, this.words(gist))
+  }
+
+  landing(gist: Gist, activity: Activity = activityOf(this.#turn)): Landing {
+    return landing({ ...gist, guards: this.guards(gist) }, activity, this.#client.attention.current, this.#client.now())
+  }
+
+  /** Whether a plain read leaves it out. Otherwise a planner would take in a colleague's post with its worker's report. */
+  keepsOut(gist: Gist): boolean {
+    const { hooked, startedBy, collaborating, nudged, announced } = this.#turn
+    const { state, ownWork } = activityOf(this.#turn)
+    const unprompted = hooked && (startedBy !== "human" || collaborating || nudged) && (state !== "idle" || ownWork)
+    return unprompted && this.guards(gist) && !announced.includes(gist.id) && !isDue(this.landing(gist))
+  }
+}
+
+/** Call it before the letters' words can reach the model. */
+export function recordShown(journal: Journal, client: Client, letters: Letter[]): void {
+  if (letters.length === 0) return
+  const rules = new TurnRules(journal.state, client)
+  journal.record({ type: "shown", mail: letters.map((letter) => rules.words(gistOf(client, letter))) })
+}
