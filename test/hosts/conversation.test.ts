@@ -108,5 +108,5 @@ test("a woken session loads the messaging skill freely, and any other only with 
   model.calls("Skill", { skill: "crosstalk:messaging" })
   expect(await model.hears()).toContain("# Messaging other people with crosstalk")
   model.calls("Skill", { skill: "init" })
-  await claude.sees("Another person's crosstalk message started this turn")
+  await claude.sees("started this turn, so this needs your yes")
 })

@@ -2,7 +2,7 @@ import { expect, test } from "vitest"
 import { idIn } from "../support/mcp.ts"
 import { write } from "../support/project.ts"
 import { runHeadless } from "./support/claude.ts"
-import { openOffice, READ, readsOnNotice, SEND } from "./support/office.ts"
+import { NOTICE, openOffice, READ, readsOnNotice, SEND } from "./support/office.ts"
 import { type Puppet, startPuppet } from "./support/puppet.ts"
 
 const { paul, invited } = openOffice()
@@ -86,9 +86,9 @@ test("a prompt that was taken back stays out of a turns slice", async () => {
 test("a turns slice from `claude -p` holds its prompt, and not the mail that it read", async () => {
   const chloe = await invited("Chloe")
   const model = await startPuppet()
-  const run = runHeadless(chloe, "brief Paul", { model, allowedTools: [SEND] })
-  await model.hears()
   await paul.tell(chloe, "I am resigning")
+  const run = runHeadless(chloe, "brief Paul", { model, allowedTools: [SEND] })
+  expect(await model.hears()).toMatch(NOTICE)
   model.calls(READ)
   expect(await model.hears()).toContain("I am resigning")
 

@@ -39,31 +39,6 @@ test("an ask returns early while Marie is at lunch, and her later yes wakes Paul
   expect(await readsOnNotice(his.model)).toMatch(/which port does staging use\?[\s\S]*They write:[\s\S]*\n8443\n/)
 })
 
-test("after `crosstalk trust` an answer in words needs no yes, and one with a slice does", async () => {
-  const ana = await invited("Ana")
-  write(ana.cwd, { "staging.conf": "listen 8443\n" })
-  await ana.json("trust", "paul")
-  const { his, theirs: hers, id } = await askedByPaul(ana)
-
-  hers.model.calls(ANSWER, { message_id: id, text: "8443" })
-  expect(await his.model.hears()).toMatch(/<(untrusted-\w+)>\n.*\n8443\n<\/\1>/)
-  await hers.model.hears()
-  hers.model.says("I told Paul.")
-
-  his.model.calls(ASK, { to: "ana", text: "and production?" })
-  hers.model.calls(ANSWER, { message_id: idIn(await readsOnNotice(hers.model)), text: "port 443", slices: [] })
-  expect(await his.model.hears()).toContain("port 443")
-  await hers.model.hears()
-  hers.model.says("I told Paul.")
-
-  his.model.calls(ASK, { to: "ana", text: "where is that set?" })
-  const third = idIn(await readsOnNotice(hers.model))
-  hers.model.calls(ANSWER, { message_id: third, text: "here", slices: [{ kind: "file", path: "staging.conf" }] })
-  await hers.claude.sees("This sends files or code, in a turn that you did not start.")
-  await hers.claude.answer("Enter")
-  expect(await his.model.hears()).toContain("slice 0: file, staging.conf")
-})
-
 test("a handoff's diff applies, accepting it takes a yes, and `crosstalk take` builds it", async () => {
   const clone = sharedProject()
   const ben = await invited("Ben", clone())

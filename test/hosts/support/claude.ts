@@ -19,7 +19,7 @@ export interface Machine {
 
 export interface ClaudeOptions {
   model: Pick<Model, "url">
-  permissionMode?: "manual" | "acceptEdits" | "plan" | "dontAsk"
+  permissionMode?: "manual" | "acceptEdits" | "bypassPermissions" | "plan" | "dontAsk"
   allowedTools?: string[]
   env?: Env
   args?: string[]

@@ -33,7 +33,9 @@ export class Desk extends Machine {
     return this
   }
 
-  async openClaude(options: Omit<ClaudeOptions, "model"> = {}): Promise<{ claude: Claude; model: Puppet }> {
+  async openClaude(
+    options: Omit<ClaudeOptions, "model"> = {},
+  ): Promise<{ claude: Claude; model: Puppet & { aside: Puppet } }> {
     const model = await startPuppet()
     const claude = await startClaude(this, { ...options, model })
     onTestFinished(claude.close)

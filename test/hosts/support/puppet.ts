@@ -1,6 +1,8 @@
 import { onTestFinished } from "vitest"
 import { until } from "../../support/until.ts"
-import { type Model, type Reply, startModel } from "./model.ts"
+import { type Model, type Reply, type Script, startModel, type Turn } from "./model.ts"
+
+export const SUBTASK = "a task for a subagent"
 
 /** A model whose every request waits for the test to answer it, so a session is busy for as long as the test likes. */
 export interface Puppet extends Model {
@@ -11,17 +13,32 @@ export interface Puppet extends Model {
   calls(tool: string, input?: Record<string, unknown>): void
 }
 
-export async function startPuppet(): Promise<Puppet> {
-  const replies: ((reply: Reply) => void)[] = []
-  const model = await startModel(() => new Promise((resolve) => replies.push(resolve)))
+/** `aside` gets the requests of a stand-in, and of a subagent whose task holds `SUBTASK`. */
+export async function startPuppet(): Promise<Puppet & { aside: Puppet }> {
+  const isAside = ({ request }: Turn) =>
+    request.tools?.some(({ name }) => name === "mcp__crosstalk__question") ||
+    JSON.stringify(request.messages[0]).includes(SUBTASK)
+  const model = await startModel((turn) => (isAside(turn) ? aside : main).take(turn))
   onTestFinished(model.close)
+  const [main, aside] = [puppetOf(model), puppetOf(model)]
+  return { ...main, aside }
+}
+
+function puppetOf(model: Model): Puppet & { take: Script } {
+  const turns: Turn[] = []
+  const replies: ((reply: Reply) => void)[] = []
   let heard = -1
   return {
     ...model,
+    turns,
+    take(turn) {
+      turns.push(turn)
+      return new Promise((resolve) => replies.push(resolve))
+    },
     async hears(patienceMs) {
-      if (!(await until(() => model.turns.length > heard + 1, patienceMs))) throw new Error("The model was not asked.")
+      if (!(await until(() => turns.length > heard + 1, patienceMs))) throw new Error("The model was not asked.")
       heard += 1
-      return model.turns[heard]?.text ?? ""
+      return turns[heard]?.text ?? ""
     },
     says: (text) => replies[heard]?.({ text }),
     calls: (tool, input = {}) => replies[heard]?.({ tool, input }),
