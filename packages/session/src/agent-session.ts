@@ -32,6 +32,7 @@ export class AgentSession {
   #identityPoll: NodeJS.Timeout | undefined
   #probe: NodeJS.Timeout | undefined
   #heardFromHost = false
+  #everPrompted = false
 
   constructor(settings: Settings, host: Host, timing: Timing) {
     this.#settings = settings
@@ -92,7 +93,8 @@ export class AgentSession {
   }
 
   async prompted(prompt: Prompt): Promise<string | undefined> {
-    const first = this.#journal.state.promptedAt === undefined
+    const first = !this.#everPrompted
+    this.#everPrompted = true
     const by = recordPrompt(this.#journal, prompt)
     if (!this.#joined) return undefined
     const { client, session, budgets, announcer } = this.#joined
