@@ -28,9 +28,10 @@ import { badInput } from "@crosstalk/protocol"
 import type { AgentSession, Host } from "@crosstalk/session"
 import type { Call } from "../stdio.ts"
 import type { Input, ToolName } from "./catalogue.ts"
-import { openPage, SliceViewer, searchPage, threadPage } from "./looking.ts"
+import { openPage, searchPage, threadPage } from "./looking.ts"
 import { PAGE_CHARS, type Page } from "./page.ts"
 import { Reading } from "./reading.ts"
+import { SliceViewer } from "./slice-viewer.ts"
 
 export type Handlers = { [Name in ToolName]: (client: Client, input: Input<Name>, call: Call) => Promise<Page> }
 

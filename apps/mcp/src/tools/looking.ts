@@ -2,7 +2,6 @@
 import {
   bodyOf,
   type Client,
-  downloadSlice,
   type Fence,
   type Found,
   folded,
@@ -14,11 +13,10 @@ import {
   shortened,
   showLetter,
   showReach,
-  sliceText,
   thread,
   wordsOf,
 } from "@crosstalk/client"
-import { fitting, type Page, partOf } from "./page.ts"
+import { fitting, type Page } from "./page.ts"
 
 const MAX_PREVIEW_CHARS = 4000
 const MAX_HIT_CHARS = 300
@@ -54,30 +52,6 @@ export async function threadPage(client: Client, name: string, before: number | 
   const leftOver = found.letters[texts.length]
   const letters = found.letters.slice(0, texts.length)
   return foundPage({ ...found, letters, next: leftOver ? leftOver.position + 1 : found.next }, texts.reverse(), fence)
-}
-
-/** Keeps the last slice, so that paging through it fetches it once. */
-export class SliceViewer {
-  #last: { key: string; letter: Letter; text?: string; note?: string } | undefined
-
-  async page({ inbox, uplink }: Client, typedId: string, index: number, offset: number): Promise<Page> {
-    const key = `${typedId} ${index}`
-    if (this.#last?.key !== key) {
-      const letter = await inbox.get(typedId)
-      const { data } = await downloadSlice(uplink, letter.message, index)
-      this.#last = { key, letter, ...sliceText(data, letter.message.id, index) }
-    }
-    const { letter, text, note } = this.#last
-    if (text === undefined) return { text: note ?? "" }
-    const fence = freshFence()
-    const { part, end, range } = partOf(text, offset)
-    const paging = end < text.length ? `${range} For more, call again with offset=${end}.` : offset > 0 && range
-    const heading = `from=${letter.from} id=${letter.message.id} slice ${index}`
-    return {
-      text: [...fence.caution, heading, fence.quote(part), note, paging].filter(Boolean).join("\n"),
-      shown: [letter],
-    }
-  }
 }
 
 /** The first line, and the first that holds the first word. */

@@ -38,6 +38,8 @@ export interface Outgoing {
   answering?: Message
   content: Omit<Content, "origin" | "slices" | "toSession" | "movedBy">
   attachments?: Attachment[]
+  /** The checkout that it is about, if not the one that the client works in. */
+  folder?: string
 }
 
 /** Asks a human whether to send in spite of these findings. Only a terminal has one. */

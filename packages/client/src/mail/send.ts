@@ -11,6 +11,8 @@ export interface Draft {
   to: string
   text: string
   slices?: SliceRequest[]
+  /** The checkout that it is about, if not the one that the client works in. */
+  folder?: string
   thread?: string
   topic?: Topic
   fromAgent?: string

@@ -6,6 +6,8 @@ import type { Passage } from "./secrets.ts"
 /** A slice before it is encrypted. */
 export interface Attachment extends Pick<Slice, "kind" | "label" | "summary"> {
   data: Buffer
+  /** The paths whose content or changes it carries. */
+  files?: string[]
   /** All the text that it carries, in whatever form, for the secret scan. */
   passages: Passage[]
 }

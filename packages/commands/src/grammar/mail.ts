@@ -3,7 +3,8 @@ import { Option, type OptionValues } from "commander"
 import { ACTS, CONSENTS, type Definitions, READS } from "./definition.ts"
 import { choice, collect, number, withSlices, withText } from "./parts.ts"
 
-const TO = "marie; marie/api for one of her sessions; room:beta for a room; me/backend or me/all for your own"
+const TO =
+  "marie, or marie,li; marie/api for one of her sessions; room:beta for a room; me/backend or me/all for your own"
 
 const hasSlices = ({ diff, file }: OptionValues): boolean => Boolean(diff || file)
 
@@ -26,6 +27,7 @@ export const MAIL = {
     takes: (command) =>
       command
         .argument("[id]", "one message, read or not")
+        .option("--peek", "mark nothing read")
         .option("--all", "include mail that waits for a named session")
         .addOption(
           new Option("--open", "list the asks and handoffs that wait on you or on others").conflicts([
@@ -80,7 +82,7 @@ export const MAIL = {
     },
     takes: (command) =>
       withSlices(withText(command.argument("<id>")))
-        .addOption(new Option("--no-diff").hideHelp())
+        .option("--no-diff", "with done: send no code back")
         .addOption(choice("--outcome <outcome>", Outcome.options, "answer")),
   },
   handoff: {
@@ -98,11 +100,14 @@ export const MAIL = {
         .option("--files <path>", "name a file that matters; can be repeated", collect),
   },
   take: {
-    description: "build a handoff in a new worktree, and accept it",
+    description: "build a handoff, or the work that came back, in a new worktree",
     example: "take 7c1d0a9be2f4k6m3",
     effect: CONSENTS,
     takes: (command) =>
-      command.argument("<id>").option("--into <folder>", "where the worktree goes (default: beside this repository)"),
+      command
+        .argument("<id>")
+        .option("--into <folder>", "where the worktree goes (default: beside this repository)")
+        .option("--review", "build any diff to look at, and accept nothing"),
   },
   decide: {
     description: "record a decision in DECISIONS.md",
