@@ -151,6 +151,12 @@ test("output that nobody receives consumes nothing", async () => {
   expect(await machine.readTexts()).toEqual(["keep me"])
 })
 
+test.for([["-"], ["-", "--intent", "question"]])("`-` as the text is standard input", async (words) => {
+  const { handle, machine } = await guest()
+  await paul.run(["send", handle, ...words], { input: "the body\n" })
+  expect(await machine.readTexts()).toEqual(["the body"])
+})
+
 test("it works with HOME unset, spaces in paths, and CRLF and a BOM on standard input", async () => {
   const machine = new Machine(undefined, repository("my project"))
   machine.env = { PATH: machine.env.PATH, CROSSTALK_HOME: join(scratchFolder("two words"), "cross talk") }

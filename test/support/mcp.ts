@@ -1,7 +1,8 @@
 import type { Readable, Writable } from "node:stream"
+import { pathToFileURL } from "node:url"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
-import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js"
+import { ElicitRequestSchema, ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js"
 
 export interface Called {
   text: string
@@ -25,7 +26,13 @@ export class Host {
   readonly notices: string[] = []
   onNotice: (notice: string) => void = () => {}
 
-  async connect(fromServer: Readable, toServer: Writable): Promise<this> {
+  async connect(fromServer: Readable, toServer: Writable, roots?: string[]): Promise<this> {
+    if (roots) {
+      this.client.registerCapabilities({ roots: { listChanged: true } })
+      this.client.setRequestHandler(ListRootsRequestSchema, () => ({
+        roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
+      }))
+    }
     this.client.fallbackNotificationHandler = async ({ method, params }) => {
       if (method !== "notifications/claude/channel") return
       this.notices.push(String(params?.content))

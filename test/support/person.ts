@@ -15,6 +15,7 @@ export interface SessionOptions {
   headless?: boolean
   env?: Record<string, string>
   timing?: Partial<Timing>
+  roots?: string[]
 }
 
 export type TestSession = Host & { close(): Promise<void> }
@@ -80,6 +81,7 @@ export class Person {
     headless,
     env,
     timing,
+    roots,
   }: SessionOptions = {}): Promise<TestSession> {
     const settings = readSettings(this.home, {
       CLAUDE_PROJECT_DIR: folder,
@@ -95,7 +97,7 @@ export class Person {
       return served
     }
     onTestFinished(close)
-    const host = await new Host().connect(output, input)
+    const host = await new Host().connect(output, input, roots)
     await host.call("peers")
     return Object.assign(host, { close })
   }

@@ -1,7 +1,8 @@
 /** A command that an agent runs in its shell is part of that agent's turn, as the same tool call would be. */
 import type { Client, Letter } from "@crosstalk/client"
+import { checkoutOf } from "@crosstalk/client/checkouts"
 import { readSettings } from "@crosstalk/client/settings"
-import { gistOf, recordShown, TurnRules } from "@crosstalk/session"
+import { gistOf, namedFolder, recordEdits, recordShown, requireNoDoubt, TurnRules } from "@crosstalk/session"
 import { Journal, runFolder } from "@crosstalk/session/turn"
 
 const { home, shellOf } = readSettings()
@@ -20,4 +21,17 @@ export function showing(client: Client, letter: Letter): void {
 
 export function isKeptOut(client: Client, letter: Letter): boolean {
   return callingSessions.some(({ state }) => new TurnRules(state, client).keepsOut(gistOf(client, letter)))
+}
+
+/** The checkout that a command reads. An agent that has changed folder for the command has said which it means. */
+export function folderFor(typed: string | undefined, readsCheckout: boolean): string {
+  const cwd = process.cwd()
+  if (typed) return namedFolder(cwd, typed)
+  for (const { state } of readsCheckout ? callingSessions : [])
+    if (checkoutOf(state.folder ?? cwd) === checkoutOf(cwd)) requireNoDoubt(state, cwd, "--folder")
+  return cwd
+}
+
+export function builtWorktree(worktree: string): void {
+  for (const journal of callingSessions) recordEdits(journal, journal.state.folder ?? process.cwd(), [worktree])
 }

@@ -6,6 +6,7 @@ import type { Timing } from "@crosstalk/session/timing"
 import { runCommand, terminalForm } from "./commands/slash.ts"
 import { answerHook } from "./hosts/claude/hooks.ts"
 import { ClaudeHost } from "./hosts/claude/host.ts"
+import { projectFolder } from "./roots.ts"
 import type { Call, HostLine, ToolResult } from "./stdio.ts"
 import { HOOK_TOOL } from "./tools/catalogue.ts"
 import { toolHandlers } from "./tools/handlers.ts"
@@ -21,7 +22,13 @@ export class Agent {
   readonly #tools: Tools
   readonly #calls = new Set<Promise<unknown>>()
 
-  constructor(settings: Settings, line: HostLine, timing: Timing) {
+  static async start(settings: Settings, line: HostLine, timing: Timing): Promise<Agent> {
+    const agent = new Agent({ ...settings, folder: await projectFolder(line, settings.folder) }, line, timing)
+    line.onRootsChanged(async () => agent.#session.isIn(await projectFolder(line, agent.#session.folder)))
+    return agent
+  }
+
+  private constructor(settings: Settings, line: HostLine, timing: Timing) {
     this.#settings = settings
     this.#host = new ClaudeHost(settings, line)
     this.#session = new AgentSession(settings, this.#host, timing)

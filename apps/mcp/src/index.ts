@@ -29,7 +29,7 @@ export async function serve(
 ): Promise<void> {
   let agent: Promise<Agent> | undefined
   const load = (): Promise<Agent> => {
-    agent ??= import("./agent.ts").then(({ Agent }) => new Agent(settings, line, timing))
+    agent ??= import("./agent.ts").then(({ Agent }) => Agent.start(settings, line, timing))
     return agent
   }
   const ended = new Promise<unknown>((resolve) => {

@@ -1,6 +1,7 @@
 /** The only file that imports the MCP SDK. */
 
 import type { Readable, Writable } from "node:stream"
+import { fileURLToPath } from "node:url"
 import { VERSION } from "@crosstalk/client/version"
 import { Server, type ServerOptions } from "@modelcontextprotocol/sdk/server/index.js"
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
@@ -10,10 +11,12 @@ import {
   type JSONRPCMessage,
   ListToolsRequestSchema,
   type RequestId,
+  RootsListChangedNotificationSchema,
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js"
 
 const DIALOG_TIMEOUT_MS = 3_600_000
+const ROOTS_TIMEOUT_MS = 2000
 
 /** The SDK checks only a dialog's form with this, and we check the answer ourselves. Its own validator costs every start. */
 const jsonSchemaValidator: ServerOptions["jsonSchemaValidator"] = {
@@ -24,6 +27,7 @@ export type ToolListing = Tool
 
 export interface ToolResult {
   text: string
+  image?: { mimeType: string; data: string }
   isError?: boolean
   /** Runs once the result has left this process, and never if the call was cancelled. */
   afterWrite?: () => void
@@ -33,6 +37,8 @@ export interface Call {
   /** Fires when the call is over: cancelled, or its result written out. */
   over: AbortSignal
   progress(done: number, total: number, message: string): void
+  /** What the host says of the call beside its arguments. */
+  meta: Record<string, unknown>
 }
 
 export interface Service {
@@ -57,6 +63,9 @@ export interface HostLine {
     signal: AbortSignal,
   ): Promise<ElicitResult>
   clientName(): string | undefined
+  /** The folders that the host says it works in. Empty if it offers none. */
+  roots(): Promise<string[]>
+  onRootsChanged(listener: () => void): void
   /** Resolves when the host has finished its handshake. */
   initialized: Promise<void>
 }
@@ -103,8 +112,9 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
     const over = new AbortController()
     signal.addEventListener("abort", () => over.abort())
     if (signal.aborted) over.abort()
-    const { text, isError, afterWrite } = await service.call(params.name, params.arguments ?? {}, {
+    const { text, image, isError, afterWrite } = await service.call(params.name, params.arguments ?? {}, {
       over: over.signal,
+      meta: params._meta ?? {},
       progress(progress, total, message) {
         const progressToken = params._meta?.progressToken
         if (progressToken === undefined) return
@@ -123,7 +133,7 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
       }
     }
     if (!signal.aborted) transport.afterWrite.set(requestId, written)
-    return { content: [{ type: "text", text }], isError }
+    return { content: [{ type: "text", text }, ...(image ? [{ type: "image", ...image }] : [])], isError }
   })
   const initialized = new Promise<void>((resolve) => {
     server.oninitialized = resolve
@@ -132,6 +142,12 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
   return {
     initialized,
     elicit,
+    async roots() {
+      if (!server.getClientCapabilities()?.roots) return []
+      const { roots } = await server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS })
+      return roots.map(({ uri }) => fileURLToPath(uri))
+    },
+    onRootsChanged: (listener) => server.setNotificationHandler(RootsListChangedNotificationSchema, listener),
     clientName: () => server.getClientVersion()?.name,
     sendOnChannel: (content) => server.notification({ method: "notifications/claude/channel", params: { content } }),
   }

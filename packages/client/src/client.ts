@@ -12,7 +12,8 @@ import { Contacts } from "./identity/contacts.ts"
 import { recoverAfterRestore } from "./identity/recovery.ts"
 import { Inbox } from "./mail/inbox.ts"
 import { Outbox } from "./mail/outbox.ts"
-import { blind, PresenceKeys } from "./presence/presence-keys.ts"
+import { hiddenAs } from "./presence/blind.ts"
+import { PresenceKeys } from "./presence/presence-keys.ts"
 import { Session, type Status } from "./presence/session.ts"
 import { type Place, Workspace } from "./presence/workspace.ts"
 import { signRemovals } from "./rooms/removals.ts"
@@ -98,10 +99,11 @@ export class Client extends EventEmitter<{ news: [string] }> {
   }
 
   /** Where we are working, as far as others may know. */
-  async visiblePlace(): Promise<Place & { hidden: boolean }> {
-    const place = await this.workspace.place()
+  async visiblePlace(folder?: string): Promise<Place & { hidden: boolean }> {
+    const place = await this.workspace.place(folder)
     const { hidden } = this.attention.current
-    const isHidden = hidden.length > 0 && hidden.includes(blind((await this.presenceKeys.own()).salt, place).repo ?? "")
+    const names = hidden.length > 0 && place.repo ? hiddenAs((await this.presenceKeys.own()).salt, place.repo) : []
+    const isHidden = names.some((name) => hidden.includes(name))
     return isHidden ? { hidden: true } : { ...place, hidden: false }
   }
 

@@ -1,7 +1,9 @@
+import { resolve } from "node:path"
 import type { Registration } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { SECOND_MS } from "@crosstalk/protocol"
 import { Conversation } from "./conversation.ts"
+import { folderAt, namedFolder, recordEdits, recordMove, requireNoDoubt } from "./folder.ts"
 import type { Host } from "./host.ts"
 import { Joined } from "./joined.ts"
 import type { Timing } from "./timing.ts"
@@ -40,8 +42,9 @@ export class AgentSession {
     this.#timing = timing
     this.#journal = Journal.claim(runFolder(settings.home, settings.host.pid))
     // A host that names no conversation may be starting an unrelated one, so of an earlier server only the guard stays.
-    const { state, background, scheduled, collaborating, hooked } = FRESH
-    if (!settings.host.conversation) this.#change({ state, background, scheduled, collaborating, hooked })
+    const { state, background, scheduled, collaborating, hooked, edits } = FRESH
+    if (!settings.host.conversation)
+      this.#change({ state, background, scheduled, collaborating, hooked, edits, folder: settings.folder })
     this.#awaitIdentity()
     this.#probeLater()
   }
@@ -51,6 +54,7 @@ export class AgentSession {
     if (this.#joined) return this.#joined
     const joined = new Joined(this.#settings, this.#host, this.#journal, this.#timing)
     this.#joined = joined
+    joined.client.workspace.folder = this.folder
     joined.announcer.wakeable ||= this.#heardFromHost
     joined.client.on("news", (line) => this.#news.push(line))
     joined.client.outbox.on("news", (line) => this.#outboxNews.push(line))
@@ -61,6 +65,25 @@ export class AgentSession {
   /** Whether the turn is one that no human prompted. */
   get unattended(): boolean {
     return this.#journal.state.startedBy !== "human"
+  }
+
+  get folder(): string {
+    return this.#journal.state.folder ?? this.#settings.folder
+  }
+
+  /** The main agent's working folder, as its host reports it. */
+  isIn(cwd: string): void {
+    const folder = folderAt(this.#settings.folder, cwd)
+    recordMove(this.#journal, folder)
+    if (this.#joined) this.#joined.client.workspace.folder = folder
+  }
+
+  /** The checkout that a tool call reads. `typed` is its `folder`; `cwd` is its agent's, which for a subagent can differ. */
+  folderFor(typed: string | undefined, cwd: string | undefined, readsCheckout: boolean): string {
+    const folder = cwd ? folderAt(this.#settings.folder, cwd) : this.folder
+    if (typed) return namedFolder(folder, typed)
+    if (readsCheckout && folder === this.folder) requireNoDoubt(this.#journal.state, folder, "folder")
+    return folder
   }
 
   register(registration: Registration): Promise<void> {
@@ -113,7 +136,12 @@ export class AgentSession {
     return announcer.withPrompt()
   }
 
-  beforeTool(call: ToolCall): Verdict | undefined {
+  beforeTool(call: ToolCall, cwd: string): Verdict | undefined {
+    // What a subagent does in a worktree of its own is not the session's work.
+    if ((call.writes || call.names) && (!cwd || folderAt(this.#settings.folder, cwd) === this.folder)) {
+      const absolute = (paths: string[] = []): string[] => paths.map((path) => resolve(cwd || this.folder, path))
+      recordEdits(this.#journal, this.folder, absolute(call.writes), absolute(call.names))
+    }
     if (!call.subagent) this.#change({ state: "busy" })
     this.#joined?.syncTrust()
     return judgeCall(this.#journal, call)

@@ -1,4 +1,5 @@
 export { AgentSession } from "./agent-session.ts"
+export { namedFolder, recordEdits, requireNoDoubt } from "./folder.ts"
 export type { Host, OnDelivered, WakePath, Waker } from "./host.ts"
 export { WakeTrace } from "./notices/trace.ts"
 export { type Command, type HeadlessRun, type RunHeadless, runStandIn } from "./stand-in/run.ts"

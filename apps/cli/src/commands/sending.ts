@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path"
 import {
   answer,
   ask,
@@ -9,9 +10,12 @@ import {
   showDecided,
   showLetter,
   showSent,
+  showSource,
   showUnanswered,
 } from "@crosstalk/client"
+import { readSettings } from "@crosstalk/client/settings"
 import { badInput, type Intent, type Outcome, type Topic } from "@crosstalk/protocol"
+import { folderFor } from "../calling-session.ts"
 import { letterJson } from "../letter-json.ts"
 import { textFromStandardInput } from "../standard-input.ts"
 import type { Terminal } from "../terminal.ts"
@@ -20,6 +24,7 @@ import { withClient } from "../with-client.ts"
 interface SliceFlags {
   diff?: string | boolean
   file?: string[]
+  folder?: string
 }
 
 type Text = string | undefined
@@ -113,29 +118,36 @@ export function handOver(
 export function recordDecision(
   terminal: Terminal,
   text: Text,
-  flags: { rationale?: string; supersedes?: string; tell?: string },
+  flags: { rationale?: string; supersedes?: string; tell?: string; folder?: string },
 ): Promise<void> {
   return withClient(terminal, async (client) => {
-    const decided = await decide(client, { ...flags, ...(await draftOf(terminal, text, {})) })
+    const decided = await decide(client, { ...flags, ...(await draftOf(terminal, text, flags, true)) })
     await terminal.result(decided, showDecided(decided))
   })
 }
 
+/** `carriesWork`: the command reads the checkout even with no slices. */
 async function draftOf(
   terminal: Terminal,
   text: Text,
-  { diff, file = [] }: SliceFlags,
-): Promise<{ text: string; slices: SliceRequest[]; override: Override }> {
-  if (text === undefined && typeof diff === "string" && /\s/.test(diff))
+  { diff, file = [], folder }: SliceFlags,
+  carriesWork = false,
+): Promise<{ text: string; slices: SliceRequest[]; folder: string; override: Override }> {
+  // In `--diff -`, the dash is the text.
+  const ref = typeof diff === "string" && diff !== "-" ? diff : undefined
+  if (text === undefined && ref && /\s/.test(ref))
     throw badInput("Not sent: --diff took your text for a ref. Put the text before --diff.")
-  const slices: SliceRequest[] = file.map((path) => ({ kind: "file", path }))
-  if (diff) slices.unshift({ kind: "diff", ref: diff === true ? undefined : diff })
-  const words = text ?? (await textFromStandardInput())
+  // A model can give its shell a terminal, but that shell still has its host's variables.
+  const humanAgrees = async (question: string): Promise<boolean | undefined> =>
+    readSettings().shellOf ? undefined : terminal.humanAnswers(question)
+  const slices: SliceRequest[] = file.map((path) => ({ kind: "file", path, humanAgrees }))
+  if (diff) slices.unshift({ kind: "diff", ref })
+  const from = folderFor(folder, carriesWork || !!diff || file.some((path) => !isAbsolute(path)))
+  const words = text === undefined || text.trim() === "-" ? await textFromStandardInput() : text
   if (slices.length > 0) terminal.progress("Scanning and sealing attachments")
-  return {
-    text: words,
-    slices,
-    override: (findings) =>
-      terminal.humanAgrees(`This looks as if it holds a secret:\n${findings.join("\n")}\nGo on anyway?`),
+  const override: Override = async (findings, source) => {
+    const lines = ["This looks as if it holds a secret:", ...findings, ...(source ? [showSource(source)] : [])]
+    return (await humanAgrees(`${lines.join("\n")}\nGo on anyway?`)) === true
   }
+  return { text: words, slices, folder: from, override }
 }

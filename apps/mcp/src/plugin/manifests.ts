@@ -72,23 +72,26 @@ export function pluginManifests({ node, home, claudeFolder }: Launch, build: str
     CwdChanged: [run("arm", "CwdChanged")],
     FileChanged: [run("arm", "FileChanged"), wait("FileChanged"), tell("FileChanged")],
     UserPromptSubmit: [
-      tell("UserPromptSubmit", "prompt", "prompt_id", "permission_mode", "transcript_path", "session_id"),
+      tell("UserPromptSubmit", "prompt", "prompt_id", "permission_mode", "cwd", "transcript_path", "session_id"),
       guard({}),
     ],
     UserPromptExpansion: [
       { ...tell("UserPromptExpansion", "prompt", "command_name", "command_args"), timeout: COMMAND_SECONDS },
     ],
-    PreToolUse: [tell("PreToolUse", "agent_id", "permission_mode", ...toolFields), guard({ onFailure: "block" })],
+    PreToolUse: [
+      tell("PreToolUse", "agent_id", "permission_mode", "cwd", ...toolFields),
+      guard({ onFailure: "block" }),
+    ],
     PermissionRequest: [
       tell("PermissionRequest", "agent_id"),
       { type: "command", command: node, args: [script("approval"), home], timeout: WEEK_SECONDS },
     ],
     PostToolUse: [ran("PostToolUse")],
     PostToolUseFailure: [ran("PostToolUseFailure")],
-    PostToolBatch: [tell("PostToolBatch", "agent_id", "permission_mode")],
+    PostToolBatch: [tell("PostToolBatch", "agent_id", "permission_mode", "cwd")],
     SubagentStart: [tell("SubagentStart", "agent_id")],
     SubagentStop: [tell("SubagentStop", "agent_id")],
-    Stop: [tell("Stop", "permission_mode", "background_tasks", "session_crons"), wait("Stop")],
+    Stop: [tell("Stop", "permission_mode", "cwd", "background_tasks", "session_crons"), wait("Stop")],
     StopFailure: [tell("StopFailure")],
   }
   return {

@@ -38,28 +38,39 @@ export type Handlers = { [Name in ToolName]: (client: Client, input: Input<Name>
 const DEFAULT_TURNS = 3
 
 /** The listed tools: thin faces over the client's verbs. A result later than `foregroundMs` holds no peer's words. */
-export function toolHandlers(session: AgentSession, host: Host, foregroundMs: number): Handlers {
+export function toolHandlers(
+  session: AgentSession,
+  host: Host & { cwdOf(call: Call): string | undefined },
+  foregroundMs: number,
+): Handlers {
   const reading = new Reading()
   const viewer = new SliceViewer()
 
-  const requested = async (slices: Input<"crosstalk_send">["slices"]): Promise<SliceRequest[] | undefined> =>
-    slices &&
-    Promise.all(
-      slices.map(async (slice): Promise<SliceRequest> => {
-        if (slice.kind !== "turns") return slice
-        return {
-          kind: "turns",
-          label: "recent turns",
-          content: await host.turns(slice.turns ?? DEFAULT_TURNS),
-        }
-      }),
+  /** What a sending tool attaches, and the checkout that it comes from. `carriesWork`: the verb reads that by itself. */
+  const attaching = async (
+    { slices, folder }: Pick<Input<"crosstalk_send">, "slices" | "folder">,
+    call: Call,
+    carriesWork = false,
+  ): Promise<{ slices: SliceRequest[] | undefined; folder: string }> => {
+    const reads = slices?.some(
+      (slice) => slice.kind === "diff" || (slice.kind === "file" && !/^(~|\/|\w:)/.test(slice.path)),
     )
+    const requests = slices?.map(async (slice): Promise<SliceRequest> => {
+      if (slice.kind === "file") return { ...slice, humanAgrees: (question) => host.askHuman(question, call.over) }
+      if (slice.kind !== "turns") return slice
+      return { kind: "turns", label: "recent turns", content: await host.turns(slice.turns ?? DEFAULT_TURNS) }
+    })
+    return {
+      slices: requests && (await Promise.all(requests)),
+      folder: session.folderFor(folder, host.cwdOf(call), reads ?? carriesWork),
+    }
+  }
 
   return {
-    async crosstalk_send(client, { reply_to, from_agent, slices, ...draft }) {
+    async crosstalk_send(client, { reply_to, from_agent, ...draft }, call) {
       return {
         text: showSent(
-          await send(client, { ...draft, replyTo: reply_to, fromAgent: from_agent, slices: await requested(slices) }),
+          await send(client, { ...draft, replyTo: reply_to, fromAgent: from_agent, ...(await attaching(draft, call)) }),
         ),
       }
     },
@@ -80,14 +91,15 @@ export function toolHandlers(session: AgentSession, host: Host, foregroundMs: nu
     crosstalk_read_slice: (client, { message_id, index = 0, offset = 0 }) =>
       viewer.page(client, message_id, index, offset),
 
-    async crosstalk_ask(client, { timeout_seconds, from_agent, slices, ...draft }, { over, progress }) {
+    async crosstalk_ask(client, { timeout_seconds, from_agent, ...draft }, call) {
+      const { over, progress } = call
       const started = performance.now()
       const waiting = {
         over,
         timeoutSeconds: timeout_seconds,
         onProgress: (waited: number, total: number) => progress(waited, total, "Waiting for the answer"),
       }
-      const asked = await ask(client, { ...draft, fromAgent: from_agent, slices: await requested(slices) }, waiting)
+      const asked = await ask(client, { ...draft, fromAgent: from_agent, ...(await attaching(draft, call)) }, waiting)
       if (!("answer" in asked)) return { text: showUnanswered(asked, client.now()) }
       // The host hands a late result to the model inside a system reminder, where a peer's words must not be.
       if (performance.now() - started > foregroundMs)
@@ -95,24 +107,33 @@ export function toolHandlers(session: AgentSession, host: Host, foregroundMs: nu
       return reading.one(asked.answer, 0)
     },
 
-    async crosstalk_answer(client, { message_id, slices, ...reply }, { over }) {
-      const consent = (handoff: Letter): Promise<void> => consentToAccept(handoff, host, over)
+    async crosstalk_answer(client, { message_id, ...reply }, call) {
+      const consent = (handoff: Letter): Promise<void> => consentToAccept(handoff, host, call.over)
+      const { slices, folder } = await attaching(reply, call)
+      // Work goes back from the worktree in which it was taken, unless another is named.
+      const from = reply.outcome === "done" && !reply.folder && !slices ? undefined : folder
+      return {
+        text: showSent(await answer(client, { ...reply, messageId: message_id, slices, folder: from, consent })),
+      }
+    },
+
+    async crosstalk_handoff(client, { goal, from_agent, ...draft }, call) {
       return {
         text: showSent(
-          await answer(client, { ...reply, messageId: message_id, slices: await requested(slices), consent }),
+          await handOff(client, {
+            ...draft,
+            text: goal,
+            fromAgent: from_agent,
+            ...(await attaching(draft, call, true)),
+          }),
         ),
       }
     },
 
-    async crosstalk_handoff(client, { goal, from_agent, slices, ...draft }) {
-      return {
-        text: showSent(
-          await handOff(client, { ...draft, text: goal, fromAgent: from_agent, slices: await requested(slices) }),
-        ),
-      }
+    async crosstalk_decide(client, decision, call) {
+      const { folder } = await attaching(decision, call, true)
+      return { text: showDecided(await decide(client, { ...decision, folder })) }
     },
-
-    crosstalk_decide: async (client, decision) => ({ text: showDecided(await decide(client, decision)) }),
 
     async crosstalk_rooms(client, { accept }, { over }) {
       if (accept === undefined) {

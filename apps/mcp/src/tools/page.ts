@@ -1,5 +1,6 @@
 import type { Letter } from "@crosstalk/client"
 import { badInput, MAX_TOOL_RESULT_CHARS } from "@crosstalk/protocol"
+import type { ToolResult } from "../stdio.ts"
 
 /** Leaves room for the caution, a heading and the closing line. */
 export const PAGE_CHARS = MAX_TOOL_RESULT_CHARS - 2000
@@ -7,6 +8,7 @@ export const PAGE_CHARS = MAX_TOOL_RESULT_CHARS - 2000
 /** A tool's result, and what follows once it has been written out. */
 export interface Page {
   text: string
+  image?: ToolResult["image"]
   /** Every letter of which any word is on the page. */
   shown?: Letter[]
   /** Those whose last word is. They become read. */

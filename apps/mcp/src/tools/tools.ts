@@ -2,6 +2,7 @@ import { type Client, type Letter, plural, shortened } from "@crosstalk/client"
 import { badInput, SECOND_MS } from "@crosstalk/protocol"
 import { type AgentSession, within } from "@crosstalk/session"
 import type { Call, ToolResult } from "../stdio.ts"
+import { parseArguments } from "./arguments.ts"
 import { catalogue, type ToolName } from "./catalogue.ts"
 import type { Handlers } from "./handlers.ts"
 import type { Page } from "./page.ts"
@@ -35,14 +36,8 @@ export class Tools {
   #run(client: Client, name: string, args: unknown, call: Call): Promise<Page> {
     if (!Object.hasOwn(catalogue, name))
       throw badInput(`No such tool. There are: ${Object.keys(catalogue).join(", ")}.`)
-    // Models often fill an optional parameter with null or "".
-    const given = Object.entries(args ?? {}).filter(
-      ([key, value]) => value !== null && (value !== "" || key === "text"),
-    )
-    const { data, error } = catalogue[name as ToolName].input.safeParse(Object.fromEntries(given))
-    if (error)
-      throw badInput(error.issues.map(({ path, message }) => `${path.join(".") || name}: ${message}.`).join(" "))
-    return this.#handlers[name as ToolName](client, data as never, call)
+    const input = parseArguments<unknown>(name, catalogue[name as ToolName].input, args)
+    return this.#handlers[name as ToolName](client, input as never, call)
   }
 
   async #result(client: Client, page: Page): Promise<ToolResult> {
@@ -61,6 +56,7 @@ export class Tools {
     }
     return {
       text: await this.#closed(page.text, client, finished.length + skimmed.length),
+      image: page.image,
       afterWrite() {
         page.afterWrite?.()
         consume(finished, {})

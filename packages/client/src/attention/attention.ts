@@ -11,7 +11,8 @@ import {
 } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { findKnown, personOrRoom } from "../identity/addresses.ts"
-import { blind, localTimeZone } from "../presence/presence-keys.ts"
+import { hiddenAs } from "../presence/blind.ts"
+import { localTimeZone } from "../presence/presence-keys.ts"
 import { called, roomAddress } from "../rooms/names.ts"
 import { listTrust, type TrustView } from "./trust.ts"
 
@@ -63,9 +64,9 @@ export async function hide(client: Client, hidden: boolean): Promise<string> {
   const { repo } = await client.workspace.place()
   if (!repo) throw badInput("Run this inside the git repository that you want to hide or show.")
   await client.uplink.connect()
-  const name = blind((await client.presenceKeys.own()).salt, { repo }).repo as string
+  const names = hiddenAs((await client.presenceKeys.own()).salt, repo)
   await change(client, (rules) => ({
-    hidden: [...rules.hidden.filter((other) => other !== name), ...(hidden ? [name] : [])],
+    hidden: [...rules.hidden.filter((other) => !names.includes(other)), ...(hidden ? [names[0]] : [])],
   }))
   return repo
 }

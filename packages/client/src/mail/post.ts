@@ -43,27 +43,41 @@ export interface Outgoing {
 }
 
 /** Asks a human whether to send in spite of these findings. Only a terminal has one. */
-export type Override = (findings: string[]) => Promise<boolean>
+export type Override = (findings: string[], source: Source | undefined) => Promise<boolean>
+
+/** Where the code and files of a message come from. */
+export interface Source {
+  folder: string
+  branch: string | undefined
+  files: string[]
+}
 
 export interface Packed extends Parcel {
   to: string
+  source: Source | undefined
+  /** It hands work over or back, with no diff or commits. */
+  lacksCode: boolean
   /** Those left out, by this session's send rules or for a forked log. */
   withheld: string[]
   listed: Omit<Slice, "key" | "hash">[]
 }
 
-export type Sent = { id: RandomId; to: string; withheld: string[]; slices: Packed["listed"] } & (
-  | {
-      status: "stored"
-      landing: Landing | null | undefined
-      lowered: boolean
-      reached: number
-      /** Those whose unread quota is full. */
-      missed: string[]
-    }
-  /** `unconfirmed`: the link failed with the envelope on the wire, so the relay may have it. */
-  | { status: "queued"; unconfirmed: boolean; cause: string }
-)
+export type Sent = { id: RandomId; to: string; withheld: string[]; slices: Packed["listed"] } & Pick<
+  Packed,
+  "source" | "lacksCode"
+> &
+  (
+    | {
+        status: "stored"
+        landing: Landing | null | undefined
+        lowered: boolean
+        reached: number
+        /** Those whose unread quota is full. */
+        missed: string[]
+      }
+    /** `unconfirmed`: the link failed with the envelope on the wire, so the relay may have it. */
+    | { status: "queued"; unconfirmed: boolean; cause: string }
+  )
 
 /** Connects, and sends older mail first. Gives the reason if the relay is away. */
 export function reachRelay({ uplink, outbox }: Client): Promise<Refused | undefined> {
@@ -78,13 +92,20 @@ export async function pack(client: Client, outgoing: Outgoing, override?: Overri
   const { id = messageId(), kind, intent, outcome, answering, content, attachments = [] } = outgoing
   const to = applySendRules(client, outgoing.to)
   checkSliceCount(attachments.length)
-  await vet(client, content, attachments, override)
+  const { folder = client.workspace.folder } = outgoing
+  const files = [...new Set(attachments.flatMap((attachment) => attachment.files ?? []))]
+  const hasCode = attachments.some((attachment) => attachment.kind === "diff" || attachment.kind === "commits")
+  const source =
+    hasCode || files.length > 0 ? { folder, branch: (await client.workspace.place(folder)).branch, files } : undefined
+  await vet(client, content, attachments, override && ((findings) => override(findings, source)))
 
   const sealed = attachments.map(sealSlice)
   const slices = sealed.length > 0 ? sealed.map(({ slice }) => slice) : undefined
-  // A handoff is no use without its repository, hidden or not.
+  // Work is no use without its repository, hidden or not.
   const { hidden, ...place } =
-    kind === "handoff" ? { hidden: false, ...(await client.workspace.place()) } : await client.visiblePlace()
+    kind === "handoff" || (outcome === "done" && hasCode)
+      ? { hidden: false, ...(await client.workspace.place(folder)) }
+      : await client.visiblePlace(folder)
   const { role, project } = client.profile
   const origin = { session: client.session?.name, ...place, ...(hidden && !to.own ? {} : { role, project }) }
   // A session's name is shown to peers, and a hidden one has none to show.
@@ -109,6 +130,8 @@ export async function pack(client: Client, outgoing: Outgoing, override?: Overri
     envelope,
     slices: sealed.map((each) => each.sealed),
     to: to.address,
+    source,
+    lacksCode: !hasCode && (kind === "handoff" || outcome === "done"),
     withheld: [...to.withheld, ...(to.forked ?? [])],
     listed,
   }
@@ -116,7 +139,8 @@ export async function pack(client: Client, outgoing: Outgoing, override?: Overri
 
 /** Ends in one of three ways: the relay has it on disk, the outbox has it on disk, or it throws and nobody has it. */
 export async function post(client: Client, packed: Packed, offline: Refused | undefined): Promise<Sent> {
-  const sent = { id: packed.envelope.id, to: packed.to, withheld: packed.withheld, slices: packed.listed }
+  const { to, withheld, source, lacksCode } = packed
+  const sent = { id: packed.envelope.id, to, withheld, slices: packed.listed, source, lacksCode }
   const toOwnSession = packed.envelope.to.some(({ person }) => person === client.contacts.me.id)
   client.agent.onSending?.(packed.envelope, toOwnSession)
   const receipt = offline ?? (await client.outbox.submit(packed).catch(passingOnly))
@@ -178,5 +202,6 @@ export async function vet(
     if (holder) throw badInput(`Not sent: ${holder.name} holds a live device code. Whoever got it would become you.`)
   }
   const findings = await findSecrets(passages)
-  if (findings.length > 0 && !(await override?.(findings))) throw new Refused({ code: "secret_found", findings })
+  if (findings.length > 0 && !(await override?.(findings, undefined)))
+    throw new Refused({ code: "secret_found", findings })
 }

@@ -25,12 +25,13 @@ export async function send(client: Client, draft: Draft & { intent?: Intent; rep
   const offline = await reachRelay(client)
   const to = await resolveAddress(client, draft.to, offline)
   const answering = draft.replyTo ? await messageAnswered(client, draft.replyTo) : undefined
-  const attachments = await buildSlices(client.workspace.folder, draft.slices)
+  const { folder = client.workspace.folder } = draft
+  const attachments = await buildSlices(folder, draft.slices)
   const intent = draft.intent ?? (to.own ? "question" : "fyi")
   const content = { text, thread: thread?.trim() || undefined, topic, fromAgent }
   return post(
     client,
-    await pack(client, { kind: "message", intent, to, answering, content, attachments }, draft.override),
+    await pack(client, { kind: "message", intent, to, answering, content, attachments, folder }, draft.override),
     offline,
   )
 }

@@ -1,6 +1,5 @@
-import { createHmac, hkdfSync } from "node:crypto"
+import { hkdfSync } from "node:crypto"
 import {
-  type BlindName,
   chunks,
   type Hash,
   hashOf,
@@ -25,21 +24,6 @@ const GENERATIONS_KEPT = 8
 const CARDS_KEPT = 1000
 
 type OpenCard = SessionCard & { machine: string }
-
-export interface Names {
-  session?: string
-  repo?: string
-  branch?: string
-}
-
-/** Keyed hashes of names, as the owner of `salt` makes them. A branch is hashed with its repository. */
-export function blind(salt: string, { session, repo, branch }: Names): Partial<Record<keyof Names, BlindName>> {
-  const hash = (...parts: (string | undefined)[]): BlindName | undefined =>
-    parts.includes(undefined)
-      ? undefined
-      : createHmac("sha256", salt).update(JSON.stringify(parts)).digest("base64url").slice(0, 22)
-  return { session: hash("session", session), repo: hash("repo", repo), branch: hash("branch", repo, branch) }
-}
 
 /**
  * The keys to presence: ours, derived from the mail key so that every device has them,

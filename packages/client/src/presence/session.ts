@@ -22,7 +22,7 @@ import { coalesce } from "../coalesce.ts"
 import type { Letter } from "../mail/letter.ts"
 import { ownSessions } from "../sessions/own-address.ts"
 import type { Registration } from "../sessions/profile.ts"
-import { blind } from "./presence-keys.ts"
+import { blind } from "./blind.ts"
 
 /** A predecessor that died with its socket open holds the name for this long at most. */
 const RECLAIM_FOR_MS = HEARTBEAT_MS * (DEAD_AFTER_HEARTBEATS + 1)
@@ -149,7 +149,7 @@ export class Session extends EventEmitter<SessionEvents> {
   #wantedName(hidden: boolean): SessionName {
     const { profile, workspace } = this.#client
     // A folder's name would give a hidden repository away.
-    return profile.name ?? (hidden ? `session-${this.id.slice(0, 4)}` : sessionNameFrom(basename(workspace.folder)))
+    return profile.name ?? (hidden ? `session-${this.id.slice(0, 4)}` : sessionNameFrom(basename(workspace.start)))
   }
 
   /** The name that it has comes before any numbered one, so that its address does not shift. */

@@ -1,7 +1,10 @@
 import { existsSync, statSync } from "node:fs"
 import { basename, join, resolve } from "node:path"
 import { MAX_LABEL_CHARS } from "@crosstalk/protocol"
+import { LRUCache } from "lru-cache"
 import { tryGit } from "../git.ts"
+
+const CHECKOUTS_KEPT = 16
 
 export interface Place {
   repo?: string
@@ -18,8 +21,36 @@ export function normaliseRemote(remote: string): string {
   return (host ? `${host}/${trimmed}` : (trimmed.split(/[/\\]/).at(-1) ?? trimmed)).toLowerCase()
 }
 
-/** The repository and branch of a folder. git is asked again only when its HEAD or its settings have changed. */
+/**
+ * What two clones of one repository have in common. The host is left out, since SSH aliases and mirrors rename it, and
+ * so are the parts that Azure DevOps and Bitbucket Server put in only one of their two kinds of address.
+ */
+export function repositoryKey(repo: string): string {
+  return repo.replace(/^[^/]+\/((v3|scm)\/(?=.+\/))?/, "").replace("/_git/", "/")
+}
+
+/** Where a person or their agent works. An agent can move, as into a worktree. */
 export class Workspace {
+  /** Where it began, which gives a session its name. */
+  readonly start: string
+  folder: string
+  readonly #checkouts = new LRUCache<string, Checkout>({
+    max: CHECKOUTS_KEPT,
+    memoMethod: (folder) => new Checkout(folder),
+  })
+
+  constructor(folder: string) {
+    this.start = folder
+    this.folder = folder
+  }
+
+  place(folder = this.folder): Promise<Place> {
+    return this.#checkouts.memo(folder).place()
+  }
+}
+
+/** The repository and branch of a folder. git is asked again only when its HEAD or its settings have changed. */
+class Checkout {
   readonly folder: string
   #gitDirs: Promise<string[] | undefined> | undefined
   #known: { stamp: string; place: Promise<Place> } | undefined

@@ -1,12 +1,12 @@
 import { badInput, checkSize, MAX_LABEL_CHARS, MAX_SLICES } from "@crosstalk/protocol"
 import { type Attachment, textAttachment } from "./attachment.ts"
 import { diffAttachment } from "./diff.ts"
-import { fileAttachment } from "./file.ts"
+import { fileAttachment, type HumanAgrees } from "./file.ts"
 
 /** Only the host knows its transcript, so `turns` arrive here as text. */
 export type SliceRequest =
   | { kind: "diff"; ref?: string }
-  | { kind: "file"; path: string }
+  | { kind: "file"; path: string; humanAgrees?: HumanAgrees }
   | { kind: "text" | "turns"; label?: string; content: string }
 
 export function checkSliceCount(count: number): void {
@@ -23,7 +23,7 @@ export async function buildSlices(folder: string, requests: SliceRequest[] = [])
 
 function build(folder: string, request: SliceRequest): Attachment | Promise<Attachment> {
   if (request.kind === "diff") return diffAttachment(folder, request.ref)
-  if (request.kind === "file") return fileAttachment(folder, request.path)
+  if (request.kind === "file") return fileAttachment(folder, request.path, request.humanAgrees)
   const { kind, label = `the ${kind} slice`, content } = request
   checkSize("a slice's label", label.length, MAX_LABEL_CHARS, "characters")
   return textAttachment(kind, label, Buffer.from(content))

@@ -3,22 +3,59 @@ import { homedir } from "node:os"
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
 import { badInput, MAX_SLICE_BYTES } from "@crosstalk/protocol"
 import { git, repositoryAround, tooLargeForASlice, tryGit } from "../git.ts"
+import { lazyParts } from "../lazy-parts.ts"
+import { shellWord } from "../platform.ts"
+import { oneLine } from "../text/fence.ts"
+import { size } from "../text/words.ts"
 import { type Attachment, textAttachment } from "./attachment.ts"
 
-export async function fileAttachment(folder: string, path: string): Promise<Attachment> {
+const GITS_OWN = "is one of git's own files"
+
+/** Puts a question to a human. Neither a flag nor trust may answer it. */
+export type HumanAgrees = (question: string) => Promise<boolean | undefined>
+
+/** A file outside the project, or an ignored one, goes only after a human's yes that names it. */
+export async function fileAttachment(folder: string, path: string, humanAgrees?: HumanAgrees): Promise<Attachment> {
   const refuse = (reason: string): Error => badInput(`Not sent: ${path} ${reason}.`)
   const root = await projectRoot(folder)
-  const real = realPathOf(resolve(folder, path)) ?? realPathOf(resolve(folder, path.trim()))
+  const real = spellingsOf(path)
+    .map((spelling) => realPathOf(resolve(folder, spelling)))
+    .find(Boolean)
   if (!real) throw refuse(`does not exist in ${folder}`)
 
   const inside = pathInside(root, real)
-  const reason = pathRules(root)(inside)
-  if (reason) throw refuse(reason)
+  if (isGits(inside)) throw refuse(GITS_OWN)
   const stats = statSync(real)
   if (!stats.isFile()) throw refuse("is not a file; attach the files in it one by one, or a diff")
   if (stats.size > MAX_SLICE_BYTES) throw tooLargeForASlice(path)
-  if (await isIgnored(root, inside)) throw refuse("is ignored by git, and ignored files stay on this machine")
-  return textAttachment("file", inside, readFileSync(real), inside)
+  const isOutside = pathRules(root)(inside)
+  const privateAs = isOutside ?? ((await isIgnored(root, inside)) ? "is ignored by git" : undefined)
+  if (!privateAs) return { ...textAttachment("file", inside, readFileSync(real), inside), files: [inside] }
+
+  const { isCredentialFile } = await lazyParts.secrets()
+  if (
+    [real, resolve(folder, path)].some((each) => isCredentialFile(each.split(sep).join("/"))) ||
+    real.startsWith("/proc/")
+  )
+    throw refuse("is a credential file, and those never leave this machine")
+  // Read first, so that the yes is to these very bytes. The peer learns nothing of this machine's folders.
+  const attachment = textAttachment("file", isOutside ? basename(real) : inside, readFileSync(real), inside)
+  const answer = await humanAgrees?.(`Send ${oneLine(real)} (${size(attachment.data.length)})? It ${privateAs}.`)
+  if (answer) return { ...attachment, files: [isOutside ? real : inside] }
+  const otherWay = `. In their own terminal, they can run: crosstalk send TO "TEXT" --file ${shellWord(real)}`
+  throw refuse(
+    `${privateAs}, so it goes only after the user's own yes${answer === false ? ", and they said no" : otherWay}`,
+  )
+}
+
+/** As typed; trimmed and with `~` expanded; and as macOS names a screenshot, with a narrow space before AM or PM. */
+function spellingsOf(path: string): string[] {
+  const expanded = path.trim().replace(/^~(?=[/\\])/, () => homedir())
+  return [path, expanded, expanded.replace(/ (?=[AP]M\b)/, "\u202f")]
+}
+
+function isGits(inside: string): boolean {
+  return inside.split("/").some((part) => part.toLowerCase() === ".git")
 }
 
 /** The project is the repository around `folder`, or `folder` itself where there is none. */
@@ -36,9 +73,8 @@ export function pathRules(root: string): (inside: string) => string | undefined 
   // A session that was started in the home folder, or above it, has every program's settings in its project.
   const hidden = `${realPathOf(homedir())}${sep}.`
   return (inside) => {
-    const parts = inside.split("/")
-    if (parts[0] === ".." || isAbsolute(inside)) return `leads outside the project, ${root}`
-    if (parts.some((part) => part.toLowerCase() === ".git")) return "is one of git's own files"
+    if (inside.split("/")[0] === ".." || isAbsolute(inside)) return `leads outside the project, ${root}`
+    if (isGits(inside)) return GITS_OWN
     if (join(root, inside).startsWith(hidden) && !root.startsWith(hidden))
       return "is hidden in your home folder, and not part of a project"
     return undefined

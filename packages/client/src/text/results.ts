@@ -2,6 +2,7 @@ import { BLOCKING_PER_HOUR, type Landing } from "@crosstalk/protocol"
 import type { Sent } from "../mail/post.ts"
 import type { Receipts } from "../mail/receipts.ts"
 import { sliceLine } from "./letters.ts"
+import { showSource } from "./source.ts"
 import { ago, plural } from "./words.ts"
 
 const LANDINGS: Record<Landing, string> = {
@@ -17,7 +18,9 @@ export function showSent(sent: Sent): string {
     ...(sent.withheld.length > 0
       ? [`It left out ${sent.withheld.join(", ")}, by this session's send rules or because their log has forked.`]
       : []),
+    ...(sent.source ? [showSource(sent.source)] : []),
     ...sent.slices.map(sliceLine),
+    ...(sent.lacksCode ? ["It carries no code."] : []),
   ].join("\n")
 }
 

@@ -47,10 +47,11 @@ export async function ask(client: Client, draft: Draft, waiting: Waiting): Promi
   const to = await resolveAddress(client, draft.to, offline)
   if (to.room)
     throw badInput("Not sent: an ask goes to one person. To put it to a room, send it with the intent question.")
-  const attachments = await buildSlices(client.workspace.folder, draft.slices)
+  const { folder = client.workspace.folder } = draft
+  const attachments = await buildSlices(folder, draft.slices)
   const packed = await pack(
     client,
-    { kind: "ask", intent: "question", to, content: { text, thread, topic, fromAgent }, attachments },
+    { kind: "ask", intent: "question", to, content: { text, thread, topic, fromAgent }, attachments, folder },
     draft.override,
   )
   const { id } = packed.envelope

@@ -12,12 +12,15 @@ export interface Decision {
   rationale?: string
   supersedes?: string
   tell?: string
+  /** The checkout whose file it goes in, if not the one that the client works in. */
+  folder?: string
   override?: Override
 }
 
 export interface Decided {
   id: RandomId
   path: string
+  branch: string | undefined
   setUnionMerge: boolean
   told?: Sent
 }
@@ -25,10 +28,10 @@ export interface Decided {
 /** All that could refuse the telling is checked before the file is touched, short of the relay's own answer. */
 export async function decide(
   client: Client,
-  { text, rationale, tell, override, ...decision }: Decision,
+  { text, rationale, tell, override, folder = client.workspace.folder, ...decision }: Decision,
 ): Promise<Decided> {
   if (!text.trim()) throw badInput("Not recorded: the decision is empty.")
-  const root = await repositoryRoot(client.workspace.folder, "Recording a decision")
+  const root = await repositoryRoot(folder, "Recording a decision")
   const supersedes = decision.supersedes ? await knownDecision(client, root, decision.supersedes) : undefined
   const id = messageId()
   const content = { text, decision: { rationale, supersedes } }
@@ -36,11 +39,16 @@ export async function decide(
   const offline = tell ? await reachRelay(client) : undefined
   const to = tell ? await resolveAddress(client, tell, offline) : undefined
   const packed = to
-    ? await pack(client, { id, kind: "decision", intent: "fyi", to, content }, override)
+    ? await pack(client, { id, kind: "decision", intent: "fyi", to, content, folder }, override)
     : await vet(client, content, [], override)
 
   const recorded = await appendEntry(root, { id, by: client.handle, at: new Date(), text, rationale, supersedes })
-  const decided = { id, path: join(root, DECISIONS), ...recorded }
+  const decided = {
+    id,
+    path: join(root, DECISIONS),
+    branch: (await client.workspace.place(folder)).branch,
+    ...recorded,
+  }
   if (!packed) return decided
   const told = await post(client, packed, offline).catch((error: Error) => {
     throw badInput(`Recorded as id=${id}, so do not decide it again; but nobody was told. ${error.message}`)

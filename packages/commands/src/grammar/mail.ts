@@ -1,7 +1,7 @@
 import { INTENTS, Outcome, Topic } from "@crosstalk/protocol/vocabulary"
 import { Option, type OptionValues } from "commander"
 import { ACTS, CONSENTS, type Definitions, READS } from "./definition.ts"
-import { choice, collect, number, withSlices, withText } from "./parts.ts"
+import { choice, collect, number, withFolder, withSlices, withText } from "./parts.ts"
 
 const TO =
   "marie, or marie,li; marie/api for one of her sessions; room:beta for a room; me/backend or me/all for your own"
@@ -114,7 +114,7 @@ export const MAIL = {
     example: 'decide "Use UUIDv7 for ids" --rationale "they sort" --tell marie',
     effect: ACTS,
     takes: (command) =>
-      withText(command)
+      withFolder(withText(command))
         .option("--rationale <text>", "why")
         .option("--supersedes <id>", "the decision that this replaces")
         .option("--tell <to>", "also send it, as an fyi"),

@@ -15,6 +15,9 @@ export interface ToolCall {
   consents?: boolean
   /** It sends files or code to another person. */
   attaches?: boolean
+  /** Files that it writes, and paths that its command names. */
+  writes?: string[]
+  names?: string[]
   /** A prompt that it has the host give later. */
   schedules?: string
   /** The message that it answers or declines. */

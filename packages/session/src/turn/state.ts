@@ -70,6 +70,11 @@ export interface TurnState {
   ownAsks: RandomId[]
   /** Other people's asks that the model has read. */
   askers: (Speaker & { ask: RandomId })[]
+  /** Where the session works, once its host has said. */
+  folder?: string
+  /** The checkout of each of its last few edits. The first edit after a move voids the earlier ones. */
+  edits: string[]
+  justMoved: boolean
 }
 
 export type TurnEvent =
@@ -107,6 +112,8 @@ export const FRESH: TurnState = {
   shown: [],
   ownAsks: [],
   askers: [],
+  edits: [],
+  justMoved: false,
 }
 
 export function activityOf({ state, asksFirst, hasRole, background, scheduled, collaborating }: TurnState): Activity {

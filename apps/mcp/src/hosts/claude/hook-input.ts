@@ -1,4 +1,5 @@
 /** Claude Code's hook input, in the session's terms. The server and the guard's command hook both read it here. */
+import { homedir } from "node:os"
 import { effectOfShell } from "@crosstalk/commands"
 import { hashOf } from "@crosstalk/protocol"
 import type { Prompt, ToolCall, Verdict } from "@crosstalk/session/turn"
@@ -6,7 +7,18 @@ import { PLUGIN, SKILL, SLASH_COMMANDS, TOOL_PREFIX } from "../../plugin/names.t
 import { catalogue } from "../../tools/catalogue.ts"
 
 /** The fields of a tool's input that a verdict can turn on. */
-export const GUARDED_FIELDS = ["skill", "command", "prompt", "to", "message_id", "outcome", "slices"] as const
+export const GUARDED_FIELDS = [
+  "skill",
+  "command",
+  "prompt",
+  "file_path",
+  "notebook_path",
+  "folder",
+  "to",
+  "message_id",
+  "outcome",
+  "slices",
+] as const
 
 /** Gives a field by its path, such as `tool_input.command`: JSON unless it is a string, and "" if it is absent. */
 export type Fields = (path: string) => string
@@ -20,6 +32,8 @@ const OUR_READERS = new Set(
   Object.entries(catalogue).flatMap(([name, { readOnly }]) => (readOnly ? TOOL_PREFIX + name : [])),
 )
 const SHOWS_MAIL = ["crosstalk_read", "crosstalk_read_slice"].map((name) => TOOL_PREFIX + name)
+const MAX_COMMAND_CHARS = 2000
+const MAX_PATHS = 10
 const MODES_THAT_ASK = ["", "default", "manual", "plan"]
 
 /** An editor puts these before what its human typed. */
@@ -76,18 +90,33 @@ export function callIn(field: Fields): ToolCall {
   }
   if (tool === "CronCreate" || tool === "ScheduleWakeup") return { ...call, effect: "acts", schedules: input("prompt") }
   const command = input("command")
-  if (!command) return { ...call, effect: "acts" }
+  if (!command) return { ...call, effect: "acts", writes: [input("file_path"), input("notebook_path")].filter(Boolean) }
   const { onlyReads, consents, attachesFor } = effectOfShell(command)
   return {
     ...call,
     // Any tool may take a `command`, but only this one is known to run it as a POSIX shell does, and do no more.
     effect: onlyReads && tool === "Bash" ? "reads" : "acts",
     showsMail: /crosstalk/i.test(command) && /\b(read|slice|watch)\b/.test(command),
+    names: onlyReads ? [] : pathsIn(command),
     consents,
     attaches: !attachesFor.every(isOwnSession),
   }
 }
 
+/** Words that look like paths. A wrong guess costs only a question about which checkout is meant. */
+function pathsIn(command: string): string[] {
+  const words = command.slice(0, MAX_COMMAND_CHARS).match(/"[^"]*"|'[^']*'|(?:\\ |[^\s"'=;&|<>()])+/g) ?? []
+  return words
+    .filter((word) => word.includes("/"))
+    .slice(0, MAX_PATHS)
+    .map((word) =>
+      word
+        .replace(/^["']|["']$/g, "")
+        .replaceAll("\\ ", " ")
+        .replace(/^~(?=\/)/, () => homedir()),
+    )
+}
+
 function isOwnSession(address: string): boolean {
-  return /^@?me\s*\//i.test(address)
+  return /^@?me\s*\/[^,]*$/i.test(address)
 }

@@ -1,6 +1,7 @@
 import { parseJson } from "@crosstalk/protocol"
 import type { AgentSession } from "@crosstalk/session"
 import * as z from "zod"
+import { TOOL_PREFIX } from "../../plugin/names.ts"
 import { asksFirst, asText, callIn, type Fields, isOurCommand, promptIn, verdictOutput } from "./hook-input.ts"
 import type { ClaudeHost } from "./host.ts"
 
@@ -25,6 +26,7 @@ export async function answerHook(args: unknown, context: HookContext): Promise<o
   const mainAgent = !field("agent_id")
   session.conversationIs(field("session_id"))
   session.hostIsListening()
+  if (mainAgent && field("cwd")) session.isIn(field("cwd"))
   if (mainAgent) host.transcript = field("transcript_path") || host.transcript
   // The bell fires this, so a wake may be under way, which `onEvent` would recall.
   // The host shows this message for five seconds, to a human who may be away, so the news is kept as well.
@@ -67,7 +69,9 @@ async function specificOutput(field: Fields, { session, host }: HookContext): Pr
       return carrying(await session.prompted(promptIn(field)))
     case "PreToolUse":
       if (field("tool_name") === "Agent") host.spawning = field("tool_use_id")
-      return verdictOutput(session.beforeTool(callIn(field)))
+      if (agent && field("tool_name").startsWith(TOOL_PREFIX))
+        host.subagentFolders.set(field("tool_use_id"), field("cwd"))
+      return verdictOutput(session.beforeTool(callIn(field), field("cwd")))
     case "PermissionRequest":
       host.prompts?.opened(agent)
       return void session.dialogOpened()

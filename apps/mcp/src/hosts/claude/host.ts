@@ -2,7 +2,7 @@ import type { Settings } from "@crosstalk/client/settings"
 import { badInput, type SessionState } from "@crosstalk/protocol"
 import type { Host, Waker } from "@crosstalk/session"
 import { standInToolServer } from "../../stand-in-server.ts"
-import type { HostLine } from "../../stdio.ts"
+import type { Call, HostLine } from "../../stdio.ts"
 import { askInDialog } from "./dialog.ts"
 import { claudeHeadless } from "./headless.ts"
 import { probeState } from "./probe.ts"
@@ -20,6 +20,8 @@ export class ClaudeHost implements Host {
   transcript: string | undefined
   /** The call that is about to start a subagent. */
   spawning: string | undefined
+  /** Where the subagent that is about to make each call works. */
+  readonly subagentFolders = new Map<string, string>()
   readonly #settings: Settings
   readonly #line: HostLine
   #asking: Promise<boolean | undefined> = Promise.resolve(undefined)
@@ -52,6 +54,14 @@ export class ClaudeHost implements Host {
     const state = await probeState(this.#settings)
     if (state && state !== "waiting") this.prompts?.allSettled()
     return state
+  }
+
+  /** Undefined unless a subagent made the call. */
+  cwdOf({ meta }: Call): string | undefined {
+    const call = String(meta["claudecode/toolUseId"])
+    const cwd = this.subagentFolders.get(call)
+    this.subagentFolders.delete(call)
+    return cwd
   }
 
   turns(count: number): Promise<string> {

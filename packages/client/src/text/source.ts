@@ -1,0 +1,10 @@
+import type { Source } from "../mail/post.ts"
+import { oneLine } from "./fence.ts"
+
+const MAX_FILES_NAMED = 20
+
+export function showSource({ folder, branch, files }: Source): string {
+  const more = files.length > MAX_FILES_NAMED ? ` and ${files.length - MAX_FILES_NAMED} more` : ""
+  const named = files.length > 0 ? `: ${files.slice(0, MAX_FILES_NAMED).join(", ")}${more}` : ""
+  return oneLine(`From ${folder}${branch ? `, on the branch ${branch}` : ""}${named}`)
+}
