@@ -157,9 +157,6 @@ test("it works with HOME unset, spaces in paths, and CRLF and a BOM on standard 
   const { handle } = await guest(machine)
   await machine.run(["send", "paul"], { input: "\ufeffline one\r\nline two\r\n" })
   expect(await paul.readTexts()).toEqual(["line one\nline two"])
-  expect((await machine.run(["send", "paul"], { input: Buffer.from("\ufeffhi", "utf16le") })).stderr).toContain(
-    "not UTF-8",
-  )
   expect(await (await machine.session()).use("peers")).toContain(`${handle}/my-project`)
 })
 

@@ -208,6 +208,9 @@ onEachDatabase(
         await page.keyboard.press("5")
         const card = page.getByRole("article", { name: "marie" })
         await expect.poll(() => card.textContent()).toMatch(/\d\d:\d\d there.*checkout.*acme\/shop · main.*Idle/)
+        expect(await card.textContent()).not.toContain("Cannot be woken")
+        await marie.session({ name: "hookless", wake: "hooks" })
+        await expect.poll(() => card.textContent()).toMatch(/hookless\s*Cannot be woken/)
         await button(card, "Mute").click()
         await button(card, "Until I unmute").click()
         await told(page, "Muted marie")
@@ -318,4 +321,10 @@ test.skipIf(!CHROMIUM)("the join page shows the command, and keeps the secret an
   expect(await page.locator("#command").textContent()).toBe('crosstalk join "THE WHOLE LINK"')
   expect({ requested, complaints }).toEqual({ requested: [address], complaints: [] })
   expect(heard.join()).not.toContain(secret)
+
+  // A mail filter has escaped the #.
+  await page.goto(`${address}%23${secret}`)
+  expect(await page.locator("#command").textContent()).toBe(`crosstalk join "${address}#${secret}"`)
+  expect(await page.locator("footer").innerText()).not.toContain("nowhere")
+  expect((await fetch(`${address}ery`)).status).toBe(404)
 })

@@ -121,7 +121,7 @@ onEachDatabase((newRelay) => {
     }
     expect(text).toBe(lines.join("\n"))
     expect(await bens.use("read_slice", { message_id, index: 1 })).toContain("not UTF-8")
-    expect(await bens.use("read_slice", { message_id, index: 2 })).toContain("binary or UTF-16")
+    expect(await bens.use("read_slice", { message_id, index: 2 })).toContain(">\nhi\n<")
     await expect(bens.use("read_slice", { message_id, index: 4 })).rejects.toThrow("numbered 0 to 3")
   })
 

@@ -11,7 +11,6 @@ export async function run(argv: string[]): Promise<void> {
     const terminal = new Terminal(command.optsWithGlobals<CommonFlags>())
     await action(terminal, ...([...command.processedArgs, command.opts()] as never[]))
   })
-  const terminal = (): Terminal => new Terminal(program.opts<CommonFlags>())
   // A closed pipe reaches the command through its write.
   process.stdout.on("error", () => {})
 
@@ -23,10 +22,6 @@ export async function run(argv: string[]): Promise<void> {
     const { message } = error as Error
     const refusal =
       error instanceof Refused ? error.refusal : { code: error instanceof CommanderError ? "usage" : "failed" }
-    if (!(error instanceof CommanderError)) terminal().aside(message)
-    if (terminal().json)
-      await terminal()
-        .result({ error: { ...refusal, message } }, "")
-        .catch(() => {})
+    await new Terminal(program.opts<CommonFlags>()).failure({ ...refusal, message })
   }
 }

@@ -1,4 +1,4 @@
-import { type Fence, freshFence, GUTTER, harmless, harmlessJson } from "@crosstalk/client/text"
+import { type Fence, freshFence, GUTTER, harmless, harmlessJson, withGutters } from "@crosstalk/client/text"
 import { badInput } from "@crosstalk/protocol"
 import { Progress } from "./progress.ts"
 
@@ -14,8 +14,9 @@ const progress = new Progress()
 export class Terminal {
   readonly json: boolean
   readonly interactive = process.stdin.isTTY === true && process.stderr.isTTY === true
+  readonly piped = !process.stdout.isTTY
   /** Piped output may well be read by a model. */
-  readonly fence: Fence = process.stdout.isTTY ? GUTTER : freshFence()
+  readonly fence: Fence = this.piped ? freshFence() : GUTTER
   readonly #yes: boolean
 
   constructor({ json = false, yes = false }: CommonFlags) {
@@ -47,10 +48,21 @@ export class Terminal {
     return this.write(`${this.json ? harmlessJson(value) : text}\n`)
   }
 
+  /** Says why the command failed: as an aside, and with `--json` as the result too. */
+  async failure(error: { code: string; message: string }): Promise<void> {
+    // The argument parser prints its own errors.
+    if (error.code !== "usage") this.aside(error.message)
+    const fields = Object.entries(error).map(([name, value]) => [
+      name,
+      typeof value === "string" && !this.piped ? withGutters(value) : value,
+    ])
+    if (this.json) await this.result({ error: Object.fromEntries(fields) }, "").catch(() => {})
+  }
+
   /** Goes to standard error, so that it never mixes with a result. */
   aside(text: string): void {
     progress.clear()
-    console.error(harmless(text))
+    console.error(harmless(process.stderr.isTTY ? withGutters(text) : text))
   }
 
   /** With no terminal and no `--yes`, the answer is no. */

@@ -19,9 +19,11 @@ footer { margin-top: 2.5rem; padding-top: 1rem; border-top: 1px solid var(--line
 
 /** The command is pasted into a shell, so it takes only a fragment that can hold nothing for a shell to run. */
 const SCRIPT = `
-const [command, copy, cut] = ["command", "copy", "cut"].map((id) => document.getElementById(id))
+const [command, copy, cut, unsent] = ["command", "copy", "cut", "unsent"].map((id) => document.getElementById(id))
 function show() {
-  const link = location.origin + "/join" + location.hash
+  const escaped = /%(?:25)*23(.*)/.exec(location.pathname)
+  const link = location.origin + "/join" + (escaped ? "#" + escaped[1] : location.hash)
+  unsent.hidden = Boolean(escaped)
   const whole = /^[\\w.:/[\\]-]+#[\\da-f]{33,}$/i.test(link)
   command.textContent = 'crosstalk join "' + (whole ? link : "THE WHOLE LINK") + '"'
   cut.hidden = whole
@@ -51,7 +53,7 @@ const PAGE = `<!doctype html>
 <p id="cut" hidden>This address lacks its secret, the part after #, or that part is damaged. Copy the whole link again.</p>
 <button id="copy" type="button" hidden>Copy the command</button>
 </main>
-<footer><p>Opening this page does not use up the link, and sends its secret nowhere. Whoever has the link can join with it, so keep it to yourself.</p></footer>
+<footer><p>Opening this page does not use up the link<span id="unsent">, and sends its secret nowhere</span>. Whoever has the link can join with it, so keep it to yourself.</p></footer>
 <script>${SCRIPT}</script>
 </html>
 `
@@ -67,5 +69,8 @@ const HEADERS = {
 
 /** For someone who clicked an invitation link. Its policy lets it load nothing and connect nowhere. */
 export async function joinPage(server: FastifyInstance): Promise<void> {
-  server.get("/join", (_request, reply) => reply.headers(HEADERS).send(PAGE))
+  // A mail filter may have escaped the link's `#`, which makes the secret part of the path.
+  server.get("/join*", ({ url }, reply) =>
+    /^\/join\/?($|\?|%(25)*23)/.test(url) ? reply.headers(HEADERS).send(PAGE) : reply.callNotFound(),
+  )
 }

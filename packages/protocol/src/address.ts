@@ -1,4 +1,4 @@
-import { slug } from "./names.ts"
+import { unicodeSlug } from "./names.ts"
 
 export interface Named {
   handle: string
@@ -12,11 +12,19 @@ export function splitAddress(address: string): { person: string; session?: strin
   return session ? { person, session } : { person }
 }
 
+/** Splits `marie, li` at commas and semicolons, in their full-width forms too. */
+export function splitList(typed: string): string[] {
+  return typed.split(/[,;，；、]/).map((part) => part.trim())
+}
+
 /** Everyone whom `typed` could mean. A handle beats a full name, which beats a first name. */
 export function peopleCalled<Person extends Named>(typed: string, people: readonly Person[]): Person[] {
   if (/^\s*(#|room:)/i.test(typed)) return []
   const wanted = comparable(typed)
   if (!wanted) return []
+  // `marie,li` is never Marie Li: only a name that holds a comma is typed with one.
+  const hasComma = (text: string): boolean => splitList(text).filter(Boolean).length > 1
+  if (hasComma(typed)) return people.filter(({ name }) => hasComma(name) && comparable(name) === wanted)
   const readings: ((person: Named) => boolean)[] = [
     ({ handle }) => handle === wanted,
     ({ name }) => comparable(name) === wanted,
@@ -25,7 +33,7 @@ export function peopleCalled<Person extends Named>(typed: string, people: readon
   return readings.map((matches) => people.filter(matches)).find((found) => found.length > 0) ?? []
 }
 
-/** A name in another script has no slug, and is compared as written. */
+/** A name with no letters has no slug, and is compared as written. */
 function comparable(name: string): string {
-  return slug(name) || name.normalize("NFKC").trim().replace(/^@/, "").toLowerCase()
+  return unicodeSlug(name) || name.normalize("NFKC").trim().replace(/^@/, "").toLowerCase()
 }

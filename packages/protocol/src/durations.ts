@@ -9,6 +9,9 @@ const UNITS: [RegExp, number][] = [
   [/^(w|wks?|weeks?)$/, 7 * DAY_MS],
 ]
 const MAX_DURATION_MS = 365 * DAY_MS
+/** In minutes, like the times of day that `parseHours` gives. */
+const HALF_DAY = 12 * 60
+const EARLIEST_MORNING = 7 * 60
 const TERM = /(\d+(?:[.,]\d{1,2})?)\s*([a-z]+)/g
 
 /** `1h`, `90 min`, `1h30m`, `2 days`. Gives milliseconds. */
@@ -49,5 +52,21 @@ export function parseHours(typed: string): { from: number; to: number } {
   const [from, to] = minutes
   if (from === undefined || to === undefined || minutes.length > 2) throw refuse("is not a range of times")
   if (from === to) throw refuse("starts when it ends")
+  // With no am, pm, leading zero or hour past 12, `9-5` and `1-3` are seldom meant on the 24-hour clock.
+  const twelveHour = times.every((time) => /^([1-9]|1[0-2])$/.test(time?.[1] ?? "") && !time?.[3])
+  if (twelveHour && (to < from || from < EARLIEST_MORNING)) {
+    const length = (to - from + HALF_DAY) % HALF_DAY
+    const readings = [0, HALF_DAY]
+      .map((half) => (from % HALF_DAY) + half)
+      .map((at) => `${clockTime(at)}-${clockTime(at + length)}`)
+    throw badInput(
+      `Does "${typed}" mean ${readings.join(" or ")}? Nothing was changed; run it again with one of those.`,
+    )
+  }
   return { from, to }
+}
+
+/** Minutes of the day, as `22:00`. */
+export function clockTime(minutes: number): string {
+  return new Date(minutes * MINUTE_MS).toISOString().slice(11, 16)
 }

@@ -14,8 +14,11 @@ export interface Link {
 
 const LINK_FORMAT = "1"
 /** Hex, because chat tools eat underscores and hyphens, and some change case. */
-const LINK_PATTERN =
-  /(https?:\/\/[^/#<>|"'`[\]()]*(?:\[[\da-f:]+\])?(?::\d+)?)\/join\/?(?:#|%23)1([\da-f]{32})([\da-f]{64})?/
+const SECRET = /1([\da-f]{32})([\da-f]{64})?/
+/** It stops at `?`, `&` and `=`, so a wrapper's host is never taken for the relay's. */
+const ORIGIN = /(https?:\/\/[^/\\?&=#<>|"'`[\]()]*(?:\[[\da-f:]+\])?(?::\d+)?)/
+/** Proofpoint's third format writes `#` as `*`. */
+const LINK_PATTERN = new RegExp(`${ORIGIN.source}/join/?[#*]${SECRET.source}`)
 /** RFC 8410: a PKCS #8 Ed25519 key is these bytes, then the 32 of its seed. */
 const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex")
 
@@ -29,12 +32,24 @@ export function formatLink({ relay, seed, inviter = "" }: Link): string {
 
 /** Finds the link in whatever a chat tool or a mail client made of it: wrapped, quoted, bracketed or in a sentence. */
 export function parseLink(pasted: string): Link {
-  const unwrapped = pasted.replace(/\n[\s>]*|[\s\p{Cf}]/gu, "").toLowerCase()
+  const unwrapped = unwrap(pasted)
   const match = LINK_PATTERN.exec(unwrapped)
   const [whole = "", origin = "", seed, inviter] = match ?? []
   const cutShort = !inviter && /^[\da-f]{8}/.test(unwrapped.slice((match?.index ?? 0) + whole.length))
   if (!seed || cutShort || !URL.canParse(origin)) throw new Refused({ code: "link_malformed" })
   return { relay: new URL(origin).origin, seed, inviter }
+}
+
+/** Undoes line breaks, and the escapes of mail filters, however many times over. It asks no filter where a link leads. */
+function unwrap(pasted: string): string {
+  const joined = (text: string): string => text.replace(/\n[\s>]*|[\s\p{Cf}]/gu, "").toLowerCase()
+  const decoded = (text: string): string =>
+    text.replace(/%(?:25)*([0-7][\da-f])/g, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
+  // Proofpoint's second format writes `%` as `-` and `/` as `_`.
+  const unfiltered = decoded(joined(pasted)).replace(/https?-3a__[\w.-]+/g, (link) =>
+    decoded(link.replaceAll("-", "%").replaceAll("_", "/")),
+  )
+  return joined(unfiltered)
 }
 
 export function linkSigner({ seed }: Link): Signer {

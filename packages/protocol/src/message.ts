@@ -9,7 +9,7 @@ import {
   MAX_SLICES,
   MAX_TEXT_BYTES,
 } from "./limits.ts"
-import { SessionName } from "./names.ts"
+import { Handle, SessionName } from "./names.ts"
 import { INTENTS, Intent, Kind, Outcome, Topic } from "./vocabulary.ts"
 
 export const ENVELOPE_FORMAT = 1
@@ -99,6 +99,8 @@ export const Content = z.object({
   text: Text,
   origin: Origin,
   toSession: SessionName.optional(),
+  /** For several recipients, who may not know each other: the handle of each, in the order of `to`. */
+  toHandles: z.array(Handle).max(MAX_RECIPIENTS).optional(),
   thread: Label.optional(),
   topic: Topic.optional(),
   fromAgent: Label.optional(),

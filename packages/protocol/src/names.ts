@@ -12,7 +12,11 @@ export const Handle = z
   .refine((handle) => handle !== SELF)
 export type Handle = string
 
-export const SessionName = z.string().regex(/^[a-z0-9][a-z0-9-]{0,47}$/)
+/**
+ * Lower-case letters and digits of any script, and hyphens: no space, punctuation or invisible character.
+ * Unassigned code points pass, since the sender's Node may know a later Unicode than ours.
+ */
+export const SessionName = z.string().regex(/^(?![-\p{M}])(?:(?!\p{DI})[\p{Ll}\p{Lo}\p{Lm}\p{M}\p{N}\p{Cn}-]){1,48}$/u)
 export type SessionName = string
 
 /** Latin letters that Unicode does not decompose into a base letter and an accent. */
@@ -28,17 +32,30 @@ const SPELLED_OUT: Record<string, string> = {
   ı: "i",
 }
 
-/** The form in which names are compared: `José  García` and `jose-garcia` are the same. */
+/** The ASCII form of a handle, a room or a device: `José  García` and `jose-garcia` are the same. */
 export function slug(name: string, maxChars = Number.POSITIVE_INFINITY): string {
+  return hyphenated(decomposed(name).replace(/\p{M}/gu, ""), /[^a-z0-9]+/g, maxChars)
+}
+
+/**
+ * As `slug`, but it keeps other scripts: the form of a session's name, role and project.
+ * Only Latin letters lose their accents, because elsewhere a mark can be a vowel.
+ */
+export function unicodeSlug(name: string, maxChars = Number.POSITIVE_INFINITY): string {
+  const letters = decomposed(name).replace(/(?<=^|[^\p{Ll}\p{Lo}\p{Lm}\p{M}]|\p{Script=Latin})\p{M}+/gu, "")
+  return hyphenated(letters.normalize("NFC"), /[^\p{Ll}\p{Lo}\p{Lm}\p{M}\p{N}]+/gu, maxChars)
+}
+
+function decomposed(name: string): string {
   return name
     .normalize("NFKD")
     .toLowerCase()
-    .replace(/[\p{M}\p{Cf}'’]/gu, "")
+    .replace(/[\p{Cf}\p{DI}'’]/gu, "")
     .replace(/[ßæœøđðþłı]/g, (letter) => SPELLED_OUT[letter] ?? letter)
-    .replace(/[^a-z0-9]+/g, "-")
-    .replace(/^-/, "")
-    .slice(0, maxChars)
-    .replace(/-$/, "")
+}
+
+function hyphenated(text: string, separators: RegExp, maxChars: number): string {
+  return [...text.replace(separators, "-").replace(/^-/, "")].slice(0, maxChars).join("").replace(/-$/, "")
 }
 
 export function handleFrom(name: string): Handle | undefined {
@@ -47,7 +64,7 @@ export function handleFrom(name: string): Handle | undefined {
 
 /** Leaves room for the `-2` that a clash adds. */
 export function sessionNameFrom(name: string): SessionName {
-  const wanted = slug(name, MAX_SESSION_NAME_CHARS)
+  const wanted = unicodeSlug(name, MAX_SESSION_NAME_CHARS)
   // `me/all` is every session.
   return wanted && wanted !== "all" ? wanted : "session"
 }

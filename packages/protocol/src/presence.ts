@@ -88,6 +88,12 @@ export type PresenceGrant = z.infer<typeof PresenceGrant>
 export const SealedPresence = z.object({
   person: PersonId,
   lastSeen: Timestamp,
-  sessions: z.array(z.object({ id: RandomId, live: z.boolean(), state: SessionState, card: Sealed })),
+  sessions: z.array(
+    SessionReport.pick({ id: true, state: true, wakeable: true, headless: true, card: true }).extend({
+      live: z.boolean(),
+      /** A human typed in this one last. Peers are not told when. */
+      promptedLast: z.boolean(),
+    }),
+  ),
 })
 export type SealedPresence = z.infer<typeof SealedPresence>

@@ -62,7 +62,8 @@ type LocalRefusal =
   | { code: "invitation_pending"; room: string }
   | { code: "unknown_session"; handle: Handle; quoted: string }
   | { code: "log_forked"; name: string }
-  | { code: "unknown_address"; known: string[] }
+  /** `typed` says which of several addresses. `meant` has the rooms, sessions or people of that very name. */
+  | { code: "unknown_address"; known: string[]; typed?: string; meant?: string[] }
   | { code: "ambiguous_address"; candidates: string[] }
   | { code: "too_large"; what: string; size: number; limit: number; unit: "bytes" | "characters" }
   | { code: "secret_found"; findings: string[] }
@@ -93,6 +94,10 @@ export function checkSize(what: string, size: number, limit: number, unit: "byte
 }
 
 const NEW_LINK = "Ask whoever invited you to run `crosstalk invite` for a new one."
+
+function shellSafe(address: string): string {
+  return address.startsWith("#") ? `${address} (in a shell, room:${address.slice(1)})` : address
+}
 
 /** The cause, then the next step. */
 export function explain(refusal: Refusal): string {
@@ -170,8 +175,10 @@ export function explain(refusal: Refusal): string {
     case "log_forked":
       return `The relay shows a history for ${refusal.name} that contradicts the one on this machine or that its rules forbid, so nothing is sent there. Tell the relay's operator.`
     case "unknown_address":
+      if (refusal.meant)
+        return `No such address, so nothing was done. Did you mean ${refusal.meant.map(shellSafe).join(" or ")}? Send it again with that address.`
       return refusal.known.length > 0
-        ? `No such address, so nothing was done. Known addresses: ${refusal.known.join(", ")}.`
+        ? `No such address${refusal.typed ? ` as ${JSON.stringify(refusal.typed)}` : ""}, so nothing was done. Known addresses: ${refusal.known.join(", ")}.`
         : "No such address: you have no peers yet. `crosstalk invite` makes a link for a colleague."
     case "unknown_session":
       return `No such session, so nothing was sent. Plain ${refusal.handle} always works.${refusal.quoted && ` Known addresses:\n${refusal.quoted}`}`

@@ -11,6 +11,8 @@ import {
   peopleCalled,
   SessionName,
   sessionNameFrom,
+  slug,
+  unicodeSlug,
 } from "../src/index.ts"
 
 test.each([
@@ -38,6 +40,8 @@ test.each([
   ["JOSÉ", ["jose-garcia", "jose-luis"]],
   ["José García", ["jose-garcia"]],
   ["mar", []],
+  ["marie,curie", []],
+  ["李 Marie", []],
   ["#marie", []],
   ["", []],
 ])("%j means %j", (typed, handles) => {
@@ -63,9 +67,15 @@ test.each(["https://relay.example.com", "http://[::1]:7117", "http://192.0.2.1:7
         `Install from https://example.com/x then run crosstalk join ${url}, before Friday`,
         url.toUpperCase(),
         url.replace("#", "%23"),
+        `https://eur01.safelinks.protection.outlook.com/?url=${encodeURIComponent(url)}&data=05%7C02&reserved=0`,
+        `https://www.google.com/url?q=${url.replace("#", "%23")}&sa=D`,
+        `https://a.example/?u=${encodeURIComponent(`https://b.example/join?u=${encodeURIComponent(url)}`)}`,
+        `https://a.example/?u=${encodeURIComponent(url)}`.replace("%3A", "%3\r\nA"),
+        `https://urldefense.com/v3/__${url.replace("#", "*")}__;Iw!!abc$`,
+        `https://urldefense.proofpoint.com/v2/url?u=${encodeURIComponent(url).replaceAll("%2F", "_").replaceAll("%", "-")}&d=Dw`,
       ]
       for (const pasted of forms) expect(parseLink(pasted)).toEqual(link)
-      for (const broken of [url.slice(0, -5), url.replace(/#.*/, ""), ""])
+      for (const broken of [url.slice(0, -5), url.replace(/#.*/, ""), "", url.replace("//", "//wrapper.example?to=")])
         expect(() => parseLink(broken)).toThrow("not a whole invitation link")
     }
   },
@@ -87,7 +97,62 @@ test.each(["22:00-08:00", "10pm-8am", "10 PM – 8 a.m.", "22-8", "22.00 to 8.00
 
 test.each([
   ["10-8am", "one end only"],
+  ["9-5", "mean 09:00-17:00 or 21:00-05:00?"],
+  ["9:30 to 5:15", "mean 09:30-17:15 or 21:30-05:15?"],
+  ["10-6", "mean 10:00-18:00 or 22:00-06:00?"],
+  ["12-1", "mean 00:00-01:00 or 12:00-13:00?"],
+  ["2-4", "mean 02:00-04:00 or 14:00-16:00?"],
   ["25:00-8:00", "not a range"],
   ["22:00", "not a range"],
   ["midnight-24:00", "starts when it ends"],
 ])("%j is refused as hours", (typed, problem) => expect(() => parseHours(typed)).toThrow(problem))
+
+test.each([
+  ["9-17", 9, 17],
+  ["9am-5pm", 9, 17],
+  ["9-11", 9, 11],
+  ["10:00-06:00", 10, 6],
+  ["02:00-04:00", 2, 4],
+])("%j needs no question", (typed, from, to) => expect(parseHours(typed)).toEqual({ from: from * 60, to: to * 60 }))
+
+test.each([
+  ["后端", "后端"],
+  ["前端 API", "前端-api"],
+  ["ﾊﾞｯｸｴﾝﾄﾞ", "バックエンド"],
+  ["백엔드".normalize("NFD"), "백엔드"],
+  ["Новый Сервер", "новый-сервер"],
+  ["सेवा", "सेवा"],
+  ["Café_Crème", "cafe-creme"],
+  ["\u202e后\u3164端\ufe0f/<b>", "后端-b"],
+  ["🚀", "session"],
+])("a session in the folder %j is named %s", (folder, name) => expect(sessionNameFrom(folder)).toBe(name))
+
+test("a session's name is found again by typing it, and an ASCII name has its slug", () => {
+  const found = fc.property(
+    fc.string({
+      unit: fc.oneof(...(["binary", "grapheme"] as const).map((unit) => fc.string({ unit, maxLength: 1 }))),
+      size: "medium",
+    }),
+    (typed) => {
+      const name = SessionName.parse(sessionNameFrom(typed))
+      expect(unicodeSlug(name)).toBe(name)
+    },
+  )
+  const unchanged = fc.property(fc.string(), (typed) => unicodeSlug(typed) === slug(typed))
+  for (const property of [found, unchanged]) fc.assert(property, { seed: 7117, numRuns: 5000 })
+})
+
+test.each([
+  "",
+  "-a",
+  "API",
+  "a b",
+  "a/b",
+  "a,b",
+  "a\n",
+  "后\u3164端",
+  "a\u202e",
+  "a\ufe0f",
+  "\u0301a",
+  "端".repeat(49),
+])("%j is no session's name", (name) => expect(SessionName.safeParse(name).success).toBe(false))

@@ -1,13 +1,18 @@
 import { writeFileSync } from "node:fs"
 import {
   type Client,
+  type DecisionHit,
   downloadSlice,
   harmlessJson,
   type Letter,
+  mergeFound,
   openItems,
   plural,
   receipts,
   search,
+  searchDecisions,
+  showDecisionHit,
+  showDecisionReach,
   showKeptOut,
   showLetter,
   showReach,
@@ -15,14 +20,19 @@ import {
   sliceText,
   thread,
   withContext,
+  wordsOf,
 } from "@crosstalk/client"
-import { badInput } from "@crosstalk/protocol"
+import { badInput, MIB } from "@crosstalk/protocol"
 import { isKeptOut, isUnattended, showing } from "../calling-session.ts"
 import { letterJson } from "../letter-json.ts"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 
+/** Mail is held in memory while it is counted. What is past this waits for the next read. */
+const MAX_COUNTED_CHARS = 64 * MIB
+
 interface ReadFlags {
+  peek?: boolean
   all?: boolean
   open?: boolean
   search?: string
@@ -34,13 +44,13 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
   return withClient(terminal, async (client) => {
     const { inbox } = client
     if (flags.open) return void (await show(terminal, client, await openItems(client), "Nothing is open."))
-    if (flags.search !== undefined || flags.thread !== undefined) {
-      const found = await (flags.thread
-        ? thread(client, flags.thread, flags.before)
-        : search(client, flags.search ?? "", flags.before))
-      await show(terminal, client, flags.thread ? found.letters.toReversed() : found.letters, "Nothing found.")
-      return terminal.aside(showReach(found, (next) => `To look further back, add --before ${next}.`))
+    if (flags.thread) {
+      const found = await thread(client, flags.thread, flags.before)
+      await show(terminal, client, found.letters.toReversed(), "Nothing found.")
+      return terminal.aside(showReach(found, furtherBack))
     }
+    if (flags.search !== undefined || flags.thread !== undefined)
+      return find(terminal, client, flags.search ?? "", flags.before)
 
     let keptOut = 0
     async function* unread(): AsyncGenerator<Letter> {
@@ -49,8 +59,9 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
         else yield letter
       }
     }
-    const shown = await show(terminal, client, id ? [await inbox.get(id)] : unread(), "No new messages.")
-    await inbox.consume(shown, { unattended: isUnattended() })
+    const letters = id ? [await inbox.get(id)] : terminal.json ? unread() : await counted(terminal, unread(), flags)
+    const shown = await show(terminal, client, letters, "No new messages.")
+    if (!flags.peek) await inbox.consume(shown, { unattended: isUnattended() })
     if (keptOut > 0) terminal.aside(showKeptOut(keptOut))
     const { elsewhere } = await inbox.count().catch(() => ({ elsewhere: 0 }))
     const invitations = client.contacts.pendingRooms().length
@@ -60,29 +71,77 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
   })
 }
 
+async function find(terminal: Terminal, client: Client, words: string, before: number | undefined): Promise<void> {
+  const { mail, decisions } = mergeFound(
+    await search(client, words, before),
+    await searchDecisions(client.workspace.folder, words),
+    before === undefined,
+  )
+  await show(terminal, client, [...decisions.hits, ...mail.letters], "Nothing found.")
+  terminal.aside([showReach(mail, furtherBack), showDecisionReach(decisions)].filter(Boolean).join("\n"))
+}
+
+function furtherBack(next: number): string {
+  return `To look further back, add --before ${next}.`
+}
+
+/** A pipe swallows what `head` never shows, and the write still succeeds. So the first line accounts for every message. */
+async function counted(terminal: Terminal, unread: AsyncIterable<Letter>, { peek }: ReadFlags): Promise<Letter[]> {
+  const letters: Letter[] = []
+  let chars = 0
+  for await (const letter of unread) {
+    letters.push(letter)
+    chars += wordsOf(letter).length
+    if (chars > MAX_COUNTED_CHARS) break
+  }
+  if (letters.length === 0) return letters
+  const ids = terminal.piped ? ` Their ids: ${letters.map(({ message }) => message.id).join(" ")}` : ""
+  const count = `${plural(letters.length, "new message")}${chars > MAX_COUNTED_CHARS ? " (more may wait for the next read)" : ""}`
+  await terminal.write(
+    peek
+      ? `${count}, left unread.\n`
+      : `${count}, marked read once written out. \`crosstalk read ID\` shows one again, and --peek marks nothing.${ids}\n`,
+  )
+  return letters
+}
+
 /** Writes each letter as it comes. Gives the incoming deliveries only once all are out: half a JSON array is no use. */
 async function show(
   terminal: Terminal,
   client: Client,
-  letters: AsyncIterable<Letter> | Letter[],
+  letters: AsyncIterable<Letter> | (Letter | DecisionHit)[],
   none: string,
 ): Promise<string[]> {
   const { json, fence } = terminal
   const incoming: string[] = []
   let first = true
-  for await (const bare of letters) {
-    const letter = await withContext(client, bare)
-    const text = json
-      ? `${first ? "[" : ","}${harmlessJson(letterJson(letter))}`
-      : `${[...(first ? fence.caution : [""]), showLetter(letter, fence)].join("\n")}\n`
-    showing(client, letter)
-    await terminal.write(text)
+  const write = async (value: object, text: string): Promise<void> => {
+    await terminal.write(
+      json ? `${first ? "[" : ","}${harmlessJson(value)}` : `${[...(first ? fence.caution : [""]), text].join("\n")}\n`,
+    )
     first = false
+  }
+  for await (const bare of letters) {
+    if ("line" in bare) {
+      await write(decisionJson(bare), showDecisionHit(bare, fence))
+      continue
+    }
+    const letter = await withContext(client, bare)
+    showing(client, letter)
+    await write(letterJson(letter), json ? "" : showLetter(letter, fence))
     if (!letter.own) incoming.push(letter.delivery)
   }
   if (first) await terminal.result([], none)
   else if (json) await terminal.write("]\n")
   return incoming
+}
+
+/** With the fields of a decision that came by mail, so that one script reads both. */
+function decisionJson({ line, id, by, at, text, rationale, supersedes, supersededBy }: DecisionHit): object {
+  return {
+    ...{ id: id ?? null, from: by ?? null, to: null, room: null, kind: "decision", at: at ?? null, text, slices: [] },
+    ...{ decision: { rationale, supersedes }, supersededBy, file: "DECISIONS.md", line },
+  }
 }
 
 export function slice(terminal: Terminal, id: string, index: number, { out }: { out?: string }): Promise<void> {

@@ -8,9 +8,13 @@ import {
   freshFence,
   harmless,
   type Letter,
+  mergeFound,
   openItems,
   search,
+  searchDecisions,
   shortened,
+  showDecisionHit,
+  showDecisionReach,
   showLetter,
   showReach,
   thread,
@@ -20,6 +24,7 @@ import { fitting, type Page } from "./page.ts"
 
 const MAX_PREVIEW_CHARS = 4000
 const MAX_HIT_CHARS = 300
+const MAX_DECISION_CHARS = 600
 
 export async function openPage(client: Client, offset: number): Promise<Page> {
   const fence = freshFence()
@@ -39,10 +44,18 @@ export async function openPage(client: Client, offset: number): Promise<Page> {
 }
 
 export async function searchPage(client: Client, words: string, before: number | undefined): Promise<Page> {
-  const found = await search(client, words, before)
+  const { mail, decisions } = mergeFound(
+    await search(client, words, before),
+    await searchDecisions(client.workspace.folder, words),
+    before === undefined,
+  )
   const fence = freshFence()
-  const hits = found.letters.map((letter) => showLetter(letter, fence, excerpt(letter, words)))
-  return foundPage(found, hits, fence)
+  const hits = [
+    ...decisions.hits.map((hit) => showDecisionHit(hit, fence, MAX_DECISION_CHARS)),
+    ...mail.letters.map((letter) => showLetter(letter, fence, excerpt(letter, words))),
+  ]
+  const page = foundPage(mail, hits, fence)
+  return { ...page, text: [page.text, showDecisionReach(decisions)].filter(Boolean).join("\n") }
 }
 
 export async function threadPage(client: Client, name: string, before: number | undefined): Promise<Page> {

@@ -43,10 +43,10 @@ const lastLogins = prepared((orm) =>
 )
 
 const recentSessions = prepared((orm) => {
-  const { person, id, state, card, seenAt, leaseUntil } = sessions
+  const { person, id, state, wakeable, headless, promptedAt, card, seenAt, leaseUntil } = sessions
   const visible = or(not(sessions.hidden), eq(person, sql.placeholder("viewer")))
   return orm
-    .select({ person, id, state, card, seenAt, leaseUntil })
+    .select({ person, id, state, wakeable, headless, promptedAt, card, seenAt, leaseUntil })
     .from(sessions)
     .where(and(anyOf(person, sql.placeholder("people")), gt(seenAt, sql.placeholder("since")), visible))
     .orderBy(desc(seenAt))
@@ -60,10 +60,18 @@ export async function presenceOf(orm: Orm, viewer: PersonId, people: PersonId[],
   const byPerson = groupBy(recent, ({ person }) => person)
   return logins.map(({ person, at }) => {
     const own = byPerson.get(person) ?? []
+    // A headless session's prompts come from a script.
+    const [promptedLast] = own
+      .filter(({ headless, promptedAt }) => promptedAt && !headless)
+      .sort((a, b) => Number(b.promptedAt) - Number(a.promptedAt))
     return {
       person,
       lastSeen: Math.max(at?.getTime() ?? 0, own[0]?.seenAt.getTime() ?? 0),
-      sessions: own.map(({ id, state, card, leaseUntil }) => ({ id, state, card, live: leaseUntil > now })),
+      sessions: own.map(({ id, state, wakeable, headless, card, leaseUntil }) => ({
+        ...{ id, state, wakeable, headless, card },
+        live: leaseUntil > now,
+        promptedLast: id === promptedLast?.id,
+      })),
     }
   })
 }

@@ -1,14 +1,62 @@
 import {
+  badInput,
   isRefused,
+  MAX_RECIPIENTS,
+  type Named,
   type PersonId,
   type PersonLog,
   peopleCalled,
   Refused,
   type RoomLog,
   slug,
+  splitAddress,
+  splitList,
 } from "@crosstalk/protocol"
-import { findJoinedRoom, isRoomAddress, roomAddress } from "../rooms/names.ts"
+import { called, findJoinedRoom, isRoomAddress, roomAddress, withoutRoomMark } from "../rooms/names.ts"
 import type { Contacts } from "./contacts.ts"
+
+/** The addresses in `marie/api, li`. A full name that holds a comma is never taken for two people. */
+export function addressesIn(contacts: Contacts, typed: string): string[] {
+  const parts = splitList(typed)
+  const addresses = parts.filter(Boolean)
+  if (parts.length === 1 || addresses.length === 0) return [typed]
+  // In `send marie, li` the shell has made the second name the text.
+  if (!parts.at(-1))
+    throw badInput("Not sent: the address ends in a comma. Write a list with no spaces, or put it in quotes.")
+  if (addresses.length > MAX_RECIPIENTS)
+    throw badInput(`Not sent: one message goes to at most ${MAX_RECIPIENTS} people.`)
+
+  const everyone = contacts.people.all().map(({ state }) => state)
+  const names = addresses.map((address) => splitAddress(address).person)
+  const [holder, ...others] = everyone.filter((person) => spellsName(names, person))
+  if (!holder) return addresses
+  const isWhole = peopleCalled(names.join(), [holder]).length > 0
+  const alsoAList = names.every((name) => peopleCalled(name, everyone).length > 0)
+  if (isWhole && !alsoAList && others.length === 0) return [`${holder.handle}/${splitAddress(typed).session ?? ""}`]
+  throw badInput(
+    `Not sent: a comma there may be part of the full name of ${holder.handle}. Write ${holder.handle} for that person, or put @ before each name of a list.`,
+  )
+}
+
+/** Whether neighbours in a list make up this person's full name. `@` starts a new name. */
+function spellsName(names: string[], person: Named): boolean {
+  const { length } = splitList(person.name).filter(Boolean)
+  return (
+    length > 1 &&
+    names.some((_, start) => {
+      const run = names.slice(start, start + length)
+      const isOneName = run.length === length && !run.slice(1).some((name) => name.startsWith("@"))
+      return isOneName && peopleCalled(run.join(), [person]).length > 0
+    })
+  )
+}
+
+/** The rooms that a bare name fits, or the peers that a room's address fits. */
+export function namesakesOf(contacts: Contacts, typed: string): string[] {
+  if (!isRoomAddress(typed)) return called(typed, contacts.joinedRooms()).map(({ id }) => roomAddress(contacts, id))
+  const peers = contacts.peers().map(({ state }) => state)
+  return peopleCalled(withoutRoomMark(typed), peers).map(({ handle }) => handle)
+}
 
 export function findPeer(contacts: Contacts, typed: string): PersonLog {
   const peers = contacts.peers()

@@ -1,22 +1,24 @@
 import {
   badInput,
   type Hash,
+  isRefused,
   type Message,
   type Origin,
   type PersonId,
   type PersonLog,
   Refused,
   type Route,
+  SELF,
   type SessionName,
-  slug,
   splitAddress,
+  unicodeSlug,
 } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { passingOnly } from "../connection/passing.ts"
 import type { KnownSession } from "../home/contact-files.ts"
-import { findPeer } from "../identity/addresses.ts"
+import { addressesIn, findPeer, namesakesOf } from "../identity/addresses.ts"
 import type { Contacts } from "../identity/contacts.ts"
-import { knownSessions } from "../presence/peers.ts"
+import { knownSessions, listPeers } from "../presence/peers.ts"
 import { blind } from "../presence/presence-keys.ts"
 import { findJoinedRoom, isRoomAddress, roomAddress } from "../rooms/names.ts"
 import { isOwnAddress, ownSessions, resolveOwnAddress } from "../sessions/own-address.ts"
@@ -32,7 +34,9 @@ export interface Destination {
   own?: KnownSession[]
   /** Members who are left out because their logs have forked. */
   forked?: string[]
-  /** As it resolved: `marie`, `marie/api` or `#beta`. */
+  /** For a message to several people by name: each one's own destination. */
+  several?: Destination[]
+  /** As it resolved: `marie`, `marie/api`, `marie/api,li` or `#beta`. */
   address: string
 }
 
@@ -42,6 +46,56 @@ export async function resolveAddress(
   typed: string,
   offline: Refused | undefined,
 ): Promise<Destination> {
+  const addresses = addressesIn(client.contacts, typed)
+  const resolved = new Map<string, Destination>()
+  for (const address of addresses) {
+    const one = await resolveOne(client, address, offline).catch(async (error: unknown) => {
+      if (!isRefused(error, "unknown_address", "unknown_room")) throw error
+      throw await withSuggestion(client, error, address, addresses.length > 1, offline)
+    })
+    resolved.set(one.address, one)
+  }
+  return together([...resolved.values()])
+}
+
+function together(several: Destination[]): Destination {
+  const [first, ...rest] = several
+  if (!first) throw new Refused({ code: "not_peer" })
+  if (rest.length === 0) return first
+  const apart = several.find(({ room, own }) => room || own)
+  if (apart)
+    throw badInput(`Not sent: a list of addresses holds only other people. Send to ${apart.address} by itself.`)
+  const people = several.flatMap((one) => one.people)
+  const twice = people.find(({ id }, index) => people.findIndex((other) => other.id === id) !== index)
+  if (twice)
+    throw badInput(`Not sent: a message goes to one session of each person, and ${twice.state.handle} is named twice.`)
+  return { people, several, address: several.map(({ address }) => address).join(",") }
+}
+
+/** It asks and does not guess: a name that was meant for one person must not reach a whole room. */
+async function withSuggestion(
+  client: Client,
+  error: Refused,
+  typed: string,
+  inList: boolean,
+  offline: Refused | undefined,
+): Promise<Refused> {
+  const { refusal } = error
+  const meant = namesakesOf(client.contacts, typed)
+  const name = unicodeSlug(typed)
+  if (!isRoomAddress(typed)) {
+    if (!offline) await Promise.all([listPeers(client), ownSessions(client)]).catch(passingOnly)
+    for (const { id, state } of [client.contacts.me, ...client.contacts.peers()]) {
+      if (client.sessionNames.of(id).some((session) => session.name === name))
+        meant.push(`${id === client.contacts.me.id ? SELF : state.handle}/${name}`)
+    }
+  }
+  if (meant.length > 0)
+    return new Refused({ code: "unknown_address", known: "known" in refusal ? refusal.known : [], meant })
+  return inList && refusal.code === "unknown_address" ? new Refused({ ...refusal, typed }) : error
+}
+
+async function resolveOne(client: Client, typed: string, offline: Refused | undefined): Promise<Destination> {
   const { contacts } = client
   if (isRoomAddress(typed)) return inRoom(contacts, findJoinedRoom(contacts, typed).id)
   const parts = splitAddress(typed)
@@ -50,7 +104,7 @@ export async function resolveAddress(
   const { handle } = peer.state
   if (parts.session === undefined) return { people: [peer], address: handle }
 
-  const session = slug(parts.session)
+  const session = unicodeSlug(parts.session)
   const fetched = offline ?? (await knownSessions(client, peer).catch(passingOnly))
   const names = client.sessionNames.of(peer.id).map(({ name }) => name)
   if (names.includes(session) && (await client.presenceKeys.of(peer.id)))
@@ -67,12 +121,11 @@ export async function resolveAddress(
   throw new Refused({ code: "unknown_session", handle, quoted: listed && freshFence().quote(listed) })
 }
 
-/** Where a follow-up to `message` goes: to `people` or, in a room where they are not given, to everyone. */
+/** Where a follow-up to `message` goes: to `people` or, where they are not given, to the whole room or the sender alone. */
 export function followUp(contacts: Contacts, message: Message, people?: PersonId[]): Destination {
   if (message.room) return inRoom(contacts, message.room.id, people)
-  const other = message.sender === contacts.me.id ? message.to[0]?.person : message.sender
-  if (!other || !contacts.isPeer(other)) throw new Refused({ code: "not_peer" })
-  return { people: [contacts.unforked(other)], address: contacts.handleOf(other) }
+  const others = (people ?? [message.sender]).filter((id) => contacts.isPeer(id))
+  return together(others.map((id) => ({ people: [contacts.unforked(id)], address: contacts.handleOf(id) })))
 }
 
 /** A member whose own log has forked is left out, so that they stop nobody else's mail. */
@@ -115,6 +168,7 @@ export async function routesTo(
   here: Origin,
   answered?: Message,
 ): Promise<{ person: PersonId; route: Route }[]> {
+  if (to.several) return (await Promise.all(to.several.map((one) => routesTo(client, one, here, answered)))).flat()
   if (!to.own)
     return Promise.all(
       to.people.map(async ({ id }) => ({ person: id, route: await routeTo(client, id, to.session, here, answered) })),

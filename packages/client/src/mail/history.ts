@@ -25,14 +25,20 @@ export async function openItems({ inbox }: Client): Promise<Letter[]> {
   return letters.reverse()
 }
 
-/** Messages that hold every word, whatever the case or accents. */
+/** Messages that hold every word. */
 export function search(client: Client, typed: string, before?: number): Promise<Found> {
+  const matches = matcher(typed)
+  return look(client, before, MAX_SEARCH_HITS, (letter) => matches(`${letter.from} ${wordsOf(letter)}`))
+}
+
+/** Gives a test of whether a text holds every typed word, whatever the case or accents. */
+export function matcher(typed: string): (text: string) => boolean {
   const words = folded(typed).split(/\s+/).filter(Boolean)
   if (words.length === 0) throw badInput("Give at least one word to search for.")
-  return look(client, before, MAX_SEARCH_HITS, (letter) => {
-    const text = folded(`${letter.from} ${wordsOf(letter)}`)
-    return words.every((word) => text.includes(word))
-  })
+  return (text) => {
+    const haystack = folded(text)
+    return words.every((word) => haystack.includes(word))
+  }
 }
 
 /** `typed` is a thread's name, or the id of any message in it. */

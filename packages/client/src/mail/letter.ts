@@ -30,6 +30,7 @@ export interface Letter {
   delivery: DeliveryId
   position: number
   from: string
+  /** A room, a handle, or several with commas between. A handle that we do not know is only the sender's word. */
   to: string
   /** The room's address, for a post. */
   room?: string
@@ -67,7 +68,12 @@ export async function seal(contacts: Contacts, unsealed: Unsealed): Promise<Enve
     .filter(({ person }) => !unsealed.room || (room?.state.members.has(person) && !contacts.isBarred(person)))
     .map(({ person, route }) => ({ person, route, mailKey: contacts.unforked(person).state.mailKey.publicKey }))
   if (to.length === 0) throw new Refused({ code: "not_member" })
-  const message: Message = { ...unsealed, sender, head, to, room: room && { id: room.id, head: room.head } }
+  const several = !room && to.length > 1 && to[0]?.person !== sender
+  const content = {
+    ...unsealed.content,
+    toHandles: several ? to.map(({ person }) => contacts.handleOf(person)) : undefined,
+  }
+  const message: Message = { ...unsealed, content, sender, head, to, room: room && { id: room.id, head: room.head } }
   const signed = await sign("message", message, contacts.device.signing)
   const body = await sealToAll(signed, [...to.map(({ mailKey }) => mailKey), state.mailKey.publicKey])
   return { ...Header.parse(message), body }
@@ -110,13 +116,24 @@ export function letterOf(
     partial: !!room && message.kind !== "answer" && leavesOut(contacts, room, message),
     triggeredBy: ours ? (message.content.movedBy ?? []) : [message.sender],
     room: room && roomAddress(contacts, room.id),
-    to: room ? roomAddress(contacts, room.id) : contacts.handleOf(message.to[0]?.person ?? ""),
+    to: room ? roomAddress(contacts, room.id) : recipientsOf(contacts, message).join(),
     standing: hasDevice(sender.state, signer) ? contacts.standingOf(sender.id, room?.id) : "removed_device",
     intent: mail.intent,
     storedAt: new Date(mail.storedAt),
     openedAt: contacts.relayTime(),
     message,
   }
+}
+
+/** The recipients of one message need not know each other, so the sender names them. It cannot rename anyone we know. */
+function recipientsOf(contacts: Contacts, { to, content }: Message): string[] {
+  const handles = to.map(({ person }, slot) => {
+    const claimed = content.toHandles?.[slot]
+    const isNew =
+      claimed && !contacts.get(person) && !contacts.people.all().some(({ state }) => state.handle === claimed)
+    return [person, isNew ? claimed : contacts.handleOf(person)] as const
+  })
+  return [...new Map(handles).values()]
 }
 
 function leavesOut(contacts: Contacts, room: RoomLog, { sender, to, room: named }: Message): boolean {

@@ -1,4 +1,4 @@
-import type { PersonId, PersonLog, SealedPresence, SessionName, SessionState } from "@crosstalk/protocol"
+import type { PersonId, PersonLog, SealedPresence, SessionCard, SessionName, SessionState } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import type { KnownSession } from "../home/contact-files.ts"
 
@@ -10,6 +10,8 @@ export interface PeerSession {
   repo: string | null
   branch: string | null
   state: SessionState
+  /** If not, it learns of mail only when it next calls a tool of ours. */
+  wakeable: boolean
 }
 
 export interface Peer {
@@ -60,10 +62,10 @@ async function describe(
     name: state.name,
     online: presence?.sessions.some(({ live }) => live) ?? false,
     lastSeen: presence ? new Date(presence.lastSeen) : null,
-    localTime: timeIn(sessions[0]?.card.timeZone ?? (await presenceKeys.of(id))?.timeZone, contacts.relayTime()),
+    localTime: timeIn(humanZone(sessions) ?? (await presenceKeys.of(id))?.timeZone, contacts.relayTime()),
     sessions: sessions
       .filter(({ live }) => live)
-      .map(({ card, state }) => ({
+      .map(({ card, state, wakeable }) => ({
         name: card.name,
         role: card.role ?? null,
         project: card.project ?? null,
@@ -71,6 +73,7 @@ async function describe(
         repo: card.repo ?? null,
         branch: card.branch ?? null,
         state,
+        wakeable,
       }))
       .sort((a, b) => (a.name < b.name ? -1 : 1)),
     recentSessions: sessions.filter(({ live }) => !live).map(({ card }) => card.name),
@@ -81,6 +84,14 @@ async function describe(
     known.sort((a, b) => (a.name < b.name ? -1 : 1)),
   )
   return peer
+}
+
+/** Where a human last typed. Until one has, the sessions' zone counts only if they agree on it. */
+function humanZone(sessions: { promptedLast: boolean; headless: boolean; card: SessionCard }[]): string | undefined {
+  const prompted = sessions.find(({ promptedLast }) => promptedLast)
+  if (prompted) return prompted.card.timeZone
+  const [zone, ...others] = new Set(sessions.filter(({ headless }) => !headless).map(({ card }) => card.timeZone))
+  return others.length === 0 ? zone : undefined
 }
 
 function timeIn(timeZone: string | undefined, now: Date): string | null {

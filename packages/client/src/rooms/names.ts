@@ -8,6 +8,10 @@ export function isRoomAddress(typed: string): boolean {
   return ROOM_MARK.test(typed)
 }
 
+export function withoutRoomMark(typed: string): string {
+  return typed.replace(ROOM_MARK, "")
+}
+
 /** `#beta`, or `#beta.3f` where we know two rooms of that name. */
 export function roomAddress(contacts: Contacts, id: Hash): string {
   const name = contacts.rooms.get(id)?.state.name ?? "unknown"
@@ -45,7 +49,7 @@ function theOne(contacts: Contacts, typed: string, rooms: RoomLog[], among: "joi
 
 export function called(typed: string, rooms: RoomLog[]): RoomLog[] {
   const [, name = "", prefix = ""] =
-    /^(.*?)(?:\.([0-9a-f]+))?$/s.exec(typed.replace(ROOM_MARK, "").trim().toLowerCase()) ?? []
+    /^(.*?)(?:\.([0-9a-f]+))?$/s.exec(withoutRoomMark(typed).trim().toLowerCase()) ?? []
   const exact = rooms.filter(({ id, state }) => state.name === slug(name) && id.startsWith(prefix))
   return exact.length > 0 || !prefix ? exact : rooms.filter(({ state }) => state.name === slug(`${name}.${prefix}`))
 }

@@ -1,4 +1,4 @@
-import { badInput, type Refused, SELF, type SessionName, slug } from "@crosstalk/protocol"
+import { badInput, type Refused, SELF, type SessionName, unicodeSlug } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { passingOnly } from "../connection/passing.ts"
 import type { KnownSession } from "../home/contact-files.ts"
@@ -6,11 +6,11 @@ import type { Destination } from "../mail/destination.ts"
 import { knownSessions } from "../presence/peers.ts"
 
 export function isOwnAddress({ handle }: Client, person: string): boolean {
-  return [SELF, handle].includes(slug(person))
+  return [SELF, handle].includes(unicodeSlug(person))
 }
 
 export function isBroadcast(session: string): boolean {
-  return session.trim() === "*" || slug(session) === "all"
+  return session.trim() === "*" || unicodeSlug(session) === "all"
 }
 
 /** `me/backend` is one session, live or closed this week. `me/*` is every other live one, each with a delivery of its own. */
@@ -35,7 +35,7 @@ export async function resolveOwnAddress(
     if (live.length === 0) throw badInput(`Not sent: you have no other live session${ofProject}.`)
     return to(live, "me/*")
   }
-  const name: SessionName = slug(typed ?? "")
+  const name: SessionName = unicodeSlug(typed ?? "")
   const session = others.find((other) => other.name === name)
   if (session) return to([session], `me/${name}`)
   if (name === self?.name) throw badInput("Not sent: that is this very session.")

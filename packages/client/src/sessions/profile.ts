@@ -1,4 +1,4 @@
-import { badInput, type SessionName, sessionNameFrom, slug } from "@crosstalk/protocol"
+import { badInput, type SessionName, sessionNameFrom, unicodeSlug } from "@crosstalk/protocol"
 import type { SessionSettings } from "../settings.ts"
 
 export interface Registration {
@@ -48,8 +48,7 @@ export class Profile {
 }
 
 function label(typed: string, what: string): string {
-  const value = slug(typed)
-  if (!value || value.length > MAX_CHARS)
-    throw badInput(`${what} needs from 1 to ${MAX_CHARS} Latin letters or digits.`)
+  const value = unicodeSlug(typed)
+  if (!value || [...value].length > MAX_CHARS) throw badInput(`${what} needs from 1 to ${MAX_CHARS} letters or digits.`)
   return value
 }

@@ -1,4 +1,4 @@
-import { badInput, peopleCalled, SELF, slug, splitAddress } from "@crosstalk/protocol"
+import { badInput, peopleCalled, SELF, slug, splitAddress, unicodeSlug } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import type { KnownSession } from "../home/contact-files.ts"
 import type { Destination } from "../mail/destination.ts"
@@ -13,9 +13,13 @@ export function checkSendRules({ allow, block }: SessionSettings): void {
 
 /**
  * Narrows a destination to those whom this session may write to, and names the rest. Every verb
- * comes through here. It throws if nobody is left.
+ * comes through here. It throws if nobody is left, or if any one of several named people is ruled out.
  */
 export function applySendRules(client: Client, to: Destination): Destination & { withheld: string[] } {
+  if (to.several) {
+    for (const one of to.several) applySendRules(client, one)
+    return { ...to, withheld: [] }
+  }
   const { settings, project } = client.profile
   const { allow, block, broadcastRoles, role } = settings
   checkSendRules(settings)
@@ -28,7 +32,7 @@ export function applySendRules(client: Client, to: Destination): Destination & {
   if (
     broadcastRoles &&
     (to.address === "me/*" || to.address.startsWith("#")) &&
-    !broadcastRoles.map((each) => slug(each)).includes(slug(role ?? ""))
+    !(role && broadcastRoles.some((each) => unicodeSlug(each) === unicodeSlug(role)))
   ) {
     throw badInput(
       `Not sent: CROSSTALK_BROADCAST_ROLES lets only these roles broadcast, as set by CROSSTALK_SESSION_ROLE: ${broadcastRoles.join(", ")}.`,
@@ -60,8 +64,9 @@ export function applySendRules(client: Client, to: Destination): Destination & {
 /** A bare word is a session's name or its role. */
 function namesOwnSession(client: Client, entry: string, { name, role }: KnownSession): boolean {
   const { person, session } = splitAddress(entry)
-  if (session !== undefined) return isOwnAddress(client, person) && (isBroadcast(session) || slug(session) === name)
-  return !isRoomAddress(entry) && [name, role, SELF].includes(slug(person))
+  if (session !== undefined)
+    return isOwnAddress(client, person) && (isBroadcast(session) || unicodeSlug(session) === name)
+  return !isRoomAddress(entry) && [name, role, SELF].includes(unicodeSlug(person))
 }
 
 /** A role never matches here: a peer chooses their own. */
@@ -70,7 +75,7 @@ function namesPerson({ contacts }: Client, entry: string, id: string, mayReach: 
   const everyone = contacts.people.all().map((log) => ({ id: log.id, handle: log.state.handle, name: log.state.name }))
   return (
     peopleCalled(person, everyone).some((named) => named.id === id) &&
-    (session === undefined || isBroadcast(session) || mayReach(slug(session)))
+    (session === undefined || isBroadcast(session) || mayReach(unicodeSlug(session)))
   )
 }
 

@@ -43,3 +43,8 @@ export function freshFence(own = false): Fence {
 
 /** For a person. Each quoted line starts with a bar, so no text can pass for a heading of ours. */
 export const GUTTER: Fence = { caution: [], quote: (text) => harmless(text).replace(/^/gm, "│ ") }
+
+/** Redraws each `freshFence` in a text, such as a refusal's, that was worded before its reader was known. */
+export function withGutters(text: string): string {
+  return text.replace(/<(untrusted-[\da-f]{12})>\n(.*?)\n<\/\1>/gs, (_, _tag, quoted: string) => GUTTER.quote(quoted))
+}

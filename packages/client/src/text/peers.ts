@@ -12,9 +12,10 @@ export function showPeers(peers: Peer[], own: PeerSession[], fence: Fence, now: 
 
 export function sessionLine(
   handle: string,
-  { name, state, repo, branch, role, project, machine }: PeerSession,
+  { name, state, wakeable, repo, branch, role, project, machine }: PeerSession,
 ): string {
   const facts = [
+    !wakeable && "cannot be woken",
     role && `role ${role}`,
     project && `project ${project}`,
     handle === SELF && `machine ${machine}`,

@@ -1,8 +1,11 @@
 import type { Found } from "../mail/history.ts"
 import type { Asked, Unanswered } from "../work/ask.ts"
 import type { Decided } from "../work/decide.ts"
+import type { DecisionHit, FoundDecisions } from "../work/decision-search.ts"
+import { DECISIONS } from "../work/decisions-file.ts"
+import { type Fence, harmless } from "./fence.ts"
 import { showSent } from "./results.ts"
-import { ago, plural } from "./words.ts"
+import { ago, plural, shortened } from "./words.ts"
 
 const REASONS: Record<Unanswered, string> = {
   no_session: "they are offline, or the session that you named is closed",
@@ -45,4 +48,29 @@ export function showDecided({ id, path, setUnionMerge, told }: Decided): string 
 export function showReach({ letters, lookedAt, backTo, next }: Found, howToContinue: (next: number) => string): string {
   const reach = `Found ${letters.length} in ${plural(lookedAt, "message")}${backTo ? `, back to ${backTo.toISOString().slice(0, 16).replace("T", " ")} UTC` : ""}.`
   return `${reach} ${next === undefined ? "There is nothing earlier." : howToContinue(next)}`
+}
+
+/** Anyone who can commit can write the file, attribution included, so only its ids stand outside the fence. */
+export function showDecisionHit(hit: DecisionHit, fence: Fence, maxChars = Number.POSITIVE_INFINITY): string {
+  const { line, id, by, at, text, rationale, supersedes, supersededBy } = hit
+  const heading = [
+    `${DECISIONS}:${line}`,
+    id && `id=${id}`,
+    supersedes && `supersedes=${supersedes}`,
+    supersededBy && `(superseded by id=${supersededBy})`,
+  ]
+  const words = [
+    by && `[${[at?.toISOString().slice(0, 10), by].filter(Boolean).join(", ")}]`,
+    text,
+    rationale && `Why: ${rationale}`,
+  ]
+  return `${heading.filter(Boolean).join(" ")}\n${fence.quote(shortened(harmless(words.filter(Boolean).join("\n")), maxChars))}`
+}
+
+/** Undefined if there is nothing to say of the file. */
+export function showDecisionReach({ hits, total, problem }: FoundDecisions): string | undefined {
+  if (problem) return `${DECISIONS} was not searched. ${problem}`
+  if (total > hits.length)
+    return `Found ${total} in ${DECISIONS}, and showed the last ${hits.length}. Add a word to narrow it.`
+  return total > 0 ? `Found ${total} in ${DECISIONS}.` : undefined
 }

@@ -1,9 +1,10 @@
 import { appendFileSync, lstatSync, readFileSync } from "node:fs"
 import { join } from "node:path"
-import { badInput, type RandomId } from "@crosstalk/protocol"
+import { badInput, MAX_LABEL_CHARS, type RandomId } from "@crosstalk/protocol"
 import { git } from "../git.ts"
 import { unlessMissing } from "../home/files.ts"
 import { oneLine } from "../text/fence.ts"
+import { shortened } from "../text/words.ts"
 
 export const DECISIONS = "DECISIONS.md"
 
@@ -29,8 +30,57 @@ function entryLine({ id, by, at, text, rationale, supersedes }: DecisionEntry): 
   return `- ${facts}: ${inert(text)}${rationale?.trim() ? ` **Why:** ${inert(rationale)}` : ""}`
 }
 
+/** An entry as the file has it. One that a person wrote by hand has only its line and its text. */
+export type FiledDecision = Partial<DecisionEntry> & { line: number; text: string }
+
+const ENTRY = /^[-*+] +\*\*([^*]+)\*\* `id=([0-9a-v]{16})`(?: supersedes `([0-9a-v]{16})`)?:?/
+const ATTRIBUTION = /^(?:(\d{4}-\d\d-\d\d \d\d:\d\d) UTC, )?(.*)/s
+const HEADING = /^#{1,6}\s/
+const LIST_ITEM = /^([-*+]|\d+[.)])\s/
+
 export function hasEntry(root: string, id: RandomId): boolean {
-  return new RegExp(`^[-*+] +\\*\\*[^*]+\\*\\* \`id=${id}\``, "m").test(readText(join(root, DECISIONS)) ?? "")
+  return parseDecisions(readText(join(root, DECISIONS)) ?? "").some((entry) => entry.id === id)
+}
+
+/** Our own entries, and each list item or passage that a person wrote, under the heading that it has. */
+export function parseDecisions(markdown: string): FiledDecision[] {
+  const blocks: { line: number; heading: string; lines: string[] }[] = []
+  let heading = ""
+  let inCode = false
+  for (const [index, text] of markdown.split(/\r\n?|\n/).entries()) {
+    const last = blocks.at(-1)
+    // An entry of ours ends a code block that somebody left open.
+    if (ENTRY.test(text)) inCode = false
+    const isHeading = !inCode && HEADING.test(text)
+    const endsItem = /^\S/.test(text) && last?.lines.at(-1) === "" && LIST_ITEM.test(last.lines[0] ?? "")
+    if (isHeading) heading = /^# decisions\s*$/i.test(text) ? "" : text
+    if (isHeading) blocks.push({ line: index + 1, heading: "", lines: [heading] })
+    else if (!last || (!inCode && (endsItem || LIST_ITEM.test(text))))
+      blocks.push({ line: index + 1, heading, lines: [text] })
+    else last.lines.push(text.trimEnd())
+    if (/^\s*(```|~~~)[^`]*$/.test(text)) inCode = !inCode
+  }
+  return blocks.flatMap(({ line, heading, lines }) => {
+    const text = lines.join("\n").trim()
+    return text
+      ? [{ line, ...(parseEntry(text) ?? { text: `${shortened(heading, MAX_LABEL_CHARS)}\n${text}`.trim() }) }]
+      : []
+  })
+}
+
+/** The reverse of `entryLine`. */
+function parseEntry(block: string): Omit<FiledDecision, "line"> | undefined {
+  const [facts, attribution = "", id, supersedes] = ENTRY.exec(block) ?? []
+  if (!facts) return undefined
+  const [, when, by] = ATTRIBUTION.exec(attribution) ?? []
+  const at = new Date(`${when?.replace(" ", "T")}Z`)
+  const [text = "", ...reasons] = block.slice(facts.length).split("**Why:**")
+  const plain = (escaped: string): string =>
+    escaped.trim().replace(/(?<![`\\])`[^`]+`(?!`)|\\([\\`<*_])/g, (match, character?: string) => character ?? match)
+  return {
+    ...{ id, by, supersedes, at: Number.isNaN(at.getTime()) ? undefined : at },
+    ...{ text: plain(text), rationale: plain(reasons.join("**Why:**")) || undefined },
+  }
 }
 
 /** Says whether it also had to tell git to merge the file by union. */
