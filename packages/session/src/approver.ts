@@ -6,7 +6,7 @@ import {
   pendingApprovals,
   showApproval,
 } from "@crosstalk/client"
-import { type RandomId, slug } from "@crosstalk/protocol"
+import { type RandomId, unicodeSlug } from "@crosstalk/protocol"
 import type { Host } from "./host.ts"
 
 const UNANSWERED =
@@ -32,7 +32,7 @@ export function serveAsApprover(client: Client, host: Host): void {
   // One at a time, or an older list could reopen a dialog that a newer one closed.
   const look = coalesce(async (): Promise<void> => {
     const requests = (await pendingApprovals(client)).filter(
-      ({ approver }) => slug(approver ?? "") === client.session?.name,
+      ({ approver }) => unicodeSlug(approver ?? "") === client.session?.name,
     )
     for (const [nonce, dialog] of dialogs) {
       if (requests.some((request) => request.nonce === nonce)) continue

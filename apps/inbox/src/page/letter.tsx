@@ -54,7 +54,7 @@ export function Letter({ letter }: { letter: LetterView }) {
             <span>
               {[from, origin.session].filter(Boolean).join("/")}
               {fromAgent && ` (${fromAgent})`}
-              {toSession && ` → ${letter.to}/${toSession}`}
+              {(toSession || letter.to.includes(",")) && ` → ${[letter.to, toSession].filter(Boolean).join("/")}`}
             </span>
             {origin.repo && <Place repo={origin.repo} branch={origin.branch} />}
           </small>

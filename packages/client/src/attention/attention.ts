@@ -1,6 +1,7 @@
 import {
   type Attention,
   badInput,
+  clockTime,
   DAY_MS,
   groupBy,
   HOUR_MS,
@@ -88,8 +89,6 @@ export function attentionOf(client: Client): AttentionView {
   const rules = attention.current
   const { muted, focusUntil = 0, quiet, hidden, noticesPerHour, exchanges } = rules
   const now = client.now()
-  const clock = (minute: number): string =>
-    [Math.floor(minute / 60), minute % 60].map((part) => String(part).padStart(2, "0")).join(":")
   const caused = noticeLog
     .within(DAY_MS, Date.now())
     .flatMap(({ at, handles }) => handles.map((handle) => ({ at, handle })))
@@ -101,7 +100,7 @@ export function attentionOf(client: Client): AttentionView {
         until: until === null ? null : new Date(until),
       })),
     focusUntil: focusUntil > now.getTime() ? new Date(focusUntil) : null,
-    quiet: quiet ? { ...quiet, from: clock(quiet.from), to: clock(quiet.to) } : null,
+    quiet: quiet ? { ...quiet, from: clockTime(quiet.from), to: clockTime(quiet.to) } : null,
     hiddenRepositories: hidden.length,
     trusted: listTrust(client),
     noticesPerHour,

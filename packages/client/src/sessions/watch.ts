@@ -1,4 +1,4 @@
-import { type Refused, SECOND_MS, slug } from "@crosstalk/protocol"
+import { type Refused, SECOND_MS, unicodeSlug } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { passingOnly } from "../connection/passing.ts"
 import type { Letter } from "../mail/letter.ts"
@@ -21,7 +21,7 @@ export async function* watch(
   typedProject: string | undefined,
   over: AbortSignal,
 ): AsyncGenerator<Seen | Refused> {
-  const project = typedProject === undefined ? undefined : slug(typedProject)
+  const project = typedProject === undefined ? undefined : unicodeSlug(typedProject)
   const recent: Letter[][] = []
   let floor: number | undefined
 

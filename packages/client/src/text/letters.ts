@@ -97,6 +97,7 @@ export function wordsOf(letter: Letter): string {
     ...origin,
     base: handoff?.base,
     agent: fromAgent,
+    to: letter.to.includes(",") ? letter.to : undefined,
     "for your session": toSession,
     thread: named,
     topic,

@@ -45,8 +45,10 @@ export async function ask(client: Client, draft: Draft, waiting: Waiting): Promi
 
   const offline = await reachRelay(client)
   const to = await resolveAddress(client, draft.to, offline)
-  if (to.room)
-    throw badInput("Not sent: an ask goes to one person. To put it to a room, send it with the intent question.")
+  if (to.room || to.several)
+    throw badInput(
+      "Not sent: an ask goes to one person. To put it to a room or to several, send it with the intent question.",
+    )
   const attachments = await buildSlices(client.workspace.folder, draft.slices)
   const packed = await pack(
     client,

@@ -1,4 +1,4 @@
-import { harmless, plural, shortened } from "@crosstalk/client"
+import { decodeText, harmless, plural, shortened } from "@crosstalk/client"
 import { badInput } from "@crosstalk/protocol"
 
 /** Well under the size at which a host turns a result into a file, which a stand-in could not open. */
@@ -59,5 +59,5 @@ export function linesOf(text: string): string[] {
 
 /** Undefined for binary data. */
 export function textOf(data: Buffer): string | undefined {
-  return data.includes(0) ? undefined : new TextDecoder().decode(data)
+  return decodeText(data)?.text
 }
