@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, test } from "vitest"
 import { findSecrets } from "../src/slices/secrets.ts"
+import { invent } from "./secrets-samples.ts"
 
 const { privateKey, publicKey } = generateKeyPairSync("ed25519")
 const pem = privateKey.export({ format: "pem", type: "pkcs8" }) as string
@@ -69,13 +70,25 @@ test("a value without quotes is a literal in a settings file, and a variable in 
   expect(await scan("password: winter2026", "database.js")).toEqual([])
 })
 
+test("each line is named once, in order, and a sixth is only counted", async () => {
+  const line = `TOKEN=${invent("ghp_{a36}")} ${invent("npm_{a36}")}\n`
+  const places = [1, 2, 3, 4, 5].map((number) => `notes.txt, line ${number} (a token for GitHub)`)
+  expect(await scan(line.repeat(5))).toEqual(places)
+  expect(await scan(line.repeat(6))).toEqual([...places, "and more"])
+})
+
+// A pattern that took time by the square of its input would not finish.
 test.each([
-  ["a PEM header that leads nowhere", `-----BEGIN PRIVATE KEY-----${"Comment: ".repeat(14)}`, 0],
-  ["tokens", `ghp_${"aB3d".repeat(9)}\n`, 5],
-])("8 MiB of %s is scanned in seconds", async (_, unit, findings) => {
-  const started = performance.now()
-  expect(await scan(unit.repeat(2 ** 23 / unit.length))).toHaveLength(findings)
-  expect(performance.now() - started).toBeLessThan(10_000)
+  `-----BEGIN PRIVATE KEY-----${"Comment: ".repeat(14)}`,
+  `"d":"${"a".repeat(22)}",`,
+  "-eyJ",
+  "curl ",
+  "token",
+  "QUFB",
+  " ",
+])("a secret after 8 MiB of %j is found", async (unit) => {
+  const text = `${unit.repeat(2 ** 23 / unit.length)}\n\nuse ${invent("ghp_{a36}")}`
+  expect(await scan(text)).toEqual(["notes.txt, line 3 (a token for GitHub)"])
 })
 
 test("this project's lockfile and source pass", async () => {
