@@ -49,6 +49,9 @@ test.each([
   "X-Api-Key: {a32}",
   "Ocp-Apim-Subscription-Key: {h32}",
   "AZURE_OPENAI_KEY={h32}",
+  "AZURE_STORAGE_KEY={b86}==",
+  "STATUSPAGE_TOKEN={h32}",
+  'unencryptedPassword = "{a20}"',
   "ENV API_TOKEN {a32}",
   'os.Setenv("API_KEY", "{a32}")',
   '<add key="ClearTextPassword" value="{a20}" />',
@@ -136,6 +139,7 @@ test("8 MiB of random base64 is sent", async () => {
 test("a test file may hold made-up passwords and toy tokens, and nothing that a service issued", async () => {
   for (const text of ['password = "winter2026"', jwt({ message: "hello" })]) {
     expect(await scan(text, "src/login.ts")).toHaveLength(1)
+    expect(await scan(text, "/home/test/login.log")).toHaveLength(1)
     expect(await scan(text, "src/login.test.ts")).toEqual([])
   }
   for (const text of ['apiKey = "{a32}"', "ghp_{a36}", jwt({ sub: "ana", exp: 2 ** 33 })])

@@ -78,6 +78,7 @@ export type FileKind = "template" | "test" | "settings" | "other"
 
 export function kindOf(path: string): FileKind {
   if (TEMPLATE_FILE.test(path)) return "template"
-  if (TEST_FILE.test(path)) return "test"
+  // Outside a project, a folder named "test" says nothing about what is in it.
+  if (TEST_FILE.test(path) && !isAbsolute(path)) return "test"
   return SETTINGS_FILE.test(path) ? "settings" : "other"
 }

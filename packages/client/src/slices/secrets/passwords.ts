@@ -27,11 +27,23 @@ const IN_HEADER =
 const SECRET_NAME =
   /(?:pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|^pwd|^_auth|secret|token|(?:api|secret|private|access|account|encryption|signing|master|client|app)[_-]?key(?:[_-](?:base|data))?)$/i
 /** Cursors, request ids, public halves and lookup keys, and values that were made unreadable. */
-const HARMLESS_NAME =
-  /(?:page|next|prev(?:ious)?|continuation|pagination|cursor|sync|delta|resume|[cx]srf|authenticity|cancel(?:lation)?|idempotenc[ey]|request|client|lock|publickey)[_-]?token$|(?:pub(?:lic)?|publishable|anon|site|cache|idempotenc[ey]|partition|sort|row|primary|foreign|object|s3|storage|dedupe?|host|gpg|pgp|project|websocket|data|search|kms)[_-]?key$|^key$|encrypted|hashed|sealed/i
+const HARMLESS_NAME = new RegExp(
+  `^key$|(?:^|[_.-])(?:${[
+    /(?:(?:next)?page|next|prev(?:ious)?|continuation|pagination|sync|delta|resume)[_-]?token$/,
+    /(?:[cx]srf|authenticity|cancel(?:lation)?|idempotenc[ey]|client_request|public_key)[_-]?token$/,
+    /(?:pub(?:lic)?|publishable|anon|site|host|socket)[_-]?key$/,
+    /(?:cache|idempotenc[ey]|partition|sort|row|foreign|object|dedupe?)[_-]?key$/,
+    /encrypted|hashed|sealed/,
+  ]
+    .map(({ source }) => source)
+    .join("|")})`,
+  "i",
+)
 /** A name, a number, a version or a path. */
 const REFERENCE = /^(?:[A-Z_]+|[a-z]{1,9}|[\d.]+|[\^~>=]*\d+\.\d.*|[.~]*\/[a-z_.]+(?:\/.*)?)$/
 const EXPRESSION = /^[$@!&*]?[a-z_]+(?:\??\.[a-z_]|::|->)|^[\w.$]+[([]/i
+/** A short generated password may have few digits, but its capitals and consonants fall as they do in no name. */
+const UNLIKE_A_NAME = /[a-z][A-Z]{2}|[A-Z][a-z][A-Z]|\d[a-z]|[b-df-hj-np-tv-xz]{5}/
 const TYPE_NAME = /^(?:[A-Z][a-z]+)+$/
 const LOCAL_HOST =
   /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\]|host\.docker\.internal|(?:.+\.)?example\.(?:com|org|net)|.+\.(?:localhost|test|example|invalid))\.?$/i
@@ -55,7 +67,7 @@ function namedCandidates(text: string, kind: FileKind): Candidate[] {
     const { scope, link = "", quote = "", value: rest = "", sign, field, gap, next } = groups
     const name = (groups.name ?? "").replace(" ", "_")
     // The `:secret:` of an ARN, and the token that a coverage badge shows to everyone.
-    if (scope || HARMLESS_NAME.test(name)) continue
+    if (scope || HARMLESS_NAME.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, "_"))) continue
     // A generated value ends with its alphabet, and a person's password may hold anything.
     const run = /^[\w+/~.-]{16,}=*/.exec(rest)?.[0]
     const value = run && isRandom(run) ? run : rest
@@ -78,6 +90,7 @@ function isAssignedSecret({ name, value, sign = "", field, quote, next }: Named,
   if (sign === ": " && !quote && next && TYPE_NAME.test(value)) return false
   if (/[A-Z]{3}$/.test(name) && (field || sign === "=" || sign === ": ")) return true
   if (name.startsWith("--")) return isUnlikeAWord(value)
+  if (quote && /^[^\W_]{10,}$/.test(value) && UNLIKE_A_NAME.test(value)) return true
   const twoDigits = quote || field || kind === "settings" ? /\d.*\d/ : /\d[a-z]+\d/i
   return value.length >= 8 && /[a-z]/i.test(value) && twoDigits.test(value)
 }
