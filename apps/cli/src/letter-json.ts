@@ -27,6 +27,13 @@ export function letterJson({
       at: storedAt,
     },
     ...{ state: item?.state, outcome, replyTo, question, fit, ...content },
-    slices: slices.map(({ kind, label, summary, bytes }, index) => ({ index, kind, label, summary, bytes })),
+    slices: slices.map(({ kind, label, summary, bytes, base }, index) => ({
+      index,
+      kind,
+      label,
+      summary,
+      bytes,
+      base,
+    })),
   }
 }

@@ -75,6 +75,8 @@ export const Slice = z.object({
   label: Label,
   /** A diffstat, or a count of lines. */
   summary: Label,
+  /** The commit that a diff applies to. */
+  base: Commit.optional(),
   bytes: z.int().min(0).max(MAX_SLICE_BYTES),
   key: z.base64url().length(43),
   /** Of the ciphertext, so that one recipient, who has the key, cannot swap it for the others. */
@@ -82,7 +84,7 @@ export const Slice = z.object({
 })
 export type Slice = z.infer<typeof Slice>
 
-/** The goal is the message's text. With no `base`, the remote has none of the history. */
+/** The goal is the message's text. With no `base`, the remote has none of the history. A `done` has one for its code. */
 export const Handoff = z.object({
   done: Text.optional(),
   left: Text.optional(),
@@ -91,6 +93,10 @@ export const Handoff = z.object({
   head: Commit.optional(),
   /** Which slice holds all that differs from the base. */
   diff: z.int().min(0).optional(),
+  /** The branch of the remote that the sender's branch tracks. */
+  upstream: Label.optional(),
+  /** The names of the sender's `origin` and `upstream`, by which a fork knows the project. */
+  repos: z.array(Label).optional(),
 })
 export type Handoff = z.infer<typeof Handoff>
 

@@ -49,9 +49,9 @@ function nameOf({ oldName, newName, isNew, isDeleted }: DiffFile): string {
   return isNew || oldName === newName ? newName : `${oldName} → ${newName}`
 }
 
-function notesOn({ isNew, isDeleted, isBinary, newMode, newFileMode }: DiffFile): string {
+function notesOn({ isNew, isDeleted, isRename, isBinary, newMode, newFileMode }: DiffFile): string {
   const mode = newMode ?? (newFileMode === PLAIN_MODE ? undefined : newFileMode)
-  return [isNew && "new", isDeleted && "deleted", isBinary && "binary", mode && `mode ${mode}`]
+  return [isNew && "new", isDeleted && "deleted", isRename && "renamed", isBinary && "binary", mode && `mode ${mode}`]
     .filter(Boolean)
     .join(", ")
 }

@@ -4,7 +4,7 @@ import type { LetterView } from "../view.ts"
 import type { State } from "./api.ts"
 import { nameOf, useDesk } from "./desk.ts"
 import { Markdown } from "./markdown.tsx"
-import { Avatar, Badges, Time } from "./parts.tsx"
+import { Avatar, Badges, Command, Time } from "./parts.tsx"
 import { Slice } from "./slice.tsx"
 
 type Recipient = State["receipts"][number]["recipients"][number]
@@ -35,6 +35,8 @@ export function Letter({ letter }: { letter: LetterView }) {
     Files: handoff?.files?.map((file) => `\`${file}\``).join(" "),
     Why: decision?.rationale,
   }).flatMap(([name, words]) => (words ? [{ name, words }] : []))
+  const returnsWork =
+    letter.outcome === "done" && !letter.own && (!!handoff || letter.slices.some(({ kind }) => kind === "diff"))
   const caution = [
     CAUTIONS[letter.standing],
     letter.partial && "It was sent to only some of the room.",
@@ -86,6 +88,11 @@ export function Letter({ letter }: { letter: LetterView }) {
       {letter.slices.map((slice, index) => (
         <Slice key={`${id} ${index}`} id={id} index={index} slice={slice} source={source} />
       ))}
+      {returnsWork && (
+        <p title="Builds the work that came back in a new worktree. Run it in your clone.">
+          <Command>{`crosstalk take ${id}`}</Command>
+        </p>
+      )}
       <Receipt recipients={state.receipts.find((receipt) => receipt.id === id)?.recipients ?? []} />
     </article>
   )

@@ -4,12 +4,20 @@ import { plural } from "../text/words.ts"
 import type { Passage } from "./secrets.ts"
 
 /** A slice before it is encrypted. */
-export interface Attachment extends Pick<Slice, "kind" | "label" | "summary"> {
+export interface Attachment extends Pick<Slice, "kind" | "label" | "summary" | "base"> {
   data: Buffer
   /** The paths whose content or changes it carries. */
   files?: string[]
-  /** All the text that it carries, in whatever form, for the secret scan. */
+  /** All the text that it carries and the remote lacks, in whatever form, for the secret scan. */
   passages: Passage[]
+  /** For a diff: the commits that lead to its base, if the receiver may be unable to fetch them. */
+  commits?: Attachment
+}
+
+/** Adds the commits of the first diff, which is the one that a review builds. They go last, so no slice's index moves. */
+export function withCommits(attachments: Attachment[]): Attachment[] {
+  const commits = attachments.find(({ kind }) => kind === "diff")?.commits
+  return commits ? [...attachments, commits] : attachments
 }
 
 export function textAttachment(kind: Slice["kind"], label: string, data: Buffer, path?: string): Attachment {
@@ -18,5 +26,6 @@ export function textAttachment(kind: Slice["kind"], label: string, data: Buffer,
   const summary = data.includes(0)
     ? "binary"
     : plural(text.replace(/[^\n]+/g, "").length + Number(/[^\n]$/.test(text.slice(-1))), "line")
-  return { kind, label: label.slice(-MAX_LABEL_CHARS), summary, data, passages: [{ name: label, path, text }] }
+  const files = path ? [path] : undefined
+  return { kind, label: label.slice(-MAX_LABEL_CHARS), summary, data, files, passages: [{ name: label, path, text }] }
 }

@@ -1,126 +1,106 @@
-import { lstatSync } from "node:fs"
-import { join } from "node:path"
-import { badInput, MAX_LABEL_CHARS, MAX_SLICE_BYTES } from "@crosstalk/protocol"
-import { commitOf, emptyTree, git, gitBytes, repositoryRoot, tooLargeForASlice } from "../git.ts"
-import { plural } from "../text/words.ts"
+import { badInput, isRefused, MAX_LABEL_CHARS } from "@crosstalk/protocol"
+import { commitOf, emptyTree, repositoryRoot, tryGit } from "../git.ts"
 import type { Attachment } from "./attachment.ts"
-import { diffstat, type PatchedFile, parsePatch, passagesOf } from "./patch.ts"
-import { withScratchIndex } from "./scratch-index.ts"
+import { commitsAttachment } from "./commits.ts"
+import { newPassages } from "./new-text.ts"
+import { DIFF_TREE, diffstat, type PatchedFile, parsePatch, pathsIn } from "./patch.ts"
+import { Remotes } from "./remotes.ts"
+import { patchedTree, type ScratchGit, withScratchIndex } from "./scratch-index.ts"
+import { workingTree } from "./uncommitted.ts"
 
-/** Plumbing, which no colour, prefix, pager or external diff setting reaches. */
-const DIFF_TREE = [
-  "diff-tree",
-  "-r",
-  "-p",
-  "--binary",
-  "--full-index",
-  "--no-renames",
-  "--no-ext-diff",
-  "--no-textconv",
-  "--ignore-submodules=none",
-]
-/** A patch can be smaller than its files, but new files past this are not worth hashing to find out. */
-const MAX_NEW_BYTES = 4 * MAX_SLICE_BYTES
+/** What a diff covers. */
+export interface Span {
+  /** Undefined before the first commit. */
+  base: string | undefined
+  head: string | undefined
+  /** It ends at `head`, which is not checked out here, and leaves the working tree out. */
+  committedOnly?: boolean
+  /** A tree that came from the person who is to get the diff, so that nothing in it is new to them. */
+  receivedTree?: string
+}
 
 export async function diffAttachment(folder: string, typedRef: string | undefined): Promise<Attachment> {
   const root = await repositoryRoot(folder, "A diff")
   const ref = typedRef?.trim() || undefined
-  const base = ref ? await resolveRef(root, ref) : await commitOf(root, "HEAD")
-  const diff = await workingDiff(root, base, `against ${ref ?? "HEAD"}`)
+  const [span, remotes] = await Promise.all([spanOf(root, ref), Remotes.of(root)])
+  let label = `against ${ref ?? "HEAD"}`
+  // With no remote at all, the commits would be the whole repository.
+  const commits =
+    span.base && remotes.all.length > 0
+      ? await commitsAttachment(remotes, span.base).catch((error: unknown) => {
+          if (!isRefused(error, "bad_input")) throw error
+          label += ", whose commits could not go with it and must be pushed before it can be built"
+          return undefined
+        })
+      : undefined
+  const { diff } = await diffOf(remotes, span, label, commits)
   if (!diff)
     throw badInput(`Not sent: nothing differs from ${ref ?? "HEAD"}. To send committed work, name an earlier ref.`)
-  return diff
+  return { ...diff, commits }
 }
 
-export async function resolveRef(root: string, ref: string): Promise<string> {
-  const commit = ref.startsWith("-") ? undefined : await commitOf(root, ref)
+/** From where HEAD left `ref`. As in a pull request, `main...topic` and `main..topic` start where `topic` left `main`. */
+export async function spanOf(root: string, ref: string | undefined): Promise<Span> {
+  if (!ref) {
+    const head = await commitOf(root, "HEAD")
+    return { base: head, head }
+  }
+  const [, from = ref, to = ""] = /^(.+?)\.{2,3}(.*)$/.exec(ref) ?? []
+  const [start, head] = [await resolveRef(root, from), await resolveRef(root, to || "HEAD")]
+  const base = await tryGit(root, ["merge-base", start, head])
+  if (!base)
+    throw badInput(
+      `Not sent: "${from}" shares no history with this work. In a shallow clone, git fetch --unshallow may bring it.`,
+    )
+  if (!to || to === "HEAD") return { base, head }
+  const named = await tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"])
+  return { base, head, committedOnly: to !== named }
+}
+
+async function resolveRef(root: string, ref: string): Promise<string> {
+  const commit = await commitOf(root, ref)
   if (!commit) throw badInput(`Not sent: "${ref}" is not a commit, branch or tag in this repository.`)
   return commit
 }
 
-/** Staged, unstaged and untracked work against `base`, or against nothing. Undefined if there is none. */
-export async function workingDiff(
-  root: string,
-  base: string | undefined,
+/** The tree at the end of `span`, and the diff that leads there, if anything differs. */
+export async function diffOf(
+  remotes: Remotes,
+  { base, head, committedOnly, receivedTree }: Span,
   label: string,
-): Promise<Attachment | undefined> {
-  await refuseWhatADiffCannotCarry(root)
+  commits: Attachment | undefined,
+): Promise<{ tree: string; diff?: Attachment }> {
+  const { root } = remotes
   return withScratchIndex(root, async (git) => {
-    // Or git would refuse new files outside a sparse checkout. Those that it left off the disk stay as they are.
-    await git(["-c", "core.sparseCheckout=false", "add", "--all"])
-    const tree = String(await git(["write-tree"])).trim()
-    const data = await git([...DIFF_TREE, base ?? (await emptyTree(root)), tree], { limit: { what: "the diff" } })
-    if (data.length === 0) return undefined
-    const files = parsePatch(data.toString("latin1"))
+    const [tree, pushed] = await Promise.all([
+      committedOnly ? git(["rev-parse", `${head}^{tree}`]).then((id) => String(id).trim()) : workingTree(root, git),
+      remotes.pushedNear([base, head].filter((commit) => commit !== undefined)),
+    ])
+    const data = await provenPatch(git, base ?? (await emptyTree(root)), tree)
+    if (data.length === 0) return { tree }
+    const files = parsePatch(data)
     refuseLfsPointers(files)
-    const passages = await passagesOf(files, (blob) => git(["cat-file", "blob", blob]))
-    const at = base ? ` (${base.slice(0, 10)})` : ""
-    return { kind: "diff", label: (label + at).slice(-MAX_LABEL_CHARS), summary: diffstat(files), data, passages }
+    const known = receivedTree ? [...pushed, receivedTree] : pushed
+    const passages = await newPassages(files, { git, pushed: known, paths: commits?.files })
+    const named = (base ? `${label} (${base.slice(0, 10)})` : label).slice(-MAX_LABEL_CHARS)
+    const diff = { label: named, summary: diffstat(files), base, data, files: pathsIn(files), passages }
+    return { tree, diff: { kind: "diff", ...diff } }
   })
 }
 
-/** The commits of HEAD that `known` lacks, exactly, as a bundle. */
-export async function commitsAttachment(root: string, known: string[]): Promise<Attachment> {
-  const range = ["HEAD", "--not", ...known]
-  const data = await gitBytes(root, ["bundle", "create", "--quiet", "-", ...range], {
-    limit: { what: "the unpushed history" },
-  })
-  const commits = (await git(root, ["rev-list", ...range, "--"])).split("\n")
-  // One commit can add a secret that the next removes. The bundle has both.
-  const history = await gitBytes(
-    root,
-    [...DIFF_TREE, "--stdin", "--root", "--no-commit-id", "--diff-merges=first-parent"],
-    { input: `${commits.join("\n")}\n` },
-  )
-  // A merge's patch also shows what the other side brought, which the remote has and the bundle does not.
-  const bundled = new Set((await git(root, ["rev-list", "--objects", "--no-object-names", ...range, "--"])).split("\n"))
-  const passages = await passagesOf(
-    parsePatch(history.toString("latin1")).filter(({ blobs: [, after = ""] }) => bundled.has(after)),
-    (blob) => gitBytes(root, ["cat-file", "blob", blob]),
-    " in an unpushed commit",
-  )
-  passages.push({
-    name: "the unpushed commits' messages",
-    text: await git(root, ["rev-list", "--format=%B", ...range, "--"]),
-  })
-  return {
-    kind: "commits",
-    label: "unpushed commits, as a git bundle",
-    summary: plural(commits.length, "commit"),
-    data,
-    passages,
+/** A patch that has been applied here as the receiver will apply it. git cannot apply every rename that it finds. */
+async function provenPatch(git: ScratchGit, base: string, tree: string): Promise<Buffer> {
+  for (const flags of [[], ["--no-renames"]]) {
+    const patch = await git([...DIFF_TREE, "--binary", ...flags, base, tree, "--"], { limit: { what: "the diff" } })
+    if (patch.length === 0 || (await patchedTree(git, base, patch).catch(() => undefined)) === tree) return patch
   }
+  throw badInput("Not sent: git cannot rebuild this work from its own diff. Commit and push it, and name the branch.")
 }
 
 function refuseLfsPointers(files: PatchedFile[]): void {
-  const pointer = files.find(
-    ({ added, lines: [, first] }) => added > 0 && first?.startsWith("version https://git-lfs."),
-  )
+  const pointer = files.find(({ hunks }) => /^.*\n[+ ]version https:\/\/git-lfs\./.test(hunks))
   if (pointer)
     throw badInput(
       `Not sent: ${pointer.path} is kept in Git LFS, and a diff would carry only a pointer to it. Commit and push it first.`,
     )
-}
-
-async function refuseWhatADiffCannotCarry(root: string): Promise<void> {
-  const status = await git(root, [
-    "status",
-    "--porcelain=v2",
-    "-z",
-    "--untracked-files=all",
-    "--ignore-submodules=none",
-    "--no-renames",
-  ])
-  let newBytes = 0
-  for (const entry of status.split("\0")) {
-    const submodule = /^1 \S\S S.(?:M.|.U)(?: \S+){5} (.*)/s.exec(entry)?.[1]
-    const untracked = /^\? (.*)/s.exec(entry)?.[1]
-    const nested = submodule ?? (untracked?.endsWith("/") ? untracked : undefined)
-    if (nested)
-      throw badInput(
-        `Not sent: ${nested} is a repository of its own, and a diff cannot carry the work in it. Commit and push there, or have git ignore it.`,
-      )
-    newBytes += untracked ? (lstatSync(join(root, untracked), { throwIfNoEntry: false })?.size ?? 0) : 0
-    if (newBytes > MAX_NEW_BYTES) throw tooLargeForASlice(`the diff, with the untracked ${untracked},`)
-  }
 }

@@ -1,6 +1,7 @@
 import { RandomId, type Slice } from "@crosstalk/protocol"
 import type { Standing } from "../identity/contacts.ts"
 import type { Letter } from "../mail/letter.ts"
+import { isReturnedWork } from "../work/carried-code.ts"
 import type { Fit } from "../work/handed-code.ts"
 import { type Fence, harmless, oneLine } from "./fence.ts"
 import { ago, shortened, size } from "./words.ts"
@@ -23,12 +24,13 @@ const STAND_IN = "answered by their stand-in, a model that read their repository
 const FITS: Record<Fit, string> = {
   other_repository: "It is for another repository than this one, so it does not apply here.",
   base_missing:
-    "Its base commit is not in this clone, so it does not apply until that is fetched, which taking it does.",
+    "Its base commit is not in this clone, so it does not apply until that is brought in, which taking it does.",
   no_changes: "It carries no diff, and its base commit is here.",
   applies_to_head: "Its diff applies cleanly, to its base and to your HEAD.",
   applies_to_base: "Its diff applies cleanly to its base, but conflicts with your HEAD.",
   whole_history: "It carries the whole history, since the sender's remote has none of it.",
-  untried: "Its diff changes large or existing binary files, so it is tried only when it is taken.",
+  untried:
+    "Its diff changes large or existing binary files, or files that this partial clone has not fetched, so it is tried only when it is taken.",
   broken: "Its diff could not be fetched, or does not apply to its own base.",
 }
 
@@ -40,10 +42,21 @@ export function showLetter(letter: Letter, fence: Fence, words = wordsOf(letter)
     question &&
       `It is about this, id=${message.replyTo}:\n${fence.quote(shortened(harmless(question), MAX_QUESTION_CHARS))}\nThey write:`,
     fence.quote(words),
-    fit && `${FITS[fit]} To accept it and build it in a new worktree, the user runs: crosstalk take ${message.id}`,
+    [fit && FITS[fit], howToBuild(letter)].filter(Boolean).join(" "),
   ]
     .filter(Boolean)
     .join("\n")
+}
+
+function howToBuild({ fit, own, message }: Letter): string | undefined {
+  const command = `in a new worktree, the user runs: crosstalk take ${message.id}`
+  if (own) return undefined
+  if (isReturnedWork(message)) return `To build the work that came back ${command}`
+  if (message.outcome === "done") return "No code came back with it."
+  if (fit) return `To accept it and build it ${command}`
+  return message.content.slices?.some(({ kind }) => kind === "diff")
+    ? `To build its diff ${command} --review`
+    : undefined
 }
 
 /** Whether all of it comes from this person's own sessions, on nobody else's word. */

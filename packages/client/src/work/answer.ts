@@ -5,12 +5,16 @@ import type { Letter } from "../mail/letter.ts"
 import { pack, post, reachRelay, type Sent } from "../mail/post.ts"
 import { type Draft, requireText } from "../mail/send.ts"
 import { buildSlices } from "../slices/build.ts"
+import { splitSlices } from "./outgoing-code.ts"
+import { returnedWork } from "./returned-work.ts"
 
-export interface Reply extends Pick<Draft, "slices" | "override"> {
+export interface Reply extends Pick<Draft, "slices" | "folder" | "override"> {
   messageId: string
   text?: string
   outcome?: Outcome
   standIn?: boolean
+  /** With `done`: send no code back. */
+  noDiff?: boolean
   /** Gets the human's yes to taking on a handoff, or throws. */
   consent(handoff: Letter): Promise<unknown>
 }
@@ -30,13 +34,18 @@ export async function answer(client: Client, reply: Reply): Promise<Sent> {
   const to = amongOwn
     ? await followUpOwn(client, message, outcome === "withdraw")
     : followUp(client.contacts, message, plainReply ? undefined : concerned)
-  const attachments = await buildSlices(client.workspace.folder, reply.slices)
+  const here = reply.folder ?? client.workspace.folder
+  const { diff, others } = outcome === "done" ? splitSlices(reply.slices) : { diff: undefined, others: reply.slices }
+  const returnsWork = outcome === "done" && !reply.noDiff && (diff || !others?.length)
+  const work = returnsWork ? await returnedWork(client.home, message, { here, named: !!reply.folder, diff }) : undefined
+  const attachments = [...(work?.attachments ?? []), ...(await buildSlices(here, others))]
+  const content = { text, standIn: reply.standIn, handoff: work?.handoff }
   const form = plainReply
     ? ({ kind: "message", intent: letter.intent === "fyi" ? "fyi" : "question" } as const)
     : ({ kind: "answer", intent: intentOf(outcome), outcome } as const)
   const packed = await pack(
     client,
-    { ...form, to, answering: letter.message, content: { text, standIn: reply.standIn }, attachments },
+    { ...form, to, answering: letter.message, content, attachments, folder: work?.folder ?? here },
     reply.override,
   )
   if (outcome === "accept") await reply.consent(letter)

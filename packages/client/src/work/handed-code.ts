@@ -1,8 +1,10 @@
 import { MAX_SLICE_BYTES, type Message } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
-import { commitOf, tryGit } from "../git.ts"
-import { type ScratchGit, withScratchIndex } from "../slices/scratch-index.ts"
+import { commitOf, failedFor, tryGit } from "../git.ts"
+import { type Remote, remotesOf } from "../slices/remotes.ts"
+import { patchedTree, type ScratchGit, withScratchIndex } from "../slices/scratch-index.ts"
 import { downloadSlice } from "../slices/transfer.ts"
+import { carriedCode } from "./carried-code.ts"
 
 export type Fit =
   | "other_repository"
@@ -14,51 +16,61 @@ export type Fit =
   | "untried"
   | "broken"
 
-/** A fork or a local clone has another remote, but only the same project has the base commit. */
-export async function isItsRepository({ workspace }: Client, { content }: Message): Promise<boolean> {
+/** A read waits for these calls, so none of them fetches, and none takes long. */
+const WHILE_READING = { offline: true, seconds: 10 }
+
+/** The remotes of this clone that are the sender's too. A fork has another name, but the same `upstream`. */
+export function sharedRemotes(remotes: Remote[], { content }: Message): Remote[] {
+  return remotes.filter(({ repo }) => repo === content.origin.repo || content.handoff?.repos?.includes(repo))
+}
+
+/** A local clone has other remotes altogether, but only the same project has the base commit. */
+export async function isItsRepository({ workspace }: Client, message: Message): Promise<boolean> {
   const { repo } = await workspace.place()
   if (!repo) return false
-  const base = content.handoff?.base
-  return repo === content.origin.repo || (base !== undefined && (await commitOf(workspace.folder, base)) !== undefined)
+  const base = carriedCode(message)?.base
+  return (
+    repo === message.content.origin.repo ||
+    sharedRemotes(await remotesOf(workspace.folder), message).length > 0 ||
+    (base !== undefined && (await commitOf(workspace.folder, base)) !== undefined)
+  )
 }
 
-export async function handedPatch({ uplink }: Client, message: Message): Promise<Buffer | undefined> {
-  const index = message.content.handoff?.diff
+export async function sliceData(
+  { uplink }: Client,
+  message: Message,
+  index: number | undefined,
+): Promise<Buffer | undefined> {
   return index === undefined ? undefined : (await downloadSlice(uplink, message, index)).data
-}
-
-/** The tree that `patch` makes of `base`, or of nothing. */
-export async function patchedTree(
-  git: ScratchGit,
-  base: string | undefined,
-  patch: Buffer | undefined,
-): Promise<string> {
-  await git(["read-tree", base ?? "--empty"])
-  if (patch) await git(["apply", "--cached", "--whitespace=nowarn"], { input: patch })
-  return String(await git(["write-tree"])).trim()
 }
 
 /** Tries the diff without touching the repository. */
 export async function fitOf(client: Client, message: Message): Promise<Fit> {
   const root = await tryGit(client.workspace.folder, ["rev-parse", "--show-toplevel"])
   if (!root || !(await isItsRepository(client, message))) return "other_repository"
-  const base = message.content.handoff?.base
-  if (!base && message.content.handoff?.head) return "whole_history"
+  const { base, head, diff } = carriedCode(message) ?? {}
+  if (!base && head) return "whole_history"
   if (base && !(await commitOf(root, base))) return "base_missing"
   try {
-    const patch = await handedPatch(client, message)
+    const patch = await sliceData(client, message, diff)
     if (!patch) return "no_changes"
     if (couldBalloon(patch)) return "untried"
-    return await withScratchIndex(root, async (git) => {
-      await patchedTree(git, base, patch)
-      return patchedTree(git, "HEAD", patch).then(
-        () => "applies_to_head" as const,
-        () => "applies_to_base" as const,
-      )
-    })
-  } catch {
-    return "broken"
+    return await withScratchIndex(root, (git) => tryPatch(git, base, patch), WHILE_READING)
+  } catch (error) {
+    return failedFor("timeout", error) ? "untried" : "broken"
   }
+}
+
+async function tryPatch(git: ScratchGit, base: string | undefined, patch: Buffer): Promise<Fit> {
+  const succeeds = (work: Promise<unknown>): Promise<boolean> =>
+    work.then(
+      () => true,
+      (error: unknown) => (failedFor("timeout", error) ? Promise.reject(error) : false),
+    )
+  if (await succeeds(patchedTree(git, base, patch)))
+    return (await succeeds(patchedTree(git, "HEAD", patch))) ? "applies_to_head" : "applies_to_base"
+  const partial = git(["config", "--get-regexp", String.raw`^(remote\..*\.promisor|extensions\.partialclone)$`])
+  return (await succeeds(partial)) ? "untried" : "broken"
 }
 
 /** A read needs nobody's yes, and git would inflate a binary hunk to whatever size it claims. */

@@ -1,132 +1,160 @@
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
-import { tmpdir } from "node:os"
-import { join, resolve } from "node:path"
+import { existsSync } from "node:fs"
+import { resolve } from "node:path"
 import { badInput, type Message } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
-import { commitOf, git, repositoryAround, tryGit } from "../git.ts"
-import { withScratchIndex } from "../slices/scratch-index.ts"
-import { downloadSlice } from "../slices/transfer.ts"
+import { commitOf, emptyTree, git, repositoryAround, worktreesOf } from "../git.ts"
+import type { Letter } from "../mail/letter.ts"
+import { remotesOf } from "../slices/remotes.ts"
+import { patchedTree, withScratchIndex } from "../slices/scratch-index.ts"
 import type { Fence } from "../text/fence.ts"
 import { settingsChange } from "./agent-settings.ts"
 import { answer, requireOpenTo } from "./answer.ts"
-import { handedPatch, isItsRepository, patchedTree } from "./handed-code.ts"
+import { buildWorktree, clearUnfinished } from "./build-worktree.ts"
+import { type CarriedCode, carriedCode, isReturnedWork } from "./carried-code.ts"
+import { fetchCommits, findUpstream } from "./fetch-commits.ts"
+import { isItsRepository, sharedRemotes, sliceData } from "./handed-code.ts"
+import { handoffBranch, rememberRepository, takenWorktree } from "./taken-worktrees.ts"
 
-const IN_FULL = ["-c", "core.sparseCheckout=false"]
+/** Only a `handoff` is accepted by taking it. */
+export type Purpose = "handoff" | "returned" | "review"
 
 export interface Taking {
+  /** Where the worktree goes. */
   folder?: string
+  review?: boolean
   fence: Fence
   /** Shown any change to the agent's settings, gets the human's yes, or throws. */
-  consent(from: string, settingsPatch: string): Promise<unknown>
+  consent(from: string, settingsPatch: string, purpose: Purpose): Promise<unknown>
 }
 
 export interface Taken {
   id: string
+  purpose: Purpose
   branch: string
   /** Undefined if it was built earlier and its worktree has since been removed. */
   worktree: string | undefined
   builtBefore: boolean
+  /** For a handoff. While the accept is `queued`, the relay may not have it, and the handoff is open to others. */
+  accept?: "stored" | "queued"
 }
 
-/** Builds a handoff in a new worktree, then accepts it. The branch is made last, so it marks a finished build. */
-export async function take(client: Client, typedId: string, { folder, fence, consent }: Taking): Promise<Taken> {
-  const letter = await client.inbox.get(typedId)
-  const { id, kind, content } = letter.message
-  if (kind !== "handoff") throw badInput("That message is not a handoff.")
-  const ours =
-    letter.item?.taker === client.contacts.me.id &&
-    letter.item.state !== "declined" &&
-    letter.item.state !== "withdrawn"
-  if (!ours) requireOpenTo(client, letter, "accept")
-  if (!content.origin.repo || !(content.handoff?.base || content.handoff?.head)) {
-    throw badInput(`That handoff has no code to build. To accept it: crosstalk answer ${id} --outcome accept`)
-  }
-  const root = await repositoryAround(client.workspace.folder)
-  if (!root || !(await isItsRepository(client, letter.message))) {
+/** Builds a message's code in a new worktree. A handoff is accepted only after that. */
+export async function take(client: Client, typedId: string, taking: Taking): Promise<Taken> {
+  const { letter, purpose } = await chosen(client, await client.inbox.get(typedId), taking.review)
+  const { message, item } = letter
+  const { id } = message
+  const ours = item?.taker === client.contacts.me.id && item.state !== "declined" && item.state !== "withdrawn"
+  const accepts = purpose === "handoff" && !ours
+  if (accepts) requireOpenTo(client, letter, "accept")
+  const code = carriedCode(message)
+  if (!code)
     throw badInput(
-      `That handoff is for another repository. Run this in a clone of:\n${fence.quote(content.origin.repo)}`,
+      accepts
+        ? `That handoff has no code to build. To accept it: crosstalk answer ${id} --outcome accept`
+        : "That message has no code to build.",
     )
-  }
+  const root = await repositoryAround(client.workspace.folder)
+  if (!root) throw otherRepository(message, taking.fence)
 
-  const branch = `handoff/${id}`
-  const builtBefore = (await commitOf(root, `refs/heads/${branch}`)) !== undefined
-  if (!builtBefore) {
-    const worktree = resolve(client.workspace.folder, folder ?? `${root}-${id.slice(0, 8)}`)
-    if (existsSync(worktree))
-      throw badInput(`${worktree} is in the way. Remove it, or choose another folder with --into.`)
-    // git's complaints quote the sender's file names.
-    const notBuilt = (error: Error): never => {
-      throw badInput(`It could not be built, and was not accepted:\n${fence.quote(error.message)}`)
-    }
-    const head = await fetchCommits(client, root, letter.message)
-    const patch = await handedPatch(client, letter.message)
-    const tree = await withScratchIndex(root, (scratch) => patchedTree(scratch, content.handoff?.base, patch), {
-      keepObjects: true,
-    }).catch(notBuilt)
-    // The commits count too: a checkout or a stash would bring back what the uncommitted work hides.
-    await consent(letter.from, await settingsChange(root, [tree, head]).catch(notBuilt))
-    await buildWorktree(root, worktree, branch, head, tree).catch(notBuilt)
-  } else if (!ours) {
-    await consent(letter.from, "")
-  }
-  const worktree = await git(root, ["for-each-ref", "--format=%(worktreepath)", `refs/heads/${branch}`])
-  if (!ours) {
-    await answer(client, { messageId: id, outcome: "accept", consent: async () => {} }).catch((error: Error) => {
-      throw badInput(`It is built in ${worktree}, but was not accepted. ${error.message}`)
-    })
-  }
-  return { id, branch, worktree: existsSync(worktree) ? worktree : undefined, builtBefore }
-}
+  const branch = purpose === "review" ? `review/${id}` : handoffBranch(id)
+  await clearUnfinished(root, branch)
+  const earlier =
+    (await takenWorktree(root, branch)) ??
+    (await worktreesOf(root)).find((each) => each.branch === branch && existsSync(each.folder))
+  const builtBefore = !!earlier || (await commitOf(root, `refs/heads/${branch}`)) !== undefined
+  if (!builtBefore) await build(client, letter, { root, code, branch, purpose }, taking)
+  else if (accepts) await taking.consent(letter.from, "", purpose)
+  const built = builtBefore ? earlier : await takenWorktree(root, branch)
+  const taken = { id, purpose, branch: built?.branch ?? branch, worktree: built?.folder, builtBefore }
+  if (purpose !== "handoff") return taken
 
-/** Puts the sender's commits in the repository, where nothing refers to them yet. Gives the last. */
-async function fetchCommits(client: Client, root: string, message: Message): Promise<string> {
-  const { base, head = base as string } = message.content.handoff ?? {}
-  const bundleIndex = message.content.slices?.findIndex(({ kind }) => kind === "commits") ?? -1
-  const bundle = bundleIndex < 0 ? undefined : (await downloadSlice(client.uplink, message, bundleIndex)).data
-  const complete = async (): Promise<boolean> =>
-    (!bundle || (await unbundle(root, bundle))) &&
-    !!(await commitOf(root, head)) &&
-    (!base || !!(await commitOf(root, base)))
-  // A shallow or single-branch clone gets the base only by asking for it.
-  for (const wanted of [["--all"], ["origin", base ?? head]]) {
-    if (await complete()) return head
-    await tryGit(root, ["fetch", "--quiet", ...wanted])
-  }
-  if (await complete()) return head
-  throw badInput(
-    `This clone lacks the commit that the handoff builds on (${(base ?? head).slice(0, 10)}), and git fetch did not bring it. Fetch it, or ask the sender to push it.`,
+  await rememberRepository(client.home, id, root)
+  if (!accepts) return { ...taken, accept: "stored" }
+  const { status } = await answer(client, { messageId: id, outcome: "accept", consent: async () => {} }).catch(
+    (error: Error) => {
+      throw badInput(`It is built in ${taken.worktree ?? branch}, but was not accepted. ${error.message}`)
+    },
   )
+  return { ...taken, accept: status }
 }
 
-async function unbundle(root: string, bundle: Buffer): Promise<boolean> {
-  const folder = mkdtempSync(join(tmpdir(), "crosstalk-"))
-  try {
-    writeFileSync(join(folder, "commits"), bundle)
-    return (await tryGit(root, ["bundle", "unbundle", join(folder, "commits")])) !== undefined
-  } finally {
-    rmSync(folder, { recursive: true, force: true })
+/** The id of one's own handoff stands for the work that came back, once it is done. */
+async function chosen(client: Client, letter: Letter, review = false): Promise<{ letter: Letter; purpose: Purpose }> {
+  const { message, item } = letter
+  if (review) return { letter, purpose: "review" }
+  if (message.outcome === "done") return { letter, purpose: "returned" }
+  if (message.kind !== "handoff") {
+    const hint = carriedCode(message) ? ` To build its diff: crosstalk take ${message.id} --review` : ""
+    throw badInput(`That message is not a handoff.${hint}`)
   }
+  if (message.sender !== client.contacts.me.id || item?.state !== "done") return { letter, purpose: "handoff" }
+  for await (const later of client.inbox.history(false)) {
+    const { id, outcome, replyTo, sender } = later.message
+    if (id === message.id) break
+    if (outcome === "done" && replyTo === message.id && sender === item.taker && isReturnedWork(later.message))
+      return { letter: later, purpose: "returned" }
+  }
+  throw badInput("That handoff is done, and no code came back with it.")
 }
 
-async function buildWorktree(
-  root: string,
-  worktree: string,
-  branch: string,
-  head: string,
-  tree: string,
-): Promise<void> {
-  // In full, or work outside the receiver's sparse checkout would be dropped. A folder deleted by hand needs --force.
-  await git(root, [...IN_FULL, "worktree", "add", "--quiet", "--force", "--detach", worktree, head])
-  try {
-    await git(worktree, [...IN_FULL, "read-tree", "--reset", "-u", tree])
-    // What was uncommitted for the sender is uncommitted here. A submodule's new commit exists only in the index.
-    const entries = (await git(worktree, ["ls-files", "--stage", "-z"])).split("\0")
-    const submodules = entries.filter((entry) => entry.startsWith("160000 ")).map((entry) => `${entry}\0`)
-    await git(worktree, [...IN_FULL, "reset", "--quiet"])
-    await git(worktree, ["update-index", "-z", "--index-info"], { input: submodules.join("") })
-    await git(worktree, [...IN_FULL, "checkout", "--quiet", "-b", branch])
-  } catch (error) {
-    await tryGit(root, ["worktree", "remove", "--force", worktree])
-    throw error
+interface Plan {
+  root: string
+  code: CarriedCode
+  branch: string
+  purpose: Purpose
+}
+
+async function build(client: Client, { from, message }: Letter, plan: Plan, taking: Taking): Promise<void> {
+  const { root, code, branch, purpose } = plan
+  const { fence, folder = `${root}-${purpose === "review" ? "review-" : ""}${message.id.slice(0, 8)}` } = taking
+  const worktree = resolve(client.workspace.folder, folder)
+  if (existsSync(worktree))
+    throw badInput(`${worktree} is in the way. Remove it, or choose another folder with --into.`)
+  // git's complaints quote the sender's file names.
+  const notBuilt = (error: Error): never => {
+    const accepted = purpose === "handoff" ? ", and was not accepted" : ""
+    throw badInput(`It could not be built${accepted}:\n${fence.quote(error.message)}`)
   }
+
+  const [known, remotes, bundle] = await Promise.all([
+    isItsRepository(client, message),
+    remotesOf(root),
+    sliceData(client, message, code.commits),
+  ])
+  // Under other names, only a commit in common shows that it is the same project.
+  if (!known && !(bundle ? /^(.+\n){1,2}-/.test(bundle.toString("latin1", 0, 100)) : code.base))
+    throw otherRepository(message, fence)
+  const wanted = [code.head, code.base].filter((commit) => commit !== undefined)
+  const missing = await fetchCommits(root, wanted, bundle, known ? remotes : []).catch(notBuilt)
+  if (missing && !known) throw otherRepository(message, fence)
+  if (missing)
+    throw badInput(
+      `This clone lacks the commit that it builds on (${missing.slice(0, 10)}), and git fetch did not bring it. Fetch it, or ask the sender to push it.`,
+    )
+
+  const head = (code.head && (await commitOf(root, code.head))) || (await emptyCommit(root))
+  const patch = await sliceData(client, message, code.diff)
+  const tree = await withScratchIndex(root, (scratch) => patchedTree(scratch, code.base, patch), {
+    keepObjects: true,
+  }).catch(notBuilt)
+  // The commits count too: a checkout or a stash would bring back what the uncommitted work hides.
+  await taking.consent(from, await settingsChange(root, [tree, head]).catch(notBuilt), purpose)
+  const tracked = purpose === "review" ? undefined : message.content.handoff?.upstream
+  const shared = sharedRemotes(remotes, message)
+  const upstream = tracked && (await findUpstream(root, tracked, shared.length > 0 ? shared : remotes))
+  await buildWorktree(root, worktree, { branch, head, tree }, upstream).catch(notBuilt)
+}
+
+/** A worktree needs a commit, and a diff from before the first one has none. */
+async function emptyCommit(root: string): Promise<string> {
+  const identity = ["-c", "user.name=crosstalk", "-c", "user.email=crosstalk@localhost"]
+  return git(root, [...identity, "commit-tree", "--no-gpg-sign", "-m", "Start empty", await emptyTree(root)])
+}
+
+function otherRepository({ kind, content }: Message, fence: Fence): Error {
+  const { repo } = content.origin
+  const where = repo ? `:\n${fence.quote(repo)}` : " the sender's."
+  return badInput(
+    `That ${kind === "handoff" ? kind : "code"} is for another repository. Run this in a clone of${where}`,
+  )
 }
