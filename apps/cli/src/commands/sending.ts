@@ -79,6 +79,7 @@ export function answerItem(
     const sent = await answer(client, {
       messageId,
       outcome,
+      noDiff: flags.diff === false,
       ...draft,
       consent: ({ from }) => terminal.insist(`Accept this handoff from ${from}?`),
     })
@@ -104,7 +105,7 @@ export function handOver(
       left,
       files,
       ...draft,
-      slices: diff === undefined && !file ? undefined : draft.slices,
+      noDiff: diff === false,
     })
     await terminal.result(sent, showSent(sent))
   })
