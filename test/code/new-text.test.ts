@@ -20,6 +20,7 @@ const FILES = {
   "blob.bin": `\0\n${LINE}`,
 }
 const A = FILES["a.js"]
+const SENT = /^sent$/
 
 /** A file set to null is deleted. */
 function change(folder: string, files) {
@@ -37,14 +38,14 @@ withAnaAndBen((pair) => {
     )
 
   test.each([
-    ["an edit beside a pushed token", { "a.js": A.replace("two", "2") }, "sent"],
-    ["a removed token", { "a.js": A.replace(LINE, "") }, "sent"],
-    ["a token that moved to another file", { "a.js": A.replace(LINE, ""), "b.js": `b\n  ${LINE}` }, "sent"],
-    ["a token copied from an untouched file", { "c.js": `c\n${LINE}` }, "sent"],
-    ["a renamed file", { "a.js": null, "z.js": A.replace("one", "1") }, "sent"],
-    ["a renamed credential file", { ".env": null, "prod.env": FILES[".env"] }, "sent"],
-    ["a deleted credential file and key", { ".env": null, "key.txt": null, "blob.bin": null }, "sent"],
-    ["a changed binary file with a pushed token", { "blob.bin": `\0\0\n${LINE}` }, "sent"],
+    ["an edit beside a pushed token", { "a.js": A.replace("two", "2") }, SENT],
+    ["a removed token", { "a.js": A.replace(LINE, "") }, SENT],
+    ["a token that moved to another file", { "a.js": A.replace(LINE, ""), "b.js": `b\n  ${LINE}` }, SENT],
+    ["a token copied from an untouched file", { "c.js": `c\n${LINE}` }, SENT],
+    ["a renamed file", { "a.js": null, "z.js": A.replace("one", "1") }, SENT],
+    ["a renamed credential file", { ".env": null, "prod.env": FILES[".env"] }, SENT],
+    ["a deleted credential file and key", { ".env": null, "key.txt": null, "blob.bin": null }, SENT],
+    ["a changed binary file with a pushed token", { "blob.bin": `\0\0\n${LINE}` }, SENT],
     ["a new token beside a pushed one", { "a.js": A.replace("two\n", OTHER) }, /a\.js.*line 3/],
     ["a new token beside a copied one", { "c.js": LINE + OTHER }, /c\.js.*line 2/],
     ["a new token in a renamed file", { "a.js": null, "z.js": A + OTHER }, /z\.js.*line 34/],
