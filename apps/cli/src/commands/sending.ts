@@ -84,6 +84,7 @@ export function answerItem(
     const sent = await answer(client, {
       messageId,
       outcome,
+      noDiff: flags.diff === false,
       ...draft,
       consent: ({ from }) => terminal.insist(`Accept this handoff from ${from}?`),
     })
@@ -109,7 +110,7 @@ export function handOver(
       left,
       files,
       ...draft,
-      slices: diff === undefined && !file ? undefined : draft.slices,
+      noDiff: diff === false,
     })
     await terminal.result(sent, showSent(sent))
   })
