@@ -41,13 +41,16 @@ await Promise.all([
   build({ ...shared, outdir: "dist", entryPoints: { crosstalk: "apps/cli/src/main.ts" } }),
   build({
     ...plugin,
-    entryPoints: { server: "apps/mcp/src/plugin/server-main.ts", approval: "apps/mcp/src/plugin/approval-main.ts" },
+    entryPoints: {
+      server: "apps/mcp/src/plugin/server-main.ts",
+      approval: "apps/mcp/src/plugin/approval-main.ts",
+      guard: "apps/mcp/src/hosts/claude/guard-main.ts",
+    },
   }),
   build({
     ...plugin,
     entryPoints: {
       hook: "apps/mcp/src/hosts/claude/hook-main.ts",
-      guard: "apps/mcp/src/hosts/claude/guard-main.ts",
       "stand-in": "apps/mcp/src/plugin/stand-in-main.ts",
     },
     splitting: false,

@@ -57,7 +57,12 @@ test("work that is taken and edited by absolute path comes back, and private edi
   expect(await model.hears()).toContain(`has lately edited ${worktree}. Pass folder`)
   model.calls("Bash", { command: `node "${BUILT[1]}" handoff chloe "here it is"` })
   expect(await model.hears()).toContain("Pass --folder")
+  await chloe.tell(ben, "any news?", "blocking")
+  model.calls("Read", { file_path: join(worktree, "retry.js") })
+  await readsOnNotice(model)
   model.calls(ANSWER, { message_id: id, outcome: "done" })
+  await claude.sees(new RegExp(`From ${worktree}, on the branch handoff/${id}: .*retry.test.js`))
+  await claude.answer("Enter")
   const done = idIn(await model.hears())
 
   const back = await chloe.json("take", done)

@@ -41,7 +41,11 @@ export class Agent {
       if (context.over.aborted) return { text: "{}" }
       const runCommand = (command: string, typed: string): Promise<string | undefined> =>
         this.#command(command, typed, context)
-      return { text: JSON.stringify(await answerHook(args, { session: this.#session, host: this.#host, runCommand })) }
+      return {
+        text: JSON.stringify(
+          await answerHook(args, { session: this.#session, host: this.#host, home: this.#settings.home, runCommand }),
+        ),
+      }
     }
     const call = this.#tools.call(name, args, context)
     this.#calls.add(call)

@@ -26,6 +26,7 @@ export { receipts, type SentMessage } from "./mail/receipts.ts"
 export { send } from "./mail/send.ts"
 export { listPeers, type Peer, peerOf } from "./presence/peers.ts"
 export type { Session, Status } from "./presence/session.ts"
+export { Workspace } from "./presence/workspace.ts"
 export { roomAddress } from "./rooms/names.ts"
 export {
   acceptInvitation,

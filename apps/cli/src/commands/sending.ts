@@ -86,6 +86,8 @@ export function answerItem(
       outcome,
       noDiff: flags.diff === false,
       ...draft,
+      // Work goes back from the worktree in which it was taken, unless another is named.
+      folder: flags.folder && draft.folder,
       consent: ({ from }) => terminal.insist(`Accept this handoff from ${from}?`),
     })
     await terminal.result(sent, showSent(sent))
@@ -100,10 +102,8 @@ export function handOver(
 ): Promise<void> {
   return withClient(terminal, async (client) => {
     const { done, left, files, diff, file } = flags
-    const draft = await draftOf(terminal, goal, {
-      file,
-      diff: diff ?? (file !== undefined && !!(await client.workspace.place()).repo),
-    })
+    const alsoDiff = file !== undefined && !!(await client.workspace.place()).repo
+    const draft = await draftOf(terminal, goal, { ...flags, diff: diff ?? alsoDiff }, diff !== false)
     const sent = await handOff(client, {
       to,
       done,

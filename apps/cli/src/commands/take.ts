@@ -1,4 +1,5 @@
 import { showTaken, take } from "@crosstalk/client"
+import { builtWorktree } from "../calling-session.ts"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 
@@ -21,6 +22,7 @@ export function takeHandoff(
       return terminal.insist(`${QUESTIONS[purpose]} from ${from}?`)
     }
     const taken = await take(client, id, { folder: into, review, fence, consent })
+    if (taken.worktree && taken.purpose !== "review") builtWorktree(taken.worktree)
     await terminal.result(taken, showTaken(taken))
   })
 }

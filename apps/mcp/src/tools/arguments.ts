@@ -40,7 +40,8 @@ function repaired(value: unknown, shape: Shape, name: string): unknown {
 
 function repairedFields(fields: Record<string, unknown>, shape: Shape): object {
   const kind = String(fields.kind).trim().toLowerCase()
-  const { properties = {} } = shape.oneOf?.find((each) => (each.properties?.kind as Shape | undefined)?.const === kind) ?? shape
+  const { properties = {} } =
+    shape.oneOf?.find((each) => (each.properties?.kind as Shape | undefined)?.const === kind) ?? shape
   return Object.fromEntries(
     Object.entries(fields).flatMap(([name, given]) => {
       const known = Object.hasOwn(properties, name)

@@ -111,7 +111,7 @@ export function toolHandlers(
       const consent = (handoff: Letter): Promise<void> => consentToAccept(handoff, host, call.over)
       const { slices, folder } = await attaching(reply, call)
       // Work goes back from the worktree in which it was taken, unless another is named.
-      const from = reply.outcome === "done" && !reply.folder && !slices ? undefined : folder
+      const from = reply.outcome === "done" && !reply.folder ? undefined : folder
       return {
         text: showSent(await answer(client, { ...reply, messageId: message_id, slices, folder: from, consent })),
       }

@@ -20,6 +20,7 @@ const IDENTITY_FILES = [
   "notices",
   "codes",
   "registrations",
+  "taken",
 ]
 
 /** Makes room for a new identity. Gives the folder into which the old one was moved, unless it is purged. */

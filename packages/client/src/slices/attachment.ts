@@ -1,5 +1,6 @@
 import { MAX_LABEL_CHARS, MAX_SLICE_BYTES, type Slice } from "@crosstalk/protocol"
 import { tooLargeForASlice } from "../git.ts"
+import { decodeText } from "../text/decode.ts"
 import { plural } from "../text/words.ts"
 import type { Passage } from "./secrets.ts"
 
@@ -23,9 +24,11 @@ export function withCommits(attachments: Attachment[]): Attachment[] {
 export function textAttachment(kind: Slice["kind"], label: string, data: Buffer, path?: string): Attachment {
   if (data.length > MAX_SLICE_BYTES) throw tooLargeForASlice(label)
   const text = data.toString("latin1")
-  const summary = data.includes(0)
-    ? "binary"
-    : plural(text.replace(/[^\n]+/g, "").length + Number(/[^\n]$/.test(text.slice(-1))), "line")
+  const lines = data.includes(0) ? decodeText(data) : text
+  const summary =
+    lines === undefined
+      ? "binary"
+      : plural(lines.replace(/[^\n]+/g, "").length + Number(/[^\n]$/.test(lines.slice(-1))), "line")
   const files = path ? [path] : undefined
   return { kind, label: label.slice(-MAX_LABEL_CHARS), summary, data, files, passages: [{ name: label, path, text }] }
 }

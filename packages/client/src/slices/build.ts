@@ -1,5 +1,5 @@
 import { badInput, checkSize, MAX_LABEL_CHARS, MAX_SLICES } from "@crosstalk/protocol"
-import { type Attachment, textAttachment } from "./attachment.ts"
+import { type Attachment, textAttachment, withCommits } from "./attachment.ts"
 import { diffAttachment } from "./diff.ts"
 import { fileAttachment, type HumanAgrees } from "./file.ts"
 
@@ -18,7 +18,7 @@ export async function buildSlices(folder: string, requests: SliceRequest[] = [])
   checkSliceCount(requests.length)
   const attachments: Attachment[] = []
   for (const request of requests) attachments.push(await build(folder, request))
-  return attachments
+  return withCommits(attachments)
 }
 
 function build(folder: string, request: SliceRequest): Attachment | Promise<Attachment> {

@@ -3,11 +3,11 @@ import { homedir } from "node:os"
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
 import { badInput, MAX_SLICE_BYTES } from "@crosstalk/protocol"
 import { git, repositoryAround, tooLargeForASlice, tryGit } from "../git.ts"
-import { lazyParts } from "../lazy-parts.ts"
 import { shellWord } from "../platform.ts"
 import { oneLine } from "../text/fence.ts"
 import { size } from "../text/words.ts"
 import { type Attachment, textAttachment } from "./attachment.ts"
+import { isCredentialFile } from "./secrets/files.ts"
 
 const GITS_OWN = "is one of git's own files"
 
@@ -30,9 +30,8 @@ export async function fileAttachment(folder: string, path: string, humanAgrees?:
   if (stats.size > MAX_SLICE_BYTES) throw tooLargeForASlice(path)
   const isOutside = pathRules(root)(inside)
   const privateAs = isOutside ?? ((await isIgnored(root, inside)) ? "is ignored by git" : undefined)
-  if (!privateAs) return { ...textAttachment("file", inside, readFileSync(real), inside), files: [inside] }
+  if (!privateAs) return textAttachment("file", inside, readFileSync(real), inside)
 
-  const { isCredentialFile } = await lazyParts.secrets()
   if (
     [real, resolve(folder, path)].some((each) => isCredentialFile(each.split(sep).join("/"))) ||
     real.startsWith("/proc/")

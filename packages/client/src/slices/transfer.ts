@@ -18,9 +18,9 @@ const CHUNKS_IN_FLIGHT = 4
 export type OnTransfer = (direction: "up" | "down", part: number) => void
 type Carrier = Requester & { onTransfer?: OnTransfer }
 
-export function sealSlice({ kind, label, summary, data }: Attachment): { slice: Slice; sealed: Buffer } {
+export function sealSlice({ kind, label, summary, base, data }: Attachment): { slice: Slice; sealed: Buffer } {
   const { key, sealed } = sealBytes(data)
-  return { slice: { kind, label, summary, bytes: data.length, key, hash: hashOf(sealed) }, sealed }
+  return { slice: { kind, label, summary, base, bytes: data.length, key, hash: hashOf(sealed) }, sealed }
 }
 
 export function chunkCount(sealed: Buffer): number {

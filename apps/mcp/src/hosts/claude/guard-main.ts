@@ -17,7 +17,12 @@ const hookEventName = field("hook_event_name")
 
 if (hookEventName === "PreToolUse") {
   const call = callIn(field)
-  const verdict = journals.map(({ state }) => guard(state, call)).find((each) => each?.decision === "ask")
+  let verdict = journals.map(({ state }) => guard(state, call)).find((each) => each?.decision === "ask")
+  if (verdict && call.attaches) {
+    const { withOutgoing } = await import("./outgoing.ts")
+    const folder = (!call.subagent && journals[0]?.state.folder) || field("cwd")
+    verdict = await withOutgoing(verdict, field, home, folder)
+  }
   if (verdict) console.log(JSON.stringify({ hookSpecificOutput: { hookEventName, ...verdictOutput(verdict) } }))
 } else if (!isOurCommand(field)) {
   // So that a dead server cannot keep the guard on a human's own turn.

@@ -4,6 +4,7 @@ import * as z from "zod"
 import { TOOL_PREFIX } from "../../plugin/names.ts"
 import { asksFirst, asText, callIn, type Fields, isOurCommand, promptIn, verdictOutput } from "./hook-input.ts"
 import type { ClaudeHost } from "./host.ts"
+import { withOutgoing } from "./outgoing.ts"
 
 const SHOWS_NEWS = ["UserPromptSubmit", "PostToolBatch", "Stop"]
 const GIVES_MODE = [...SHOWS_NEWS, "PreToolUse"]
@@ -15,6 +16,7 @@ const FINISHED = /^(completed|failed|killed|stopped|cancelled)$/
 export interface HookContext {
   session: AgentSession
   host: ClaudeHost
+  home: string
   runCommand(name: string, typed: string): Promise<string | undefined>
 }
 
@@ -60,18 +62,22 @@ async function answerCommand(field: Fields, { session, runCommand }: HookContext
   }
 }
 
-async function specificOutput(field: Fields, { session, host }: HookContext): Promise<object | undefined> {
+async function specificOutput(field: Fields, { session, host, home }: HookContext): Promise<object | undefined> {
   const agent = field("agent_id")
   const carrying = (notice: string | undefined): object | undefined =>
     notice ? { additionalContext: notice } : undefined
   switch (field("event")) {
     case "UserPromptSubmit":
       return carrying(await session.prompted(promptIn(field)))
-    case "PreToolUse":
+    case "PreToolUse": {
       if (field("tool_name") === "Agent") host.spawning = field("tool_use_id")
       if (agent && field("tool_name").startsWith(TOOL_PREFIX))
         host.subagentFolders.set(field("tool_use_id"), field("cwd"))
-      return verdictOutput(session.beforeTool(callIn(field), field("cwd")))
+      const call = callIn(field)
+      const verdict = session.beforeTool(call, field("cwd"))
+      if (!verdict || !call.attaches) return verdictOutput(verdict)
+      return verdictOutput(await withOutgoing(verdict, field, home, session.folderFor(undefined, field("cwd"), false)))
+    }
     case "PermissionRequest":
       host.prompts?.opened(agent)
       return void session.dialogOpened()
