@@ -40,7 +40,7 @@ test("work that is taken and edited by absolute path comes back, and private edi
   commit(chloe.cwd, "Add the retry", { "retry.js": "retry()\n" })
   const { id } = await chloe.json("handoff", "ben", "finish it")
   write(ben.cwd, { "private.txt": "private\n" })
-  const { claude, model } = await ben.openClaude({ allowedTools: ["Bash", "Write", HANDOFF, ANSWER] })
+  const { claude, model } = await ben.openClaude({ allowedTools: ["Bash", "Read", "Write", HANDOFF, ANSWER] })
   await readsOnNotice(model)
   model.says("Chloe offers the retry.")
   await claude.sees("Chloe offers the retry.")

@@ -24,7 +24,7 @@ export function withCommits(attachments: Attachment[]): Attachment[] {
 export function textAttachment(kind: Slice["kind"], label: string, data: Buffer, path?: string): Attachment {
   if (data.length > MAX_SLICE_BYTES) throw tooLargeForASlice(label)
   const text = data.toString("latin1")
-  const lines = data.includes(0) ? decodeText(data) : text
+  const lines = data.includes(0) ? decodeText(data)?.text : text
   const summary =
     lines === undefined
       ? "binary"
