@@ -65,6 +65,9 @@ importers:
       '@crosstalk/session':
         specifier: workspace:*
         version: link:../../packages/session
+      '@crosstalk/text':
+        specifier: workspace:*
+        version: link:../../packages/text
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -77,6 +80,9 @@ importers:
       '@crosstalk/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
+      '@crosstalk/text':
+        specifier: workspace:*
+        version: link:../../packages/text
       diff2html:
         specifier: ^3.8.16
         version: 3.8.16
@@ -110,6 +116,9 @@ importers:
       '@crosstalk/session':
         specifier: workspace:*
         version: link:../../packages/session
+      '@crosstalk/text':
+        specifier: workspace:*
+        version: link:../../packages/text
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(zod@4.6.7)
@@ -274,9 +283,21 @@ importers:
       '@crosstalk/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@crosstalk/text':
+        specifier: workspace:*
+        version: link:../text
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/text:
+    dependencies:
+      '@crosstalk/client':
+        specifier: workspace:*
+        version: link:../client
+      '@crosstalk/protocol':
+        specifier: workspace:*
+        version: link:../protocol
 
   test:
     devDependencies:
@@ -295,6 +316,9 @@ importers:
       '@crosstalk/session':
         specifier: workspace:*
         version: link:../packages/session
+      '@crosstalk/text':
+        specifier: workspace:*
+        version: link:../packages/text
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(zod@4.6.7)

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict"
-import { invite, revokeLink, setBudgets, type Uplink, useLink } from "@crosstalk/client"
+import { type Connection, invite, revokeLink, setBudgets, useLink } from "@crosstalk/client"
 import { parseLink } from "@crosstalk/protocol"
 import { stop } from "@crosstalk/test/machine"
 import { idIn } from "@crosstalk/test/mcp"
@@ -67,7 +67,7 @@ async function subjectIn(crowd: Crowd, scale: number): Promise<Subject> {
   await addTies(crowd, scale)
   for (const member of [paul, marie])
     await asMember(member, (client) => setBudgets(client, { notices: "off", exchanges: "off" }))
-  const others: Uplink[] = []
+  const others: Connection[] = []
   while (others.length < USUAL.sessions * scale - 1) others.push(await bareSession(paul, false))
   const [own, peer] = [
     await paul.machine.session({ env: SESSION_ENV }),
@@ -90,7 +90,7 @@ async function subjectIn(crowd: Crowd, scale: number): Promise<Subject> {
       return { "MCP send": send, "MCP read": read }
     },
     async connecting() {
-      const [connect] = await asMember(paul, ({ uplink }) => timed(() => uplink.connect()))
+      const [connect] = await asMember(paul, ({ connection }) => timed(() => connection.connect()))
       const [command] = await timed(() => paul.machine.json("read"))
       return { "Connect, log in and sync": connect, "crosstalk read, spawn to exit": command }
     },
@@ -104,7 +104,7 @@ async function addTies(crowd: Crowd, scale: number): Promise<void> {
   const { link } = await asMember(crowd.member(0), (client) => invite(client, { uses: newcomers.length }))
   for (const member of newcomers) await asMember(member, (client) => useLink(client, parseLink(link), async () => {}))
   await asMember(crowd.member(0), async (client) => {
-    await client.uplink.connect()
+    await client.connection.connect()
     while (client.contacts.me.entries.length < USUAL.logEntries * scale)
       await revokeLink(client, (await invite(client)).id)
   })

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process"
 import { resolve } from "node:path"
 import { pathToFileURL } from "node:url"
 import { parseArgs } from "node:util"
-import type { Passage } from "../packages/client/src/slices/secrets.ts"
+import type { Passage } from "../packages/client/src/secrets/scan.ts"
 import { samples } from "../packages/client/test/secrets-samples.ts"
 
 const { values: options, positionals: repositories } = parseArgs({
@@ -19,7 +19,7 @@ const { values: options, positionals: repositories } = parseArgs({
     list: { type: "boolean" },
   },
 })
-const { findSecrets }: typeof import("../packages/client/src/slices/secrets.ts") = await import(
+const { findSecrets }: typeof import("../packages/client/src/secrets/scan.ts") = await import(
   pathToFileURL(resolve(options.checkout, "packages/client/src/slices/secrets.ts")).href
 )
 

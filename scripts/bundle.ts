@@ -30,7 +30,7 @@ const shared: BuildOptions = {
   plugins: [
     // The MCP SDK imports its default validator even when it is given another, as apps/mcp/src/stdio.ts does.
     replacing(/modelcontextprotocol.*ajv-provider\.js$/, "export let AjvJsonSchemaValidator"),
-    replacing(/jose.dist.webapi.util.base64url\.js$/, 'export * from "./packages/protocol/src/base64url.ts"'),
+    replacing(/jose.dist.webapi.util.base64url\.js$/, 'export * from "./packages/protocol/src/base/base64url.ts"'),
   ],
   logLevel: "warning",
 }

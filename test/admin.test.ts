@@ -52,7 +52,7 @@ onEachDatabase((newRelay) => {
       "admin.backup": { offset: 0 },
     }
     for (const [type, params] of Object.entries(requests))
-      await expect(marie.client.uplink.request(type, params)).rejects.toThrow("Only an admin")
+      await expect(marie.client.connection.request(type, params)).rejects.toThrow("Only an admin")
 
     const ben = await Person.join((await adminInvite(paul.client, undefined, yes)).link, "ben")
     expect(await ben.peers()).toEqual([])
@@ -139,12 +139,14 @@ onEachDatabase((newRelay) => {
     await restore(relay, backup)
 
     await expect(ben.again().peers()).rejects.toThrow("mends itself")
-    for (const person of [paul, marie, ben]) await person.again().client.uplink.connect()
+    for (const person of [paul, marie, ben]) await person.again().client.connection.connect()
     expect(await marie.again().readTexts()).toEqual(["new and waiting"])
     expect(await eve.again().readTexts()).toEqual(["old and waiting"])
     expect(await paul.again().readTexts()).toEqual(["from a newcomer"])
     const { client } = ben.again()
-    expect(String((await downloadSlice(client.uplink, (await client.inbox.get(id)).message, 0)).data)).toBe("attached")
+    expect(String((await downloadSlice(client.connection, (await client.inbox.get(id)).message, 0)).data)).toBe(
+      "attached",
+    )
     expect(await listRooms(client)).toMatchObject([{ members: ["paul", "marie", "ben"] }])
     expect(await paul.again().send("marie", "muted still")).toMatchObject({ landing: "held" })
     await expect(stolen.again().peek()).rejects.toThrow("was removed")
@@ -175,7 +177,7 @@ onEachDatabase((newRelay) => {
     expect((await receipts(paul.again().client, id)).messages).toMatchObject([{ state: "done" }])
     expect(await marie.again().readTexts()).toEqual(["later"])
     await removePerson(paul.again().client, "ben", yes)
-    await marie.again().client.uplink.connect()
+    await marie.again().client.connection.connect()
     expect(await newBen.again().send("marie", "back")).toMatchObject({ status: "stored" })
     await expect(ben.again().peek()).rejects.toThrow("removed")
   })

@@ -141,7 +141,7 @@ onEachDatabase((newRelay) => {
     const anas = await ana.session()
     const id = idIn(await anas.use("ask", { to: "ben", text: "which?" }))
     const raw = (from: Person, to: Person, outcome: string) =>
-      from.client.uplink.request("send", {
+      from.client.connection.request("send", {
         v: 1,
         id: id.replace(/^../, "vv"),
         kind: "answer",

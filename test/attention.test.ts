@@ -9,10 +9,10 @@ import {
   mute,
   quiet,
   setBudgets,
-  showSent,
   unmute,
 } from "@crosstalk/client"
 import { DEFAULT_ATTENTION, HOUR_MS, sign } from "@crosstalk/protocol"
+import { showSent } from "@crosstalk/text"
 import { expect, test } from "vitest"
 import { idIn } from "./support/mcp.ts"
 import type { Person, TestSession } from "./support/person.ts"
@@ -184,11 +184,11 @@ onEachDatabase((newRelay) => {
 
   test("one device cannot sign rules that the others could never replace", async () => {
     const { ben } = await (await newRelay()).paired("ben")
-    const { contacts, uplink } = ben.client
+    const { contacts, connection } = ben.client
     for (const spoiled of [{ version: 2 ** 31 - 1 }, { head: "0".repeat(64) }]) {
       const record = { v: 1, head: contacts.me.head, version: 5, rules: DEFAULT_ATTENTION, ...spoiled }
       const signed = await sign("attention", record, contacts.device.signing)
-      await expect(uplink.request("attention.set", { signed })).rejects.toThrow()
+      await expect(connection.request("attention.set", { signed })).rejects.toThrow()
     }
     await focus(ben.client)
   })

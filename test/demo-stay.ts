@@ -36,7 +36,8 @@ Ctrl-C here ends the demo; close that session first.\n`)
     }
     if (session.notices.length === heard) continue
     heard = session.notices.length
-    for (const letter of await marie.json<Read[]>("read", "--all")) console.log(`  ${await respond(session, letter)}`)
+    for (const received of await marie.json<Read[]>("read", "--all"))
+      console.log(`  ${await respond(session, received)}`)
   }
 }
 

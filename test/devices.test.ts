@@ -5,7 +5,7 @@ import { CODE_LIFETIME_MS, MAX_DEVICES } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { parseCode } from "../packages/client/src/codes/code.ts"
 import { joinMeeting } from "../packages/client/src/codes/meeting.ts"
-import { unseal } from "../packages/client/src/mail/letter.ts"
+import { unseal } from "../packages/client/src/messages/received.ts"
 import { offering, secondMachine } from "./support/devices.ts"
 import { idIn } from "./support/mcp.ts"
 import { Person } from "./support/person.ts"
@@ -93,7 +93,7 @@ onEachDatabase((newRelay) => {
       person === paul.id && frame.event === "contacts_changed" ? [] : [frame]
 
     await removeDevice(marie.again().client, "Stolen", yes)
-    await expect.poll(() => stolen.client.uplink.connected).toBe(false)
+    await expect.poll(() => stolen.client.connection.connected).toBe(false)
     await expect(stolen.readTexts()).rejects.toThrow("was removed")
     await expect(Person.join(link, "eve")).rejects.toThrow("revoked")
     const { id } = await paul.send("marie", "after")
@@ -137,7 +137,7 @@ onEachDatabase((newRelay) => {
   test("whoever holds a code cannot break another pairing by naming that peer", async () => {
     const { paul, marie, eve } = await (await newRelay()).paired("paul", "marie", "eve")
     const { code, done } = await offering((show) => offerPairing(paul.client, show))
-    const meeting = await joinMeeting(eve.client.uplink, eve.client.membership.relayId, "pair", parseCode(code))
+    const meeting = await joinMeeting(eve.client.connection, eve.client.membership.relayId, "pair", parseCode(code))
     for (const said of [{ person: marie.id }, { paired: false }, {}]) await meeting.say(said)
     await done.catch(() => {})
     await paul.again().send("marie", "still paired")

@@ -98,7 +98,7 @@ onEachDatabase((newRelay) => {
         if (action === "link" && own.length < 3) own.push(await secondMachine(person))
         if (action === "unlink" && own.length > 1) {
           const [gone] = own.splice((machine + 1) % own.length, 1)
-          await client.uplink.connect()
+          await client.connection.connect()
           const { name } = devicesOf(client.contacts).find(
             ({ id }) => id === gone.client.contacts.device.signing.publicKey,
           )

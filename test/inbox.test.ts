@@ -106,8 +106,8 @@ onEachDatabase(
       expect(await reply(post, "Go")).toEqual({ notice: "Sent to #beta." })
       expect(await reply(own, "Good")).toEqual({ notice: "Sent to me/api." })
 
-      const { letters }: Snapshot = await (await fetch(`${origin}/api/snapshot`, { headers })).json()
-      const good = letters.find(({ text }) => text === "Good")
+      const { messages }: Snapshot = await (await fetch(`${origin}/api/snapshot`, { headers })).json()
+      const good = messages.find(({ text }) => text === "Good")
       expect(good).toMatchObject({ own: true, unread: false, party: "me" })
       expect(await reply(good?.id ?? "", "Ship it")).toEqual({ notice: "Sent to me/api." })
       expect([await marie.readTexts(), await paul.readTexts(true)]).toEqual([["Go"], ["Good", "Ship it"]])
@@ -121,7 +121,7 @@ onEachDatabase(
         expect(new URL(page.url()).hash).toBe("")
 
         const { id } = await marie.send("paul", "The **migration** landed")
-        await page.locator(".letter strong", { hasText: "migration" }).waitFor()
+        await page.locator(".message strong", { hasText: "migration" }).waitFor()
         const noWait = { timeoutSeconds: 0, over: new AbortController().signal }
         await ask(marie.client, { to: "paul", text: "Which port does staging use?" }, noWait)
         await row(page, "Which port").waitFor()
@@ -243,16 +243,16 @@ onEachDatabase(
         const { page, requested, complaints } = await openTab(browser, url)
         await page.locator(".diff .insert", { hasText: markup }).waitFor()
 
-        const letter = await page.locator(".letter .prose").textContent()
+        const received = await page.locator(".message .prose").textContent()
         for (const words of [markup, "javascript:alert(3)", "for-the-agent", "safe\\u{202e}gnp.exe &#x202e;"])
-          expect(letter).toContain(words)
-        expect(letter).toContain("https://bank.example (example.org)")
-        expect(letter).toContain(
+          expect(received).toContain(words)
+        expect(received).toContain("https://bank.example (example.org)")
+        expect(received).toContain(
           "https://a.example/%E2%80%AEgnp.exe https://xn--pple-43d.example https://bank.example@evil.example (evil.example)",
         )
         expect(await page.locator("main :is(img, script, a:not([href^=http]))").count()).toBe(0)
-        expect([await page.locator(".row").count(), await page.locator(".letter").count()]).toEqual([2, 1])
-        expect(await page.locator(".letter").evaluate((each) => each.scrollWidth - each.clientWidth)).toBe(0)
+        expect([await page.locator(".row").count(), await page.locator(".message").count()]).toEqual([2, 1])
+        expect(await page.locator(".message").evaluate((each) => each.scrollWidth - each.clientWidth)).toBe(0)
         expect(new Set(requested.map((each) => new URL(each).origin))).toEqual(new Set([new URL(url).origin]))
         expect(complaints).toEqual([])
       })

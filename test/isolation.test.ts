@@ -135,7 +135,7 @@ onEachDatabase((newRelay) => {
       ])
     const before = await theirs()
     for (const [type, params] of Object.entries(attempts)) {
-      const answer = await eve.client.uplink.request(type, params).catch(({ refusal }) => refusal)
+      const answer = await eve.client.connection.request(type, params).catch(({ refusal }) => refusal)
       expect(["malformed_frame", "relay_unavailable"], type).not.toContain(answer.code)
       for (const secret of [
         id,

@@ -69,7 +69,7 @@ onEachDatabase((newRelay) => {
     )
     const codes = []
     for (let count = 0; count < 6; count++)
-      codes.push(await paul.client.uplink.request("log.append", { entry }).catch(({ refusal }) => refusal.code))
+      codes.push(await paul.client.connection.request("log.append", { entry }).catch(({ refusal }) => refusal.code))
     expect(codes).toEqual([...Array(5).fill("bad_log_entry"), "too_fast"])
   })
 
@@ -81,7 +81,7 @@ onEachDatabase((newRelay) => {
     )
     const chunk = { message: "0".repeat(16), slice: 0, chunk: 0, data: "AA==" }
     await expect
-      .poll(() => paul.client.uplink.request("slice.put", chunk).catch(({ refusal }) => refusal.code))
+      .poll(() => paul.client.connection.request("slice.put", chunk).catch(({ refusal }) => refusal.code))
       .toBe("storage_full")
   })
 

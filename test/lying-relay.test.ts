@@ -2,7 +2,7 @@ import { removeFromRoom, useLink } from "@crosstalk/client"
 import { parseLink, personRules, randomId, roomRules, sign, signEntry } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { sealToAll } from "../packages/client/src/identity/sealing.ts"
-import { unseal } from "../packages/client/src/mail/letter.ts"
+import { unseal } from "../packages/client/src/messages/received.ts"
 import { Person } from "./support/person.ts"
 import { onEachDatabase, type TestRelay } from "./support/relay.ts"
 import { gather } from "./support/rooms.ts"
@@ -76,7 +76,7 @@ onEachDatabase((newRelay) => {
         signer.client.contacts.device.signing,
       )
       const to = [{ person: marie.id, mailKey, route: {} }]
-      await ben.client.uplink.request("send", {
+      await ben.client.connection.request("send", {
         v: 1,
         id,
         kind: "message",

@@ -1,7 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { receipts, showSent, unpair } from "@crosstalk/client"
+import { receipts, unpair } from "@crosstalk/client"
 import { MAX_TEXT_BYTES } from "@crosstalk/protocol"
+import { showSent } from "@crosstalk/text"
 import { expect, test } from "vitest"
 import { Person } from "./support/person.ts"
 import { onEachDatabase } from "./support/relay.ts"
@@ -88,7 +89,7 @@ onEachDatabase((newRelay) => {
     expect(await paul.again().statusOf(first.id)).toBe("queued")
 
     await relay.start()
-    await Promise.all([paul.again().client.uplink.connect(), paul.again().send("marie", "three")])
+    await Promise.all([paul.again().client.connection.connect(), paul.again().send("marie", "three")])
     expect(await marie.again().readTexts()).toEqual(["one", "two", "three"])
     expect(readdirSync(join(paul.home, "outbox"))).toEqual([])
   })
@@ -153,9 +154,9 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay()
     const { paul, marie } = await relay.paired("paul", "marie")
     const { id } = await paul.send("marie", "once")
-    const [letter] = await marie.peek()
+    const [received] = await marie.peek()
     await marie.client.close()
-    await marie.client.inbox.consume([letter.delivery])
+    await marie.client.inbox.consume([received.delivery])
     expect(await paul.statusOf(id)).toBe("stored")
 
     expect(await marie.again().readTexts()).toEqual([])
@@ -166,7 +167,7 @@ onEachDatabase((newRelay) => {
     const { paul, marie, ben } = await (await newRelay()).paired("paul", "marie", "ben")
     const { id } = await paul.send("marie", "hello")
     const deliveries = [`${id}.0`]
-    await ben.client.uplink.request("mail.mark", { deliveries, status: "read" })
+    await ben.client.connection.request("mail.mark", { deliveries, status: "read" })
     await expect(ben.client.inbox.get(id)).rejects.toThrow("No message of yours")
     await expect(ben.statusOf(id)).rejects.toThrow("No message of yours")
     expect(await paul.statusOf(id)).toBe("stored")

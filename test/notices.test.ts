@@ -221,7 +221,7 @@ onEachDatabase((newRelay) => {
 
   test("a page consumes only the messages on it", async () => {
     const { ana, ben } = await (await newRelay()).paired("ana", "ben")
-    for (const letter of "abc") await ana.send("ben", letter.repeat(15_000))
+    for (const received of "abc") await ana.send("ben", received.repeat(15_000))
     expect(await (await ben.session()).use("read")).toMatch(/More is waiting.*1 unread/s)
     expect(await ben.readTexts()).toEqual(["c".repeat(15_000)])
   })

@@ -4,8 +4,8 @@ import { backUp, useLink } from "@crosstalk/client"
 import { DAY_MS, parseLink, personRules, proveLinkUse, signEntry } from "@crosstalk/protocol"
 import { relaySettings, restoreBackup } from "@crosstalk/relay"
 import { afterAll, expect, inject, onTestFinished, test, vi } from "vitest"
-import { readDevice } from "../packages/client/src/home/device.ts"
 import { pairingBy } from "../packages/client/src/identity/join.ts"
+import { readDevice } from "../packages/client/src/store/device.ts"
 import { Machine, stopAll } from "./support/machine.ts"
 import { createDatabase } from "./support/postgres.ts"
 import { onEachDatabase } from "./support/relay.ts"
@@ -81,7 +81,7 @@ onEachDatabase((newRelay) => {
     const spool = scratchFolder("spool")
     vi.stubEnv("TMPDIR", spool)
     onTestFinished(() => void vi.unstubAllEnvs())
-    expect(await paul.client.uplink.request("admin.backup", { offset: 0 })).toMatchObject({ done: false })
+    expect(await paul.client.connection.request("admin.backup", { offset: 0 })).toMatchObject({ done: false })
     expect(readdirSync(spool)).toEqual([])
     // To its end, so that its transaction does not outlive the test.
     await backUp(paul.client, join(spool, "relay.backup"), noProgress)
@@ -103,13 +103,13 @@ onEachDatabase((newRelay) => {
     await relay.start()
 
     expect(await ben.again().send("marie", "paired still")).toMatchObject({ status: "stored" })
-    const { uplink, contacts } = eve.again().client
-    await uplink.connect()
+    const { connection, contacts } = eve.again().client
+    await connection.connect()
     const { id, head, entries } = contacts.me
     const handBack = async (link) => {
       const pairing = pairingBy(link, link.inviter, await proveLinkUse(link, id))
       const entry = await signEntry(personRules, head, pairing, readDevice(eve.home).keys.signing)
-      return uplink.request("log.recover", { id, room: false, from: entries.length, entries: [entry] })
+      return connection.request("log.recover", { id, room: false, from: entries.length, entries: [entry] })
     }
     await expect(handBack(expired)).rejects.toMatchObject({ refusal: { code: "bad_log_entry" } })
     relay.passTime(30 * DAY_MS)

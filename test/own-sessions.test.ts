@@ -265,7 +265,7 @@ onEachDatabase((newRelay) => {
     const offered: string[] = []
     const posing = Object.create(marie.client, {
       contacts: { value: { device: marie.client.contacts.device, me: paul.client.contacts.me } },
-      uplink: { value: { connect() {}, request: (_, params) => offered.push(params.verdict) } },
+      connection: { value: { connect() {}, request: (_, params) => offered.push(params.verdict) } },
     })
     await giveVerdict(posing, request, true)
     expect(await giveVerdict(paul.client, { ...request, input: '{"command":"ls"}' }, true)).toBe(true)

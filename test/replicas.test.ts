@@ -44,7 +44,7 @@ onEachDatabase(
         select id, id, '', 0, false, '', now() from unnest('{${peers}}'::text[]) id returning 1`)
       await relay.query(`insert into pairings select '${ana.id}', id from people where link = '' returning 1`)
       const grants = peers.map((peer) => ({ peer, version: "1", grant: "a.b.c" }))
-      const grant = (list) => ana.client.uplink.request("presence.grant", { grants: list })
+      const grant = (list) => ana.client.connection.request("presence.grant", { grants: list })
       for (let round = 0; round < 20; round++) await Promise.all([grant(grants), grant(grants.toReversed())])
       expect(await relay.query("select reader from presence_grants")).toHaveLength(200)
     })
@@ -76,7 +76,7 @@ onEachDatabase(
 
       await desktop.peers()
       await Promise.all([removeDevice(marie.client, "desktop", yes), removePerson(paul.client, "ben", yes)])
-      await expect.poll(() => [ben, desktop].map(({ client }) => client.uplink.connected)).toEqual([false, false])
+      await expect.poll(() => [ben, desktop].map(({ client }) => client.connection.connected)).toEqual([false, false])
     })
 
     test("with every wake-up lost, mail and removals still arrive, at the heartbeat", async () => {
@@ -92,7 +92,7 @@ onEachDatabase(
       await expect.poll(() => bens.notices).toHaveLength(1)
       await ben.peers()
       await removePerson(people.ana.client, "ben", yes)
-      await expect.poll(() => ben.client.uplink.connected).toBe(false)
+      await expect.poll(() => ben.client.connection.connected).toBe(false)
     })
   },
   ["PostgreSQL"],

@@ -194,7 +194,7 @@ onEachDatabase((newRelay) => {
     await expect(removeFromRoom(eve.again().client, "beta", "paul")).rejects.toThrow("Only its admin")
     await removeFromRoom(paul.again().client, "beta", "eve")
 
-    await marie.again().client.uplink.connect()
+    await marie.again().client.connection.connect()
     const [{ body }] = await relay.query(`select body from messages where id = '${id}'`)
     expect(body).not.toContain(eve.client.contacts.me.state.mailKey.publicKey)
     expect([await paul.again().readTexts(), await eve.again().readTexts()]).toEqual([["queued"], ["before"]])

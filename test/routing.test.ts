@@ -63,7 +63,7 @@ onEachDatabase((newRelay) => {
     await relay.stop()
     await ana.again(repository("api")).send("ben", "for api")
     await relay.start()
-    await ana.again().client.uplink.connect()
+    await ana.again().client.connection.connect()
 
     await blog.use("peers")
     await api.use("peers")
@@ -171,7 +171,7 @@ onEachDatabase((newRelay) => {
     await unpair(ana.client, "ben", async () => {})
     await expect.poll(card).not.toBe(before)
     expect(await ben.client.presenceKeys.openCard(ana.id, await card())).toBeUndefined()
-    expect((await ben.client.uplink.request("presence.get", { person: ana.id })).people).toEqual([])
+    expect((await ben.client.connection.request("presence.get", { person: ana.id })).people).toEqual([])
     await expect.poll(async () => (await marie.peers())[0].sessions).toMatchObject([{ name: "api" }])
   })
 })

@@ -60,7 +60,7 @@ onEachDatabase((newRelay) => {
     const { paul, marie, ben } = await (await newRelay()).paired("paul", "marie", "ben")
     const to = ({ id, client }) => [{ person: id, mailKey: client.contacts.me.state.mailKey.publicKey, route: {} }]
     const send = (spoilt) =>
-      marie.client.uplink
+      marie.client.connection
         .request("send", { v: 1, id: randomId(), kind: "message", intent: "fyi", to: to(paul), body: "x", ...spoilt })
         .then(
           () => "stored",

@@ -29,12 +29,12 @@ describe.each(readdirSync(FIXTURES).filter((name) => !name.endsWith(".ts")))("wh
         return new Person(home)
       }),
     )
-    await paul.client.uplink.connect()
+    await paul.client.connection.connect()
     const { client } = marie
     expect(await marie.readTexts()).toEqual(["an open question", "a decision", "still in the outbox"])
-    expect((await search(client, "already")).letters).toHaveLength(1)
+    expect((await search(client, "already")).messages).toHaveLength(1)
     const [{ message }] = await openItems(client)
-    expect(String((await downloadSlice(client.uplink, message, 0)).data)).toBe("a slice\n")
+    expect(String((await downloadSlice(client.connection, message, 0)).data)).toBe("a slice\n")
     expect(await listRooms(client)).toMatchObject([{ name: "beta", members: ["paul", "ben", "marie"] }])
     expect([attentionOf(client).muted, client.trust.levels().get(paul.id)]).toEqual([
       [{ who: "ben", until: null }],

@@ -38,8 +38,8 @@ export const handoff: Measure = {
 async function byTools(paul: Host, marie: Host): Promise<Record<string, number>> {
   const [offer, sent] = await timed(() => paul.use("handoff", { to: "marie", goal: "finish the steps" }))
   const message_id = idIn(sent)
-  const [read, letter] = await timed(() => marie.use("read", { message_id }))
-  assert.match(letter, /applies cleanly/)
+  const [read, received] = await timed(() => marie.use("read", { message_id }))
+  assert.match(received, /applies cleanly/)
   const [accept] = await timed(() => marie.use("answer", { message_id, outcome: "accept" }))
   return { "MCP handoff": offer, "MCP read of a handoff": read, "MCP accept": accept }
 }

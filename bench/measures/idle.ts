@@ -1,6 +1,6 @@
 import assert from "node:assert/strict"
 import { setTimeout as pause } from "node:timers/promises"
-import type { Uplink } from "@crosstalk/client"
+import type { Connection } from "@crosstalk/client"
 import { HEARTBEAT_MS } from "@crosstalk/protocol"
 import { until } from "@crosstalk/test/until"
 import { KIB } from "../code.ts"
@@ -35,11 +35,11 @@ async function holdAndRestart(crowd: Crowd, { sessionsEach, restMs }: typeof FUL
   await pause(restMs / 4)
   const resident = (): number => residentBytes(crowd.relay.process.pid as number)
   const empty = resident()
-  const sessions: Uplink[] = []
+  const sessions: Connection[] = []
   for (let round = 0; round < sessionsEach; round++)
     sessions.push(...(await Promise.all(crowd.members.map((member) => bareSession(member, true)))))
 
-  const back = new Set<Uplink>()
+  const back = new Set<Connection>()
   for (const session of sessions) {
     session.setUp.push(async () => back.add(session))
     session.on("down", () => back.delete(session))

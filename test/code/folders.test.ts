@@ -12,7 +12,7 @@ import { git, repository, scratchFolder } from "../support/scratch.ts"
 const DIFF = { to: "ben", text: "look", slices: [{ kind: "diff" }] }
 
 async function sliceOf({ client }: Person, result: string): Promise<string> {
-  return String((await downloadSlice(client.uplink, (await client.inbox.get(idIn(result))).message, 0)).data)
+  return String((await downloadSlice(client.connection, (await client.inbox.get(idIn(result))).message, 0)).data)
 }
 
 /** A main checkout with private edits, and a worktree with the work. */

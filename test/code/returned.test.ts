@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
-import { answer, previewCode } from "@crosstalk/client"
+import { answer, prepare, previewCode, submit } from "@crosstalk/client"
 import { expect, test } from "vitest"
-import { pack, post } from "../../packages/client/src/mail/post.ts"
 import { commit, sharedProject, write } from "../support/project.ts"
 import { git, repository, scratchFolder } from "../support/scratch.ts"
 import { headOf, status, TOKEN, treeOf, withAnaAndBen } from "./support.ts"
@@ -139,13 +138,13 @@ withAnaAndBen((pair) => {
     const diff = slice("diff", `against main (${base.slice(0, 10)})`, Buffer.from(`${git(hers, "diff", base)}\n`))
     const commits = slice("commits", "unpushed commits", readFileSync(join(hers, ".git/commits")))
     const { client } = ana.person.again(hers)
-    await client.uplink.connect()
+    await client.connection.connect()
     const to = { people: [client.contacts.unforked(ben.person.id)], address: "ben" }
     const send = async (kind, handoff, attachments) =>
       (
-        await post(
+        await submit(
           client,
-          await pack(client, { kind, intent: "question", to, content: { text: "x", handoff }, attachments }),
+          await prepare(client, { kind, intent: "question", to, content: { text: "x", handoff }, attachments }),
           undefined,
         )
       ).id

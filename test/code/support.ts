@@ -54,7 +54,7 @@ function actor(person: Person) {
       run(folder, (client) => answer(client, { messageId, outcome: "done", consent: yes, ...more })),
     stateOf: async (id: string) => (await person.client.inbox.get(id)).item?.state,
     slice: async (id: string, index = 0) =>
-      String((await downloadSlice(person.client.uplink, (await person.client.inbox.get(id)).message, index)).data),
+      String((await downloadSlice(person.client.connection, (await person.client.inbox.get(id)).message, index)).data),
   }
 }
 

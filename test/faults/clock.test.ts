@@ -53,10 +53,10 @@ onEachDatabase(
         "(sent 2 h ago)",
       ])
 
-      const letters = await paul.peek()
-      expect(letters.map(({ message }) => message.content.text)).toEqual(["first", "second", "third"])
+      const messages = await paul.peek()
+      expect(messages.map(({ message }) => message.content.text)).toEqual(["first", "second", "third"])
       // The time that Marie signed shows that her clock really was wrong.
-      expect(Math.abs((letters[0]?.message.at ?? 0) - offMs - Date.now())).toBeLessThan(HOUR_MS)
+      expect(Math.abs((messages[0]?.message.at ?? 0) - offMs - Date.now())).toBeLessThan(HOUR_MS)
     })
   },
   [inject("postgresUrl") ? "PostgreSQL" : "embedded"],

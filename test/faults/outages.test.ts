@@ -42,10 +42,10 @@ const readiness = async ({ wire }: TestRelay): Promise<number> => (await fetch(`
 async function expectRecovery(relay: TestRelay, paul: Person, marie: Person, waiting: string[]): Promise<void> {
   await expect.poll(() => readiness(relay), { timeout: RECOVERY_MS }).toBe(200)
   await paul.send("marie", "after")
-  const { uplink, outbox } = paul.client
+  const { connection, outbox } = paul.client
   await expect
     .poll(() =>
-      uplink
+      connection
         .connect()
         .then(outbox.flush)
         .then(() => outbox.list()),

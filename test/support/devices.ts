@@ -17,6 +17,6 @@ export async function secondMachine(person: Person, name = "desktop"): Promise<P
   const { code, done } = await offering((show) => offerDeviceLink(person.client, show))
   await Promise.all([linkThisDevice(home, person.client.membership.relay, code, name), done])
   const machine = new Person(home)
-  await machine.client.uplink.connect()
+  await machine.client.connection.connect()
   return machine
 }

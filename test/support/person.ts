@@ -1,5 +1,5 @@
 import { PassThrough } from "node:stream"
-import { Client, invite, joinRelay, type Letter, listPeers, receipts, send } from "@crosstalk/client"
+import { Client, invite, joinRelay, listPeers, type ReceivedMessage, receipts, send } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { serve } from "@crosstalk/mcp"
 import { parseLink } from "@crosstalk/protocol"
@@ -53,16 +53,16 @@ export class Person {
     return send(this.client, { to, text, ...more })
   }
 
-  async peek(all = false): Promise<Letter[]> {
-    const letters: Letter[] = []
-    for await (const letter of this.client.inbox.unread(all)) letters.push(letter)
-    return letters
+  async peek(all = false): Promise<ReceivedMessage[]> {
+    const messages: ReceivedMessage[] = []
+    for await (const received of this.client.inbox.unread(all)) messages.push(received)
+    return messages
   }
 
   async readTexts(all = false): Promise<string[]> {
-    const letters = await this.peek(all)
-    await this.client.inbox.consume(letters.map(({ delivery }) => delivery))
-    return letters.map(({ message }) => message.content.text)
+    const messages = await this.peek(all)
+    await this.client.inbox.consume(messages.map(({ delivery }) => delivery))
+    return messages.map(({ message }) => message.content.text)
   }
 
   async statusOf(id: string): Promise<string | undefined> {

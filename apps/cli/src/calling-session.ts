@@ -1,5 +1,5 @@
 /** A command that an agent runs in its shell is part of that agent's turn, as the same tool call would be. */
-import type { Client, Letter } from "@crosstalk/client"
+import type { Client, ReceivedMessage } from "@crosstalk/client"
 import { checkoutOf } from "@crosstalk/client/checkouts"
 import { readSettings } from "@crosstalk/client/settings"
 import { gistOf, namedFolder, recordEdits, recordShown, requireNoDoubt, TurnRules } from "@crosstalk/session"
@@ -14,13 +14,13 @@ export function isUnattended(): boolean {
   return callingSessions.some(({ state }) => state.startedBy !== "human")
 }
 
-/** Call it before any of the letter's words are written. */
-export function showing(client: Client, letter: Letter): void {
-  for (const journal of callingSessions) recordShown(journal, client, [letter])
+/** Call it before any of the message's words are written. */
+export function showing(client: Client, received: ReceivedMessage): void {
+  for (const journal of callingSessions) recordShown(journal, client, [received])
 }
 
-export function isKeptOut(client: Client, letter: Letter): boolean {
-  return callingSessions.some(({ state }) => new TurnRules(state, client).keepsOut(gistOf(client, letter)))
+export function isKeptOut(client: Client, received: ReceivedMessage): boolean {
+  return callingSessions.some(({ state }) => new TurnRules(state, client).keepsOut(gistOf(client, received)))
 }
 
 /** The checkout that a command reads. An agent that has changed folder for the command has said which it means. */

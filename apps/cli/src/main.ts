@@ -7,9 +7,9 @@ import module from "node:module"
 const typed = process.argv.slice(2).join(" ")
 
 async function readyStatusLine(): Promise<string | undefined> {
-  const { Glance } = await import("@crosstalk/client/glance")
+  const { StatusCache } = await import("@crosstalk/client/status-cache")
   const { readSettings } = await import("@crosstalk/client/settings")
-  return new Glance(readSettings().home).read()
+  return new StatusCache(readSettings().home).read()
 }
 
 // A session waits for its MCP server to start, and a status line runs often, so both skip the command parser.

@@ -1,4 +1,4 @@
-import { type Fence, freshFence, GUTTER, harmless, harmlessJson, withGutters } from "@crosstalk/client/text"
+import { type Fence, freshFence, GUTTER, harmless, harmlessJson, withGutters } from "@crosstalk/client/fence"
 import { badInput } from "@crosstalk/protocol"
 import { Progress } from "./progress.ts"
 

@@ -9,7 +9,7 @@ export async function withClient<Value>(terminal: Terminal, work: (client: Clien
   const { home, session } = readSettings()
   const client = new Client({ home, session, folder: process.cwd(), ...agentOf(callingSessions) })
   client.on("news", (line) => terminal.aside(line))
-  client.uplink.onTransfer = (direction, part) =>
+  client.connection.onTransfer = (direction, part) =>
     terminal.progress(`${direction === "up" ? "Sending" : "Fetching"} attachments: ${Math.floor(part * 100)}%`)
   try {
     return await work(client)

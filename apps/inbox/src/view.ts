@@ -1,5 +1,5 @@
 /** What passes between the server and the page. No key is in it. */
-import type { AttentionView, Letter, Peer, RoomView, SentMessage } from "@crosstalk/client"
+import type { AttentionView, Peer, ReceivedMessage, RoomView, SentMessage } from "@crosstalk/client"
 import type { Content, Intent, ItemState, Kind, Outcome, Slice } from "@crosstalk/protocol"
 
 /** A value after a trip through JSON. */
@@ -9,11 +9,11 @@ export type Json<Value> = Value extends Date
     ? { [Key in keyof Value]: Json<Value[Key]> }
     : Value
 
-export interface LetterView
+export interface MessageView
   extends Pick<Content, "text" | "origin" | "toSession" | "fromAgent" | "standIn" | "decision"> {
   id: string
   position: number
-  /** The same for the letters of one thread with one person or room. */
+  /** The same for the messages of one thread with one person or room. */
   thread: string
   threadName?: string
   from: string
@@ -21,7 +21,7 @@ export interface LetterView
   /** The other side: a handle, a room, or `me`. */
   party: string
   own: boolean
-  standing: Letter["standing"]
+  standing: ReceivedMessage["standing"]
   partial: boolean
   /** From a session of ours, in a turn that someone else started. */
   relayed: boolean
@@ -43,7 +43,7 @@ export interface Snapshot {
   /** Why the relay cannot be asked. The rest is then as it was last seen. */
   away?: string
   loaded: boolean
-  letters: LetterView[]
+  messages: MessageView[]
   /** Whether there is earlier mail than this. */
   more: boolean
   receipts: SentMessage[]
@@ -53,7 +53,7 @@ export interface Snapshot {
 }
 
 export interface Hits {
-  letters: LetterView[]
+  messages: MessageView[]
   lookedAt: number
   next?: number
 }

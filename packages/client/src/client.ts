@@ -1,24 +1,24 @@
 import { EventEmitter } from "node:events"
 import type { Envelope, PersonId } from "@crosstalk/protocol"
-import { NoticeLog } from "./attention/notice-log.ts"
-import { AttentionRules } from "./attention/rules.ts"
-import { Uplink } from "./connection/uplink.ts"
-import { AwayLog } from "./home/away.ts"
-import { SessionNames } from "./home/contact-files.ts"
-import { type Membership, readDevice } from "./home/device.ts"
-import { ReadIds } from "./home/read-ids.ts"
-import { Trust } from "./home/trust.ts"
+import { RelaySession, type Status } from "./attending/relay-session.ts"
+import type { SessionSettings } from "./base/settings.ts"
+import { Connection } from "./connection/connection.ts"
+import { recoverAfterRestore } from "./devices/recovery.ts"
+import { type Place, Workspace } from "./git/workspace.ts"
+import { AttentionRules } from "./identity/attention-rules.ts"
+import { hiddenAs } from "./identity/blind.ts"
 import { Contacts } from "./identity/contacts.ts"
-import { recoverAfterRestore } from "./identity/recovery.ts"
-import { Inbox } from "./mail/inbox.ts"
-import { Outbox } from "./mail/outbox.ts"
-import { hiddenAs } from "./presence/blind.ts"
-import { PresenceKeys } from "./presence/presence-keys.ts"
-import { Session, type Status } from "./presence/session.ts"
-import { type Place, Workspace } from "./presence/workspace.ts"
+import { PresenceKeys } from "./identity/presence-keys.ts"
+import { Trust } from "./identity/trust.ts"
+import { Inbox } from "./messages/inbox.ts"
+import { Outbox } from "./messages/outbox.ts"
+import { Profile } from "./presence/profile.ts"
 import { signRemovals } from "./rooms/removals.ts"
-import { Profile } from "./sessions/profile.ts"
-import type { SessionSettings } from "./settings.ts"
+import { AwayLog } from "./store/away.ts"
+import { SessionNames } from "./store/contact-files.ts"
+import { type Membership, readDevice } from "./store/device.ts"
+import { NoticeLog } from "./store/notice-log.ts"
+import { ReadIds } from "./store/read-ids.ts"
 
 export interface ClientOptions {
   home: string
@@ -36,7 +36,7 @@ export interface ClientOptions {
 export class Client extends EventEmitter<{ news: [string] }> {
   readonly home: string
   membership: Membership
-  readonly uplink: Uplink
+  readonly connection: Connection
   readonly sessionNames: SessionNames
   readonly attention: AttentionRules
   readonly noticeLog: NoticeLog
@@ -50,7 +50,7 @@ export class Client extends EventEmitter<{ news: [string] }> {
   readonly away: AwayLog
   readonly agent: Pick<ClientOptions, "triggeredBy" | "onSending">
   /** A command in a terminal has none. */
-  session: Session | undefined
+  session: RelaySession | undefined
 
   /** Reads the home folder and dials nothing. */
   constructor({ home, folder, session, patienceMs, ...agent }: ClientOptions) {
@@ -60,14 +60,14 @@ export class Client extends EventEmitter<{ news: [string] }> {
     this.home = home
     this.profile = new Profile(session)
     this.membership = membership
-    this.uplink = new Uplink(() => this.#currentMembership(), keys.signing, patienceMs)
+    this.connection = new Connection(() => this.#currentMembership(), keys.signing, patienceMs)
     this.sessionNames = new SessionNames(home)
-    this.contacts = new Contacts(home, membership.person, keys, this.uplink)
-    this.attention = new AttentionRules(home, this.contacts, this.uplink)
+    this.contacts = new Contacts(home, membership.person, keys, this.connection)
+    this.attention = new AttentionRules(home, this.contacts, this.connection)
     this.noticeLog = new NoticeLog(home)
-    this.presenceKeys = new PresenceKeys(this.contacts, this.uplink)
-    this.inbox = new Inbox(this.uplink, this.contacts, new ReadIds(home))
-    this.outbox = new Outbox(home, this.uplink, this.contacts)
+    this.presenceKeys = new PresenceKeys(this.contacts, this.connection)
+    this.inbox = new Inbox(this.connection, this.contacts, new ReadIds(home))
+    this.outbox = new Outbox(home, this.connection, this.contacts)
     this.workspace = new Workspace(folder)
     this.trust = new Trust(home, this.contacts)
     this.away = new AwayLog(home)
@@ -80,9 +80,9 @@ export class Client extends EventEmitter<{ news: [string] }> {
       () => signRemovals(this),
       async () => this.trust.tieDown(),
     )
-    this.uplink.setUp.push((hello) => recoverAfterRestore(this, hello), this.contacts.sync, flush)
-    this.uplink.on("tick", flush)
-    this.uplink.on("event", ({ event }) => {
+    this.connection.setUp.push((hello) => recoverAfterRestore(this, hello), this.contacts.sync, flush)
+    this.connection.on("tick", flush)
+    this.connection.on("event", ({ event }) => {
       if (event === "contacts_changed") this.contacts.sync().catch(() => {})
     })
     this.contacts.on("news", (line) => this.emit("news", line))
@@ -108,15 +108,15 @@ export class Client extends EventEmitter<{ news: [string] }> {
   }
 
   /** Makes this client an agent session, which stays connected and is offered mail. */
-  attend(status: () => Status): Session {
-    this.session = new Session(this, status)
+  attend(status: () => Status): RelaySession {
+    this.session = new RelaySession(this, status)
     this.inbox.reader = this.session.id
-    this.uplink.keepUp()
+    this.connection.keepUp()
     return this.session
   }
 
   close(): Promise<void> {
-    return this.uplink.close()
+    return this.connection.close()
   }
 
   /** A home that has since been retired, damaged or given to someone else changes nothing for a running client. */

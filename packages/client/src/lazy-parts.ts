@@ -9,7 +9,7 @@ function once<Module>(load: () => Promise<Module>): () => Promise<Module> {
 
 /** What a command loads only when it needs it. */
 export const lazyParts = {
-  secrets: once(() => import("./slices/secrets.ts")),
+  secrets: once(() => import("./secrets/scan.ts")),
   proxyAgent: once(() => import("https-proxy-agent")),
 }
 

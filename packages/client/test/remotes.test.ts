@@ -1,5 +1,5 @@
 import { expect, test } from "vitest"
-import { normaliseRemote, repositoryKey } from "../src/presence/workspace.ts"
+import { normaliseRemote, repositoryKey } from "../src/git/workspace.ts"
 
 test.each([
   "git@example.com:acme/api.git",

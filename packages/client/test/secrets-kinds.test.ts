@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { homedir, tmpdir } from "node:os"
 import { join } from "node:path"
 import { describe, expect, onTestFinished, test } from "vitest"
-import { isCredentialFile, ownHits } from "../src/slices/secret-shapes.ts"
-import { findSecrets } from "../src/slices/secrets.ts"
+import { findSecrets } from "../src/secrets/scan.ts"
+import { isCredentialFile, ownHits } from "../src/secrets/shapes.ts"
 import { invent, samples } from "./secrets-samples.ts"
 
 const scan = (text: string, path?: string) => findSecrets([{ name: "it", path, text: invent(text) }])

@@ -2,7 +2,7 @@ import { generateKeyPairSync } from "node:crypto"
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, test } from "vitest"
-import { findSecrets } from "../src/slices/secrets.ts"
+import { findSecrets } from "../src/secrets/scan.ts"
 import { invent } from "./secrets-samples.ts"
 
 const { privateKey, publicKey } = generateKeyPairSync("ed25519")

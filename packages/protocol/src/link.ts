@@ -1,8 +1,8 @@
 import { createHash, createPrivateKey, randomBytes } from "node:crypto"
 import * as z from "zod"
-import { PersonId, PublicKey } from "./ids.ts"
-import { Refused } from "./refusal.ts"
+import { PersonId, PublicKey } from "./base/ids.ts"
 import { type Signer, sign, verify } from "./signature.ts"
+import { Refused } from "./wire/refusal.ts"
 
 /** An invitation. The secret is in the URL's fragment, which a browser does not send. */
 export interface Link {

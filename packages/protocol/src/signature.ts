@@ -1,8 +1,8 @@
 import type { KeyObject } from "node:crypto"
 import { CompactSign, compactVerify, decodeJwt, decodeProtectedHeader, type JWK } from "jose"
 import * as z from "zod"
-import { PublicKey } from "./ids.ts"
-import { Refused } from "./refusal.ts"
+import { PublicKey } from "./base/ids.ts"
+import { Refused } from "./wire/refusal.ts"
 
 const ALGORITHM = "Ed25519"
 

@@ -1,7 +1,7 @@
 import fc from "fast-check"
 import { base64url as jose } from "jose"
 import { expect, test } from "vitest"
-import { decode, encode } from "../src/base64url.ts"
+import { decode, encode } from "../src/base/base64url.ts"
 
 test("base64url encodes and decodes as jose's does", () => {
   const input = fc.oneof(fc.uint8Array({ maxLength: 300 }), fc.string({ unit: "binary" }))

@@ -131,7 +131,7 @@ export class AgentSession {
     if (first)
       await within(
         OFFER_PATIENCE_MS,
-        client.uplink.connect().then(() => session.publish()),
+        client.connection.connect().then(() => session.publish()),
       )
     return announcer.withPrompt()
   }

@@ -1,12 +1,6 @@
-import {
-  type ApprovalRequest,
-  type Client,
-  coalesce,
-  giveVerdict,
-  pendingApprovals,
-  showApproval,
-} from "@crosstalk/client"
+import { type ApprovalRequest, type Client, coalesce, giveVerdict, pendingApprovals } from "@crosstalk/client"
 import { type RandomId, unicodeSlug } from "@crosstalk/protocol"
+import { showApproval } from "@crosstalk/text"
 import type { Host } from "./host.ts"
 
 const UNANSWERED =
@@ -46,6 +40,6 @@ export function serveAsApprover(client: Client, host: Host): void {
     }
   })
 
-  client.uplink.on("event", ({ event }) => event === "approvals_changed" && look().catch(() => {}))
-  client.uplink.on("tick", () => dialogs.size > 0 && look().catch(() => {}))
+  client.connection.on("event", ({ event }) => event === "approvals_changed" && look().catch(() => {}))
+  client.connection.on("tick", () => dialogs.size > 0 && look().catch(() => {}))
 }

@@ -1,12 +1,14 @@
-import { Client, checkSendRules, Desktop, keepGlance, type Letter, type Session, type Status } from "@crosstalk/client"
+import { Client, checkSendRules, type ReceivedMessage, type RelaySession, type Status } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { type DeliveryId, MAX_REPORTED_IDS } from "@crosstalk/protocol"
 import { serveAsApprover } from "./approver.ts"
+import { Desktop } from "./desktop.ts"
 import type { Host, Waker } from "./host.ts"
 import { Announcer } from "./notices/announcer.ts"
 import { Budgets } from "./notices/budgets.ts"
 import { watchForOutage } from "./outage.ts"
 import { StandInQueue } from "./stand-in/queue.ts"
+import { keepStatusLine } from "./status-line.ts"
 import type { Timing } from "./timing.ts"
 import { type Journal, sweepRunFolders } from "./turn/journal.ts"
 import { activityOf } from "./turn/state.ts"
@@ -15,7 +17,7 @@ import { agentOf, gistOf, recordShown, TurnRules } from "./turn/turn.ts"
 /** The parts of a session that need an identity: its connection, its notices and its stand-in. */
 export class Joined {
   readonly client: Client
-  readonly session: Session
+  readonly session: RelaySession
   readonly budgets: Budgets
   readonly announcer: Announcer
   readonly desktop: Desktop
@@ -23,7 +25,7 @@ export class Joined {
   readonly #host: Host
   readonly #waker: Waker
   readonly #standIn: StandInQueue
-  readonly #glance: ReturnType<typeof keepGlance>
+  readonly #statusCache: ReturnType<typeof keepStatusLine>
   readonly #stopWatching: () => void
 
   /** Throws the reason if there is no identity to use. */
@@ -55,8 +57,8 @@ export class Joined {
     this.#standIn = standIn
     this.announcer = new Announcer({ client, session, journal, waker, budgets, standIn, timing })
     this.desktop = new Desktop(home, searchPath)
-    this.desktop.follow(client, session, (letter) => standIn.takes(gistOf(client, letter), this.rules()))
-    this.#glance = keepGlance(client)
+    this.desktop.follow(client, session, (received) => standIn.takes(gistOf(client, received), this.rules()))
+    this.#statusCache = keepStatusLine(client)
     this.#stopWatching = watchForOutage(client, timing.outageMs)
     serveAsApprover(client, host)
     client.on("news", () => journal.state.state === "idle" && waker.nudge())
@@ -74,17 +76,17 @@ export class Joined {
   }
 
   /** Gives the test for mail that a plain read leaves out just now. */
-  keptOut(): (letter: Letter) => boolean {
+  keptOut(): (received: ReceivedMessage) => boolean {
     const rules = this.rules()
-    return (letter) => {
-      const gist = gistOf(this.client, letter)
+    return (received) => {
+      const gist = gistOf(this.client, received)
       return rules.keepsOut(gist) || this.#standIn.isAnswering(gist, rules)
     }
   }
 
-  /** Call it before the letters' words can reach the model. */
-  showing(letters: Letter[]): void {
-    recordShown(this.#journal, this.client, letters)
+  /** Call it before the messages' words can reach the model. */
+  showing(messages: ReceivedMessage[]): void {
+    recordShown(this.#journal, this.client, messages)
   }
 
   wasRead(ids: DeliveryId[]): void {
@@ -93,7 +95,7 @@ export class Joined {
   }
 
   refreshStatusLine(): void {
-    this.#glance.refresh()
+    this.#statusCache.refresh()
   }
 
   #becameWakeable(): void {
@@ -110,7 +112,7 @@ export class Joined {
   /** The connection stays open, for calls that are under way. */
   stop(): Promise<void> {
     this.#stopWatching()
-    this.#glance.close()
+    this.#statusCache.close()
     this.announcer.close()
     this.#waker.close()
     return this.#standIn.close()

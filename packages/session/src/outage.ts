@@ -3,7 +3,7 @@ import { MINUTE_MS } from "@crosstalk/protocol"
 
 /** Tells the human once for each outage that lasts `patienceMs`. Gives the way to stop. */
 export function watchForOutage(client: Client, patienceMs: number): () => void {
-  const { uplink } = client
+  const { connection } = client
   /** Stays set after it has fired, until the relay is back. */
   let timer: NodeJS.Timeout | undefined
   const tell = (error: Error): void => {
@@ -14,16 +14,16 @@ export function watchForOutage(client: Client, patienceMs: number): () => void {
     )
   }
   const start = (): void => {
-    timer ??= setTimeout(() => uplink.connect().catch(tell), patienceMs).unref()
+    timer ??= setTimeout(() => connection.connect().catch(tell), patienceMs).unref()
   }
-  uplink.on("down", start)
-  uplink.setUp.push(async () => {
+  connection.on("down", start)
+  connection.setUp.push(async () => {
     clearTimeout(timer)
     timer = undefined
   })
   start()
   return () => {
-    uplink.off("down", start)
+    connection.off("down", start)
     clearTimeout(timer)
   }
 }

@@ -1,5 +1,6 @@
-import { adminInvite, ago, backUp, listEveryone, promote, reconnect, removePerson, size } from "@crosstalk/client"
+import { adminInvite, backUp, listEveryone, promote, reconnect, removePerson, size } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
+import { ago } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 
@@ -7,7 +8,9 @@ const ROOMS_WARNING = "A room that they run will be left with no admin."
 
 export async function follow(terminal: Terminal, url: string): Promise<void> {
   const relay = await reconnect(readSettings().home, url)
-  await withClient(terminal, (client) => client.uplink.connect().catch((error: Error) => terminal.aside(error.message)))
+  await withClient(terminal, (client) =>
+    client.connection.connect().catch((error: Error) => terminal.aside(error.message)),
+  )
   await terminal.result({ relay }, `This machine now uses ${relay}. Open sessions follow when they next reconnect.`)
 }
 

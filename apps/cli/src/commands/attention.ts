@@ -1,15 +1,5 @@
-import {
-  attentionOf,
-  type Client,
-  focus,
-  hide,
-  mute,
-  oneLine,
-  quiet,
-  setBudgets,
-  showAttention,
-  unmute,
-} from "@crosstalk/client"
+import { attentionOf, type Client, focus, hide, mute, oneLine, quiet, setBudgets, unmute } from "@crosstalk/client"
+import { showAttention } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 
@@ -24,7 +14,7 @@ export const setQuiet = (terminal: Terminal, hours: string[]): Promise<void> =>
 
 export function budgets(terminal: Terminal, flags: { notices?: string; exchanges?: string }): Promise<void> {
   return changing(terminal, (client) =>
-    (flags.notices ?? flags.exchanges) === undefined ? client.uplink.connect() : setBudgets(client, flags),
+    (flags.notices ?? flags.exchanges) === undefined ? client.connection.connect() : setBudgets(client, flags),
   )
 }
 

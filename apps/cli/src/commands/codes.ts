@@ -32,7 +32,7 @@ export async function linkDevice(
     throw badInput("Add --relay with the relay's address, which your other machine printed beside the code.")
   await linkThisDevice(readSettings().home, parseOrigin(flags.relay, "--relay"), typed.join(" "), flags.name)
   return withClient(terminal, async (client) => {
-    await client.uplink.connect()
+    await client.connection.connect()
     await terminal.result(
       { handle: client.handle },
       `This machine is now ${client.handle}'s too. For Claude Code, run: crosstalk install claude`,

@@ -1,10 +1,11 @@
-import { devicesOf, headingOf, leave, plural, removeDevice } from "@crosstalk/client"
+import { devicesOf, leave, plural, removeDevice } from "@crosstalk/client"
+import { headingOf } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 
 export function list(terminal: Terminal): Promise<void> {
-  return withClient(terminal, async ({ uplink, contacts }) => {
-    await uplink.connect()
+  return withClient(terminal, async ({ connection, contacts }) => {
+    await connection.connect()
     const devices = devicesOf(contacts)
     await terminal.result(
       devices,

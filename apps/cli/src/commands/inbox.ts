@@ -8,7 +8,7 @@ import { withClient } from "../with-client.ts"
 export function inbox(terminal: Terminal, { open }: { open: boolean }): Promise<void> {
   return withClient(terminal, async (client) => {
     // The page fetches attachments, and no result follows here that would end a spinner.
-    client.uplink.onTransfer = undefined
+    client.connection.onTransfer = undefined
     const { url, oneTimeUrl, voidTicket, close } = await serveInbox(client, INBOX_PAGE)
     try {
       const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")])

@@ -1,8 +1,9 @@
-import { joinByLink, showJoined, suggestedName } from "@crosstalk/client"
+import { joinByLink, suggestedName } from "@crosstalk/client"
 import { shellWord } from "@crosstalk/client/platform"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { findClaude, installPlugin } from "@crosstalk/mcp/install"
 import { explain, handleFrom, parseLink, parseOrigin } from "@crosstalk/protocol"
+import { joiningTerms, showJoined } from "@crosstalk/text"
 import { ownCommand, PACKAGE_ROOT, PLUGIN_FILES } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
@@ -18,7 +19,8 @@ export async function join(terminal: Terminal, pasted: string[], flags: JoinFlag
   const link = parseLink(pasted.join(" "))
   if (flags.relay) link.relay = parseOrigin(flags.relay, "--relay")
   const joined = await joinByLink(settings.home, link, {
-    async consent(terms, question) {
+    async consent(offer) {
+      const { terms, question } = joiningTerms(offer)
       for (const term of terms) terminal.aside(term)
       if (question) await terminal.insist(question)
     },

@@ -1,6 +1,7 @@
-import { invite, listLinks, plural, revokeLink, showInvitation } from "@crosstalk/client"
+import { invite, listLinks, plural, revokeLink } from "@crosstalk/client"
 import { shellWord } from "@crosstalk/client/platform"
 import { isLoopback } from "@crosstalk/protocol"
+import { showInvitation } from "@crosstalk/text"
 import { PACKAGE_ROOT } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"

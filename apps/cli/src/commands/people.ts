@@ -1,4 +1,5 @@
-import { listPeers, peerOf, showPeers, unpair } from "@crosstalk/client"
+import { listPeers, peerOf, unpair } from "@crosstalk/client"
+import { showPeers } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 

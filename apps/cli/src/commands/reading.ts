@@ -4,27 +4,29 @@ import {
   type DecisionHit,
   downloadSlice,
   harmlessJson,
-  type Letter,
   mergeFound,
   openItems,
   plural,
+  type ReceivedMessage,
   receipts,
   search,
   searchDecisions,
+  thread,
+  withContext,
+} from "@crosstalk/client"
+import { badInput, MIB } from "@crosstalk/protocol"
+import {
   showDecisionHit,
   showDecisionReach,
   showKeptOut,
-  showLetter,
+  showMessage,
   showReach,
   showReceipts,
   sliceText,
-  thread,
-  withContext,
   wordsOf,
-} from "@crosstalk/client"
-import { badInput, MIB } from "@crosstalk/protocol"
+} from "@crosstalk/text"
 import { isKeptOut, isUnattended, showing } from "../calling-session.ts"
-import { letterJson } from "../letter-json.ts"
+import { messageJson } from "../message-json.ts"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 
@@ -46,21 +48,21 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
     if (flags.open) return void (await show(terminal, client, await openItems(client), "Nothing is open."))
     if (flags.thread) {
       const found = await thread(client, flags.thread, flags.before)
-      await show(terminal, client, found.letters.toReversed(), "Nothing found.")
+      await show(terminal, client, found.messages.toReversed(), "Nothing found.")
       return terminal.aside(showReach(found, furtherBack))
     }
     if (flags.search !== undefined || flags.thread !== undefined)
       return find(terminal, client, flags.search ?? "", flags.before)
 
     let keptOut = 0
-    async function* unread(): AsyncGenerator<Letter> {
-      for await (const letter of inbox.unread(flags.all ?? false)) {
-        if (isKeptOut(client, letter)) keptOut += 1
-        else yield letter
+    async function* unread(): AsyncGenerator<ReceivedMessage> {
+      for await (const received of inbox.unread(flags.all ?? false)) {
+        if (isKeptOut(client, received)) keptOut += 1
+        else yield received
       }
     }
-    const letters = id ? [await inbox.get(id)] : terminal.json ? unread() : await counted(terminal, unread(), flags)
-    const shown = await show(terminal, client, letters, "No new messages.")
+    const messages = id ? [await inbox.get(id)] : terminal.json ? unread() : await counted(terminal, unread(), flags)
+    const shown = await show(terminal, client, messages, "No new messages.")
     if (!flags.peek) await inbox.consume(shown, { unattended: isUnattended() })
     if (keptOut > 0) terminal.aside(showKeptOut(keptOut))
     const { elsewhere } = await inbox.count().catch(() => ({ elsewhere: 0 }))
@@ -77,7 +79,7 @@ async function find(terminal: Terminal, client: Client, words: string, before: n
     await searchDecisions(client.workspace.folder, words),
     before === undefined,
   )
-  await show(terminal, client, [...decisions.hits, ...mail.letters], "Nothing found.")
+  await show(terminal, client, [...decisions.hits, ...mail.messages], "Nothing found.")
   terminal.aside([showReach(mail, furtherBack), showDecisionReach(decisions)].filter(Boolean).join("\n"))
 }
 
@@ -86,30 +88,34 @@ function furtherBack(next: number): string {
 }
 
 /** A pipe swallows what `head` never shows, and the write still succeeds. So the first line accounts for every message. */
-async function counted(terminal: Terminal, unread: AsyncIterable<Letter>, { peek }: ReadFlags): Promise<Letter[]> {
-  const letters: Letter[] = []
+async function counted(
+  terminal: Terminal,
+  unread: AsyncIterable<ReceivedMessage>,
+  { peek }: ReadFlags,
+): Promise<ReceivedMessage[]> {
+  const messages: ReceivedMessage[] = []
   let chars = 0
-  for await (const letter of unread) {
-    letters.push(letter)
-    chars += wordsOf(letter).length
+  for await (const received of unread) {
+    messages.push(received)
+    chars += wordsOf(received).length
     if (chars > MAX_COUNTED_CHARS) break
   }
-  if (letters.length === 0) return letters
-  const ids = terminal.piped ? ` Their ids: ${letters.map(({ message }) => message.id).join(" ")}` : ""
-  const count = `${plural(letters.length, "new message")}${chars > MAX_COUNTED_CHARS ? " (more may wait for the next read)" : ""}`
+  if (messages.length === 0) return messages
+  const ids = terminal.piped ? ` Their ids: ${messages.map(({ message }) => message.id).join(" ")}` : ""
+  const count = `${plural(messages.length, "new message")}${chars > MAX_COUNTED_CHARS ? " (more may wait for the next read)" : ""}`
   await terminal.write(
     peek
       ? `${count}, left unread.\n`
       : `${count}, marked read once written out. \`crosstalk read ID\` shows one again, and --peek marks nothing.${ids}\n`,
   )
-  return letters
+  return messages
 }
 
-/** Writes each letter as it comes. Gives the incoming deliveries only once all are out: half a JSON array is no use. */
+/** Writes each message as it comes. Gives the incoming deliveries only once all are out: half a JSON array is no use. */
 async function show(
   terminal: Terminal,
   client: Client,
-  letters: AsyncIterable<Letter> | (Letter | DecisionHit)[],
+  messages: AsyncIterable<ReceivedMessage> | (ReceivedMessage | DecisionHit)[],
   none: string,
 ): Promise<string[]> {
   const { json, fence } = terminal
@@ -121,15 +127,15 @@ async function show(
     )
     first = false
   }
-  for await (const bare of letters) {
+  for await (const bare of messages) {
     if ("line" in bare) {
       await write(decisionJson(bare), showDecisionHit(bare, fence))
       continue
     }
-    const letter = await withContext(client, bare)
-    showing(client, letter)
-    await write(letterJson(letter), json ? "" : showLetter(letter, fence))
-    if (!letter.own) incoming.push(letter.delivery)
+    const received = await withContext(client, bare)
+    showing(client, received)
+    await write(messageJson(received), json ? "" : showMessage(received, fence))
+    if (!received.own) incoming.push(received.delivery)
   }
   if (first) await terminal.result([], none)
   else if (json) await terminal.write("]\n")
@@ -146,10 +152,10 @@ function decisionJson({ line, id, by, at, text, rationale, supersedes, supersede
 
 export function slice(terminal: Terminal, id: string, index: number, { out }: { out?: string }): Promise<void> {
   return withClient(terminal, async (client) => {
-    const letter = await client.inbox.get(id)
-    const { message } = letter
-    const { slice, data } = await downloadSlice(client.uplink, message, index)
-    showing(client, letter)
+    const received = await client.inbox.get(id)
+    const { message } = received
+    const { slice, data } = await downloadSlice(client.connection, message, index)
+    showing(client, received)
     const described = { kind: slice.kind, label: slice.label, bytes: slice.bytes }
     if (out) {
       try {

@@ -6,9 +6,8 @@ import {
   leaveRoom,
   listRooms,
   removeFromRoom,
-  showRooms,
-  termsOf,
 } from "@crosstalk/client"
+import { showRooms, termsOf } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 

@@ -1,22 +1,10 @@
 import { isAbsolute } from "node:path"
-import {
-  answer,
-  ask,
-  decide,
-  handOff,
-  type Override,
-  type SliceRequest,
-  send,
-  showDecided,
-  showLetter,
-  showSent,
-  showSource,
-  showUnanswered,
-} from "@crosstalk/client"
+import { answer, ask, decide, handOff, type Override, type SliceRequest, send } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { badInput, type Intent, type Outcome, type Topic } from "@crosstalk/protocol"
+import { showDecided, showMessage, showSent, showSource, showUnanswered } from "@crosstalk/text"
 import { folderFor } from "../calling-session.ts"
-import { letterJson } from "../letter-json.ts"
+import { messageJson } from "../message-json.ts"
 import { textFromStandardInput } from "../standard-input.ts"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
@@ -65,8 +53,8 @@ export function askQuestion(
       )
     const { fence } = terminal
     await terminal.result(
-      { ...asked.sent, answer: letterJson(asked.answer) },
-      [...fence.caution, showLetter(asked.answer, fence)].join("\n"),
+      { ...asked.sent, answer: messageJson(asked.answer) },
+      [...fence.caution, showMessage(asked.answer, fence)].join("\n"),
     )
     await client.inbox.consume([asked.answer.delivery])
   }).finally(() => over.abort())

@@ -1,18 +1,9 @@
-import {
-  bodyOf,
-  giveVerdict,
-  headingOf,
-  oneLine,
-  pendingApprovals,
-  sessionLine,
-  shortened,
-  showApproval,
-  watch,
-} from "@crosstalk/client"
+import { giveVerdict, oneLine, pendingApprovals, shortened, watch } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { badInput, Refused, SECOND_MS } from "@crosstalk/protocol"
+import { bodyOf, headingOf, sessionLine, showApproval } from "@crosstalk/text"
 import { showing } from "../calling-session.ts"
-import { letterJson } from "../letter-json.ts"
+import { messageJson } from "../message-json.ts"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 
@@ -38,20 +29,21 @@ export function watchTraffic(terminal: Terminal, { project }: { project?: string
         away = true
         continue
       }
-      for (const letter of seen.letters) showing(client, letter)
+      for (const received of seen.messages) showing(client, received)
       // One JSON value cannot be a stream, so it is a snapshot.
-      if (terminal.json) return terminal.result({ sessions: seen.sessions, messages: seen.letters.map(letterJson) }, "")
+      if (terminal.json)
+        return terminal.result({ sessions: seen.sessions, messages: seen.messages.map(messageJson) }, "")
       if (away) await say("The relay is back.")
       away = false
       const current = new Map(seen.sessions.map((session) => [session.name, sessionLine("me", session)]))
       for (const name of shown.keys()) if (!current.has(name)) await say(`me/${name}: closed`)
       for (const [name, line] of current) if (shown.get(name) !== line) await say(line)
       shown = current
-      for (const letter of seen.letters) {
-        const { origin, toSession } = letter.message.content
-        const path = `${origin.session ?? "terminal"} → ${toSession ?? letter.to}`
+      for (const received of seen.messages) {
+        const { origin, toSession } = received.message.content
+        const path = `${origin.session ?? "terminal"} → ${toSession ?? received.to}`
         await say(
-          `${headingOf(letter)}\n${fence.quote(`${path}: ${shortened(oneLine(bodyOf(letter)), MAX_LINE_CHARS)}`)}`,
+          `${headingOf(received)}\n${fence.quote(`${path}: ${shortened(oneLine(bodyOf(received)), MAX_LINE_CHARS)}`)}`,
         )
       }
     }
@@ -67,7 +59,7 @@ export function approve(terminal: Terminal): Promise<void> {
     if (requests.length === 0)
       terminal.aside("Nothing waits for approval. Waiting for a session that has CROSSTALK_APPROVALS=1; Ctrl-C stops.")
     while (requests.length === 0) {
-      await client.uplink.next("approvals_changed", SECOND_MS)
+      await client.connection.next("approvals_changed", SECOND_MS)
       requests = await pendingApprovals(client)
     }
     const verdicts: { tool: string; allow: boolean; counted: boolean }[] = []

@@ -1,6 +1,8 @@
-import { Client, Desktop, hasJoined, overviewOf, statusLine } from "@crosstalk/client"
-import { Glance } from "@crosstalk/client/glance"
+import { Client, hasJoined, overviewOf } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
+import { StatusCache } from "@crosstalk/client/status-cache"
+import { Desktop } from "@crosstalk/session"
+import { statusLine } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"
 
@@ -24,10 +26,10 @@ export async function status(terminal: Terminal, { line }: { line?: boolean }): 
 async function showLine(terminal: Terminal): Promise<void> {
   const { home, folder } = readSettings()
   if (!hasJoined(home)) return terminal.result({ handle: null }, "crosstalk: not joined")
-  new Glance(home).want()
+  new StatusCache(home).want()
   const client = new Client({ home, folder, patienceMs: LINE_PATIENCE_MS })
   // It only counts. A sync would spend news, which is given once, where nobody reads it.
-  client.uplink.setUp.length = 0
+  client.connection.setUp.length = 0
   const overview = await overviewOf(client, true)
   await terminal.result(overview, statusLine(overview)).finally(() => client.close())
 }

@@ -1,4 +1,5 @@
-import { showTaken, take } from "@crosstalk/client"
+import { take } from "@crosstalk/client"
+import { showTaken } from "@crosstalk/text"
 import { builtWorktree } from "../calling-session.ts"
 import type { Terminal } from "../terminal.ts"
 import { withClient } from "../with-client.ts"

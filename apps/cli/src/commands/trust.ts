@@ -31,7 +31,7 @@ export function trust(
 
 export function listTrust(terminal: Terminal): Promise<void> {
   return withClient(terminal, async (client) => {
-    await client.uplink.connect().catch(verbs.passingOnly)
+    await client.connection.connect().catch(verbs.catchTransient)
     const list = verbs.listTrust(client)
     const lines = list.map(
       ({ who, act }) => `${who}: asks are answered${act ? ", and mail guards nothing (--act)" : ""}`,

@@ -19,10 +19,10 @@ const pins = new Map<string, string | undefined>()
 
 export function Composer({ thread }: { thread: Thread }) {
   const { frozen, act } = useDesk()
-  const { key, letters, party, last } = thread
+  const { key, messages, party, last } = thread
   const [text, setText] = useState(drafts.get(key) ?? "")
   const [pinned, pin] = useState(text ? pins.get(key) : undefined)
-  const items = letters.filter(({ outcomes }) => outcomes.length > 0)
+  const items = messages.filter(({ outcomes }) => outcomes.length > 0)
   // Words or a click meant for one item must never settle another that took its place.
   const item = pinned ? items.find(({ id }) => id === pinned) : (items.find(waitsOnMe) ?? items[0])
   const mustChoose = !item && items.length > 0
@@ -42,7 +42,7 @@ export function Composer({ thread }: { thread: Thread }) {
     setText(draft)
   }
   const submit = async (outcome?: Outcome): Promise<void> => {
-    const target = letters.findLast(({ own }) => !own) ?? last
+    const target = messages.findLast(({ own }) => !own) ?? last
     const worked = await (item && outcome
       ? act("answer", { id: item.id, outcome, text })
       : act("reply", { id: target.id, text }))

@@ -17,8 +17,8 @@ export function Mail({ view }: { view: View }) {
   const [reading, setReading] = useState(false)
   const words = typed.trim()
   const search = useSearch(words)
-  const hits = search.hits?.letters
-  const threads = useMemo(() => threadsOf([...(hits ?? []), ...state.letters]), [hits, state.letters])
+  const hits = search.hits?.messages
+  const threads = useMemo(() => threadsOf([...(hits ?? []), ...state.messages]), [hits, state.messages])
 
   const pending = state.rooms.filter((room) => room.pending)
   const invitations = !words && (view === "inbox" || view === "me") ? pending : []

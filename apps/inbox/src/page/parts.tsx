@@ -1,14 +1,14 @@
 import { Check, Copy, Hash, type LucideIcon } from "lucide-preact"
 import type { ComponentChildren } from "preact"
 import { useState } from "preact/hooks"
-import type { LetterView } from "../view.ts"
+import type { MessageView } from "../view.ts"
 import { useDesk } from "./desk.ts"
 import { capital, when } from "./words.ts"
 
 const HUES = 6
 
 export function Avatar({ handle, online }: { handle: string; online?: boolean }) {
-  const hue = [...handle].reduce((sum, letter) => (sum * 29 + letter.charCodeAt(0)) % 997, 0) % HUES
+  const hue = [...handle].reduce((sum, message) => (sum * 29 + message.charCodeAt(0)) % 997, 0) % HUES
   const room = handle.startsWith("#")
   return (
     <span class={`avatar ${room ? "room" : `hue-${hue}`}${online ? " online" : ""}`} aria-hidden="true">
@@ -25,11 +25,11 @@ export function Time({ at }: { at: string }) {
   )
 }
 
-/** What kind of letter it is, and how it stands. */
-export function Badges({ letter }: { letter: LetterView }) {
-  const { id, from, kind, intent, outcome, state, taker, standing } = letter
-  const { letters } = useDesk().state
-  const successor = letters.find(({ decision }) => decision?.supersedes === id)
+/** What kind of message it is, and how it stands. */
+export function Badges({ message }: { message: MessageView }) {
+  const { id, from, kind, intent, outcome, state, taker, standing } = message
+  const { messages } = useDesk().state
+  const successor = messages.find(({ decision }) => decision?.supersedes === id)
   const label = kind === "message" ? intent : kind === "answer" ? (outcome ?? kind) : kind
   const past: Record<string, string> = { accept: "accepted", decline: "declined", withdraw: "withdrawn" }
   return (
@@ -44,7 +44,7 @@ export function Badges({ letter }: { letter: LetterView }) {
       {kind === "decision" && successor && (
         <span class="badge">Superseded{successor.from !== from && ` by ${successor.from}`}</span>
       )}
-      {letter.standIn && <span class="badge">Stand-in</span>}
+      {message.standIn && <span class="badge">Stand-in</span>}
       {standing === "stranger" && <span class="badge caution">Stranger</span>}
     </>
   )

@@ -1,35 +1,35 @@
 import { ArrowLeft, CheckCheck, Users } from "lucide-preact"
 import type { ComponentChildren } from "preact"
 import { useEffect, useRef, useState } from "preact/hooks"
-import type { LetterView } from "../view.ts"
+import type { MessageView } from "../view.ts"
 import { call } from "./api.ts"
 import { MuteButton } from "./attention.tsx"
 import { Composer } from "./composer.tsx"
 import { nameOf, useDesk } from "./desk.ts"
-import { Letter } from "./letter.tsx"
+import { MessageCard } from "./message.tsx"
 import { Empty } from "./parts.tsx"
 import { type Room, type Thread, threadsOf } from "./threads.ts"
 
 export function ThreadReader({ thread: listed, back }: { thread: Thread; back(): void }) {
   const { state, frozen, act } = useDesk()
-  const [earlier, setEarlier] = useState<LetterView[]>([])
+  const [earlier, setEarlier] = useState<MessageView[]>([])
   const scroller = useRef<HTMLDivElement>(null)
-  const thread = threadsOf([...earlier, ...listed.letters]).find(({ key }) => key === listed.key) ?? listed
-  const { party, letters, last } = thread
-  const unread = letters.filter((letter) => letter.unread).map(({ id }) => id)
+  const thread = threadsOf([...earlier, ...listed.messages]).find(({ key }) => key === listed.key) ?? listed
+  const { party, messages, last } = thread
+  const unread = messages.filter((message) => message.unread).map(({ id }) => id)
   const localTime = state.peers.find(({ handle }) => handle === party)?.localTime
 
   // The list holds only recent mail, and a thread may have begun before that.
   useEffect(() => {
     if (state.more)
       call("thread", { id: last.id }).then(
-        (found) => setEarlier(found.letters),
+        (found) => setEarlier(found.messages),
         () => {},
       )
   }, [state.more, last.id])
   useEffect(() => {
-    if (letters.length > 1) scroller.current?.lastElementChild?.scrollIntoView({ block: "nearest" })
-  }, [letters.length])
+    if (messages.length > 1) scroller.current?.lastElementChild?.scrollIntoView({ block: "nearest" })
+  }, [messages.length])
 
   const about = [
     nameOf(state, party),
@@ -46,9 +46,9 @@ export function ThreadReader({ thread: listed, back }: { thread: Thread; back():
         )}
         {party !== "me" && <MuteButton who={party} />}
       </Heading>
-      <div class="letters" ref={scroller}>
-        {letters.map((letter) => (
-          <Letter key={letter.id} letter={letter} />
+      <div class="messages" ref={scroller}>
+        {messages.map((message) => (
+          <MessageCard key={message.id} message={message} />
         ))}
       </div>
       <Composer thread={thread} />

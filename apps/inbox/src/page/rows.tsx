@@ -11,17 +11,17 @@ interface Choosable {
 
 export function ThreadRow({ thread, ...row }: { thread: Thread } & Choosable) {
   const { state } = useDesk()
-  const { party, title, letters, last, lead, unread } = thread
-  const alone = letters.length === 1
+  const { party, title, messages, last, lead, unread } = thread
+  const alone = messages.length === 1
   const line = lineOf(last, alone && !last.threadName ? 1 : 0)
   const signed = !alone || party.startsWith("#")
   return (
     <Row party={party} {...row}>
       <span class="top">
         <b>{alone && last.own ? `To ${nameOf(state, party)}` : nameOf(state, party)}</b>
-        {!alone && <small>{letters.length}</small>}
-        <Badges letter={lead} />
-        {letters.some(({ slices }) => slices.length > 0) && <Paperclip size={12} />}
+        {!alone && <small>{messages.length}</small>}
+        <Badges message={lead} />
+        {messages.some(({ slices }) => slices.length > 0) && <Paperclip size={12} />}
         <Time at={last.at} />
         {unread && <span class="dot" role="img" aria-label="Unread" />}
       </span>

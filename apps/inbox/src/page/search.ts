@@ -21,10 +21,10 @@ export function useSearch(words: string): Search {
     let wanted = true
     const timer = setTimeout(async () => {
       const outcome = await call("search", { words, before: earlier?.next }).then(
-        ({ letters, lookedAt, next }) => ({
+        ({ messages, lookedAt, next }) => ({
           hits: {
             next,
-            letters: [...(earlier?.letters ?? []), ...letters],
+            messages: [...(earlier?.messages ?? []), ...messages],
             lookedAt: lookedAt + (earlier?.lookedAt ?? 0),
           },
         }),

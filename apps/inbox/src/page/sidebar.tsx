@@ -10,8 +10,8 @@ const ICONS = { inbox: Inbox, me: CircleDot, them: Hourglass, decisions: Signpos
 const ORDER = Object.keys(VIEWS) as View[]
 
 export function Sidebar({ view, show }: { view: View; show(view: View): void }) {
-  const { letters, rooms } = useDesk().state
-  const threads = useMemo(() => threadsOf(letters), [letters])
+  const { messages, rooms } = useDesk().state
+  const threads = useMemo(() => threadsOf(messages), [messages])
   const counts: Partial<Record<View, number>> = {
     inbox: threads.filter(({ unread }) => unread).length,
     me: threads.filter(({ waitsOn }) => waitsOn === "me").length + rooms.filter(({ pending }) => pending).length,

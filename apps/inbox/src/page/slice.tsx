@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-preact"
 import { useEffect, useState } from "preact/hooks"
-import type { LetterView, SliceView } from "../view.ts"
+import type { MessageView, SliceView } from "../view.ts"
 import { call } from "./api.ts"
 import { Diff } from "./diff.tsx"
 
@@ -8,7 +8,7 @@ const MAX_UNFOLDED_BYTES = 16 * 1024
 const CHARS_A_STEP = 100_000
 
 /** An attachment, fetched when it is first unfolded. */
-export function Slice(props: { id: string; index: number; slice: LetterView["slices"][number]; source: boolean }) {
+export function Slice(props: { id: string; index: number; slice: MessageView["slices"][number]; source: boolean }) {
   const { id, index, slice, source } = props
   const [open, setOpen] = useState(slice.kind === "diff" && slice.bytes <= MAX_UNFOLDED_BYTES)
   const [content, setContent] = useState<SliceView>()

@@ -1,4 +1,4 @@
-import type { LetterView } from "../view.ts"
+import type { MessageView } from "../view.ts"
 import type { State } from "./api.ts"
 
 export interface Thread {
@@ -6,10 +6,10 @@ export interface Thread {
   party: string
   title: string
   /** Oldest first. */
-  letters: LetterView[]
-  last: LetterView
-  /** The letter that says what the thread is about now. */
-  lead: LetterView
+  messages: MessageView[]
+  last: MessageView
+  /** The message that says what the thread is about now. */
+  lead: MessageView
   waitsOn?: "me" | "them"
   unread: boolean
 }
@@ -27,29 +27,29 @@ export type View = keyof typeof VIEWS
 
 const MAX_LINE_CHARS = 200
 
-/** Newest first. Of two copies of a letter, the later in the list counts. */
-export function threadsOf(letters: LetterView[]): Thread[] {
-  const groups = new Map<string, LetterView[]>()
-  const distinct = [...new Map(letters.map((letter) => [letter.id, letter])).values()]
-  for (const letter of distinct.sort((a, b) => a.position - b.position))
-    groups.set(letter.thread, [...(groups.get(letter.thread) ?? []), letter])
+/** Newest first. Of two copies of a message, the later in the list counts. */
+export function threadsOf(messages: MessageView[]): Thread[] {
+  const groups = new Map<string, MessageView[]>()
+  const distinct = [...new Map(messages.map((message) => [message.id, message])).values()]
+  for (const message of distinct.sort((a, b) => a.position - b.position))
+    groups.set(message.thread, [...(groups.get(message.thread) ?? []), message])
   return [...groups].map(([key, group]) => threadOf(key, group)).sort((a, b) => b.last.position - a.last.position)
 }
 
-function threadOf(key: string, letters: LetterView[]): Thread {
-  const [first, last] = [letters[0], letters.at(-1)] as [LetterView, LetterView]
-  const onMe = letters.find((letter) => waitsOnMe(letter) || (letter.unread && letter.intent === "blocking"))
-  const onThem = letters.find(({ outcomes }) => outcomes.includes("withdraw"))
+function threadOf(key: string, messages: MessageView[]): Thread {
+  const [first, last] = [messages[0], messages.at(-1)] as [MessageView, MessageView]
+  const onMe = messages.find((message) => waitsOnMe(message) || (message.unread && message.intent === "blocking"))
+  const onThem = messages.find(({ outcomes }) => outcomes.includes("withdraw"))
   return {
-    ...{ key, letters, last, party: first.party },
+    ...{ key, messages, last, party: first.party },
     title: first.threadName ?? (lineOf(first) || "No text"),
     lead: onMe ?? onThem ?? first,
     waitsOn: onMe ? "me" : onThem && "them",
-    unread: letters.some(({ unread }) => unread),
+    unread: messages.some(({ unread }) => unread),
   }
 }
 
-export function waitsOnMe({ outcomes }: LetterView): boolean {
+export function waitsOnMe({ outcomes }: MessageView): boolean {
   return outcomes.some((outcome) => outcome !== "withdraw")
 }
 
@@ -57,7 +57,7 @@ export function waitsOnMe({ outcomes }: LetterView): boolean {
 export function sectionsOf(view: View, threads: Thread[]): [string, Thread[]][] {
   const waitingOn = (who: Thread["waitsOn"]): Thread[] => threads.filter(({ waitsOn }) => waitsOn === who)
   if (view === "decisions")
-    return [["", threads.filter(({ letters }) => letters.some(({ kind }) => kind === "decision"))]]
+    return [["", threads.filter(({ messages }) => messages.some(({ kind }) => kind === "decision"))]]
   if (view === "me" || view === "them") return [["", waitingOn(view)]]
   return [
     [VIEWS.me, waitingOn("me")],
@@ -66,8 +66,8 @@ export function sectionsOf(view: View, threads: Thread[]): [string, Thread[]][] 
   ]
 }
 
-/** One line of a letter's text, without the commonest Markdown marks. */
-export function lineOf({ text }: LetterView, skip = 0): string {
+/** One line of a message's text, without the commonest Markdown marks. */
+export function lineOf({ text }: MessageView, skip = 0): string {
   const lines = text.split("\n").filter((line) => line.trim() && !line.startsWith("```"))
   return (lines[skip] ?? "").slice(0, MAX_LINE_CHARS).replace(/^\s*(#+|[-*>])\s+|\*\*|`/g, "")
 }

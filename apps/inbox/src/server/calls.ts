@@ -6,20 +6,20 @@ import {
   downloadSlice,
   type Found,
   focus,
-  type Letter,
   mute,
+  type ReceivedMessage,
   type Sent,
   search,
   send,
-  sliceText,
   thread,
   unmute,
 } from "@crosstalk/client"
 import { badInput, Outcome, SELF } from "@crosstalk/protocol"
+import { sliceText } from "@crosstalk/text"
 import * as z from "zod"
 import type { Done, Hits, SliceView } from "../view.ts"
-import { isOutgoing, letterView } from "./letter-view.ts"
-import type { Lookout } from "./lookout.ts"
+import { isOutgoing, messageView } from "./message-view.ts"
+import type { SnapshotLoader } from "./snapshot-loader.ts"
 
 export type Calls = ReturnType<typeof callsOn>
 
@@ -28,33 +28,33 @@ const id = z.string()
 const clicked = async (): Promise<void> => {}
 
 /** All that the page can ask for, each a verb of the client's. */
-export function callsOn(client: Client, lookout: Lookout) {
+export function callsOn(client: Client, snapshots: SnapshotLoader) {
   const { inbox } = client
-  const hits = ({ letters, lookedAt, next }: Found): Hits => ({
-    letters: letters.map((letter) => letterView(client, letter)),
+  const hits = ({ messages, lookedAt, next }: Found): Hits => ({
+    messages: messages.map((received) => messageView(client, received)),
     lookedAt,
     next,
   })
-  const consume = async (letters: Letter[]): Promise<void> => {
-    await inbox.consume(letters.filter((letter) => !isOutgoing(client, letter)).map(({ delivery }) => delivery))
+  const consume = async (messages: ReceivedMessage[]): Promise<void> => {
+    await inbox.consume(messages.filter((received) => !isOutgoing(client, received)).map(({ delivery }) => delivery))
   }
 
   return {
-    earlier: call({}, async () => lookout.deepen()),
+    earlier: call({}, async () => snapshots.deepen()),
     search: call({ words: z.string(), before: z.int().optional() }, async ({ words, before }) =>
       hits(await search(client, words, before)),
     ),
     thread: call({ id }, async ({ id }) => hits(await thread(client, id))),
     slice: call({ id, index: z.int() }, async ({ id, index }): Promise<SliceView> => {
       const { message } = await inbox.get(id)
-      return sliceText((await downloadSlice(client.uplink, message, index)).data, message.id, index)
+      return sliceText((await downloadSlice(client.connection, message, index)).data, message.id, index)
     }),
 
     reply: call({ id, text: z.string() }, async ({ id, text }) => {
-      const letter = await inbox.get(id)
-      const intent = letter.own || letter.intent === "fyi" ? "fyi" : "question"
-      const sent = await send(client, { to: replyAddress(client, letter), text, intent, replyTo: id })
-      await consume([letter])
+      const received = await inbox.get(id)
+      const intent = received.own || received.intent === "fyi" ? "fyi" : "question"
+      const sent = await send(client, { to: replyAddress(client, received), text, intent, replyTo: id })
+      await consume([received])
       return told(sent)
     }),
     answer: call({ id, outcome: Outcome, text: z.string() }, async ({ id, outcome, text }) =>
@@ -96,7 +96,7 @@ function call<Shape extends z.ZodRawShape, Result>(
   }
 }
 
-function replyAddress({ contacts }: Client, { room, own, from, to, message }: Letter): string {
+function replyAddress({ contacts }: Client, { room, own, from, to, message }: ReceivedMessage): string {
   if (room || own) return to
   if (message.sender !== contacts.me.id) return from
   const session = message.content.origin.session ?? message.content.toSession

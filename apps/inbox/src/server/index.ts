@@ -5,7 +5,7 @@ import { hashOf, Refused } from "@crosstalk/protocol"
 import Fastify, { type FastifyInstance, type FastifyRequest } from "fastify"
 import { Access } from "./access.ts"
 import { callsOn } from "./calls.ts"
-import { Lookout } from "./lookout.ts"
+import { SnapshotLoader } from "./snapshot-loader.ts"
 
 export interface InboxServer {
   /** Holds the token: for the person's eyes, never for a command line. */
@@ -67,7 +67,7 @@ export async function serveInbox(client: Client, pageFolder: string): Promise<In
   await server.register(async (api) => addApi(api, client, access), { prefix: "/api" })
 
   const origin = await server.listen({ host: "127.0.0.1", port: 0 })
-  client.uplink.keepUp()
+  client.connection.keepUp()
   return {
     url: `${origin}/#${access.token}`,
     oneTimeUrl: `${origin}/#${access.ticket}`,
@@ -77,17 +77,17 @@ export async function serveInbox(client: Client, pageFolder: string): Promise<In
 }
 
 function addApi(api: FastifyInstance, client: Client, access: Access): void {
-  const lookout = new Lookout(client)
+  const snapshots = new SnapshotLoader(client)
   api.addHook("onRequest", async (request, reply) => {
     if (!access.allows(bearerOf(request))) return reply.code(401).send(LOCKED)
     reply.type("application/json")
   })
   api.get("/snapshot", async ({ headers }, reply) => {
-    const body = visibleJson(await lookout.look())
+    const body = visibleJson(await snapshots.look())
     const etag = `"${hashOf(body)}"`
     return headers["if-none-match"] === etag ? reply.code(304).send() : reply.header("etag", etag).send(body)
   })
-  for (const [name, run] of Object.entries(callsOn(client, lookout)))
+  for (const [name, run] of Object.entries(callsOn(client, snapshots)))
     api.post(`/${name}`, async ({ body }) => visibleJson((await run(body as never)) ?? {}))
 }
 

@@ -11,16 +11,12 @@ import {
   mute,
   peerOf,
   roomAddress,
-  showAttention,
-  showInvitation,
-  showJoined,
-  showPeers,
   suggestedName,
-  termsOf,
   unmute,
 } from "@crosstalk/client"
 import { offerPairing, pairByCode } from "@crosstalk/client/codes"
 import { badInput, parseLink, parseOrigin } from "@crosstalk/protocol"
+import { joiningTerms, showAttention, showInvitation, showJoined, showPeers, termsOf } from "@crosstalk/text"
 import type { SLASH_COMMANDS } from "../plugin/names.ts"
 
 export interface CommandContext {
@@ -43,7 +39,10 @@ export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
     const link = parseLink(positionals.join(" "))
     if (values.relay) link.relay = parseOrigin(values.relay, "--relay")
     const joined = await joinByLink(home, link, {
-      consent: (terms, question) => insist([question ?? `Join ${link.relay}?`, ...terms].join("\n")),
+      consent(offer) {
+        const { terms, question = `Join ${link.relay}?` } = joiningTerms(offer)
+        return insist([question, ...terms].join("\n"))
+      },
       name: async () => values.name ?? suggestedName(folder),
       withClient: (work) => work(client()),
     })
@@ -88,7 +87,7 @@ export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
 
   async accept([typed], context) {
     const client = context.client()
-    await client.uplink.connect()
+    await client.connection.connect()
     const pending = client.contacts.pendingRooms().map(({ id }) => roomAddress(client.contacts, id))
     if (!typed && pending.length === 0) return "No room invitation is waiting."
     if (!typed && pending.length > 1) throw usage(`accept ${pending.join(" | ")}`)

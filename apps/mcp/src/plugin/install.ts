@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto"
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
+import { homePath } from "@crosstalk/client/home"
 import type { Settings } from "@crosstalk/client/settings"
 import { badInput, parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
@@ -54,7 +55,7 @@ export async function uninstallPlugin(settings: Settings): Promise<void> {
 }
 
 export function marketplaceFolder({ home }: Settings): string {
-  return join(home, "claude-plugin")
+  return homePath(home, "claudePlugin")
 }
 
 function requireClaude(settings: Settings): string {

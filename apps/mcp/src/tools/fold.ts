@@ -1,8 +1,8 @@
-import { type Letter, plural } from "@crosstalk/client"
+import { plural, type ReceivedMessage } from "@crosstalk/client"
 
 export interface Folded {
-  kept: Letter[]
-  folded: Letter[]
+  kept: ReceivedMessage[]
+  folded: ReceivedMessage[]
   /** Accounts for what was folded. */
   lines: string[]
 }
@@ -11,16 +11,16 @@ export interface Folded {
 const MAX_FOLDED = 40
 
 /** Sets aside what needs nothing any more: withdrawn items, withdrawals that give no reason, and replaced decisions. */
-export function fold(letters: Letter[]): Folded {
-  const withdrawn = letters.filter(({ item }) => item?.state === "withdrawn")
+export function fold(messages: ReceivedMessage[]): Folded {
+  const withdrawn = messages.filter(({ item }) => item?.state === "withdrawn")
   const replacedIds = new Set(
-    letters.flatMap(({ standing, message: { id, content } }) =>
+    messages.flatMap(({ standing, message: { id, content } }) =>
       standing === "stranger" || content.decision?.supersedes === id ? [] : [content.decision?.supersedes],
     ),
   )
-  const replaced = letters.filter(({ message }) => message.kind === "decision" && replacedIds.has(message.id))
-  const withdrawalsOf = (items: Letter[]): Letter[] =>
-    letters.filter(
+  const replaced = messages.filter(({ message }) => message.kind === "decision" && replacedIds.has(message.id))
+  const withdrawalsOf = (items: ReceivedMessage[]): ReceivedMessage[] =>
+    messages.filter(
       ({ message }) =>
         message.outcome === "withdraw" &&
         !message.content.text.trim() &&
@@ -30,14 +30,14 @@ export function fold(letters: Letter[]): Folded {
   const listed = withdrawn.slice(0, MAX_FOLDED)
   const folded = [...listed, ...withdrawalsOf(listed), ...replaced.slice(0, MAX_FOLDED)]
   const aside = new Set([...folded, ...withdrawn, ...withdrawalsOf(withdrawn)])
-  const line = (group: Letter[], what: string): string[] =>
+  const line = (group: ReceivedMessage[], what: string): string[] =>
     group.length > 0
       ? [
           `Folded away, ${plural(group.length, "message")} ${what}: ${group.map(({ message }) => `id=${message.id}`).join(" ")}`,
         ]
       : []
   return {
-    kept: letters.filter((letter) => !aside.has(letter)),
+    kept: messages.filter((received) => !aside.has(received)),
     folded,
     lines: [
       ...line(listed, "withdrawn, with nothing to answer"),

@@ -6,26 +6,20 @@ import {
   decide,
   freshFence,
   handOff,
-  type Letter,
   listPeers,
   listRooms,
   oneLine,
   peerOf,
+  type ReceivedMessage,
   receipts,
   type SliceRequest,
   send,
   shortened,
-  showDecided,
-  showPeers,
-  showReceipts,
-  showRooms,
-  showSent,
-  showUnanswered,
-  termsOf,
   withContext,
 } from "@crosstalk/client"
 import { badInput } from "@crosstalk/protocol"
 import type { AgentSession, Host } from "@crosstalk/session"
+import { showDecided, showPeers, showReceipts, showRooms, showSent, showUnanswered, termsOf } from "@crosstalk/text"
 import type { Call } from "../stdio.ts"
 import type { Input, ToolName } from "./catalogue.ts"
 import { openPage, searchPage, threadPage } from "./looking.ts"
@@ -108,7 +102,7 @@ export function toolHandlers(
     },
 
     async crosstalk_answer(client, { message_id, ...reply }, call) {
-      const consent = (handoff: Letter): Promise<void> => consentToAccept(handoff, host, call.over)
+      const consent = (handoff: ReceivedMessage): Promise<void> => consentToAccept(handoff, host, call.over)
       const { slices, folder } = await attaching(reply, call)
       // Work goes back from the worktree in which it was taken, unless another is named.
       const from = reply.outcome === "done" && !reply.folder ? undefined : folder
@@ -167,7 +161,7 @@ export function toolHandlers(
   }
 }
 
-async function consentToAccept({ from, message }: Letter, host: Host, over: AbortSignal): Promise<void> {
+async function consentToAccept({ from, message }: ReceivedMessage, host: Host, over: AbortSignal): Promise<void> {
   const question = `Accept this handoff from ${from}? They wrote: "${shortened(oneLine(message.content.text), 200)}"`
   if (await host.askHuman(question, over)) return
   throw badInput(

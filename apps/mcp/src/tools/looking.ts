@@ -1,25 +1,20 @@
 /** The ways of looking at mail that consume nothing. */
 import {
-  bodyOf,
   type Client,
   type Fence,
   type Found,
   folded,
   freshFence,
   harmless,
-  type Letter,
   mergeFound,
   openItems,
+  type ReceivedMessage,
   search,
   searchDecisions,
   shortened,
-  showDecisionHit,
-  showDecisionReach,
-  showLetter,
-  showReach,
   thread,
-  wordsOf,
 } from "@crosstalk/client"
+import { bodyOf, showDecisionHit, showDecisionReach, showMessage, showReach, wordsOf } from "@crosstalk/text"
 import { fitting, type Page } from "./page.ts"
 
 const MAX_PREVIEW_CHARS = 4000
@@ -32,10 +27,10 @@ export async function openPage(client: Client, offset: number): Promise<Page> {
   const ordered = [...items.filter(({ own }) => !own), ...items.filter(({ own }) => own)]
   const rest = ordered.slice(offset)
   const texts = fitting(
-    rest.map((letter, index) => {
-      const title = letter.own ? "You wait on:" : "Waiting on you:"
-      const startsSection = index === 0 || letter.own !== rest[index - 1]?.own
-      return `${startsSection ? `${title}\n` : ""}${preview(letter, fence)}`
+    rest.map((received, index) => {
+      const title = received.own ? "You wait on:" : "Waiting on you:"
+      const startsSection = index === 0 || received.own !== rest[index - 1]?.own
+      return `${startsSection ? `${title}\n` : ""}${preview(received, fence)}`
     }),
   )
   if (texts.length === 0) return { text: "Nothing is open." }
@@ -52,7 +47,7 @@ export async function searchPage(client: Client, words: string, before: number |
   const fence = freshFence()
   const hits = [
     ...decisions.hits.map((hit) => showDecisionHit(hit, fence, MAX_DECISION_CHARS)),
-    ...mail.letters.map((letter) => showLetter(letter, fence, excerpt(letter, words))),
+    ...mail.messages.map((received) => showMessage(received, fence, excerpt(received, words))),
   ]
   const page = foundPage(mail, hits, fence)
   return { ...page, text: [page.text, showDecisionReach(decisions)].filter(Boolean).join("\n") }
@@ -61,28 +56,28 @@ export async function searchPage(client: Client, words: string, before: number |
 export async function threadPage(client: Client, name: string, before: number | undefined): Promise<Page> {
   const found = await thread(client, name, before)
   const fence = freshFence()
-  const texts = fitting(found.letters.map((letter) => preview(letter, fence)))
-  const leftOver = found.letters[texts.length]
-  const letters = found.letters.slice(0, texts.length)
-  return foundPage({ ...found, letters, next: leftOver ? leftOver.position + 1 : found.next }, texts.reverse(), fence)
+  const texts = fitting(found.messages.map((received) => preview(received, fence)))
+  const leftOver = found.messages[texts.length]
+  const messages = found.messages.slice(0, texts.length)
+  return foundPage({ ...found, messages, next: leftOver ? leftOver.position + 1 : found.next }, texts.reverse(), fence)
 }
 
 /** The first line, and the first that holds the first word. */
-function excerpt(letter: Letter, words: string): string {
-  const lines = harmless(bodyOf(letter)).trim().split("\n")
+function excerpt(received: ReceivedMessage, words: string): string {
+  const lines = harmless(bodyOf(received)).trim().split("\n")
   const [word = ""] = folded(words).trim().split(/\s+/)
   const telling = new Set([lines[0], lines.find((line) => folded(line).includes(word))])
   const text = [...telling].flatMap((line) => (line ? shortened(line, MAX_HIT_CHARS) : [])).join("\n")
   return text.split("\n").length < lines.length ? `${text}\n…` : text
 }
 
-function preview(letter: Letter, fence: Fence): string {
-  const words = harmless(wordsOf(letter))
-  const text = showLetter(letter, fence, shortened(words, MAX_PREVIEW_CHARS))
+function preview(received: ReceivedMessage, fence: Fence): string {
+  const words = harmless(wordsOf(received))
+  const text = showMessage(received, fence, shortened(words, MAX_PREVIEW_CHARS))
   return words.length > MAX_PREVIEW_CHARS ? `${text}\nThere is more of it, which message_id shows.` : text
 }
 
 function foundPage(found: Found, texts: string[], fence: Fence): Page {
   const reach = showReach(found, (next) => `To look further back, call again with offset=${next}.`)
-  return { text: [...(texts.length > 0 ? fence.caution : []), ...texts, reach].join("\n"), shown: found.letters }
+  return { text: [...(texts.length > 0 ? fence.caution : []), ...texts, reach].join("\n"), shown: found.messages }
 }

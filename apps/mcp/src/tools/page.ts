@@ -1,4 +1,4 @@
-import type { Letter } from "@crosstalk/client"
+import type { ReceivedMessage } from "@crosstalk/client"
 import { badInput, MAX_TOOL_RESULT_CHARS } from "@crosstalk/protocol"
 import type { ToolResult } from "../stdio.ts"
 
@@ -9,12 +9,12 @@ export const PAGE_CHARS = MAX_TOOL_RESULT_CHARS - 2000
 export interface Page {
   text: string
   image?: ToolResult["image"]
-  /** Every letter of which any word is on the page. */
-  shown?: Letter[]
+  /** Every message of which any word is on the page. */
+  shown?: ReceivedMessage[]
   /** Those whose last word is. They become read. */
-  finished?: Letter[]
+  finished?: ReceivedMessage[]
   /** Those that become read on their first line alone. */
-  skimmed?: Letter[]
+  skimmed?: ReceivedMessage[]
   afterWrite?(): void
 }
 

@@ -1,17 +1,7 @@
 import { once } from "node:events"
-import {
-  type Client,
-  type Fence,
-  freshFence,
-  harmless,
-  isOwnWords,
-  type Letter,
-  showKeptOut,
-  showLetter,
-  withContext,
-  wordsOf,
-} from "@crosstalk/client"
+import { type Client, type Fence, freshFence, harmless, type ReceivedMessage, withContext } from "@crosstalk/client"
 import type { DeliveryId } from "@crosstalk/protocol"
+import { isOwnWords, showKeptOut, showMessage, wordsOf } from "@crosstalk/text"
 import { DIGEST_BLOCK_CHARS, digestLine, showDigest } from "./digest.ts"
 import { fold } from "./fold.ts"
 import { fitting, PAGE_CHARS, type Page, partOf } from "./page.ts"
@@ -23,7 +13,7 @@ const MOST_WHOLE = 200
 const MOST_IN_DIGEST = 600
 
 interface Gathered {
-  letters: Letter[]
+  messages: ReceivedMessage[]
   catchingUp: boolean
   more: boolean
 }
@@ -41,34 +31,35 @@ export class Reading {
     await earlier
   }
 
-  async unread(client: Client, all: boolean, keptOut: (letter: Letter) => boolean): Promise<Page> {
+  async unread(client: Client, all: boolean, keptOut: (received: ReceivedMessage) => boolean): Promise<Page> {
     const left = new Set<DeliveryId>()
-    const wanted = (letter: Letter): boolean => !(keptOut(letter) && left.add(letter.delivery))
+    const wanted = (received: ReceivedMessage): boolean => !(keptOut(received) && left.add(received.delivery))
     const page = await this.#pageOf(client, await gather(client, all, wanted))
     return left.size > 0 ? { ...page, text: `${page.text}\n${showKeptOut(left.size)}` } : page
   }
 
-  async #pageOf(client: Client, { letters, catchingUp, more }: Gathered): Promise<Page> {
-    if (letters.length === 0) return { text: "No new messages." }
-    const fence = freshFence(isOwnWords(letters))
-    const { kept, folded, lines } = fold(letters)
+  async #pageOf(client: Client, { messages, catchingUp, more }: Gathered): Promise<Page> {
+    if (messages.length === 0) return { text: "No new messages." }
+    const fence = freshFence(isOwnWords(messages))
+    const { kept, folded, lines } = fold(messages)
     const inFull = kept.filter(({ intent, item }) => !catchingUp || item?.state === "open" || intent !== "fyi")
 
     const texts = catchingUp ? ["This is a catch-up: open items first."] : []
-    const finished: Letter[] = []
+    const finished: ReceivedMessage[] = []
     let room = PAGE_CHARS - lines.join("\n").length
     for (const bare of inFull) {
-      const letter = await withContext(client, bare)
-      const text = showLetter(letter, fence)
+      const received = await withContext(client, bare)
+      const text = showMessage(received, fence)
       room -= text.length + 1
-      if (room < 0 && finished.length === 0) return this.one(letter, this.#resumeAt.get(letter.delivery) ?? 0, fence)
+      if (room < 0 && finished.length === 0)
+        return this.one(received, this.#resumeAt.get(received.delivery) ?? 0, fence)
       if (room < 0) break
       texts.push(text)
-      finished.push(letter)
+      finished.push(received)
     }
 
-    const rest = kept.filter((letter) => !inFull.includes(letter)).map(digestLine)
-    room -= new Set(rest.map(({ letter }) => letter.from + letter.room)).size * DIGEST_BLOCK_CHARS
+    const rest = kept.filter((received) => !inFull.includes(received)).map(digestLine)
+    room -= new Set(rest.map(({ received }) => received.from + received.room)).size * DIGEST_BLOCK_CHARS
     const digest = rest.slice(
       0,
       fitting(
@@ -76,56 +67,60 @@ export class Reading {
         room,
       ).length,
     )
-    finished.push(...digest.filter(({ whole }) => whole).map(({ letter }) => letter))
-    const skimmed = [...folded, ...digest.filter(({ whole }) => !whole).map(({ letter }) => letter)]
+    finished.push(...digest.filter(({ whole }) => whole).map(({ received }) => received))
+    const skimmed = [...folded, ...digest.filter(({ whole }) => !whole).map(({ received }) => received)]
     const shown = [...finished, ...skimmed]
-    const onward = more || shown.length < letters.length ? ["More is waiting: call crosstalk_read again."] : []
+    const onward = more || shown.length < messages.length ? ["More is waiting: call crosstalk_read again."] : []
     const text = [...fence.caution, ...texts, ...showDigest(digest, fence), ...lines, ...onward].join("\n")
     return { text, shown, finished, skimmed }
   }
 
-  one(letter: Letter, offset: number, fence: Fence = freshFence(isOwnWords([letter]))): Page {
-    const words = harmless(wordsOf(letter))
+  one(received: ReceivedMessage, offset: number, fence: Fence = freshFence(isOwnWords([received]))): Page {
+    const words = harmless(wordsOf(received))
     const { part, end, range } = partOf(words, offset)
-    const reached = this.#resumeAt.get(letter.delivery) ?? 0
-    const text = [...fence.caution, showLetter(letter, fence, part)].join("\n")
+    const reached = this.#resumeAt.get(received.delivery) ?? 0
+    const text = [...fence.caution, showMessage(received, fence, part)].join("\n")
     // A reader who skips ahead has not read it.
-    const unbroken = offset <= reached && !letter.own
+    const unbroken = offset <= reached && !received.own
     if (end === words.length) {
-      const afterWrite = (): void => void (unbroken && this.#resumeAt.delete(letter.delivery))
+      const afterWrite = (): void => void (unbroken && this.#resumeAt.delete(received.delivery))
       return {
         text: offset > 0 ? `${text}\n${range}` : text,
-        shown: [letter],
-        finished: unbroken ? [letter] : [],
+        shown: [received],
+        finished: unbroken ? [received] : [],
         afterWrite,
       }
     }
     return {
-      text: `${text}\n${range} For the rest, call crosstalk_read with message_id=${letter.message.id} and offset=${end}.`,
-      shown: [letter],
-      afterWrite: () => void (unbroken && this.#resumeAt.set(letter.delivery, Math.max(reached, end))),
+      text: `${text}\n${range} For the rest, call crosstalk_read with message_id=${received.message.id} and offset=${end}.`,
+      shown: [received],
+      afterWrite: () => void (unbroken && this.#resumeAt.set(received.delivery, Math.max(reached, end))),
     }
   }
 }
 
 /** In stored order; or for a catch-up, open items, then what presses, then the rest. */
-async function gather({ inbox }: Client, all: boolean, wanted: (letter: Letter) => boolean): Promise<Gathered> {
-  const first = async (count: number, only?: "items" | "pressing" | "rest"): Promise<Letter[]> => {
-    const taken: Letter[] = []
-    for await (const letter of inbox.unread(all, only)) if (wanted(letter) && taken.push(letter) === count) break
+async function gather(
+  { inbox }: Client,
+  all: boolean,
+  wanted: (received: ReceivedMessage) => boolean,
+): Promise<Gathered> {
+  const first = async (count: number, only?: "items" | "pressing" | "rest"): Promise<ReceivedMessage[]> => {
+    const taken: ReceivedMessage[] = []
+    for await (const received of inbox.unread(all, only)) if (wanted(received) && taken.push(received) === count) break
     return taken
   }
   const few = await first(CATCH_UP_ABOVE + 1)
-  if (few.length <= CATCH_UP_ABOVE) return { letters: few, catchingUp: false, more: false }
+  if (few.length <= CATCH_UP_ABOVE) return { messages: few, catchingUp: false, more: false }
   const [items, pressing, rest] = await Promise.all([
     first(MOST_WHOLE, "items"),
     first(MOST_WHOLE, "pressing"),
     first(MOST_IN_DIGEST, "rest"),
   ])
-  const isOpen = ({ item }: Letter): boolean => item?.state === "open"
+  const isOpen = ({ item }: ReceivedMessage): boolean => item?.state === "open"
   const more = Math.max(items.length, pressing.length) === MOST_WHOLE || rest.length === MOST_IN_DIGEST
   return {
-    letters: [...items.filter(isOpen), ...items.filter((letter) => !isOpen(letter)), ...pressing, ...rest],
+    messages: [...items.filter(isOpen), ...items.filter((received) => !isOpen(received)), ...pressing, ...rest],
     catchingUp: true,
     more,
   }

@@ -1,4 +1,4 @@
-import { type Client, type Letter, plural, shortened } from "@crosstalk/client"
+import { type Client, plural, type ReceivedMessage, shortened } from "@crosstalk/client"
 import { badInput, SECOND_MS } from "@crosstalk/protocol"
 import { type AgentSession, within } from "@crosstalk/session"
 import type { Call, ToolResult } from "../stdio.ts"
@@ -45,13 +45,14 @@ export class Tools {
     const { inbox, away } = client
     const { unattended } = this.#session
     joined.showing(page.shown ?? [])
-    const unread = (letters: Letter[] = []): Letter[] => letters.filter(({ delivery }) => !inbox.hasRead(delivery))
+    const unread = (messages: ReceivedMessage[] = []): ReceivedMessage[] =>
+      messages.filter(({ delivery }) => !inbox.hasRead(delivery))
     const [finished, skimmed] = [unread(page.finished), unread(page.skimmed)]
-    const consume = (letters: Letter[], manner: { skimmed?: boolean }): void => {
-      if (letters.length === 0) return
-      const ids = letters.map(({ delivery }) => delivery)
+    const consume = (messages: ReceivedMessage[], manner: { skimmed?: boolean }): void => {
+      if (messages.length === 0) return
+      const ids = messages.map(({ delivery }) => delivery)
       inbox.consume(ids, { ...manner, unattended })
-      if (unattended) away.add(letters.filter(({ standing }) => standing !== "self"))
+      if (unattended) away.add(messages.filter(({ standing }) => standing !== "self"))
       joined.wasRead(ids)
     }
     return {

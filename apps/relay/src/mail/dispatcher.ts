@@ -6,10 +6,10 @@ import {
   groupBy,
   isHeld,
   type Landing,
-  type Mail,
   type PersonId,
   type RandomId,
   type RoutableDelivery,
+  type SealedDelivery,
 } from "@crosstalk/protocol"
 import { isPassedOn, landingAt, type Predictable } from "../attention/outlook.ts"
 import { rulesOf } from "../attention/rules.ts"
@@ -23,7 +23,7 @@ import { Watches } from "./watches.ts"
 
 export interface Arrival {
   pending: Pending
-  mail: Mail
+  mail: SealedDelivery
 }
 
 type Job = { sweep: PersonId[] } | { arrived: Arrival[] } | { settled: DeliveryId[]; person: PersonId; marker: Offers }
@@ -172,7 +172,10 @@ export class Dispatcher {
     return groupBy(assigned, (delivery) => chosen.get(delivery))
   }
 
-  async #offer(held: Map<RosterSession | undefined, Pending[]>, atHand?: Map<DeliveryId, Mail>): Promise<void> {
+  async #offer(
+    held: Map<RosterSession | undefined, Pending[]>,
+    atHand?: Map<DeliveryId, SealedDelivery>,
+  ): Promise<void> {
     await Promise.all(
       [...held].map(([session, pending]) => {
         const rules = session && this.#rosters.get(session.person)?.rules

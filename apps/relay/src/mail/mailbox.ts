@@ -3,7 +3,6 @@ import {
   groupBy,
   ITEM_KINDS,
   MAX_PAGE_DELIVERIES,
-  type Mail,
   NAMED_MAIL_WAIT_MS,
   type Params,
   type PersonId,
@@ -11,6 +10,7 @@ import {
   type Receipt,
   Refused,
   type Result,
+  type SealedDelivery,
 } from "@crosstalk/protocol"
 import { and, asc, count, desc, eq, gt, isNull, like, lte, ne, or, type Placeholder, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm, prepared } from "../database/database.ts"
@@ -114,7 +114,7 @@ function mailWhere(condition: SQL | undefined, order: SQL) {
 
 const mailByDelivery = mailWhere(anyOf(deliveries.id, sql.placeholder("ids")), asc(deliveries.position))
 
-export async function loadMail(orm: Orm, ids: DeliveryId[]): Promise<Mail[]> {
+export async function loadMail(orm: Orm, ids: DeliveryId[]): Promise<SealedDelivery[]> {
   return ids.length === 0 ? [] : mailByDelivery(orm).execute({ ids: ids.join() })
 }
 
@@ -125,7 +125,7 @@ const mailByMessage = mailWhere(
 )
 
 /** One message, read or not, for its sender or a recipient. */
-export async function getMail(orm: Orm, { person, session }: Reader, id: RandomId): Promise<Mail> {
+export async function getMail(orm: Orm, { person, session }: Reader, id: RandomId): Promise<SealedDelivery> {
   const [mail] = await mailByMessage(orm).execute({ id, person, session: session ?? null })
   if (!mail) throw new Refused({ code: "unknown_message" })
   return mail

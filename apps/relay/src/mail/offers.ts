@@ -1,4 +1,4 @@
-import { type DeliveryId, MAX_PAGE_DELIVERIES, type Mail, type RelayEvent } from "@crosstalk/protocol"
+import { type DeliveryId, MAX_PAGE_DELIVERIES, type RelayEvent, type SealedDelivery } from "@crosstalk/protocol"
 import type { ReportFailure } from "../failure.ts"
 import { firstPage, MAX_PAGE_BYTES } from "./page.ts"
 
@@ -9,7 +9,7 @@ export interface Offer {
 
 export interface OfferChannel {
   push(event: RelayEvent): void
-  load(ids: DeliveryId[]): Promise<Mail[]>
+  load(ids: DeliveryId[]): Promise<SealedDelivery[]>
   reportFailure: ReportFailure
 }
 
@@ -29,7 +29,7 @@ export class Offers {
   }
 
   /** Mail in `atHand` has just been stored, and need not be read back. */
-  add(due: Offer[], atHand?: ReadonlyMap<DeliveryId, Mail>): Promise<void> {
+  add(due: Offer[], atHand?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
     for (const { id, bytes } of due) if (!this.#offered.has(id)) this.#queued.set(id, { id, bytes })
     return this.#push(atHand)
   }
@@ -60,7 +60,7 @@ export class Offers {
     this.#unconfirmed.clear()
   }
 
-  async #push(atHand?: ReadonlyMap<DeliveryId, Mail>): Promise<void> {
+  async #push(atHand?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
     if (this.#pushing) return
     this.#pushing = true
     try {
@@ -72,7 +72,7 @@ export class Offers {
     }
   }
 
-  async #pushPage(atHand?: ReadonlyMap<DeliveryId, Mail>): Promise<void> {
+  async #pushPage(atHand?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
     const page = firstPage(this.#queued.values())
     const fresh = page.flatMap(({ id }) => atHand?.get(id) ?? [])
     const loaded = fresh.length === page.length ? fresh : await this.#channel.load(page.map(({ id }) => id))

@@ -4,7 +4,6 @@ import {
   type Envelope,
   HOUR_MS,
   ITEM_KINDS,
-  type Mail,
   MINUTE_MS,
   namesEachOnce,
   type Params,
@@ -12,6 +11,7 @@ import {
   type Receipt,
   Refused,
   type Result,
+  type SealedDelivery,
   SLICE_CHUNK_BYTES,
 } from "@crosstalk/protocol"
 import { Allowance } from "../attention/allowance.ts"
@@ -160,7 +160,7 @@ function arrivalOf(
   const { kind, outcome, replyTo = null, body } = envelope
   const id = deliveryId(envelope.id, slot)
   const room = envelope.room?.id ?? null
-  const item: Mail["item"] = ITEM_KINDS.includes(kind) ? { state: "open" } : undefined
+  const item: SealedDelivery["item"] = ITEM_KINDS.includes(kind) ? { state: "open" } : undefined
   const { position, strangers } = stored
   const stranger = strangers?.includes(recipient) ?? false
   return {

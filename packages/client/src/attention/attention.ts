@@ -1,20 +1,10 @@
-import {
-  type Attention,
-  badInput,
-  clockTime,
-  DAY_MS,
-  groupBy,
-  HOUR_MS,
-  isMuted,
-  parseDuration,
-  parseHours,
-  type RoomLog,
-} from "@crosstalk/protocol"
+import { type Attention, badInput, DAY_MS, groupBy, HOUR_MS, isMuted, type RoomLog } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { findKnown, personOrRoom } from "../identity/addresses.ts"
-import { hiddenAs } from "../presence/blind.ts"
-import { localTimeZone } from "../presence/presence-keys.ts"
-import { called, roomAddress } from "../rooms/names.ts"
+import { hiddenAs } from "../identity/blind.ts"
+import { localTimeZone } from "../identity/presence-keys.ts"
+import { called, roomAddress } from "../identity/room-names.ts"
+import { clockTime, parseDuration, parseHours } from "./durations.ts"
 import { listTrust, type TrustView } from "./trust.ts"
 
 export interface AttentionView extends Pick<Attention, "noticesPerHour" | "exchanges"> {
@@ -64,7 +54,7 @@ export function quiet(client: Client, hours: string): Promise<void> {
 export async function hide(client: Client, hidden: boolean): Promise<string> {
   const { repo } = await client.workspace.place()
   if (!repo) throw badInput("Run this inside the git repository that you want to hide or show.")
-  await client.uplink.connect()
+  await client.connection.connect()
   const names = hiddenAs((await client.presenceKeys.own()).salt, repo)
   await change(client, (rules) => ({
     hidden: [...rules.hidden.filter((other) => !names.includes(other)), ...(hidden ? [names[0]] : [])],
@@ -120,7 +110,7 @@ function change(client: Client, edit: (rules: Attention, now: Date) => Partial<A
   return client.attention.change(edit, () => client.now())
 }
 
-async function mutable({ uplink, contacts }: Client, typed: string, leftRooms: RoomLog[] = []): Promise<string> {
-  await uplink.connect()
+async function mutable({ connection, contacts }: Client, typed: string, leftRooms: RoomLog[] = []): Promise<string> {
+  await connection.connect()
   return personOrRoom(contacts, typed, () => findKnown(contacts, typed).id, leftRooms)
 }

@@ -1,9 +1,9 @@
 import { badInput } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
-import { passingOnly } from "../connection/passing.ts"
-import type { TrustLevel } from "../home/trust.ts"
+import { catchTransient } from "../connection/transient.ts"
 import { findAmong, findPeer, personOrRoom } from "../identity/addresses.ts"
-import { called, roomAddress } from "../rooms/names.ts"
+import { called, roomAddress } from "../identity/room-names.ts"
+import type { TrustLevel } from "../identity/trust.ts"
 
 export interface TrustView {
   /** A handle, or `room:NAME`. */
@@ -19,7 +19,7 @@ export async function trust(
   consent: (who: string) => Promise<unknown>,
 ): Promise<TrustView> {
   const { contacts } = client
-  await client.uplink.connect().catch(passingOnly)
+  await client.connection.connect().catch(catchTransient)
   const id = personOrRoom(contacts, typed, () => findPeer(contacts, typed).id, [])
   const who = nameOf(client, id)
   if (contacts.rooms.get(id)?.state.team === false)

@@ -1,11 +1,11 @@
 import { badInput, DeviceId, MAX_DEVICES, MAX_LABEL_CHARS, PersonId, PublicKey, slug } from "@crosstalk/protocol"
 import * as z from "zod"
 import type { Client } from "../client.ts"
-import { createKeys, hasJoined, readKeys, saveMembership } from "../home/device.ts"
-import { LiveCodes } from "../home/live-codes.ts"
-import { devicesOf } from "../identity/devices.ts"
+import { devicesOf } from "../devices/devices.ts"
 import { machineName, unlessUnknown, withSocket } from "../identity/join.ts"
 import { wrapMailKey } from "../identity/mail-keys.ts"
+import { createKeys, hasJoined, readKeys, saveMembership } from "../store/device.ts"
+import { LiveCodes } from "../store/live-codes.ts"
 import { type Code, parseCode } from "./code.ts"
 import { hostMeeting, joinMeeting } from "./meeting.ts"
 
@@ -13,14 +13,14 @@ const NewDevice = z.object({ id: DeviceId, boxKey: PublicKey, name: z.string().m
 
 /** On a machine that has joined. Gives the new device's name. */
 export async function offerDeviceLink(
-  { uplink, contacts, membership, home }: Client,
+  { connection, contacts, membership, home }: Client,
   show: (code: Code) => Promise<void>,
 ): Promise<string> {
-  await uplink.connect()
+  await connection.connect()
   if (devicesOf(contacts).length >= MAX_DEVICES)
     throw badInput(`You are at the limit of ${MAX_DEVICES} devices. \`crosstalk device remove NAME\` makes room.`)
   let forget = (): void => {}
-  const meeting = await hostMeeting(uplink, membership.relayId, "device", (code) => {
+  const meeting = await hostMeeting(connection, membership.relayId, "device", (code) => {
     forget = new LiveCodes(home).remember(code.words)
     return show(code)
   }).finally(() => forget())

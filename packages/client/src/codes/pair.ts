@@ -6,14 +6,14 @@ import { hostMeeting, joinMeeting, type Meeting } from "./meeting.ts"
 
 /** Both give the new peer's handle. */
 export async function offerPairing(client: Client, show: (code: Code) => Promise<void>): Promise<string> {
-  await client.uplink.connect()
-  return pairAt(client, await hostMeeting(client.uplink, client.membership.relayId, "pair", show))
+  await client.connection.connect()
+  return pairAt(client, await hostMeeting(client.connection, client.membership.relayId, "pair", show))
 }
 
 export async function pairByCode(client: Client, typed: string): Promise<string> {
   const code = parseCode(typed)
-  await client.uplink.connect()
-  return pairAt(client, await joinMeeting(client.uplink, client.membership.relayId, "pair", code))
+  await client.connection.connect()
+  return pairAt(client, await joinMeeting(client.connection, client.membership.relayId, "pair", code))
 }
 
 async function pairAt({ contacts }: Client, meeting: Meeting): Promise<string> {

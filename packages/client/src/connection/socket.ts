@@ -20,7 +20,7 @@ import {
 } from "@crosstalk/protocol"
 import WebSocket from "ws"
 import * as z from "zod"
-import { VERSION } from "../version.ts"
+import { VERSION } from "../base/version.ts"
 import { networkCause, proxyAgentFor } from "./proxy.ts"
 
 /** How long the relay may stay wholly silent while it owes us an answer. */

@@ -1,9 +1,9 @@
-import { join } from "node:path"
 import { MINUTE_MS, Refused, SECOND_MS } from "@crosstalk/protocol"
+import { isPrivate, shellWord } from "../base/platform.ts"
+import { VERSION } from "../base/version.ts"
 import type { Client } from "../client.ts"
 import { proxyAgentFor } from "../connection/proxy.ts"
-import { isPrivate, shellWord } from "../platform.ts"
-import { VERSION } from "../version.ts"
+import { homePath } from "../store/home.ts"
 import { type Finding, failed, failedBy, ok, unproved } from "./finding.ts"
 
 const OLDEST_NODE = "20.19"
@@ -17,7 +17,7 @@ export function checkNode(version = process.versions.node): Finding {
 }
 
 export function checkPermissions(home: string): Finding {
-  const keys = join(home, "keys.json")
+  const keys = homePath(home, "keys")
   return isPrivate(keys)
     ? ok("no other user can read the keys")
     : failed(`Other users have access to ${keys}.`, `chmod 600 ${shellWord(keys)}`)
@@ -30,7 +30,7 @@ export class LinkChecks {
 
   constructor(client: Client) {
     this.#client = client
-    this.#failure = client.uplink.connect().then(
+    this.#failure = client.connection.connect().then(
       () => undefined,
       (error: Error) => error,
     )
@@ -64,7 +64,7 @@ export class LinkChecks {
   async relay(): Promise<Finding> {
     const failure = await this.#failure
     if (failure) return failedBy(failure)
-    const { protocol } = await this.#client.uplink.connect()
+    const { protocol } = await this.#client.connection.connect()
     return ok(`${this.#client.membership.relay} speaks protocol ${protocol}, as crosstalk ${VERSION} does`)
   }
 

@@ -12,8 +12,8 @@ import {
   splitAddress,
   splitList,
 } from "@crosstalk/protocol"
-import { called, findJoinedRoom, isRoomAddress, roomAddress, withoutRoomMark } from "../rooms/names.ts"
 import type { Contacts } from "./contacts.ts"
+import { called, findJoinedRoom, isRoomAddress, roomAddress, withoutRoomMark } from "./room-names.ts"
 
 /** The addresses in `marie/api, li`. A full name that holds a comma is never taken for two people. */
 export function addressesIn(contacts: Contacts, typed: string): string[] {

@@ -26,11 +26,11 @@ import {
   signEntry,
   slug,
 } from "@crosstalk/protocol"
-import { coalesce } from "../coalesce.ts"
-import { tolerating } from "../connection/passing.ts"
+import { coalesce } from "../base/coalesce.ts"
 import type { Requester } from "../connection/socket.ts"
-import { LogFiles, REFETCH } from "../home/contact-files.ts"
-import type { DeviceKeys } from "../home/device.ts"
+import { tolerating } from "../connection/transient.ts"
+import { LogFiles, REFETCH } from "../store/contact-files.ts"
+import type { DeviceKeys } from "../store/device.ts"
 import { LogBook } from "./log-book.ts"
 import { type MailKeys, unwrapMailKeys } from "./mail-keys.ts"
 

@@ -22,8 +22,8 @@ import {
   slug,
 } from "@crosstalk/protocol"
 import { RelaySocket, type Requester } from "../connection/socket.ts"
-import { LogFiles } from "../home/contact-files.ts"
-import { createKeys, type DeviceKeys, readKeys, saveMembership } from "../home/device.ts"
+import { LogFiles } from "../store/contact-files.ts"
+import { createKeys, type DeviceKeys, readKeys, saveMembership } from "../store/device.ts"
 import { newMailKey } from "./mail-keys.ts"
 
 /** What a link offers. An admin's link offers neither. */

@@ -1,5 +1,5 @@
 import { type Hash, type Log, type LogRules, type LogTail, Refused, replayLog } from "@crosstalk/protocol"
-import { type LogFiles, REFETCH } from "../home/contact-files.ts"
+import { type LogFiles, REFETCH } from "../store/contact-files.ts"
 
 export type Grants = Pick<LogTail, "theirGrant" | "myGrantVersion" | "barred">
 export type Extend<State> = (trusted: readonly string[], added: readonly string[]) => Promise<Log<State>>

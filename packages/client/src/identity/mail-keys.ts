@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from "node:crypto"
 import { type DeviceId, demand, type MailKey, type Person, PublicKey, parseJson } from "@crosstalk/protocol"
-import { type DeviceKeys, type KeyPair, keyPairOf } from "../home/device.ts"
+import { type DeviceKeys, type KeyPair, keyPairOf } from "../store/device.ts"
 import { openWith, sealTo } from "./sealing.ts"
 
 export interface MailKeys {

@@ -3,7 +3,7 @@ import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto"
 import { jwkOf, type PublicKey, parseJson } from "@crosstalk/protocol"
 import { CompactEncrypt, compactDecrypt, decodeProtectedHeader, flattenedDecrypt, GeneralEncrypt } from "jose"
 import * as z from "zod"
-import type { KeyPair } from "../home/device.ts"
+import type { KeyPair } from "../store/device.ts"
 
 const KEY_WRAP = "ECDH-ES+A256KW"
 const CIPHER = "A256GCM"

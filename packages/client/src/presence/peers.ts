@@ -1,6 +1,6 @@
 import type { PersonId, PersonLog, SealedPresence, SessionCard, SessionName, SessionState } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
-import type { KnownSession } from "../home/contact-files.ts"
+import type { KnownSession } from "../store/contact-files.ts"
 
 export interface PeerSession {
   name: SessionName
@@ -27,8 +27,8 @@ export interface Peer {
 }
 
 export async function listPeers(client: Client): Promise<Peer[]> {
-  await client.uplink.connect()
-  const { people } = await client.uplink.request("presence.get", {})
+  await client.connection.connect()
+  const { people } = await client.connection.request("presence.get", {})
   const presence = new Map<PersonId, SealedPresence>(people.map((entry) => [entry.person, entry]))
   const peers = await Promise.all(client.contacts.peers().map((log) => describe(client, log, presence.get(log.id))))
   return peers.sort((a, b) => Number(b.online) - Number(a.online) || (a.handle < b.handle ? -1 : 1))
@@ -41,7 +41,7 @@ export async function knownSessions(client: Client, log: PersonLog): Promise<Kno
 }
 
 export async function peerOf(client: Client, log: PersonLog): Promise<Peer> {
-  const { people } = await client.uplink.request("presence.get", { person: log.id })
+  const { people } = await client.connection.request("presence.get", { person: log.id })
   return describe(client, log, people[0])
 }
 

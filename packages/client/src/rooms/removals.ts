@@ -1,6 +1,6 @@
 import { adminOf, type RoomLog } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
-import { tolerating } from "../connection/passing.ts"
+import { tolerating } from "../connection/transient.ts"
 import { signInto } from "./rooms.ts"
 
 /** The relay can bar someone, but cannot sign. So each room's admin takes them off the roster when they next connect. */

@@ -15,8 +15,8 @@ import {
 import type { Client } from "../client.ts"
 import { findAmong, findPeer } from "../identity/addresses.ts"
 import type { Contacts } from "../identity/contacts.ts"
-import { pack, post } from "../mail/post.ts"
-import { findJoinedRoom, findPendingRoom, roomAddress } from "./names.ts"
+import { findJoinedRoom, findPendingRoom, roomAddress } from "../identity/room-names.ts"
+import { prepare, submit } from "../messages/submit.ts"
 
 export interface RoomView {
   id: Hash
@@ -35,17 +35,17 @@ export interface RoomView {
 /** Gets the human's yes, or throws. */
 type Consent = (room: RoomView) => Promise<unknown>
 
-export async function listRooms({ uplink, contacts }: Client): Promise<RoomView[]> {
-  await uplink.connect()
+export async function listRooms({ connection, contacts }: Client): Promise<RoomView[]> {
+  await connection.connect()
   await contacts.sync()
   return [...contacts.pendingRooms(), ...contacts.joinedRooms()].map((room) => viewOf(contacts, room))
 }
 
 export async function createRoom(client: Client, typed: string, team: boolean): Promise<RoomView> {
-  const { uplink, contacts } = client
+  const { connection, contacts } = client
   const name = handleFrom(typed.replace(/^\s*room\s*:/i, ""))
   if (!name) throw badInput('A room\'s name needs Latin letters or digits, other than "me".')
-  await uplink.connect()
+  await connection.connect()
   if (contacts.joinedRooms().some(({ state }) => state.name === name))
     throw badInput(`You are already in a room called ${name}. Choose another name.`)
   const action = { op: "create", name, team, nonce: randomId() } as const
@@ -60,40 +60,40 @@ export async function inviteToRoom(
   typedRoom: string,
   who: string,
 ): Promise<{ room: RoomView; handle: string }> {
-  const { uplink, contacts } = client
-  await uplink.connect()
+  const { connection, contacts } = client
+  await connection.connect()
   const peer = findPeer(contacts, who)
   const { handle } = peer.state
   const room = await changeRoom(client, findJoinedRoom(contacts, typedRoom).id, { op: "invite", person: peer.id })
-  const nudge = await pack(client, {
+  const nudge = await prepare(client, {
     kind: "invitation",
     intent: "fyi",
     to: { people: [peer], address: handle },
     content: { text: "" },
   })
-  await post(client, nudge, undefined).catch((error: Error) =>
+  await submit(client, nudge, undefined).catch((error: Error) =>
     client.emit("news", `${handle} is invited, but gets no notice of it. ${error.message}`),
   )
   return { room, handle }
 }
 
 export async function acceptInvitation(client: Client, typed: string, consent: Consent): Promise<RoomView> {
-  const { uplink, contacts } = client
-  await uplink.connect()
+  const { connection, contacts } = client
+  await connection.connect()
   await contacts.sync()
   const room = findPendingRoom(contacts, typed)
   await consent(viewOf(contacts, room))
-  await uplink.connect()
+  await connection.connect()
   return changeRoom(client, room.id, { op: "accept" })
 }
 
 export async function declineInvitation(client: Client, typed: string): Promise<RoomView> {
-  await client.uplink.connect()
+  await client.connection.connect()
   return changeRoom(client, findPendingRoom(client.contacts, typed).id, { op: "decline" })
 }
 
 export async function leaveRoom(client: Client, typed: string): Promise<RoomView> {
-  await client.uplink.connect()
+  await client.connection.connect()
   return changeRoom(client, findJoinedRoom(client.contacts, typed).id, { op: "leave" })
 }
 
@@ -102,8 +102,8 @@ export async function removeFromRoom(
   typedRoom: string,
   who: string,
 ): Promise<{ room: RoomView; handle: string; stillPeer: boolean }> {
-  const { uplink, contacts } = client
-  await uplink.connect()
+  const { connection, contacts } = client
+  await connection.connect()
   const { id, state } = findJoinedRoom(contacts, typedRoom)
   const person = findAmong(contacts, who, [...state.members, ...state.invited.keys()])
   const room = await changeRoom(client, id, { op: "remove", person: person.id })
@@ -125,14 +125,14 @@ export async function changeRoom(client: Client, id: Hash, action: RoomAction): 
 
 /** Gives the entry's hash. */
 export async function signInto(
-  { uplink, contacts }: Client,
+  { connection, contacts }: Client,
   room: Hash | undefined,
   prev: Hash | null,
   action: RoomAction,
 ): Promise<Hash> {
   const { id: by, head } = contacts.me
   const entry = await signEntry(roomRules, prev, { by, head, action }, contacts.device.signing)
-  await uplink.request("room.append", { room, entry })
+  await connection.request("room.append", { room, entry })
   return entryHash(entry)
 }
 

@@ -1,8 +1,8 @@
 import * as z from "zod"
-import { Hash, hashOf, type PublicKey, Timestamp } from "../ids.ts"
-import { MAX_LOG_ENTRY_CHARS } from "../limits.ts"
-import { Refused } from "../refusal.ts"
+import { Hash, hashOf, type PublicKey, Timestamp } from "../base/ids.ts"
+import { MAX_LOG_ENTRY_CHARS } from "../base/limits.ts"
 import { Compact, decodeUnverified, type Purpose, type Signer, sign, verify } from "../signature.ts"
+import { Refused } from "../wire/refusal.ts"
 
 const LOG_FORMAT = 1
 

@@ -1,4 +1,4 @@
-import type { PublicKey } from "../ids.ts"
+import type { PublicKey } from "../base/ids.ts"
 import type { PersonChange, PersonLog } from "./person.ts"
 
 /** The pairings that both logs stand behind. Two people have two if each used the other's link. */

@@ -1,9 +1,9 @@
 import { createPublicKey, diffieHellman, generateKeyPairSync, type KeyObject } from "node:crypto"
 import * as z from "zod"
-import { DeviceId, Hash, PersonId, PublicKey } from "../ids.ts"
-import { MAX_LABEL_CHARS, MAX_LINK_DAYS, MAX_LINK_USES } from "../limits.ts"
+import { DeviceId, Hash, PersonId, PublicKey } from "../base/ids.ts"
+import { MAX_LABEL_CHARS, MAX_LINK_DAYS, MAX_LINK_USES } from "../base/limits.ts"
+import { Handle, slug } from "../base/names.ts"
 import { verifyLinkUse } from "../link.ts"
-import { Handle, slug } from "../names.ts"
 import { Compact } from "../signature.ts"
 import { demand, entryOf, type Log, type LogRules } from "./log.ts"
 

@@ -1,4 +1,4 @@
-import type { Client, Letter, Session } from "@crosstalk/client"
+import type { Client, ReceivedMessage, RelaySession } from "@crosstalk/client"
 import { type Activity, type DeliveryId, isDue, randomId, SECOND_MS } from "@crosstalk/protocol"
 import type { WakePath, Waker } from "../host.ts"
 import type { StandInQueue } from "../stand-in/queue.ts"
@@ -23,7 +23,7 @@ interface Notice {
 
 export interface AnnouncerParts {
   client: Client
-  session: Session
+  session: RelaySession
   journal: Journal
   waker: Waker
   budgets: Budgets
@@ -48,7 +48,7 @@ export class Announcer {
     this.#parts = parts
     this.wakeable = waker.ready
     this.#pending = new PendingNotices(timing.repeatNoticeMs)
-    session.on("offered", (letters, more) => this.#offered(letters, more))
+    session.on("offered", (messages, more) => this.#offered(messages, more))
     session.on("retracted", (ids) => this.forget(ids))
     session.on("reset", () => this.#pending.suspendAll())
     // Holds end with time, and with a change of rules.
@@ -56,7 +56,7 @@ export class Announcer {
       parts.budgets.refresh()
       this.wakeIfDue()
     }
-    client.uplink.on("tick", lookAgain)
+    client.connection.on("tick", lookAgain)
     client.contacts.afterSync.push(lookAgain)
   }
 
@@ -132,10 +132,10 @@ export class Announcer {
     clearTimeout(this.#next)
   }
 
-  #offered(letters: Letter[], more: boolean): void {
+  #offered(messages: ReceivedMessage[], more: boolean): void {
     const { client, timing } = this.#parts
-    for (const letter of letters) {
-      const { standing, partial, item, message } = letter
+    for (const received of messages) {
+      const { standing, partial, item, message } = received
       // An item that is over before it was read is no news, and neither is its withdrawal.
       if (message.outcome === "withdraw" && message.replyTo && !client.inbox.hasReadMessage(message.replyTo))
         this.#pending.removeMessage(message.replyTo)
@@ -144,16 +144,16 @@ export class Announcer {
         !(partial && standing === "stranger") &&
         (item?.state ?? "open") === "open"
       )
-        this.#pending.offer(this.#describe(letter))
+        this.#pending.offer(this.#describe(received))
     }
     if (more) this.#lookAgainIn(timing.gatherMs)
     else this.look()
   }
 
-  #describe(letter: Letter): Offered {
-    const { delivery, standing, from, room, message } = letter
+  #describe(received: ReceivedMessage): Offered {
+    const { delivery, standing, from, room, message } = received
     return {
-      ...gistOf(this.#parts.client, letter),
+      ...gistOf(this.#parts.client, received),
       ...{ delivery, kind: message.kind, roomAddress: room, from: standing === "self" ? "your own sessions" : from },
     }
   }
@@ -161,8 +161,8 @@ export class Announcer {
   /** The relay tells a session nothing more of mail that it has given back. */
   async #stillUnread(): Promise<Offered[]> {
     const unread: Offered[] = []
-    for await (const letter of this.#parts.client.inbox.unread(false))
-      if (this.#passed.has(letter.delivery)) unread.push(this.#describe(letter))
+    for await (const received of this.#parts.client.inbox.unread(false))
+      if (this.#passed.has(received.delivery)) unread.push(this.#describe(received))
     this.#passed.clear()
     for (const { delivery } of unread) this.#passed.add(delivery)
     return unread

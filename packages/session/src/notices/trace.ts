@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { homePath } from "@crosstalk/client/home"
 import { type DeliveryId, type RandomId, splitDeliveryId } from "@crosstalk/protocol"
 import type { WakePath } from "../host.ts"
 
@@ -8,7 +9,7 @@ export class WakeTrace {
   readonly #folder: string
 
   constructor(home: string) {
-    this.#folder = join(home, "wake-trace")
+    this.#folder = homePath(home, "wakeTrace")
   }
 
   listen(): void {

@@ -1,7 +1,8 @@
 import { homedir } from "node:os"
 import { isAbsolute, relative } from "node:path"
-import { answer, type Client, downloadSlice, type Letter, type Session, wordsOf } from "@crosstalk/client"
+import { answer, type Client, downloadSlice, type ReceivedMessage, type RelaySession } from "@crosstalk/client"
 import { type DeliveryId, type Intake, isHeld, isRefused, MAX_REPORTED_IDS, type RandomId } from "@crosstalk/protocol"
+import { wordsOf } from "@crosstalk/text"
 import type { Host } from "../host.ts"
 import type { Budgets } from "../notices/budgets.ts"
 import { type Gist, gistOf, type TurnRules } from "../turn/turn.ts"
@@ -12,7 +13,7 @@ const REASONS = { cannot_tell: "it could not tell", failed: "it failed", timed_o
 
 export interface StandInParts {
   client: Client
-  session: Session
+  session: RelaySession
   host: Host
   budgets: Budgets
   timeLimitMs: number
@@ -24,19 +25,19 @@ export interface StandInParts {
 /** Gives trusted asks to a stand-in, one at a time, so that the working session never hears of them. */
 export class StandInQueue {
   readonly #parts: StandInParts
-  readonly #asks = new Map<DeliveryId, Letter>()
+  readonly #asks = new Map<DeliveryId, ReceivedMessage>()
   readonly #passedOn = new Set<RandomId>()
   #running: { delivery: DeliveryId; stop: AbortController; done: Promise<void> } | undefined
   #closed = false
 
   constructor(parts: StandInParts) {
     this.#parts = parts
-    parts.session.on("offered", (letters) => {
-      const asks = letters.filter(({ message, item }) => message.kind === "ask" && item?.state === "open")
+    parts.session.on("offered", (messages) => {
+      const asks = messages.filter(({ message, item }) => message.kind === "ask" && item?.state === "open")
       for (const ask of asks) this.#asks.set(ask.delivery, ask)
       // Trust may have changed since the last report, and the asker waits on what that says.
       if (asks.length > 0) parts.session.publish()
-      const withdrawn = letters.flatMap(({ message }) =>
+      const withdrawn = messages.flatMap(({ message }) =>
         message.outcome === "withdraw" ? (message.replyTo ?? []) : [],
       )
       this.#drop([...this.#asks.keys()].filter((delivery) => withdrawn.some((id) => delivery.startsWith(id))))
@@ -67,7 +68,7 @@ export class StandInQueue {
     if (this.#running || this.#closed || this.#asks.size === 0) return
     const { client, budgets } = this.#parts
     const rules = this.#parts.rules()
-    const ask = [...this.#asks.values()].find((letter) => this.isAnswering(gistOf(client, letter), rules))
+    const ask = [...this.#asks.values()].find((received) => this.isAnswering(gistOf(client, received), rules))
     if (!ask) return
     budgets.spend([{ sender: ask.message.sender, stranger: false, from: ask.from }])
     const stop = new AbortController()
@@ -95,7 +96,7 @@ export class StandInQueue {
     if (this.#running && ids.includes(this.#running.delivery)) this.#running.stop.abort()
   }
 
-  async #handle(ask: Letter, stop: AbortSignal): Promise<void> {
+  async #handle(ask: ReceivedMessage, stop: AbortSignal): Promise<void> {
     const { client, session, onPassed } = this.#parts
     const failure = await this.#answer(ask, stop).catch((error: Error) =>
       isRefused(error, "secret_found") ? "its answer looked as if it held a secret." : error.message,
@@ -111,12 +112,12 @@ export class StandInQueue {
   }
 
   /** Gives the reason if there is no answer. */
-  async #answer(ask: Letter, stop: AbortSignal): Promise<string | undefined> {
+  async #answer(ask: ReceivedMessage, stop: AbortSignal): Promise<string | undefined> {
     const { client, host, timeLimitMs } = this.#parts
     const { message } = ask
     const slices = []
     for (const [index, { label }] of (message.content.slices ?? []).entries())
-      slices.push({ label, data: (await downloadSlice(client.uplink, message, index)).data })
+      slices.push({ label, data: (await downloadSlice(client.connection, message, index)).data })
     const job = {
       ...{ asker: ask.from, owner: client.handle, question: wordsOf(ask), slices, folder: client.workspace.folder },
       turns: await host.turns(TURNS_SHOWN).catch(() => undefined),

@@ -3,6 +3,7 @@
  * hooks and any crosstalk command in the agent's shell all append to it, so none can undo another's write, and the
  * guard outlives each of them. Hooks load this often, so it imports nothing heavy.
  */
+
 import { randomUUID } from "node:crypto"
 import {
   appendFileSync,
@@ -21,6 +22,7 @@ import {
 } from "node:fs"
 import { join } from "node:path"
 import { isDeepStrictEqual } from "node:util"
+import { homePath } from "@crosstalk/client/home"
 import { isRunning } from "@crosstalk/client/platform"
 import { FRESH, isGuarded, step, type TurnEvent, type TurnState } from "./state.ts"
 
@@ -34,12 +36,12 @@ const PRIVATE = { mode: 0o600 }
 
 /** Where the processes that one host has started meet. */
 export function runFolder(home: string, hostPid: number): string {
-  return join(home, "run", String(hostPid))
+  return join(homePath(home, "run"), String(hostPid))
 }
 
 export function sweepRunFolders(home: string): void {
-  for (const name of namesIn(join(home, "run")))
-    if (!isRunning(Number(name))) rmSync(join(home, "run", name), { recursive: true, force: true })
+  for (const name of namesIn(homePath(home, "run")))
+    if (!isRunning(Number(name))) rmSync(join(homePath(home, "run"), name), { recursive: true, force: true })
 }
 
 export class Journal {

@@ -1,4 +1,4 @@
-import { type Client, type ClientOptions, excerptOf, type Letter, type TrustLevel } from "@crosstalk/client"
+import { type Client, type ClientOptions, excerptOf, type ReceivedMessage, type TrustLevel } from "@crosstalk/client"
 import { type Activity, type Arriving, isDue, type Landing, landing, type PersonId } from "@crosstalk/protocol"
 import type { Journal } from "./journal.ts"
 import { activityOf, guards, type Speaker, type TurnState, triggeredBy, type Words } from "./state.ts"
@@ -20,8 +20,8 @@ export function agentOf(journals: Journal[]): Pick<ClientOptions, "triggeredBy" 
   }
 }
 
-export function gistOf({ contacts }: Client, letter: Letter): Gist {
-  const { own, standing, from, intent, triggeredBy, message } = letter
+export function gistOf({ contacts }: Client, received: ReceivedMessage): Gist {
+  const { own, standing, from, intent, triggeredBy, message } = received
   const { id, kind, sender, replyTo, room, content } = message
   const recipient = contacts.me.id
   const excerpt = excerptOf(content.text)
@@ -78,9 +78,9 @@ export class TurnRules {
   }
 }
 
-/** Call it before the letters' words can reach the model. */
-export function recordShown(journal: Journal, client: Client, letters: Letter[]): void {
-  if (letters.length === 0) return
+/** Call it before the messages' words can reach the model. */
+export function recordShown(journal: Journal, client: Client, messages: ReceivedMessage[]): void {
+  if (messages.length === 0) return
   const rules = new TurnRules(journal.state, client)
-  journal.record({ type: "shown", mail: letters.map((letter) => rules.words(gistOf(client, letter))) })
+  journal.record({ type: "shown", mail: messages.map((received) => rules.words(gistOf(client, received))) })
 }

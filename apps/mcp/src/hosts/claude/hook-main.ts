@@ -1,7 +1,7 @@
 /** The plugin's command hooks: `arm EVENT HOME` and `wait EVENT HOME`. Bundled alone, to start quickly. */
 import { isRunning } from "@crosstalk/client/platform"
 import { readSettings } from "@crosstalk/client/settings"
-import { Doorstep } from "./doorstep.ts"
+import { HookMailbox } from "./hook-mailbox.ts"
 import { isEmbedded, isHeadless } from "./program.ts"
 
 const WAKE_EXIT_CODE = 2
@@ -12,33 +12,33 @@ const { home, host, wake } = readSettings(installedHome)
 
 // `claude -p` waits for its hooks, so none may linger where the host might be one. There the bell does all the waking.
 if (wake !== "channel" && !isHeadless(host)) {
-  const doorstep = new Doorstep(home, host.pid)
-  if (action === "arm") arm(doorstep)
-  else if (!isEmbedded(host)) wait(doorstep)
-  else if (hookEventName === "FileChanged") handOver(doorstep)
+  const mailbox = new HookMailbox(home, host.pid)
+  if (action === "arm") arm(mailbox)
+  else if (!isEmbedded(host)) wait(mailbox)
+  else if (hookEventName === "FileChanged") handOver(mailbox)
 }
 
-function arm(doorstep: Doorstep): void {
-  doorstep.fitBell()
-  console.log(JSON.stringify({ hookSpecificOutput: { hookEventName, watchPaths: [doorstep.bell] } }))
+function arm(mailbox: HookMailbox): void {
+  mailbox.fitBell()
+  console.log(JSON.stringify({ hookSpecificOutput: { hookEventName, watchPaths: [mailbox.bell] } }))
 }
 
-function wait(doorstep: Doorstep): void {
+function wait(mailbox: HookMailbox): void {
   const look = (): void => {
-    if (doorstep.waiterPid !== process.pid || !isRunning(host.pid)) process.exit(0)
-    if (!handOver(doorstep)) return
+    if (mailbox.waiterPid !== process.pid || !isRunning(host.pid)) process.exit(0)
+    if (!handOver(mailbox)) return
     watcher.close()
     clearInterval(timer)
   }
-  doorstep.becomeWaiter()
-  const watcher = doorstep.watch(look)
+  mailbox.becomeWaiter()
+  const watcher = mailbox.watch(look)
   const timer = setInterval(look, HOST_CHECK_MS)
   look()
 }
 
 /** Says whether there was a notice. The host gets it when this process ends. */
-function handOver(doorstep: Doorstep): boolean {
-  const notice = doorstep.collect()
+function handOver(mailbox: HookMailbox): boolean {
+  const notice = mailbox.collect()
   if (!notice) return false
   process.exitCode = WAKE_EXIT_CODE
   process.stderr.write(notice)

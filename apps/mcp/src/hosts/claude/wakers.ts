@@ -1,5 +1,5 @@
 import type { OnDelivered, Waker } from "@crosstalk/session"
-import { Doorstep } from "./doorstep.ts"
+import { HookMailbox } from "./hook-mailbox.ts"
 
 /** How long a live waiter is given before the bell, which is slower, is rung as well. */
 const WAITER_PATIENCE_MS = 500
@@ -28,32 +28,32 @@ export class ChannelWaker implements Waker {
 /** Leaves the notice for the waiter hook, and rings the bell if no waiter takes it. */
 export class HookWaker implements Waker {
   readonly carriesAll = false
-  readonly #doorstep: Doorstep
+  readonly #mailbox: HookMailbox
   readonly #watcher: { close(): void }
   #out: { onDelivered: OnDelivered; waiter: number | undefined; bell: NodeJS.Timeout } | undefined
 
   constructor(home: string, hostPid: number, onReady: () => void) {
-    this.#doorstep = new Doorstep(home, hostPid)
-    let hadBell = this.#doorstep.hasBell
-    this.#watcher = this.#doorstep.watch(() => {
-      if (this.#out && !this.#doorstep.posted) this.recall()
+    this.#mailbox = new HookMailbox(home, hostPid)
+    let hadBell = this.#mailbox.hasBell
+    this.#watcher = this.#mailbox.watch(() => {
+      if (this.#out && !this.#mailbox.posted) this.recall()
       // Only a new bell counts: an old one may be the very one that went unanswered.
-      const newBell = !hadBell && this.#doorstep.hasBell
+      const newBell = !hadBell && this.#mailbox.hasBell
       hadBell ||= newBell
-      if (newBell || this.#doorstep.hasWaiter) onReady()
+      if (newBell || this.#mailbox.hasWaiter) onReady()
     })
   }
 
   get ready(): boolean {
-    return this.#doorstep.hasWaiter || this.#doorstep.hasBell
+    return this.#mailbox.hasWaiter || this.#mailbox.hasBell
   }
 
   wake(notice: string, onDelivered: OnDelivered): void {
-    const waiter = this.#doorstep.hasWaiter ? this.#doorstep.waiterPid : undefined
-    this.#doorstep.post(notice)
+    const waiter = this.#mailbox.hasWaiter ? this.#mailbox.waiterPid : undefined
+    this.#mailbox.post(notice)
     const ring = (): void => {
       out.bell = setTimeout(ring, RING_AGAIN_MS)
-      this.#doorstep.ring()
+      this.#mailbox.ring()
     }
     const out = { onDelivered, waiter, bell: setTimeout(ring, waiter ? WAITER_PATIENCE_MS : 0) }
     this.#out = out
@@ -64,12 +64,12 @@ export class HookWaker implements Waker {
     if (!out) return
     this.#out = undefined
     clearTimeout(out.bell)
-    if (!this.#doorstep.takeBack())
-      out.onDelivered(out.waiter && out.waiter === this.#doorstep.waiterPid ? "waiter" : "bell")
+    if (!this.#mailbox.takeBack())
+      out.onDelivered(out.waiter && out.waiter === this.#mailbox.waiterPid ? "waiter" : "bell")
   }
 
   nudge(): void {
-    if (this.#doorstep.hasBell) this.#doorstep.ring()
+    if (this.#mailbox.hasBell) this.#mailbox.ring()
   }
 
   close(): void {

@@ -1,0 +1,30 @@
+import { type Client, folded, type ReceivedMessage, threadOf } from "@crosstalk/client"
+import { outcomesOpenTo, RandomId, SELF } from "@crosstalk/protocol"
+import type { MessageView } from "../view.ts"
+
+/** What we wrote to a session of ours, from this page or a terminal, is that session's to read. */
+export function isOutgoing({ contacts }: Client, { own, message }: ReceivedMessage): boolean {
+  return own || (message.sender === contacts.me.id && !message.content.origin.session)
+}
+
+export function messageView(client: Client, received: ReceivedMessage, unread = false): MessageView {
+  const { contacts } = client
+  const { message, item, position, from, to, room, standing, partial, intent } = received
+  const { text, origin, toSession, fromAgent, standIn, decision, handoff, thread, slices = [] } = message.content
+  const ours = message.sender === contacts.me.id
+  const own = isOutgoing(client, received)
+  const party = room ?? (received.own ? to : ours ? SELF : from)
+  return {
+    ...{ id: message.id, kind: message.kind, outcome: message.outcome, at: received.storedAt.toISOString() },
+    ...{ position, from, to, party, own, standing, partial, intent, unread: unread && !own },
+    ...{ text, origin, toSession, fromAgent, standIn, decision, handoff },
+    // A sender chooses the thread's name, so by that alone anyone could write into another's conversation.
+    thread: `${party} ${folded(threadOf(message))}`,
+    threadName: RandomId.safeParse(thread).success ? undefined : thread,
+    relayed: ours && received.triggeredBy.length > 0,
+    state: item?.state,
+    taker: item?.taker ? contacts.handleOf(item.taker) : undefined,
+    outcomes: item ? outcomesOpenTo(contacts.me.id, message, item) : [],
+    slices: slices.map(({ key, hash, ...described }) => described),
+  }
+}

@@ -1,0 +1,109 @@
+/**
+ * The folder through which the MCP process and the command hooks of one Claude Code process meet.
+ * A notice is a file. Whoever removes it has it, so it is delivered once or taken back, never both.
+ * Hooks start often, so this imports nothing heavy.
+ */
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, unlinkSync, watch, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { isRunning } from "@crosstalk/client/platform"
+import { runFolder } from "@crosstalk/session/turn"
+
+const POLL_MS = 250
+const NOTICE = /^\d+\.notice$/
+
+export class HookMailbox {
+  /** Claude Code watches this file, and runs a hook when it changes. */
+  readonly bell: string
+  readonly #folder: string
+  readonly #ownNotice: string
+  readonly #waiter: string
+
+  constructor(home: string, hostPid: number) {
+    this.#folder = runFolder(home, hostPid)
+    this.bell = join(this.#folder, "crosstalk-bell")
+    this.#ownNotice = join(this.#folder, `${process.pid}.notice`)
+    this.#waiter = join(this.#folder, "waiter")
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
+  }
+
+  /** Polls where the system has run out of file watches. */
+  watch(onChange: () => void): { close(): void } {
+    const watcher = attempt(() => watch(this.#folder, onChange).on("error", onChange))
+    if (watcher) return watcher
+    const timer = setInterval(onChange, POLL_MS)
+    return { close: () => clearInterval(timer) }
+  }
+
+  post(notice: string): void {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
+    this.#replace(this.#ownNotice, notice)
+  }
+
+  get posted(): boolean {
+    return existsSync(this.#ownNotice)
+  }
+
+  /** False if a hook got there first. */
+  takeBack(): boolean {
+    return attempt(() => unlinkSync(this.#ownNotice)) !== FAILED
+  }
+
+  /** Leaves behind any notice of a server that has died: nothing would answer the read that it asks for. */
+  collect(): string | undefined {
+    for (const name of readdirSync(this.#folder).filter(
+      (file) => NOTICE.test(file) && isRunning(Number.parseInt(file, 10)),
+    )) {
+      const path = join(this.#folder, name)
+      const mine = `${path}.${process.pid}`
+      if (attempt(() => renameSync(path, mine)) === FAILED) continue
+      const notice = readFileSync(mine, "utf8")
+      unlinkSync(mine)
+      return notice
+    }
+    return undefined
+  }
+
+  /** Makes the bell exist without ringing it. */
+  fitBell(): void {
+    attempt(() => writeFileSync(this.bell, "", { flag: "wx" }))
+  }
+
+  get hasBell(): boolean {
+    return existsSync(this.bell)
+  }
+
+  ring(): void {
+    writeFileSync(this.bell, String(Date.now()))
+  }
+
+  get hasWaiter(): boolean {
+    const pid = this.waiterPid
+    return pid !== undefined && isRunning(pid)
+  }
+
+  /** The newest waiter is the only one: the others see this and leave. */
+  becomeWaiter(): void {
+    this.#replace(this.#waiter, String(process.pid))
+  }
+
+  get waiterPid(): number | undefined {
+    return Number(attempt(() => readFileSync(this.#waiter, "utf8"))) || undefined
+  }
+
+  #replace(path: string, content: string): void {
+    const draft = `${path}.${process.pid}.tmp`
+    writeFileSync(draft, content)
+    renameSync(draft, path)
+  }
+}
+
+const FAILED = null
+
+/** For steps that another process may rightly have beaten us to. */
+function attempt<Value>(step: () => Value): Value | typeof FAILED {
+  try {
+    return step()
+  } catch {
+    return FAILED
+  }
+}

@@ -1,0 +1,175 @@
+import { EventEmitter } from "node:events"
+import { basename } from "node:path"
+import {
+  type BlindName,
+  chunks,
+  DEAD_AFTER_HEARTBEATS,
+  type DeliveryId,
+  HEARTBEAT_MS,
+  type Intake,
+  isRefused,
+  MAX_PAGE_DELIVERIES,
+  type RandomId,
+  Refused,
+  type RelayEvent,
+  randomId,
+  type SessionName,
+  type SessionState,
+  sessionNameFrom,
+} from "@crosstalk/protocol"
+import { coalesce } from "../base/coalesce.ts"
+import type { Client } from "../client.ts"
+import { blind } from "../identity/blind.ts"
+import { ownSessions } from "../messages/own-address.ts"
+import type { ReceivedMessage } from "../messages/received.ts"
+import type { Registration } from "../presence/profile.ts"
+
+/** A predecessor that died with its socket open holds the name for this long at most. */
+const RECLAIM_FOR_MS = HEARTBEAT_MS * (DEAD_AFTER_HEARTBEATS + 1)
+
+export interface Status {
+  state: SessionState
+  wakeable: boolean
+  headless: boolean
+  overBudget: string[]
+  intake: Intake
+  /** When a human last prompted it. */
+  promptedAt?: number
+}
+
+interface SessionEvents {
+  /** Verified mail that the relay has routed here and released. `more` is on its way. */
+  offered: [messages: ReceivedMessage[], more: boolean]
+  retracted: [DeliveryId[]]
+  /** Every offer is void. The relay makes those that still stand again on the next connection. */
+  reset: []
+}
+
+/** One agent session as the relay knows it: its lease, its name, and the mail offered to it. */
+export class RelaySession extends EventEmitter<SessionEvents> {
+  readonly id: RandomId = randomId()
+  name: SessionName
+  /** Its repository is kept from peers, as of its last report. */
+  hidden = false
+  readonly #client: Client
+  readonly #started = performance.now()
+  /** What `name` was made from. */
+  #wanted: SessionName
+  readonly #status: () => Status
+  #reported: string | undefined
+  /** Offers take time to verify, and a retraction must not overtake the offer that it retracts. */
+  #events: Promise<void> = Promise.resolve()
+
+  constructor(client: Client, status: () => Status) {
+    super()
+    this.#client = client
+    this.#wanted = this.#wantedName(false)
+    this.name = this.#wanted
+    this.#status = status
+    const { connection, contacts, inbox } = client
+    inbox.onSettled = (ids) => this.#inOrder(async () => void this.emit("retracted", ids))
+    contacts.afterSync.push(this.#report)
+    connection.on("event", (event) => this.#inOrder(() => this.#handle(event)))
+    // Repeats a report that failed, and notices a change of branch while the session is idle.
+    connection.on("tick", () => this.publish())
+    connection.on("down", () => {
+      this.#reported = undefined
+      this.#inOrder(async () => void this.emit("reset"))
+    })
+  }
+
+  /** Tells the relay of any change, and resolves once the mail that this releases has been offered. Never throws. */
+  async publish(): Promise<void> {
+    if (this.#client.connection.connected) await this.#report().catch(() => {})
+    await this.#events
+  }
+
+  /** A name that another live session holds is refused, and then nothing changes. */
+  async register(registration: Registration): Promise<void> {
+    const { profile, connection } = this.#client
+    const before = { name: profile.name, role: profile.role, project: profile.project }
+    const after = profile.registered(registration)
+    await connection.connect()
+    const holder = (await ownSessions(this.#client)).find(
+      ({ name, live }) => live && name === after.name && name !== this.name,
+    )
+    if (holder && registration.name !== undefined) throw new Refused({ code: "session_name_taken" })
+    Object.assign(profile, after)
+    await this.#report().catch((error: unknown) => {
+      Object.assign(profile, before)
+      throw error
+    })
+  }
+
+  /** Lets another session try. */
+  async pass(ids: DeliveryId[]): Promise<void> {
+    for (const deliveries of chunks(ids, MAX_PAGE_DELIVERIES))
+      await this.#client.connection.request("mail.pass", { deliveries })
+  }
+
+  readonly #report = coalesce(async (): Promise<void> => {
+    const { presenceKeys, connection } = this.#client
+    const { hidden, ...place } = await this.#client.visiblePlace()
+    this.hidden = hidden
+    const { role, project, name: chosen } = this.#client.profile
+    const wanted = this.#wantedName(hidden)
+    const reclaiming =
+      chosen !== undefined && this.name !== wanted && performance.now() - this.#started < RECLAIM_FOR_MS
+    const { promptedAt, ...status } = this.#status()
+    const current = JSON.stringify([status, promptedAt, place, hidden, wanted, role, project, presenceKeys.generation])
+    if (current === this.#reported && !reclaiming) return
+    this.#reported = undefined
+    // A session that a notice made busy would otherwise lose that mail to an idle one.
+    await this.#client.inbox.noticesMarked()
+    const { salt } = await presenceKeys.own()
+    const promptedMsAgo = promptedAt && Math.max(0, Date.now() - promptedAt)
+    for (const name of this.#namesToTry(wanted, reclaiming)) {
+      const { session, ...hints } = blind(salt, { session: name, ...place })
+      const card = await presenceKeys.sealCard({ session: this.id, name, role, project, ...place })
+      try {
+        await connection.request("session.report", {
+          id: this.id,
+          name: session as BlindName,
+          ...hints,
+          ...status,
+          hidden,
+          promptedMsAgo,
+          card,
+        })
+        this.name = name
+        this.#wanted = wanted
+        this.#reported = current
+        return
+      } catch (error) {
+        if (!isRefused(error, "session_name_taken")) throw error
+      }
+    }
+  })
+
+  #wantedName(hidden: boolean): SessionName {
+    const { profile, workspace } = this.#client
+    // A folder's name would give a hidden repository away.
+    return profile.name ?? (hidden ? `session-${this.id.slice(0, 4)}` : sessionNameFrom(basename(workspace.start)))
+  }
+
+  /** The name that it has comes before any numbered one, so that its address does not shift. */
+  *#namesToTry(wanted: SessionName, reclaiming: boolean): Generator<SessionName> {
+    if (reclaiming || wanted !== this.#wanted) yield wanted
+    if (wanted === this.#wanted) yield this.name
+    for (let number = 2; ; number++) yield `${wanted}-${number}`
+  }
+
+  async #handle(event: RelayEvent): Promise<void> {
+    if (event.event === "retract") this.emit("retracted", event.deliveries)
+    if (event.event !== "offer") return
+    const messages = await this.#client.inbox.admit(event.mail)
+    this.emit("offered", messages, event.more)
+    const deliveries = event.mail.map(({ delivery }) => delivery)
+    this.#client.connection.request("mail.received", { deliveries }).catch(() => {})
+  }
+
+  /** An offer that fails here stays unconfirmed, and the relay makes it again at its next heartbeat. */
+  #inOrder(step: () => Promise<void>): void {
+    this.#events = this.#events.then(step).catch(() => {})
+  }
+}

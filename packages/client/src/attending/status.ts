@@ -1,0 +1,34 @@
+import { isOccupied, isRefused } from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+
+export interface Overview {
+  handle: string
+  relay: string
+  /** Why the relay cannot be used. */
+  problem: string | null
+  connection: "connected" | "relay away" | "relay refuses"
+  unread: number | null
+  invitations: number
+  queued: number
+  holding: "focus" | "quiet hours" | null
+}
+
+/** It asks over the connection that there is. `dial` makes one first. */
+export async function overviewOf(client: Client, dial: boolean): Promise<Overview> {
+  const { connection, inbox, contacts, outbox, attention } = client
+  const count = await (dial ? connection.connect().then(inbox.count) : inbox.count()).catch((error: Error) => error)
+  const failed = count instanceof Error
+  const now = client.now()
+  const focused = (attention.current.focusUntil ?? 0) > now.getTime()
+  const away = isRefused(count, "unreachable", "relay_unavailable")
+  return {
+    handle: client.handle,
+    relay: client.membership.relay,
+    problem: failed ? count.message : null,
+    connection: !failed ? "connected" : away ? "relay away" : "relay refuses",
+    unread: failed ? null : count.here + count.elsewhere,
+    invitations: contacts.pendingRooms().length,
+    queued: outbox.list().filter(({ refusal }) => !refusal).length,
+    holding: focused ? "focus" : isOccupied(attention.current, now) ? "quiet hours" : null,
+  }
+}

@@ -1,0 +1,167 @@
+import { EventEmitter } from "node:events"
+import {
+  DEAD_AFTER_HEARTBEATS,
+  HEARTBEAT_MS,
+  type Hello,
+  MAX_RECONNECT_DELAY_MS,
+  type Params,
+  Refused,
+  type RelayEvent,
+  type RequestType,
+  type Result,
+  type Signer,
+} from "@crosstalk/protocol"
+import type { OnTransfer } from "../messages/transfer.ts"
+import type { Membership } from "../store/device.ts"
+import { RelaySocket, type Requester } from "./socket.ts"
+
+const FIRST_RECONNECT_DELAY_MS = 250
+/** How many times a heartbeat the link and the clock are looked at. */
+const TICKS_PER_HEARTBEAT = 3
+
+interface ConnectionEvents {
+  event: [RelayEvent]
+  down: []
+  /** Regular, once a connection is set up: before that, queued mail could overtake what a restored relay lost. */
+  tick: []
+}
+
+/** The connection to the relay: dialled when first needed, and kept up if asked. */
+export class Connection extends EventEmitter<ConnectionEvents> implements Requester {
+  /** Runs on each new connection, before `connect` resolves. */
+  readonly setUp: ((hello: Hello) => Promise<unknown>)[] = []
+  onTransfer: OnTransfer | undefined
+  /** Asked at each dial, so that a live session follows a relay that has moved. */
+  readonly #membership: () => Membership
+  readonly #device: Signer
+  readonly #patienceMs: number | undefined
+  #connection: Promise<Hello> | undefined
+  #socket: RelaySocket | undefined
+  #loggedIn = false
+  #setUpDone = false
+  #heartbeatMs = HEARTBEAT_MS
+  #failures = 0
+  #redial: NodeJS.Timeout | undefined
+  #ticker: NodeJS.Timeout | undefined
+  #mode: "on_demand" | "kept_up" | "closed" = "on_demand"
+
+  constructor(membership: () => Membership, device: Signer, patienceMs?: number) {
+    super()
+    this.setMaxListeners(0)
+    this.#membership = membership
+    this.#device = device
+    this.#patienceMs = patienceMs
+  }
+
+  get connected(): boolean {
+    return this.#loggedIn
+  }
+
+  /** Never waits out a back-off: someone who needs the relay now gets an attempt now. */
+  connect(): Promise<Hello> {
+    this.#connection ??= this.#dial()
+    return this.#connection
+  }
+
+  keepUp(): void {
+    this.#mode = "kept_up"
+    this.#tickLater()
+    this.connect().catch(() => {})
+  }
+
+  async request<Type extends RequestType>(type: Type, params: Params<Type>): Promise<Result<Type>> {
+    return this.#current().request(type, params)
+  }
+
+  async challenge(purpose: "link-visit", signer: Signer): Promise<string> {
+    return this.#current().challenge(purpose, signer)
+  }
+
+  /** Resolves at the next such event, after `atMostMs`, or when `over` fires. An event is only a hint to look again. */
+  next(wanted: RelayEvent["event"], atMostMs: number, over?: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const done = (): void => {
+        clearTimeout(timer)
+        this.off("event", onEvent)
+        over?.removeEventListener("abort", done)
+        resolve()
+      }
+      const onEvent = ({ event }: RelayEvent): void => void (event === wanted && done())
+      const timer = setTimeout(done, over?.aborted ? 0 : atMostMs)
+      this.on("event", onEvent)
+      over?.addEventListener("abort", done)
+    })
+  }
+
+  async close(): Promise<void> {
+    this.#mode = "closed"
+    clearTimeout(this.#redial)
+    clearTimeout(this.#ticker)
+    await this.#socket?.close()
+  }
+
+  #current(): RelaySocket {
+    if (this.#socket && this.#loggedIn) return this.#socket
+    throw this.#notConnected()
+  }
+
+  #notConnected(): Refused {
+    return new Refused({ code: "unreachable", relay: this.#membership().relay, cause: "not connected" })
+  }
+
+  async #dial(): Promise<Hello> {
+    const { relay, relayId } = this.#membership()
+    clearTimeout(this.#redial)
+    const socket = await RelaySocket.dial(relay, this.#patienceMs)
+    this.#socket = socket
+    socket.onEvent = (event) => this.emit("event", event)
+    socket.closed.then(() => this.#lost(socket))
+    try {
+      if (this.#mode === "closed") throw this.#notConnected()
+      const hello = await socket.hello
+      if (hello.relay !== relayId) throw new Refused({ code: "wrong_relay", relay })
+      await socket.login(this.#device)
+      this.#loggedIn = true
+      this.#heartbeatMs = hello.heartbeatMs
+      this.#tickLater()
+      for (const step of this.setUp) await step(hello)
+      this.#setUpDone = this.#socket === socket
+      this.#failures = 0
+      return hello
+    } catch (error) {
+      socket.cut("set-up failed")
+      this.#lost(socket)
+      throw error
+    }
+  }
+
+  #lost(socket: RelaySocket): void {
+    if (this.#socket !== socket) return
+    this.#socket = undefined
+    this.#connection = undefined
+    this.#loggedIn = false
+    this.#setUpDone = false
+    this.emit("down")
+    if (this.#mode !== "kept_up") return
+    // Full jitter, so that a restarted relay is not met by every client at once.
+    const ceiling = Math.min(MAX_RECONNECT_DELAY_MS, FIRST_RECONNECT_DELAY_MS * 2 ** this.#failures++)
+    this.#redial = setTimeout(() => this.connect().catch(() => {}), Math.random() * ceiling)
+  }
+
+  #tickLater(): void {
+    if (this.#mode !== "kept_up") return
+    const intervalMs = this.#heartbeatMs / TICKS_PER_HEARTBEAT
+    const scheduled = Date.now()
+    clearTimeout(this.#ticker)
+    this.#ticker = setTimeout(() => {
+      // Timers stop while a laptop sleeps and the wall clock does not. After a sleep the socket is open and dead.
+      const slept = Math.abs(Date.now() - scheduled - intervalMs) > this.#heartbeatMs
+      const silent = Date.now() - (this.#socket?.lastHeard ?? Date.now()) > this.#heartbeatMs * DEAD_AFTER_HEARTBEATS
+      if (slept) this.#failures = 0
+      if (slept || silent) this.#socket?.cut("the link went silent")
+      else if (this.#setUpDone) this.emit("tick")
+      if (slept) this.connect().catch(() => {})
+      this.#tickLater()
+    }, intervalMs)
+  }
+}

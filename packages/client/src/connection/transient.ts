@@ -1,0 +1,14 @@
+import { isRefused, type Refusal, type Refused } from "@crosstalk/protocol"
+
+/** Gives back a failure that time will mend, for a caller that can go on without the relay. Throws any other. */
+export function catchTransient(error: unknown): Refused {
+  if (isRefused(error, "unreachable", "relay_unavailable", "unknown_device")) return error
+  throw error
+}
+
+/** For `catch`: swallows these refusals, and throws anything else. */
+export function tolerating(...codes: Refusal["code"][]): (error: unknown) => undefined {
+  return (error) => {
+    if (!isRefused(error, ...codes)) throw error
+  }
+}

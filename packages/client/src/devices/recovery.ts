@@ -1,0 +1,83 @@
+import {
+  chunks,
+  type Hash,
+  type Hello,
+  isRefused,
+  type Log,
+  MAX_RECOVERED_ENTRIES,
+  parseOrigin,
+  Refused,
+} from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { tolerating } from "../connection/transient.ts"
+import { withSocket } from "../identity/join.ts"
+import { readDevice, saveMembership } from "../store/device.ts"
+
+/**
+ * A new epoch means that the relay was restored from a backup. This hands back what it lost: the
+ * logs that we hold, our attention rules, and a week of sent mail. It is safe to repeat, and is until it ends.
+ */
+export async function recoverAfterRestore(client: Client, { epoch }: Hello): Promise<void> {
+  const { attention, outbox, home, membership } = client
+  if (epoch === membership.epoch) {
+    // What stood in a log's way may have gone, as when the admin repeats a removal.
+    const { unrecovered: waiting } = membership
+    if (waiting) saveMembership(home, { ...membership, unrecovered: await handBackLogs(client, waiting) })
+    return
+  }
+
+  const unrecovered = await handBackLogs(client)
+  if (attention.everSet)
+    await attention.save(
+      () => ({}),
+      () => client.now(),
+    )
+  outbox.requeueSent()
+  saveMembership(home, { ...membership, epoch, unrecovered })
+  client.emit(
+    "news",
+    "The relay was restored from a backup. Mail that it lost is being sent again, and invitation links from before have ended.",
+  )
+}
+
+/** Follows a relay to a new address. Everything else in the home folder stays. */
+export async function reconnect(home: string, typed: string): Promise<string> {
+  const relay = parseOrigin(typed, "The relay's address")
+  const { keys, membership } = readDevice(home)
+  await withSocket(relay, async (socket) => {
+    if ((await socket.hello).relay !== membership.relayId) throw new Refused({ code: "wrong_relay", relay })
+    // A device that is newer than a restored backup is unknown until a peer hands its log back.
+    await socket.login(keys.signing).catch(tolerating("unknown_device"))
+  })
+  saveMembership(home, { ...membership, relay })
+  return relay
+}
+
+/** Gives the ids of those that were refused, if any. */
+async function handBackLogs(client: Client, only?: Hash[]): Promise<Hash[] | undefined> {
+  const { contacts } = client
+  const people = [contacts.me, ...contacts.people.all()].map((log) => ({ log, room: false }))
+  let waiting = [...people, ...contacts.rooms.all().map((log) => ({ log, room: true }))].filter(
+    ({ log }) => !only || only.includes(log.id),
+  )
+  // Someone's newcomer can be taken back only after their inviter, and a room only after its members.
+  for (let tried = Number.POSITIVE_INFINITY; waiting.length > 0 && waiting.length < tried; ) {
+    tried = waiting.length
+    const refused: typeof waiting = []
+    for (const each of waiting) if (!(await handBack(client, each.log, each.room))) refused.push(each)
+    waiting = refused
+  }
+  return waiting.length > 0 ? waiting.map(({ log }) => log.id) : undefined
+}
+
+async function handBack({ connection }: Client, { id, entries }: Log<unknown>, room: boolean): Promise<boolean> {
+  try {
+    for (const [index, chunk] of chunks(entries, MAX_RECOVERED_ENTRIES).entries()) {
+      await connection.request("log.recover", { id, room, from: index * MAX_RECOVERED_ENTRIES, entries: chunk })
+    }
+    return true
+  } catch (error) {
+    if (isRefused(error, "bad_log_entry", "handle_taken", "stale_head")) return false
+    throw error
+  }
+}

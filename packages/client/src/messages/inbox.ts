@@ -1,0 +1,222 @@
+import {
+  badInput,
+  chunks,
+  type DeliveryId,
+  groupBy,
+  MAX_PAGE_DELIVERIES,
+  type Message,
+  MIB,
+  type Params,
+  RandomId,
+  type ReadManner,
+  Refused,
+  type Rejection,
+  type Result,
+  type SealedDelivery,
+  type Signed,
+  splitDeliveryId,
+} from "@crosstalk/protocol"
+import { LRUCache } from "lru-cache"
+import { coalesce } from "../base/coalesce.ts"
+import type { Connection } from "../connection/connection.ts"
+import type { Contacts } from "../identity/contacts.ts"
+import type { ReadIds } from "../store/read-ids.ts"
+import { type ReceivedMessage, unseal, verifyReceived } from "./received.ts"
+
+/** A reader may want only the first few of a page, so it is opened a little at a time. */
+const OPENED_AT_ONCE = 32
+const RECENT_KEPT = 100
+const UNREAD_KEPT_BYTES = 4 * MIB
+
+/** An id as it is copied: with its `id=`, spaces or capitals. */
+export function parseMessageId(typed: string): RandomId {
+  const { data } = RandomId.safeParse(typed.trim().toLowerCase().replace(/^id=/, ""))
+  if (!data) throw badInput("That is not a message id. One is the 16 letters and digits after `id=`.")
+  return data
+}
+
+interface Decrypted {
+  body: string
+  signed: Signed<Message>
+}
+
+/** Incoming mail. Looking at it changes nothing; only `consume` does. */
+export class Inbox {
+  /** The session that reads, if it is one. */
+  reader: RandomId | undefined
+  /** The relay retracts no offer that this connection has settled itself. */
+  onSettled: (ids: DeliveryId[]) => void = () => {}
+  readonly #connection: Connection
+  readonly #contacts: Contacts
+  readonly #readIds: ReadIds
+  /** The last few that were opened, so that a reply finds its way even while the relay is away. */
+  readonly #recent = new LRUCache<RandomId, ReceivedMessage>({ max: RECENT_KEPT })
+  /** Unread mail is opened for its notice and again for each read, and the cryptography is most of that. */
+  readonly #unsealed = new LRUCache<DeliveryId, Decrypted>({
+    maxSize: UNREAD_KEPT_BYTES,
+    sizeCalculation: ({ body }) => body.length,
+  })
+  #marking: Promise<unknown> = Promise.resolve()
+  #noticing: Promise<unknown> = Promise.resolve()
+
+  constructor(connection: Connection, contacts: Contacts, readIds: ReadIds) {
+    this.#connection = connection
+    this.#contacts = contacts
+    this.#readIds = readIds
+  }
+
+  /** Oldest first. `all` includes mail that waits for, or is held by, another session. */
+  async *unread(all: boolean, only?: Params<"mail.fetch">["only"]): AsyncGenerator<ReceivedMessage> {
+    await this.#connection.connect()
+    const shown = new Set<DeliveryId>()
+    for (let after = 0, more = true; more; ) {
+      const page = await this.#connection.request("mail.fetch", { all, after, only })
+      for (const chunk of chunks(page.mail, OPENED_AT_ONCE)) {
+        for (const received of await this.admit(chunk))
+          if (!shown.has(received.delivery) && shown.add(received.delivery)) yield received
+      }
+      const last = page.mail.at(-1)?.position ?? 0
+      more = page.more && last > after
+      after = last
+    }
+  }
+
+  /** Which messages past a position nobody has read. It opens none, so this is only the relay's word. */
+  async unreadMessages(from: number): Promise<Set<RandomId>> {
+    const ids = new Set<RandomId>()
+    for (let after = from, more = true; more; ) {
+      const page = await this.#connection.request("mail.fetch", { all: true, after })
+      for (const { delivery } of page.mail) if (!this.hasRead(delivery)) ids.add(splitDeliveryId(delivery).message)
+      const last = page.mail.at(-1)?.position ?? 0
+      more = page.more && last > after
+      after = last
+    }
+    return ids
+  }
+
+  /** Mail sent and received, newest first. With `open`, only the items that still wait on someone. */
+  async *history(open: boolean, from?: number, after?: number): AsyncGenerator<ReceivedMessage> {
+    await this.#connection.connect()
+    for (let before = from, more = true; more; ) {
+      const page = await this.#connection.request("mail.history", { open, before, after })
+      for (const chunk of chunks(page.mail, OPENED_AT_ONCE)) {
+        for (const received of await Promise.all(chunk.map((mail) => this.opened(mail)))) if (received) yield received
+      }
+      const last = page.mail.at(-1)?.position ?? 0
+      more = page.more && last < (before ?? Number.POSITIVE_INFINITY)
+      before = last
+    }
+  }
+
+  /** Undefined unless it is genuine. */
+  async opened(mail: SealedDelivery): Promise<ReceivedMessage | undefined> {
+    const received = await this.#open(mail)
+    return typeof received === "string" ? undefined : received
+  }
+
+  /** One message, read or not, received or sent. */
+  async get(typedId: string): Promise<ReceivedMessage> {
+    const id = parseMessageId(typedId)
+    await this.#connection.connect()
+    const received = await this.opened(await this.#connection.request("mail.get", { id }))
+    if (received?.message.id !== id) throw new Refused({ code: "unknown_message" })
+    return received
+  }
+
+  /** Keeps what is genuine and new to this device. The rest is settled, so that it cannot block the mail behind it. */
+  async admit(mail: SealedDelivery[]): Promise<ReceivedMessage[]> {
+    const opened = await Promise.all(
+      mail.map(async (item) => ({
+        item,
+        result: this.#hasSeen(item) ? ("seen" as const) : await this.#openIncoming(item),
+      })),
+    )
+    for (const [result, group] of groupBy(opened, ({ result }) => result)) {
+      if (typeof result !== "string") continue
+      const ids = group.map(({ item }) => item.delivery)
+      this.#mark(ids, result === "seen" ? { status: "read" } : { status: "refused", reason: result })
+    }
+    return opened.map(({ result }) => result).filter((result) => typeof result !== "string")
+  }
+
+  recent(id: RandomId): ReceivedMessage | undefined {
+    return this.#recent.get(id)
+  }
+
+  hasReadMessage(id: RandomId): boolean {
+    return this.#readIds.hasMessage(id)
+  }
+
+  /** A post that is sent again after a restore gets new delivery ids if someone has left the room. */
+  #hasSeen({ delivery, room }: SealedDelivery): boolean {
+    return room ? this.#readIds.hasMessage(splitDeliveryId(delivery).message) : this.hasRead(delivery)
+  }
+
+  hasRead(id: DeliveryId): boolean {
+    return this.#readIds.has(id)
+  }
+
+  /** Call it only once the messages have been written out. A crash before that shows them again, and loses nothing. */
+  consume(ids: DeliveryId[], manner?: ReadManner): Promise<unknown> {
+    this.#readIds.add(ids)
+    return this.#mark(ids, { status: "read", ...manner })
+  }
+
+  noticed(ids: DeliveryId[]): Promise<unknown> {
+    const marking = this.#mark(ids, { status: "noticed" })
+    this.#noticing = this.#noticing.then(() => marking)
+    return marking
+  }
+
+  async noticesMarked(): Promise<void> {
+    await this.#noticing
+  }
+
+  /** Resolves when every mark made so far has been answered or has failed. */
+  async settled(): Promise<void> {
+    await this.#marking
+  }
+
+  readonly count = coalesce(async (): Promise<Result<"mail.count">> => {
+    await this.#marking
+    return this.#connection.request("mail.count", {})
+  })
+
+  async #openIncoming(mail: SealedDelivery): Promise<ReceivedMessage | Rejection> {
+    const received = await this.#open(mail, "keep")
+    if (typeof received === "string") return received
+    const addressee = received.message.to[splitDeliveryId(mail.delivery).slot]?.person
+    if (addressee !== this.#contacts.me.id) return "readdressed"
+    this.#recent.set(received.message.id, received)
+    return received
+  }
+
+  /** A rejection is final, so it is given only on logs that are fresh from the relay. */
+  async #open(mail: SealedDelivery, keep?: "keep"): Promise<ReceivedMessage | Rejection> {
+    const { delivery, body } = mail
+    const open = async (): Promise<ReceivedMessage | Rejection> => {
+      const kept = this.#unsealed.get(delivery)
+      const signed = kept?.body === body ? kept.signed : await unseal(this.#contacts, body)
+      if (typeof signed === "string") return signed
+      if (keep) this.#unsealed.set(delivery, { body, signed })
+      return verifyReceived(this.#contacts, mail, signed, this.reader)
+    }
+    const received = await open()
+    if (typeof received !== "string" && received.standing !== "former_peer") return received
+    await this.#contacts.sync()
+    return open()
+  }
+
+  /** A mark that is lost is made again when the relay next shows us that mail. */
+  #mark(ids: DeliveryId[], mark: Omit<Params<"mail.mark">, "deliveries">): Promise<unknown> {
+    const marks = chunks(ids, MAX_PAGE_DELIVERIES).map((deliveries) =>
+      this.#connection.request("mail.mark", { deliveries, ...mark }),
+    )
+    const marking = Promise.allSettled(marks)
+    if (mark.status === "noticed") return marking
+    this.#marking = this.#marking.then(() => marking)
+    for (const id of ids) this.#unsealed.delete(id)
+    this.onSettled(ids)
+    return marking
+  }
+}

@@ -1,0 +1,142 @@
+import { EventEmitter } from "node:events"
+import { renameSync, rmSync } from "node:fs"
+import { join } from "node:path"
+import { Envelope, isRefused, type Refusal, Refused, type Result, Timestamp } from "@crosstalk/protocol"
+import * as z from "zod"
+import { coalesce } from "../base/coalesce.ts"
+import type { Connection } from "../connection/connection.ts"
+import type { Contacts } from "../identity/contacts.ts"
+import { HOME_FORMAT, jsonFilesIn, readJson, unlessMissing, writeJson } from "../store/files.ts"
+import { homePath } from "../store/home.ts"
+import { SentCopies } from "../store/sent-copies.ts"
+import { seal, unseal } from "./received.ts"
+import { uploadSlices } from "./transfer.ts"
+
+const OutboxFile = z.object({
+  format: z.literal(HOME_FORMAT),
+  envelope: Envelope,
+  slices: z.array(z.string()),
+  queuedAt: Timestamp,
+  /** Why the relay would not take it. */
+  refusal: z.string().optional(),
+})
+export type Unsent = z.infer<typeof OutboxFile>
+
+/** An envelope, and the encrypted slices that must reach the relay before it. */
+export interface OutboxEntry {
+  envelope: Envelope
+  slices: Buffer[]
+}
+
+/** The relay has judged this envelope, and would judge it the same again. */
+const FINAL: Refusal["code"][] = [
+  "not_peer",
+  "not_member",
+  "id_taken",
+  "malformed_frame",
+  "log_forked",
+  "stale_key",
+  "quota_full",
+  "storage_full",
+  "item_moved",
+  "slice_missing",
+]
+
+/**
+ * Sealed mail that the relay has not acknowledged, one file each, named in order.
+ * Any process may flush it, with no claims: the relay stores an id once.
+ */
+export class Outbox extends EventEmitter<{ news: [string] }> {
+  readonly #queue: string
+  readonly #refused: string
+  readonly #sent: SentCopies
+  readonly #connection: Connection
+  readonly #contacts: Contacts
+
+  constructor(home: string, connection: Connection, contacts: Contacts) {
+    super()
+    this.#queue = homePath(home, "outbox")
+    this.#refused = homePath(home, "refused")
+    this.#sent = new SentCopies(home)
+    this.#connection = connection
+    this.#contacts = contacts
+  }
+
+  /** On disk when this returns. */
+  put(entry: OutboxEntry): void {
+    const queuedAt = Date.now()
+    // After the last file, even if the clock has gone back.
+    const order = Math.max(queuedAt, Number.parseInt(jsonFilesIn(this.#queue).at(-1) ?? "0", 10) + 1 || 0)
+    writeJson(
+      join(this.#queue, `${String(order).padStart(15, "0")}-${entry.envelope.id}.json`),
+      fileOf(entry, queuedAt),
+    )
+  }
+
+  /** For a relay that has been restored from a backup. What it still has, it only acknowledges again. */
+  requeueSent(): void {
+    this.#sent.moveInto(this.#queue)
+  }
+
+  /** Queued mail, and mail that was refused after it had been queued. Oldest first. */
+  list(): Unsent[] {
+    return [this.#refused, this.#queue].flatMap((folder) =>
+      jsonFilesIn(folder).flatMap((name) => this.#read(join(folder, name)) ?? []),
+    )
+  }
+
+  /** Sends one at a time and stops at the first that must wait, so that order is kept. */
+  readonly flush = coalesce(async (): Promise<void> => {
+    for (const name of jsonFilesIn(this.#queue)) {
+      const path = join(this.#queue, name)
+      const unsent = this.#read(path)
+      if (!unsent) continue
+      try {
+        await this.submit({
+          envelope: unsent.envelope,
+          slices: unsent.slices.map((slice) => Buffer.from(slice, "base64")),
+        })
+      } catch (error) {
+        if (!isRefused(error, ...FINAL)) throw error
+        writeJson(join(this.#refused, name), { ...unsent, refusal: error.message })
+        this.emit("news", `The queued message id=${unsent.envelope.id} was refused. ${error.message}`)
+      }
+      rmSync(path, { force: true })
+    }
+  })
+
+  async submit(entry: OutboxEntry): Promise<Result<"send">> {
+    const receipt = await this.#transmit(entry)
+    this.#sent.keep(receipt.storedAt, entry.envelope.id, fileOf(entry, receipt.storedAt))
+    return receipt
+  }
+
+  async #transmit({ envelope, slices }: OutboxEntry): Promise<Result<"send">> {
+    if (slices.length > 0) await uploadSlices(this.#connection, envelope.id, slices)
+    try {
+      return await this.#connection.request("send", envelope)
+    } catch (error) {
+      if (!isRefused(error, "stale_key", "not_member")) throw error
+      await this.#contacts.sync()
+      const signed = await unseal(this.#contacts, envelope.body)
+      if (typeof signed === "string") throw error
+      return this.#connection.request("send", await seal(this.#contacts, signed.payload))
+    }
+  }
+
+  /** A damaged file is set aside, whole, so that it cannot hold up the mail behind it. */
+  #read(path: string): Unsent | undefined {
+    try {
+      return readJson(path, OutboxFile, "")
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error
+      unlessMissing(() => renameSync(path, `${path}.damaged`), undefined)
+      this.emit("news", `A queued message was damaged on disk and was not sent. It is kept as ${path}.damaged.`)
+      return undefined
+    }
+  }
+}
+
+function fileOf({ envelope, slices }: OutboxEntry, queuedAt: number): Unsent {
+  return { format: HOME_FORMAT, envelope, queuedAt, slices: slices.map((slice) => slice.toString("base64")) }
+}

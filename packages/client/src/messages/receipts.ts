@@ -1,0 +1,70 @@
+import {
+  type DeliveryStatus,
+  type ItemState,
+  type Kind,
+  type RandomId,
+  type ReadManner,
+  Refused,
+} from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { catchTransient } from "../connection/transient.ts"
+import { parseMessageId } from "./inbox.ts"
+
+export interface SentMessage {
+  id: RandomId
+  kind: Kind
+  at: Date
+  state?: ItemState
+  recipients: (ReadManner & { handle: string; status: DeliveryStatus | "queued"; reason?: string })[]
+}
+
+export interface Receipts {
+  /** Newest first. */
+  messages: SentMessage[]
+  now: Date
+  /** Set if the relay could not be asked, so that only the outbox is listed. */
+  offline?: Refused
+}
+
+/** What became of one message, or of the most recent. */
+export async function receipts({ connection, outbox, contacts }: Client, typedId?: string): Promise<Receipts> {
+  const id = typedId === undefined ? undefined : parseMessageId(typedId)
+  const asked = await connection
+    .connect()
+    .then(() => connection.request("receipts", { id }))
+    .catch(catchTransient)
+  const offline = asked instanceof Refused ? asked : undefined
+  const stored = (asked instanceof Refused ? [] : asked.receipts).map(
+    ({ id, kind, storedAt, recipients, item }): SentMessage => ({
+      id,
+      kind,
+      state: item?.state,
+      at: new Date(storedAt),
+      recipients: recipients.map(({ person, reason, ...state }) => ({
+        handle: contacts.handleOf(person),
+        ...state,
+        reason: reason ?? undefined,
+      })),
+    }),
+  )
+  const unsent = outbox
+    .list()
+    .filter(
+      ({ envelope }) => envelope.id === (id ?? envelope.id) && !stored.some((message) => message.id === envelope.id),
+    )
+    .map(
+      ({ envelope, queuedAt, refusal }): SentMessage => ({
+        id: envelope.id,
+        kind: envelope.kind,
+        at: contacts.relayTime(queuedAt),
+        recipients: envelope.to.map(({ person }) => ({
+          handle: contacts.handleOf(person),
+          status: refusal ? "refused" : "queued",
+          reason: refusal,
+        })),
+      }),
+    )
+  const messages = [...unsent.reverse(), ...stored].sort((a, b) => b.at.getTime() - a.at.getTime())
+  if (messages.length === 0 && (offline || id)) throw offline ?? new Refused({ code: "unknown_message" })
+  return { messages, offline, now: contacts.relayTime() }
+}

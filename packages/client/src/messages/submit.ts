@@ -1,0 +1,211 @@
+import {
+  badInput,
+  type Content,
+  checkSize,
+  ENVELOPE_FORMAT,
+  type Intent,
+  type Kind,
+  type Landing,
+  MAX_LABEL_CHARS,
+  MAX_TEXT_BYTES,
+  type Message,
+  messageId,
+  type Outcome,
+  type RandomId,
+  Refused,
+  type Slice,
+} from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { catchTransient } from "../connection/transient.ts"
+import type { Attachment } from "../git/attachment.ts"
+import { checkSliceCount } from "../git/slices.ts"
+import { lazyParts } from "../lazy-parts.ts"
+import type { Passage } from "../secrets/scan.ts"
+import { LiveCodes } from "../store/live-codes.ts"
+import { type Destination, routesTo } from "./destination.ts"
+import type { OutboxEntry } from "./outbox.ts"
+import { seal } from "./received.ts"
+import { applySendRules } from "./send-rules.ts"
+import { chunkCount, sealSlice } from "./transfer.ts"
+
+/** What every verb comes down to. */
+export interface OutgoingMessage {
+  id?: RandomId
+  kind: Kind
+  intent: Intent
+  outcome?: Outcome
+  to: Destination
+  answering?: Message
+  content: Omit<Content, "origin" | "slices" | "toSession" | "movedBy">
+  attachments?: Attachment[]
+  /** The checkout that it is about, if not the one that the client works in. */
+  folder?: string
+}
+
+/** Asks a human whether to send in spite of these findings. Only a terminal has one. */
+export type Override = (findings: string[], source: CodeSource | undefined) => Promise<boolean>
+
+/** Where the code and files of a message come from. */
+export interface CodeSource {
+  folder: string
+  branch: string | undefined
+  files: string[]
+}
+
+export interface PreparedMessage extends OutboxEntry {
+  to: string
+  source: CodeSource | undefined
+  /** It hands work over or back, with no diff or commits. */
+  lacksCode: boolean
+  /** Those left out, by this session's send rules or for a forked log. */
+  withheld: string[]
+  listed: Omit<Slice, "key" | "hash">[]
+}
+
+export type Sent = { id: RandomId; to: string; withheld: string[]; slices: PreparedMessage["listed"] } & Pick<
+  PreparedMessage,
+  "source" | "lacksCode"
+> &
+  (
+    | {
+        status: "stored"
+        landing: Landing | null | undefined
+        lowered: boolean
+        reached: number
+        /** Those whose unread quota is full. */
+        missed: string[]
+      }
+    /** `unconfirmed`: the link failed with the envelope on the wire, so the relay may have it. */
+    | { status: "queued"; unconfirmed: boolean; cause: string }
+  )
+
+/** Connects, and sends older mail first. Gives the reason if the relay is away. */
+export function reachRelay({ connection, outbox }: Client): Promise<Refused | undefined> {
+  return connection
+    .connect()
+    .then(outbox.flush)
+    .then(() => undefined, catchTransient)
+}
+
+/** Checks, scans and seals. Nothing has left the machine yet. */
+export async function prepare(
+  client: Client,
+  outgoing: OutgoingMessage,
+  override?: Override,
+): Promise<PreparedMessage> {
+  const { id = messageId(), kind, intent, outcome, answering, content, attachments = [] } = outgoing
+  const to = applySendRules(client, outgoing.to)
+  checkSliceCount(attachments.length)
+  const { folder = client.workspace.folder } = outgoing
+  const files = [...new Set(attachments.flatMap((attachment) => attachment.files ?? []))]
+  const hasCode = attachments.some((attachment) => attachment.kind === "diff" || attachment.kind === "commits")
+  const source =
+    hasCode || files.length > 0 ? { folder, branch: (await client.workspace.place(folder)).branch, files } : undefined
+  await vet(client, content, attachments, override && ((findings) => override(findings, source)))
+
+  const sealed = attachments.map(sealSlice)
+  const slices = sealed.length > 0 ? sealed.map(({ slice }) => slice) : undefined
+  // Work is no use without its repository, hidden or not.
+  const { hidden, ...place } =
+    kind === "handoff" || (outcome === "done" && hasCode)
+      ? { hidden: false, ...(await client.workspace.place(folder)) }
+      : await client.visiblePlace(folder)
+  const { role, project } = client.profile
+  const origin = { session: client.session?.name, ...place, ...(hidden && !to.own ? {} : { role, project }) }
+  // A session's name is shown to peers, and a hidden one has none to show.
+  if (hidden && !to.own && client.profile.name) origin.session = undefined
+  const movedBy = to.own && client.agent.triggeredBy?.()
+  const envelope = await seal(client.contacts, {
+    ...{ v: ENVELOPE_FORMAT, id, at: Date.now(), kind, intent, outcome, replyTo: answering?.id },
+    sliceChunks: slices && sealed.map((each) => chunkCount(each.sealed)),
+    room: to.room ? { id: to.room } : undefined,
+    to: await routesTo(client, to, origin, answering),
+    content: {
+      ...content,
+      origin,
+      slices,
+      toSession: to.own ? (to.own.length > 1 ? "all" : to.own[0]?.name) : to.session,
+      movedBy,
+      thread: content.thread ?? (answering && threadOf(answering)),
+    },
+  })
+  const listed = sealed.map(({ slice: { key, hash, ...described } }) => described)
+  return {
+    envelope,
+    slices: sealed.map((each) => each.sealed),
+    to: to.address,
+    source,
+    lacksCode: !hasCode && (kind === "handoff" || outcome === "done"),
+    withheld: [...to.withheld, ...(to.forked ?? [])],
+    listed,
+  }
+}
+
+/** Ends in one of three ways: the relay has it on disk, the outbox has it on disk, or it throws and nobody has it. */
+export async function submit(client: Client, prepared: PreparedMessage, offline: Refused | undefined): Promise<Sent> {
+  const { to, withheld, source, lacksCode } = prepared
+  const sent = { id: prepared.envelope.id, to, withheld, slices: prepared.listed, source, lacksCode }
+  const toOwnSession = prepared.envelope.to.some(({ person }) => person === client.contacts.me.id)
+  client.agent.onSending?.(prepared.envelope, toOwnSession)
+  const receipt = offline ?? (await client.outbox.submit(prepared).catch(catchTransient))
+  if (receipt instanceof Refused) {
+    client.outbox.put(prepared)
+    return { ...sent, status: "queued", unconfirmed: !offline, cause: receipt.message }
+  }
+  const { recipients, landing, lowered = false } = receipt
+  const missed = recipients
+    .filter(({ status }) => status === "refused")
+    .map(({ person }) => client.contacts.handleOf(person))
+  // The relay cannot see that mail to our own session is on someone else's word, and so may wait.
+  const relayed = toOwnSession && !!client.agent.triggeredBy?.().length
+  return {
+    ...sent,
+    status: "stored",
+    landing: landing && relayed ? undefined : landing,
+    lowered,
+    reached: recipients.length - missed.length,
+    missed,
+  }
+}
+
+/** A thread with no name goes by the id of its first message. */
+export function threadOf({ id, content }: Message): string {
+  return content.thread ?? id
+}
+
+export async function vet(
+  { home }: Client,
+  content: OutgoingMessage["content"],
+  attachments: Attachment[],
+  override?: Override,
+): Promise<void> {
+  const { text, thread = "", fromAgent = "", handoff, decision } = content
+  const labels = {
+    "the thread's name": thread,
+    "the agent's name": fromAgent,
+    "a label": attachments.map(({ label }) => label).join("\n"),
+  }
+  const texts = {
+    "the text": text,
+    done: handoff?.done,
+    left: handoff?.left,
+    files: handoff?.files?.join("\n"),
+    "the rationale": decision?.rationale,
+  }
+  checkSize("the text", Buffer.byteLength(Object.values(texts).join("")), MAX_TEXT_BYTES, "bytes")
+  checkSize("the thread's name", thread.length, MAX_LABEL_CHARS, "characters")
+  checkSize("the agent's name", fromAgent.length, MAX_LABEL_CHARS, "characters")
+
+  const words = Object.entries({ ...texts, ...labels }).flatMap(([name, value]): Passage[] =>
+    value ? [{ name, text: value }] : [],
+  )
+  const { findSecrets } = await lazyParts.secrets()
+  const passages = [...words, ...attachments.flatMap((attachment) => attachment.passages)]
+  for (const code of new LiveCodes(home).patterns()) {
+    const holder = passages.find((passage) => code.test(passage.text))
+    if (holder) throw badInput(`Not sent: ${holder.name} holds a live device code. Whoever got it would become you.`)
+  }
+  const findings = await findSecrets(passages)
+  if (findings.length > 0 && !(await override?.(findings, undefined)))
+    throw new Refused({ code: "secret_found", findings })
+}

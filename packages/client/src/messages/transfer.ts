@@ -1,0 +1,76 @@
+import {
+  badInput,
+  hashOf,
+  type Message,
+  type RandomId,
+  Refused,
+  SLICE_CHUNK_BYTES,
+  type Slice,
+} from "@crosstalk/protocol"
+import type { Requester } from "../connection/socket.ts"
+import type { Attachment } from "../git/attachment.ts"
+import { openBytes, sealBytes } from "../identity/sealing.ts"
+
+/** Enough to keep the link busy, and few enough that a slow one still answers in time. */
+const CHUNKS_IN_FLIGHT = 4
+
+/** `part` runs from 0 to 1. */
+export type OnTransfer = (direction: "up" | "down", part: number) => void
+type Carrier = Requester & { onTransfer?: OnTransfer }
+
+export function sealSlice({ kind, label, summary, base, data }: Attachment): { slice: Slice; sealed: Buffer } {
+  const { key, sealed } = sealBytes(data)
+  return { slice: { kind, label, summary, base, bytes: data.length, key, hash: hashOf(sealed) }, sealed }
+}
+
+export function chunkCount(sealed: Buffer): number {
+  return Math.ceil(sealed.length / SLICE_CHUNK_BYTES)
+}
+
+export async function uploadSlices(relay: Carrier, message: RandomId, slices: Buffer[]): Promise<void> {
+  const total = slices.reduce((sum, sealed) => sum + chunkCount(sealed), 0)
+  let done = 0
+  for (const [slice, sealed] of slices.entries()) {
+    await eachChunk(chunkCount(sealed), async (chunk) => {
+      const data = sealed.toString("base64", chunk * SLICE_CHUNK_BYTES, (chunk + 1) * SLICE_CHUNK_BYTES)
+      await relay.request("slice.put", { message, slice, chunk, data })
+      relay.onTransfer?.("up", ++done / total)
+    })
+  }
+}
+
+export async function downloadSlice(
+  relay: Carrier,
+  { id, content, sliceChunks }: Message,
+  index: number,
+): Promise<{ slice: Slice; data: Buffer }> {
+  const { slices = [] } = content
+  const slice = slices[index]
+  if (!slice)
+    throw badInput(
+      slices.length > 0
+        ? `That message's slices are numbered 0 to ${slices.length - 1}.`
+        : "That message has no slices.",
+    )
+  const total = sliceChunks?.[index] ?? 0
+  let done = 0
+  const parts = await eachChunk(total, async (chunk) => {
+    const { data } = await relay.request("slice.get", { message: id, slice: index, chunk })
+    relay.onTransfer?.("down", ++done / total)
+    return Buffer.from(data, "base64")
+  })
+  const sealed = Buffer.concat(parts)
+  const data = hashOf(sealed) === slice.hash ? openBytes(sealed, slice.key) : undefined
+  if (data?.length !== slice.bytes) throw new Refused({ code: "slice_damaged" })
+  return { slice, data }
+}
+
+async function eachChunk<Value>(count: number, transfer: (chunk: number) => Promise<Value>): Promise<Value[]> {
+  const results: Value[] = []
+  let next = 0
+  const lane = async (): Promise<void> => {
+    for (let chunk = next++; chunk < count; chunk = next++) results[chunk] = await transfer(chunk)
+  }
+  await Promise.all(Array.from({ length: CHUNKS_IN_FLIGHT }, lane))
+  return results
+}

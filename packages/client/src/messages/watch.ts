@@ -1,0 +1,51 @@
+import { type Refused, SECOND_MS, unicodeSlug } from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { catchTransient } from "../connection/transient.ts"
+import { type PeerSession, peerOf } from "../presence/peers.ts"
+import type { ReceivedMessage } from "./received.ts"
+
+const LOOK_EVERY_MS = SECOND_MS
+const LETTERS_AT_START = 10
+/** Positions can commit out of order, so each look goes back over the last few. */
+const LOOKS_OVERLAPPED = 3
+
+export interface Seen {
+  sessions: PeerSession[]
+  /** New since the last look, oldest first. */
+  messages: ReceivedMessage[]
+}
+
+/** One's own sessions and traffic, again and again until `over`. It consumes nothing, and outlasts the relay's absences. */
+export async function* watch(
+  client: Client,
+  typedProject: string | undefined,
+  over: AbortSignal,
+): AsyncGenerator<Seen | Refused> {
+  const project = typedProject === undefined ? undefined : unicodeSlug(typedProject)
+  const recent: ReceivedMessage[][] = []
+  let floor: number | undefined
+
+  const look = async (): Promise<Seen> => {
+    await client.connection.connect()
+    const sessions = (await peerOf(client, client.contacts.me)).sessions.filter(
+      (session) => !project || session.project === project,
+    )
+    const known = new Set(recent.flat().map(({ message }) => message.id))
+    const fresh: ReceivedMessage[] = []
+    for await (const received of client.inbox.history(false, undefined, floor)) {
+      if (!known.has(received.message.id)) fresh.unshift(received)
+      if (floor === undefined && fresh.length === LETTERS_AT_START) break
+    }
+    floor ??= (fresh[0]?.position ?? 1) - 1
+    if (recent.push(fresh) > LOOKS_OVERLAPPED)
+      floor = Math.max(floor, ...(recent.shift() ?? []).map(({ position }) => position))
+    const concerns = ({ message: { content } }: ReceivedMessage): boolean =>
+      content.origin.project === project || sessions.some(({ name }) => name === content.toSession)
+    return { sessions, messages: fresh.filter((received) => !project || concerns(received)) }
+  }
+
+  while (!over.aborted) {
+    yield await look().catch(catchTransient)
+    await client.connection.next("contacts_changed", LOOK_EVERY_MS, over)
+  }
+}

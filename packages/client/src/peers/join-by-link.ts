@@ -1,0 +1,52 @@
+import { userInfo } from "node:os"
+import { isLoopback, type Link } from "@crosstalk/protocol"
+import type { Client } from "../client.ts"
+import { tryGit } from "../git/git.ts"
+import { joinRelay, type Offer } from "../identity/join.ts"
+import { hasJoined } from "../store/device.ts"
+import { useLink } from "./links.ts"
+
+export interface JoinOffer {
+  inviter: { name: string; handle: string } | undefined
+  room: Offer["room"]
+  /** A newcomer would reach the relay with no TLS, across a network. */
+  plainHttp: boolean
+}
+
+export interface Joiner {
+  /** Throws to back out. */
+  consent(offer: JoinOffer): Promise<void>
+  name(): Promise<string>
+  /** Called only once there is an identity. */
+  withClient(work: (client: Client) => Promise<Joined>): Promise<Joined>
+}
+
+export interface Joined {
+  handle: string
+  relay: string
+  peer: string | undefined
+  room: string | undefined
+}
+
+/** Makes an identity if `home` has none, then takes the pairing and the room that the link offers. */
+export async function joinByLink(home: string, link: Link, joiner: Joiner): Promise<Joined> {
+  const newcomer = !hasJoined(home)
+  const exposed = newcomer && link.relay.startsWith("http:") && !isLoopback(link.relay)
+  let agreed = false
+  const consent = async ({ inviter, room }: Offer): Promise<void> => {
+    if (agreed) return
+    await joiner.consent({ inviter: inviter?.state, room, plainHttp: exposed })
+    agreed = true
+  }
+  if (newcomer) await joinRelay(home, link, (offer) => consent(offer).then(joiner.name))
+  return joiner.withClient(async (client) => {
+    // A newcomer's first connection also shares their presence key.
+    const { room } = newcomer && !link.inviter ? { room: undefined } : await useLink(client, link, consent)
+    const peer = link.inviter && client.contacts.handleOf(link.inviter)
+    return { handle: client.handle, relay: client.membership.relay, peer, room }
+  })
+}
+
+export async function suggestedName(folder: string): Promise<string> {
+  return (await tryGit(folder, ["config", "user.name"])) || userInfo().username
+}

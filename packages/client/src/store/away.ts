@@ -1,0 +1,65 @@
+import { appendFileSync, readFileSync, renameSync, rmSync } from "node:fs"
+import { groupBy, randomId } from "@crosstalk/protocol"
+import { excerptOf, plural } from "../base/strings.ts"
+import type { ReceivedMessage } from "../messages/received.ts"
+import { ifPresent, PRIVATE_FILE } from "./files.ts"
+import { homePath } from "./home.ts"
+
+const MAX_ANSWERS_SHOWN = 5
+
+/**
+ * What agents read and stand-ins answered with nobody at the keyboard. On disk, since the next prompt may be on
+ * Monday, in another session.
+ */
+export class AwayLog {
+  readonly #read: string
+  readonly #answered: string
+
+  constructor(home: string) {
+    this.#read = homePath(home, "readWhileAway")
+    this.#answered = homePath(home, "answeredWhileAway")
+  }
+
+  add(messages: ReceivedMessage[]): void {
+    append(
+      this.#read,
+      messages.map(({ from, message }) => `${from} ${message.kind}`),
+    )
+  }
+
+  addAnswer({ from, message }: ReceivedMessage, answer: string): void {
+    append(this.#answered, [
+      `${from} asked ${excerptOf(message.content.text)}, and your stand-in answered ${excerptOf(answer)} (crosstalk read --thread ${message.id})`,
+    ])
+  }
+
+  /** Lines for the human, given once. */
+  take(): string[] {
+    const answers = takeLines(this.#answered)
+    const earlier = answers.splice(0, Math.max(0, answers.length - MAX_ANSWERS_SHOWN)).length
+    if (earlier > 0)
+      answers.push(`Your stand-in answered ${plural(earlier, "earlier ask")} too: see \`crosstalk inbox\`.`)
+
+    const read = takeLines(this.#read).map((line) => line.split(" "))
+    if (read.length === 0) return answers
+    const kinds = [...groupBy(read, ([, kind = ""]) => kind)].map(([kind, group]) => plural(group.length, kind))
+    const senders = [...new Set(read.map(([from]) => from))]
+    return [`While you were away, your agent read ${kinds.join(", ")} from ${senders.join(", ")}.`, ...answers]
+  }
+}
+
+function append(path: string, lines: string[]): void {
+  appendFileSync(path, lines.map((line) => `${line}\n`).join(""), { mode: PRIVATE_FILE })
+}
+
+/** The rename gives the lines to one session alone. */
+function takeLines(path: string): string[] {
+  const take = (): string => {
+    const mine = `${path}.${randomId()}`
+    renameSync(path, mine)
+    const text = readFileSync(mine, "utf8")
+    rmSync(mine)
+    return text
+  }
+  return ifPresent(path, take, "").split(/\r?\n/).filter(Boolean)
+}

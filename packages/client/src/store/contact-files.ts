@@ -1,0 +1,69 @@
+import { join } from "node:path"
+import { type Hash, LogEntry, type PersonId, Sealed, SessionName } from "@crosstalk/protocol"
+import * as z from "zod"
+import { HOME_FORMAT, jsonFilesIn, readJson, writeJson } from "./files.ts"
+import { homePath } from "./home.ts"
+
+const LogFile = z.object({ format: z.literal(HOME_FORMAT), entries: z.array(LogEntry), grant: Sealed.optional() })
+const KnownSession = z.object({
+  name: SessionName,
+  live: z.boolean(),
+  role: z.string().optional(),
+  project: z.string().optional(),
+})
+export type KnownSession = z.infer<typeof KnownSession>
+const SessionsFile = z.object({ format: z.literal(HOME_FORMAT), sessions: z.array(KnownSession) })
+
+export const REFETCH = "Delete it, and it will be fetched from the relay again."
+
+export interface StoredLog {
+  entries: readonly string[]
+  /** A peer's presence grant, so that mail can be routed while the relay is away. */
+  grant?: string
+}
+
+/** Verified logs, one file each. */
+export class LogFiles {
+  readonly #folder: string
+
+  constructor(home: string, kind: "people" | "rooms") {
+    this.#folder = homePath(home, kind)
+  }
+
+  ids(): Hash[] {
+    return jsonFilesIn(this.#folder).map((name) => name.replace(".json", ""))
+  }
+
+  pathOf(id: Hash): string {
+    return join(this.#folder, `${id}.json`)
+  }
+
+  read(id: Hash): StoredLog | undefined {
+    return readJson(this.pathOf(id), LogFile, REFETCH)
+  }
+
+  /** Another process may have stored a longer log meanwhile, and a log never gets shorter. */
+  write(id: Hash, log: StoredLog): void {
+    const stored = this.read(id)
+    const ahead = log.entries.length - (stored?.entries.length ?? 0)
+    if (ahead > 0 || (ahead === 0 && stored?.grant !== log.grant)) writeJson(this.pathOf(id), log)
+  }
+}
+
+/** Each person's sessions as last seen, so that one can be addressed while the relay is away. */
+export class SessionNames {
+  readonly #folder: string
+
+  constructor(home: string) {
+    this.#folder = homePath(home, "sessionNames")
+  }
+
+  of(person: PersonId): KnownSession[] {
+    return readJson(join(this.#folder, `${person}.json`), SessionsFile, REFETCH)?.sessions ?? []
+  }
+
+  remember(person: PersonId, sessions: KnownSession[]): void {
+    if (JSON.stringify(this.of(person)) !== JSON.stringify(sessions))
+      writeJson(join(this.#folder, `${person}.json`), { sessions })
+  }
+}

@@ -1,0 +1,47 @@
+/** Every path in the home folder. It loads nothing heavy: hooks and the status line import it. */
+import { join } from "node:path"
+
+/** What belongs to the identity, and is set aside with it. The first frees the home for another. */
+const OF_IDENTITY = {
+  identity: "identity.json",
+  keys: "keys.json",
+  attention: "attention.json",
+  people: "people",
+  rooms: "rooms",
+  sessionNames: "session-names",
+  outbox: "outbox",
+  sent: "sent",
+  refused: "refused",
+  read: "read",
+  readWhileAway: "read-while-away",
+  answeredWhileAway: "answered-while-away",
+  trusted: "trusted",
+  notices: "notices",
+  codes: "codes",
+  registrations: "registrations",
+  taken: "taken",
+  history: "history",
+}
+
+const OF_MACHINE = {
+  notify: "notify",
+  statusLine: "status-line",
+  wakeTrace: "wake-trace",
+  run: "run",
+  claudePlugin: "claude-plugin",
+}
+
+const NAMES = { ...OF_IDENTITY, ...OF_MACHINE }
+
+export function homePath(home: string, what: keyof typeof NAMES): string {
+  return join(home, NAMES[what])
+}
+
+/** By name, since a home can be a folder that holds other things. */
+export function identityPaths(home: string): string[] {
+  return Object.values(OF_IDENTITY).map((name) => join(home, name))
+}
+
+export function retiredPath(home: string, at: number): string {
+  return join(home, `retired-${at}`)
+}

@@ -1,0 +1,40 @@
+import { appendFileSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { type DeliveryId, groupBy, type RandomId } from "@crosstalk/protocol"
+import { ifPresent, makePrivateFolder, PRIVATE_FILE } from "./files.ts"
+import { homePath } from "./home.ts"
+
+/**
+ * The deliveries that this device has shown, so that a lost acknowledgement or a replay shows nothing twice.
+ * Spread over 1,024 small files: a look-up reads one, and always sees what other processes have added.
+ */
+export class ReadIds {
+  readonly #folder: string
+
+  constructor(home: string) {
+    this.#folder = homePath(home, "read")
+  }
+
+  has(id: DeliveryId): boolean {
+    return this.#neighboursOf(id).includes(id)
+  }
+
+  hasMessage(id: RandomId): boolean {
+    return this.#neighboursOf(id).some((delivery) => delivery.startsWith(`${id}.`))
+  }
+
+  add(ids: DeliveryId[]): void {
+    makePrivateFolder(this.#folder)
+    for (const [file, group] of groupBy(ids, (id) => this.#fileOf(id))) {
+      appendFileSync(file, `\n${group.join("\n")}`, { mode: PRIVATE_FILE })
+    }
+  }
+
+  #neighboursOf(id: string): DeliveryId[] {
+    return ifPresent(this.#fileOf(id), (path) => readFileSync(path, "latin1"), "").split(/\s/)
+  }
+
+  #fileOf(id: string): string {
+    return join(this.#folder, `${id.slice(0, 2)}.ids`)
+  }
+}

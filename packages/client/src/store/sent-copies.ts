@@ -1,0 +1,53 @@
+import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { DAY_MS, type RandomId, SENT_KEPT_MS } from "@crosstalk/protocol"
+import { syncFolder } from "../base/platform.ts"
+import { jsonFilesIn, makePrivateFolder, PRIVATE_FILE, unlessMissing } from "./files.ts"
+import { homePath } from "./home.ts"
+
+/** Sealed mail that the relay has acknowledged, one folder a day, by the relay's clock. */
+export class SentCopies {
+  readonly #folder: string
+  #today: number | undefined
+  #lastOrder = 0
+
+  constructor(home: string) {
+    this.#folder = homePath(home, "sent")
+  }
+
+  /** Neither synced nor allowed to fail: the relay has the message, and this is only a second copy. */
+  keep(storedAt: number, id: RandomId, file: object): void {
+    const day = Math.floor(storedAt / DAY_MS)
+    this.#lastOrder = Math.max(storedAt, this.#lastOrder + 1)
+    try {
+      if (day !== this.#today) this.#turnTo(day)
+      const name = `${String(this.#lastOrder).padStart(15, "0")}-${id}.json`
+      writeFileSync(join(this.#folder, String(day), name), JSON.stringify(file), { mode: PRIVATE_FILE })
+    } catch {
+      this.#today = undefined
+    }
+  }
+
+  /** They go ahead of whatever is queued there, as they did the first time. */
+  moveInto(outbox: string): void {
+    makePrivateFolder(outbox)
+    for (const day of this.#days()) {
+      for (const name of jsonFilesIn(join(this.#folder, day))) {
+        unlessMissing(() => renameSync(join(this.#folder, day, name), join(outbox, `0-${name}`)), undefined)
+      }
+    }
+    syncFolder(outbox)
+  }
+
+  #turnTo(today: number): void {
+    makePrivateFolder(join(this.#folder, String(today)))
+    this.#today = today
+    for (const day of this.#days().filter((name) => Number(name) < today - SENT_KEPT_MS / DAY_MS)) {
+      rmSync(join(this.#folder, day), { recursive: true, force: true })
+    }
+  }
+
+  #days(): string[] {
+    return unlessMissing(() => readdirSync(this.#folder), []).filter((name) => /^\d+$/.test(name))
+  }
+}

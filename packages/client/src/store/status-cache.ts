@@ -1,0 +1,37 @@
+/** The status line, and the file in which a live session keeps it ready. It loads nothing heavy: it runs often. */
+
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { isRunning } from "../base/platform.ts"
+import { homePath } from "./home.ts"
+
+/** A session writes it at least twice in this time. */
+export const STATUS_LIFETIME_MS = 60_000
+
+export class StatusCache {
+  readonly #path: string
+
+  constructor(home: string) {
+    this.#path = homePath(home, "statusLine")
+  }
+
+  /** Sessions keep it up only for someone who has asked for it. */
+  get wanted(): boolean {
+    return existsSync(this.#path)
+  }
+
+  want(): void {
+    writeFileSync(this.#path, "", { flag: "a", mode: 0o600 })
+  }
+
+  write(line: string): void {
+    const draft = `${this.#path}.${process.pid}.tmp`
+    writeFileSync(draft, `${process.pid} ${Date.now()} ${line}`, { mode: 0o600 })
+    renameSync(draft, this.#path)
+  }
+
+  /** Undefined unless a live session wrote it lately. */
+  read(): string | undefined {
+    const [, pid, at, line] = /^(\d+) (\d+) (.+)$/.exec(this.wanted ? readFileSync(this.#path, "utf8") : "") ?? []
+    return line && Math.abs(Date.now() - Number(at)) < STATUS_LIFETIME_MS && isRunning(Number(pid)) ? line : undefined
+  }
+}

@@ -1,0 +1,55 @@
+/**
+ * The exchange, as JSON text frames on one WebSocket:
+ *
+ *   relay   hello      its protocol, id, epoch and a nonce
+ *   client  login      the nonce and the origin that it dialled, signed by the device
+ *                      (a newcomer sends `link.inspect` and `register` first)
+ *   client  requests   each `{ ref, type, params }`, answered by `{ ref, result }` or `{ ref, refusal }`
+ *   relay   events     each `{ event, … }`: offers of mail, and hints that something changed
+ *
+ * Unknown fields and unknown events are ignored.
+ */
+
+import * as z from "zod"
+import { DeliveryId, RandomId } from "../base/ids.ts"
+import { SealedDelivery } from "./message.ts"
+import { RelayRefusal } from "./refusal.ts"
+
+export const PROTOCOL_VERSION = 1
+export const SOCKET_PATH = "/socket"
+
+/** Signed to log in or to look at a link. The origin keeps one relay from passing it on to another. */
+export const Challenge = z.object({ nonce: RandomId, origin: z.string() })
+
+export const RequestFrame = z.object({ ref: z.int(), type: z.string(), params: z.unknown() })
+
+/** A refusal has no `ref` when the frame that caused it had none. */
+export const ReplyFrame = z.object({
+  ref: z.int().optional(),
+  result: z.unknown().optional(),
+  refusal: RelayRefusal.catch({ code: "version_mismatch", upgrade: "client" }).nullish(),
+})
+
+export const Hello = z.object({
+  event: z.literal("hello"),
+  protocol: z.int(),
+  relay: RandomId,
+  epoch: RandomId,
+  nonce: RandomId,
+  publicUrl: z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin),
+  heartbeatMs: z.int().positive(),
+})
+export type Hello = z.infer<typeof Hello>
+
+export const RelayEvent = z.discriminatedUnion("event", [
+  Hello,
+  /** `more` says that further mail came due at the same moment, so one notice can cover it all. */
+  z.object({ event: z.literal("offer"), mail: z.array(SealedDelivery), more: z.boolean() }),
+  /** Offered mail that has been read on another connection, or has moved to another session. */
+  z.object({ event: z.literal("retract"), deliveries: z.array(DeliveryId) }),
+  z.object({ event: z.literal("contacts_changed") }),
+  z.object({ event: z.literal("approvals_changed") }),
+  /** Something has come that a watcher should look at. */
+  z.object({ event: z.literal("items_changed") }),
+])
+export type RelayEvent = z.infer<typeof RelayEvent>

@@ -1,0 +1,239 @@
+/** Every request, with the shapes of its parameters and its result. */
+
+import * as z from "zod"
+import { DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp } from "../base/ids.ts"
+import {
+  KIB,
+  MAX_LINK_DAYS,
+  MAX_PAGE_DELIVERIES,
+  MAX_RECIPIENTS,
+  MAX_RECOVERED_ENTRIES,
+  MAX_SLICE_CHUNKS,
+  MAX_SLICES,
+  SLICE_CHUNK_BYTES,
+} from "../base/limits.ts"
+import { Handle } from "../base/names.ts"
+import { LogEntry } from "../logs/log.ts"
+import { Landing } from "../rules/landing.ts"
+import { Compact } from "../signature.ts"
+import { Item, Prospect } from "./items.ts"
+import { Envelope, ReadManner, Receipt, Rejection, SealedDelivery } from "./message.ts"
+import { Sealed, SealedPresence, SessionReport } from "./presence.ts"
+
+const Nothing = z.object({})
+const Deliveries = z.array(DeliveryId).max(MAX_PAGE_DELIVERIES)
+const Page = z.object({ mail: z.array(SealedDelivery), more: z.boolean() })
+const ChunkAddress = z.object({
+  message: RandomId,
+  slice: z.int().min(0).lt(MAX_SLICES),
+  chunk: z.int().min(0).lt(MAX_SLICE_CHUNKS),
+})
+const ChunkData = z
+  .string()
+  .max(Math.ceil(SLICE_CHUNK_BYTES / 3) * 4)
+  .regex(/^[A-Za-z0-9+/]*={0,2}$/)
+  .refine(({ length }) => length % 4 === 0)
+const Approval = Compact.max(32 * KIB)
+const Version = z.string().regex(/^[\w.+-]{1,100}$/)
+
+/** The entries of a log that the client lacks. A person's comes with what the relay holds of their presence grants. */
+const LogTail = z.object({
+  id: Hash,
+  length: z.int().min(1),
+  head: Hash,
+  entries: z.array(LogEntry),
+  /** An admin has removed this person. The relay's word is enough to stop writing to someone. */
+  barred: z.boolean().nullish(),
+  theirGrant: Sealed.nullish(),
+  /** Stands for `theirGrant` when the client has it already. */
+  grantHeld: z.boolean().nullish(),
+  myGrantVersion: Version.nullish(),
+})
+export type LogTail = z.infer<typeof LogTail>
+
+export const SlotPurpose = z.enum(["pair", "device"])
+export type SlotPurpose = z.infer<typeof SlotPurpose>
+const SlotNumber = z.int().min(1).max(999_999)
+
+export const guestRequests = {
+  "link.inspect": {
+    params: z.object({ proof: Sealed }),
+    /** A room's first entry gives its name, and its head lets the holder sign their way in. */
+    result: z.object({
+      inviter: z.array(LogEntry).optional(),
+      room: z.object({ first: LogEntry, head: Hash }).optional(),
+      /** Set if the link is for replacing the person who had this handle. */
+      handle: Handle.optional(),
+    }),
+  },
+  register: { params: z.object({ entries: z.array(LogEntry).min(1).max(2), proof: Sealed }), result: Nothing },
+  login: {
+    params: z.object({ protocol: z.int(), client: Version, proof: Sealed }),
+    result: z.object({ person: PersonId }),
+  },
+  "slot.claim": {
+    params: z.object({ slot: SlotNumber, purpose: SlotPurpose }),
+    result: z.object({ ticket: RandomId }),
+  },
+  "slot.exchange": {
+    params: z.object({ slot: SlotNumber, ticket: RandomId, say: Sealed.optional() }),
+    result: z.object({ heard: z.array(Sealed) }),
+  },
+}
+
+export const memberRequests = {
+  contacts: {
+    params: z.object({
+      have: z.record(
+        Hash,
+        z
+          .int()
+          .min(0)
+          .max(2 ** 31 - 1),
+      ),
+      /** Of the presence grants that the client holds, by their owners. */
+      grantTags: z.record(Hash, Sealed).optional(),
+    }),
+    result: z.object({
+      people: z.array(LogTail),
+      rooms: z.array(LogTail),
+      attention: z.string().nullish(),
+      now: Timestamp,
+    }),
+  },
+  "log.append": { params: z.object({ entry: LogEntry }), result: z.object({ linkExpiresAt: Timestamp.optional() }) },
+  "room.append": { params: z.object({ room: Hash.optional(), entry: LogEntry }), result: Nothing },
+  "log.recover": {
+    params: z.object({
+      id: Hash,
+      room: z.boolean(),
+      from: z.int().min(0),
+      entries: z.array(LogEntry).max(MAX_RECOVERED_ENTRIES),
+    }),
+    result: Nothing,
+  },
+  "admin.people": {
+    params: Nothing,
+    result: z.object({
+      people: z.array(
+        z.object({
+          handle: Handle,
+          admin: z.boolean(),
+          removed: z.boolean(),
+          inviter: Handle.nullable(),
+          client: Version.nullable(),
+          joinedAt: Timestamp,
+          lastSeen: Timestamp,
+        }),
+      ),
+    }),
+  },
+  "admin.invite": {
+    params: z.object({ key: PublicKey, days: z.number().positive().max(MAX_LINK_DAYS), replace: Handle.optional() }),
+    result: z.object({ expiresAt: Timestamp }),
+  },
+  "admin.promote": { params: z.object({ handle: Handle }), result: Nothing },
+  "admin.remove": { params: z.object({ handle: Handle }), result: Nothing },
+  /** One snapshot a connection, in base64 chunks. */
+  "admin.backup": {
+    params: z.object({ offset: z.int().min(0) }),
+    result: z.object({ data: z.string(), done: z.boolean() }),
+  },
+  links: {
+    params: Nothing,
+    result: z.object({
+      links: z.array(
+        z.object({
+          key: PublicKey,
+          usesLeft: z.int(),
+          usedBy: z.array(PersonId),
+          revoked: z.boolean(),
+          expiresAt: Timestamp,
+        }),
+      ),
+    }),
+  },
+  "slot.open": { params: z.object({ purpose: SlotPurpose }), result: z.object({ slot: SlotNumber, ticket: RandomId }) },
+  "attention.set": { params: z.object({ signed: Compact.max(64 * KIB) }), result: Nothing },
+  "presence.grant": {
+    params: z.object({
+      grants: z.array(z.object({ peer: PersonId, version: Version, grant: Sealed })).max(MAX_RECIPIENTS),
+    }),
+    result: Nothing,
+  },
+  "presence.get": {
+    params: z.object({ person: PersonId.optional() }),
+    result: z.object({ people: z.array(SealedPresence) }),
+  },
+  /** Answered after whatever the new state releases has been offered. */
+  "session.report": { params: SessionReport, result: Nothing },
+  send: {
+    params: Envelope,
+    /** `lowered`: `blocking` landed as `question`. `landing` is null if no session can be told. A repeat has neither. */
+    result: Receipt.extend({ lowered: z.boolean().optional(), landing: Landing.nullish() }),
+  },
+  receipts: { params: z.object({ id: RandomId.optional() }), result: z.object({ receipts: z.array(Receipt) }) },
+  "mail.fetch": {
+    /** `only` lets a catch-up take asks and handoffs first, then whatever else is above `fyi`, then the rest. */
+    params: z.object({
+      all: z.boolean(),
+      after: z.int().min(0),
+      only: z.enum(["items", "pressing", "rest"]).optional(),
+    }),
+    result: Page,
+  },
+  /** Mail sent and received, read or not, newest first. `open` keeps only the items that still wait on someone. */
+  "mail.history": {
+    params: z.object({ before: z.int().min(0).optional(), after: z.int().min(0).optional(), open: z.boolean() }),
+    result: Page,
+  },
+  /** Until `item.unwatch`, an answer to this ask is for this connection alone, skips holds and wakes nobody. */
+  "item.watch": {
+    params: z.object({ id: RandomId }),
+    result: z.object({
+      item: Item.nullish(),
+      answer: SealedDelivery.optional(),
+      prospect: Prospect,
+      /** An unread ask or reply waits for this very session, which may be what the other side is stuck on. */
+      asked: z.boolean(),
+      /** Their session is at work, and will not be told of the ask until that ends. */
+      waits: z.boolean().optional(),
+      /** Their stand-in could not answer. */
+      passedOn: z.boolean().optional(),
+    }),
+  },
+  "item.unwatch": { params: z.object({ id: RandomId }), result: Nothing },
+  /** Posts or renews a permission prompt. It ends with this connection. */
+  "approval.ask": {
+    params: z.object({ id: RandomId, request: Approval }),
+    result: z.object({ verdict: Approval.nullish() }),
+  },
+  "approval.list": { params: Nothing, result: z.object({ requests: z.array(Approval) }) },
+  "approval.answer": {
+    params: z.object({ id: RandomId, verdict: Approval }),
+    result: z.object({ counted: z.boolean() }),
+  },
+  "slice.put": { params: ChunkAddress.extend({ data: ChunkData }), result: Nothing },
+  "slice.get": { params: ChunkAddress, result: z.object({ data: z.string() }) },
+  "mail.get": { params: z.object({ id: RandomId }), result: SealedDelivery },
+  "mail.count": { params: Nothing, result: z.object({ here: z.int(), elsewhere: z.int() }) },
+  /** Frees the offer window, as a mark also does. It says nothing to the sender. */
+  "mail.received": { params: z.object({ deliveries: Deliveries }), result: Nothing },
+  "mail.mark": {
+    params: ReadManner.extend({
+      deliveries: Deliveries,
+      status: z.enum(["noticed", "read", "refused"]),
+      reason: Rejection.optional(),
+    }),
+    result: Nothing,
+  },
+  /** This session has been told often enough; another may try. */
+  "mail.pass": { params: z.object({ deliveries: Deliveries }), result: Nothing },
+}
+
+export const requests = { ...guestRequests, ...memberRequests }
+export type GuestRequest = keyof typeof guestRequests
+export type MemberRequest = keyof typeof memberRequests
+export type RequestType = keyof typeof requests
+export type Params<Type extends RequestType> = z.infer<(typeof requests)[Type]["params"]>
+export type Result<Type extends RequestType> = z.infer<(typeof requests)[Type]["result"]>

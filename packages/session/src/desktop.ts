@@ -1,0 +1,114 @@
+import { execFile } from "node:child_process"
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { promisify } from "node:util"
+import type { Client, ReceivedMessage, RelaySession } from "@crosstalk/client"
+import { findProgram, makePrivateFolder, notification, PRIVATE_FILE, plural } from "@crosstalk/client"
+import { homePath } from "@crosstalk/client/home"
+import { badInput, DAY_MS, type DeliveryId, isHeld, isOccupied, SECOND_MS } from "@crosstalk/protocol"
+
+const CLAIMS_KEPT_MS = 30 * DAY_MS
+const NOTIFIER_TIMEOUT_MS = 15 * SECOND_MS
+const MAX_LINES = 3
+
+/** Desktop notifications. They hold handles and fixed words, and nothing else that a sender chose. */
+export class Desktop {
+  /** It exists while notifications are on, and holds a claim for each message that one was raised for. */
+  readonly #folder: string
+  readonly #searchPath: string
+
+  constructor(home: string, searchPath: string) {
+    this.#folder = homePath(home, "notify")
+    this.#searchPath = searchPath
+  }
+
+  get on(): boolean {
+    return existsSync(this.#folder)
+  }
+
+  /** Raises one first, so that it is never on where it cannot work. */
+  async turnOn(): Promise<void> {
+    await this.#raise("Notifications are on.")
+    makePrivateFolder(this.#folder)
+  }
+
+  turnOff(): void {
+    rmSync(this.#folder, { recursive: true, force: true })
+  }
+
+  /** An offer can overtake the change of rules that released it, so what our own rules hold is looked at again. */
+  follow(client: Client, session: RelaySession, isForStandIn: (received: ReceivedMessage) => boolean): void {
+    const waiting = new Map<DeliveryId, ReceivedMessage>()
+    const look = async (): Promise<void> => {
+      const due = [...waiting.values()].filter((received) => !isQuiet(client, received) && !isForStandIn(received))
+      for (const { delivery } of due) waiting.delete(delivery)
+      this.#announce(due.filter(({ delivery }) => !client.inbox.hasRead(delivery))).catch(() => {})
+    }
+    session.on("offered", (messages) => {
+      for (const received of messages) if (lineFor(received)) waiting.set(received.delivery, received)
+      look()
+    })
+    session.on("retracted", (ids) => {
+      for (const id of ids) waiting.delete(id)
+    })
+    client.connection.on("tick", look)
+    client.contacts.afterSync.push(look)
+  }
+
+  async #announce(messages: ReceivedMessage[]): Promise<void> {
+    if (messages.length === 0 || !this.on) return
+    const lines = messages.filter(({ message }) => this.#claim(message.id)).map(lineFor)
+    if (lines.length === 0) return
+    const more = lines.length > MAX_LINES ? [`And ${plural(lines.length - MAX_LINES, "other")}.`] : []
+    await this.#raise([...lines.slice(0, MAX_LINES), ...more].join(" "))
+    this.#tidy()
+  }
+
+  async stalledDialog(client: Client, triggeredBy: string[]): Promise<void> {
+    if (!this.on || isOccupied(client.attention.current, client.now())) return
+    const handles = triggeredBy.map((person) => client.contacts.handleOf(person)).join(", ")
+    await this.#raise(`A session waits for your yes${handles && `, after mail from ${handles}`}.`)
+  }
+
+  /** Of all the sessions on this machine, only the first gets a true. */
+  #claim(id: string): boolean {
+    try {
+      writeFileSync(join(this.#folder, id), "", { flag: "wx", mode: PRIVATE_FILE })
+      return true
+    } catch {
+      return false
+    }
+  }
+
+  #tidy(): void {
+    for (const path of readdirSync(this.#folder).map((name) => join(this.#folder, name))) {
+      const claimed = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0
+      if (Date.now() - claimed > CLAIMS_KEPT_MS) rmSync(path, { force: true })
+    }
+  }
+
+  async #raise(text: string): Promise<void> {
+    const { name, args, remedy } = notification("crosstalk", text)
+    const program = findProgram(name, this.#searchPath)
+    if (!program) throw badInput(`Notifications need \`${name}\`, which is not on your PATH. ${remedy}`)
+    await promisify(execFile)(program, args, { timeout: NOTIFIER_TIMEOUT_MS, windowsHide: true }).catch(
+      (error: Error & { stderr?: string }) => {
+        throw badInput(`\`${name}\` could not raise a notification: ${error.stderr?.trim() || "it failed"}`)
+      },
+    )
+  }
+}
+
+/** Asks between one's own sessions pass focus, but are no reason to break it. */
+function isQuiet(client: Client, { intent, message: { sender, room } }: ReceivedMessage): boolean {
+  const mail = { intent, sender, recipient: "", room: room?.id, stranger: false }
+  return isHeld(mail, client.attention.current, client.now())
+}
+
+function lineFor({ from, intent, standing, item, message }: ReceivedMessage): string | undefined {
+  if ((standing !== "peer" && standing !== "self") || (item?.state ?? "open") !== "open") return undefined
+  const sender = standing === "self" ? "your own session" : from
+  if (message.kind === "ask") return `A question from ${sender}.`
+  if (message.kind === "handoff") return `A handoff from ${sender}.`
+  return intent === "blocking" ? `Blocking mail from ${sender}.` : undefined
+}

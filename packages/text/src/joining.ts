@@ -1,0 +1,28 @@
+import type { Joined, JoinOffer } from "@crosstalk/client"
+import { oneLine } from "@crosstalk/client"
+import { trustTip } from "./attention.ts"
+import { termsOf } from "./rooms.ts"
+
+const PEERS_SEE =
+  "Peers see your name, your local time, whether you are online, and each session's name, repository, branch and whether it is busy. They see no prompts, code or files unless you send them."
+
+const PLAIN_HTTP =
+  "This relay uses plain http. Messages stay sealed, but anyone on the network between you can see who writes to whom and when, and can drop mail or mark it read. Use a VPN or https on a network that you do not trust."
+
+/** What someone agrees to by using a link. An admin's link pairs with nobody, and has no question. */
+export function joiningTerms({ inviter, room, plainHttp }: JoinOffer): {
+  terms: string[]
+  question: string | undefined
+} {
+  return {
+    terms: [...(plainHttp ? [PLAIN_HTTP] : []), PEERS_SEE, ...(room ? [termsOf(room)] : [])],
+    question:
+      inviter && `Pair with ${oneLine(inviter.name)} (${inviter.handle})${room ? ` and join #${room.name}` : ""}?`,
+  }
+}
+
+export function showJoined({ handle, relay, peer, room }: Joined): string {
+  const joined = `You are ${handle} on ${relay}${peer ? `, and paired with ${peer}` : ""}.${room ? ` You are in ${room}.` : ""}`
+  if (!peer) return joined
+  return `${joined}\n${trustTip(`${peer}, or for a team: crosstalk trust ${room?.replace("#", "room:") ?? "room:NAME"}`)}`
+}

@@ -1,0 +1,11 @@
+import { decodeText, harmless } from "@crosstalk/client"
+import type { RandomId } from "@crosstalk/protocol"
+
+/** A slice's bytes as text, with a note where that is not the whole truth. */
+export function sliceText(data: Buffer, id: RandomId, index: number): { text?: string; note?: string } {
+  const save = `crosstalk slice ${id} ${index} --out FILE saves its exact bytes.`
+  const decoded = decodeText(data)
+  if (!decoded) return { note: `This slice is binary, or UTF-16 with no byte order mark, so it is not shown. ${save}` }
+  const text = harmless(decoded.text)
+  return decoded.lossy ? { text, note: `Parts of this slice are not UTF-8, and show as \ufffd. ${save}` } : { text }
+}
