@@ -149,7 +149,7 @@ onEachDatabase((newRelay) => {
     const verbs = (to: string) => [
       ["send", { to, text: "x" }],
       ["ask", { to, text: "x" }],
-      ["handoff", { to, goal: "x", slices: [] }],
+      ["handoff", { to, goal: "x", slices: [{ kind: "text", content: "x" }] }],
       ["decide", { tell: to, text: "x" }],
     ]
     for (const [tool, input] of [...verbs("marie"), ...verbs("me/prod"), ["answer", { message_id, text: "x" }]]) {

@@ -186,8 +186,8 @@ onEachDatabase((newRelay) => {
     write(folder, { ".git/config": "[damaged" })
     await expect.soft(send(join(folder, "build"), "out.js")).rejects.toThrow("bad config")
 
-    write(homedir(), { ".bash_history": "ls", "notes.txt": "hi" })
-    await expect(send(homedir(), ".bash_history")).rejects.toThrow("hidden in your home folder")
+    write(homedir(), { ".plan": "ls", "notes.txt": "hi" })
+    await expect(send(homedir(), ".plan")).rejects.toThrow("hidden in your home folder")
     await send(homedir(), "notes.txt")
   })
 

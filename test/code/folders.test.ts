@@ -2,6 +2,8 @@ import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { downloadSlice, hide } from "@crosstalk/client"
 import { expect, test } from "vitest"
+import { secondMachine } from "../support/devices.ts"
+import { BUILT, Machine } from "../support/machine.ts"
 import { idIn } from "../support/mcp.ts"
 import type { Person } from "../support/person.ts"
 import { PNG } from "../support/png.ts"
@@ -16,10 +18,10 @@ async function sliceOf({ client }: Person, result: string): Promise<string> {
 }
 
 /** A main checkout with private edits, and a worktree with the work. */
-function checkouts(branch = "retry") {
+function checkouts() {
   const main = sharedProject()()
   const worktree = `${main} work`
-  git(main, "worktree", "add", "-b", branch, worktree)
+  git(main, "worktree", "add", "-b", "retry", worktree)
   write(main, { "private.txt": "private\n" })
   write(worktree, { "retry.js": "work\n" })
   return { main, worktree }
@@ -85,10 +87,27 @@ onEachDatabase(
       expect(await session.use("send", DIFF)).toContain("private.txt")
     })
 
-    test("in a host that reports no edits, a handoff that was built casts the doubt", async () => {
-      const { ana } = await (await newRelay()).paired("ana", "ben")
-      const { main, worktree } = checkouts("handoff/7c1d0a9be2f4k6m3")
-      expect((await (await ana.session({ folder: main })).call("send", DIFF)).text).toContain(`built in ${worktree}`)
+    test("where no edits are reported, a handoff that is being worked on casts the doubt, and its work is not left behind", async () => {
+      const { ana, ben } = await (await newRelay()).paired("ana", "ben")
+      const clone = sharedProject()
+      const [hers, his] = [clone(), clone()]
+      write(his, { "retry.js": "work\n" })
+      write(hers, { "private.txt": "private\n" })
+      const id = idIn(await (await ben.session({ folder: his })).use("handoff", { to: "ana", goal: "finish it" }))
+      const laptop = await (await secondMachine(ana)).session({ folder: clone() })
+      const terminal = Object.assign(new Machine(BUILT, hers), {
+        env: { PATH: process.env.PATH, CROSSTALK_HOME: ana.home },
+      })
+      const { worktree } = await terminal.json("take", id)
+      const session = await ana.session({ folder: hers })
+      expect((await session.call("send", DIFF)).text).toContain(`built in ${worktree}`)
+      await expect(terminal.json("handoff", "ben", "back to you")).rejects.toThrow("Pass --folder")
+
+      const done = { message_id: id, outcome: "done" }
+      expect((await laptop.call("answer", done)).text).toContain("you took this handoff on another machine")
+      expect((await laptop.call("answer", { ...done, slices: [{ kind: "diff" }] })).text).toContain("no unpushed work")
+      await session.use("answer", done)
+      expect(await session.use("send", DIFF)).toContain("private.txt")
     })
 
     test("a host's root is the project, wherever the server was started", async () => {

@@ -41,7 +41,12 @@ test("a session's code has no other place where it loads a file late", () => {
   const late = sources.filter(
     (path) => path.endsWith(".ts") && /\bimport\("/.test(readFileSync(join(CHECKOUT, path), "utf8")),
   )
-  expect(late.map((path) => basename(path)).sort()).toEqual(["approval-main.ts", "index.ts", "lazy-parts.ts"])
+  expect(late.map((path) => basename(path)).sort()).toEqual([
+    "approval-main.ts",
+    "guard-main.ts",
+    "index.ts",
+    "lazy-parts.ts",
+  ])
 })
 
 onEachDatabase(

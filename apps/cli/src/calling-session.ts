@@ -28,10 +28,15 @@ export function folderFor(typed: string | undefined, readsCheckout: boolean): st
   const cwd = process.cwd()
   if (typed) return namedFolder(cwd, typed)
   for (const { state } of readsCheckout ? callingSessions : [])
-    if (checkoutOf(state.folder ?? cwd) === checkoutOf(cwd)) requireNoDoubt(state, cwd, "--folder")
+    if (checkoutOf(state.folder ?? cwd) === checkoutOf(cwd)) requireNoDoubt(state, home, cwd, "--folder")
   return cwd
 }
 
 export function builtWorktree(worktree: string): void {
   for (const journal of callingSessions) recordEdits(journal, journal.state.folder ?? process.cwd(), [worktree])
+}
+
+/** A terminal reports no edits, and handing off beside a handoff that is being worked on most likely means that one. */
+export function requireNoOpenHandoff(): void {
+  if (callingSessions.length === 0) requireNoDoubt({ edits: [], hooked: false }, home, process.cwd(), "--folder")
 }

@@ -19,6 +19,8 @@ export async function run(argv: string[]): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return
     process.exitCode = 1
+    // Whoever closed the pipe, such as `head`, has all that they wanted.
+    if ((error as NodeJS.ErrnoException).code === "EPIPE") return
     const { message } = error as Error
     const refusal =
       error instanceof Refused ? error.refusal : { code: error instanceof CommanderError ? "usage" : "failed" }

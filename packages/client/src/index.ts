@@ -74,3 +74,4 @@ export { type DecisionHit, mergeFound, searchDecisions } from "./work/decision-s
 export { handOff } from "./work/handoff.ts"
 export { previewCode } from "./work/preview.ts"
 export { take } from "./work/take.ts"
+export { openHandoffWorktrees } from "./work/taken-worktrees.ts"

@@ -112,6 +112,8 @@ export const Content = z.object({
   fromAgent: Label.optional(),
   /** Written by the sender's stand-in, with no human or working session involved. */
   standIn: z.boolean().optional(),
+  /** On an accept: the work was built in a worktree, on the machine that signed this. */
+  built: z.boolean().optional(),
   /** In mail to one's own sessions: the people whose messages started the turn that sent it. */
   movedBy: z.array(PersonId).optional(),
   slices: z.array(Slice).max(MAX_SLICES).optional(),

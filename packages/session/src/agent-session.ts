@@ -82,7 +82,8 @@ export class AgentSession {
   folderFor(typed: string | undefined, cwd: string | undefined, readsCheckout: boolean): string {
     const folder = cwd ? folderAt(this.#settings.folder, cwd) : this.folder
     if (typed) return namedFolder(folder, typed)
-    if (readsCheckout && folder === this.folder) requireNoDoubt(this.#journal.state, folder, "folder")
+    if (readsCheckout && folder === this.folder)
+      requireNoDoubt(this.#journal.state, this.#settings.home, folder, "folder")
     return folder
   }
 

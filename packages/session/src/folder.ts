@@ -2,7 +2,8 @@
 import { existsSync } from "node:fs"
 import { homedir } from "node:os"
 import { resolve, sep } from "node:path"
-import { areWorktreesOfOneRepository, checkoutOf, linkedWorktrees } from "@crosstalk/client/checkouts"
+import { openHandoffWorktrees } from "@crosstalk/client"
+import { areWorktreesOfOneRepository, checkoutOf } from "@crosstalk/client/checkouts"
 import { badInput } from "@crosstalk/protocol"
 import type { Journal } from "./turn/journal.ts"
 import type { TurnState } from "./turn/state.ts"
@@ -52,12 +53,18 @@ export function namedFolder(folder: string, typed: string): string {
 }
 
 /** Throws if reading `folder` could send the wrong checkout. `option` is what the caller passes to settle that. */
-export function requireNoDoubt({ edits, hooked }: TurnState, folder: string, option: string): void {
+export function requireNoDoubt(
+  { edits, hooked }: Pick<TurnState, "edits" | "hooked">,
+  home: string,
+  folder: string,
+  option: string,
+): void {
   const here = checkoutOf(folder)
   if (!here) return
   // A host with no hooks reports no edits, and a handoff that was taken is where they most likely are.
-  const taken = hooked ? [] : linkedWorktrees(here).filter(({ branch }) => branch?.startsWith("handoff/"))
-  const elsewhere = [...new Set([...edits, ...taken.map((worktree) => worktree.folder)])].filter(
+  const open = hooked ? [] : openHandoffWorktrees(home, here)
+  const taken = open.includes(here) ? [] : open
+  const elsewhere = [...new Set([...edits, ...taken])].filter(
     (checkout) =>
       checkout !== here &&
       existsSync(checkout) &&

@@ -15,7 +15,7 @@ import {
 } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { badInput, type Intent, type Outcome, type Topic } from "@crosstalk/protocol"
-import { folderFor } from "../calling-session.ts"
+import { folderFor, requireNoOpenHandoff } from "../calling-session.ts"
 import { letterJson } from "../letter-json.ts"
 import { textFromStandardInput } from "../standard-input.ts"
 import type { Terminal } from "../terminal.ts"
@@ -102,6 +102,7 @@ export function handOver(
 ): Promise<void> {
   return withClient(terminal, async (client) => {
     const { done, left, files, diff, file } = flags
+    if (!flags.folder && diff !== false) requireNoOpenHandoff()
     const alsoDiff = file !== undefined && !!(await client.workspace.place()).repo
     const draft = await draftOf(terminal, goal, { ...flags, diff: diff ?? alsoDiff }, diff !== false)
     const sent = await handOff(client, {

@@ -77,7 +77,7 @@ export class Tools {
       [`you are ${client.handle}/${client.session?.name}`, role && `role ${role}`, project && `project ${project}`]
         .filter(Boolean)
         .join(", "),
-      count ? `${here} unread` : "unread count unknown: the relay is away",
+      count ? `${here} unread` : "unread count unknown: not connected to the relay",
       elsewhere > 0 && `${elsewhere} more for other sessions (all=true takes them)`,
       invitations > 0 && `${plural(invitations, "room invitation")} pending`,
     ]

@@ -21,7 +21,7 @@ export async function fileAttachment(folder: string, path: string, humanAgrees?:
   const real = spellingsOf(path)
     .map((spelling) => realPathOf(resolve(folder, spelling)))
     .find(Boolean)
-  if (!real) throw refuse(`does not exist in ${folder}`)
+  if (!real) throw refuse(isAbsolute(path) ? "does not exist" : `does not exist in ${folder}`)
 
   const inside = pathInside(root, real)
   if (isGits(inside)) throw refuse(GITS_OWN)
@@ -41,7 +41,7 @@ export async function fileAttachment(folder: string, path: string, humanAgrees?:
   const attachment = textAttachment("file", isOutside ? basename(real) : inside, readFileSync(real), inside)
   const answer = await humanAgrees?.(`Send ${oneLine(real)} (${size(attachment.data.length)})? It ${privateAs}.`)
   if (answer) return { ...attachment, files: [isOutside ? real : inside] }
-  const otherWay = `. In their own terminal, they can run: crosstalk send TO "TEXT" --file ${shellWord(real)}`
+  const otherWay = `. They can add \`--file ${shellWord(real)}\` to \`crosstalk send\` in their own terminal`
   throw refuse(
     `${privateAs}, so it goes only after the user's own yes${answer === false ? ", and they said no" : otherWay}`,
   )

@@ -1,4 +1,4 @@
-import { badInput, intentOf, type Outcome, outcomesOpenTo } from "@crosstalk/protocol"
+import { badInput, currentDevices, intentOf, type Outcome, outcomesOpenTo, type RandomId } from "@crosstalk/protocol"
 import type { Client } from "../client.ts"
 import { followUp, followUpOwn } from "../mail/destination.ts"
 import type { Letter } from "../mail/letter.ts"
@@ -7,12 +7,15 @@ import { type Draft, requireText } from "../mail/send.ts"
 import { buildSlices } from "../slices/build.ts"
 import { splitSlices } from "./outgoing-code.ts"
 import { returnedWork } from "./returned-work.ts"
+import { forgetTaken, rememberedRepository } from "./taken-worktrees.ts"
 
 export interface Reply extends Pick<Draft, "slices" | "folder" | "override"> {
   messageId: string
   text?: string
   outcome?: Outcome
   standIn?: boolean
+  /** With `accept`: the work has been built on this machine. */
+  built?: boolean
   /** With `done`: send no code back. */
   noDiff?: boolean
   /** Gets the human's yes to taking on a handoff, or throws. */
@@ -38,8 +41,9 @@ export async function answer(client: Client, reply: Reply): Promise<Sent> {
   const { diff, others } = outcome === "done" ? splitSlices(reply.slices) : { diff: undefined, others: reply.slices }
   const returnsWork = outcome === "done" && !reply.noDiff && (diff || !others?.length)
   const work = returnsWork ? await returnedWork(client.home, message, { here, named: !!reply.folder, diff }) : undefined
+  if (returnsWork && !work) await refuseIfBuiltElsewhere(client, message.id)
   const attachments = [...(work?.attachments ?? []), ...(await buildSlices(here, others))]
-  const content = { text, standIn: reply.standIn, handoff: work?.handoff }
+  const content = { text, standIn: reply.standIn, built: reply.built, handoff: work?.handoff }
   const form = plainReply
     ? ({ kind: "message", intent: letter.intent === "fyi" ? "fyi" : "question" } as const)
     : ({ kind: "answer", intent: intentOf(outcome), outcome } as const)
@@ -51,10 +55,23 @@ export async function answer(client: Client, reply: Reply): Promise<Sent> {
   if (outcome === "accept") await reply.consent(letter)
 
   const sent = await post(client, packed, await reachRelay(client))
+  if (outcome === "done" || outcome === "decline") forgetTaken(client.home, message.id)
   // Whoever has dealt with it needs no notice of it.
   if (!letter.own && outcome !== "withdraw" && !client.inbox.hasRead(letter.delivery))
     await client.inbox.consume([letter.delivery], { unattended: reply.standIn })
   return sent
+}
+
+/** A `done` is final, so it must not go without the work by accident. */
+async function refuseIfBuiltElsewhere({ home, contacts, inbox }: Client, handoff: RandomId): Promise<void> {
+  if (currentDevices(contacts.me.state).length === 1 || rememberedRepository(home, handoff)) return
+  for await (const { message } of inbox.history(false)) {
+    if (message.id === handoff) return
+    if (message.replyTo === handoff && message.sender === contacts.me.id && message.content.built)
+      throw badInput(
+        "Not sent: you took this handoff on another machine, and the work is there. Answer from that one, or send no code with `crosstalk answer --no-diff`.",
+      )
+  }
 }
 
 export function requireOpenTo({ contacts }: Client, { item, message }: Letter, outcome: Outcome): void {

@@ -35,7 +35,9 @@ export async function workSpan(remotes: Remotes, { ref, branch }: { ref?: string
 export async function codeOf(remotes: Remotes, span: Span): Promise<Code> {
   const { base, head, committedOnly } = span
   if (!head)
-    throw badInput("Not sent: this repository has no commit to build on. Commit once, or hand off without the diff.")
+    throw badInput(
+      "Not sent: this repository has no commit to build on. Commit once, or send no code: pass --no-diff, or only a text slice.",
+    )
   if (!committedOnly) await refuseUnfinished(remotes.root)
   // With no remote, only the sender can say what the receiver has, which they do by naming a ref.
   const commits = await commitsAttachment(remotes, head, remotes.all.length === 0 ? base : undefined)

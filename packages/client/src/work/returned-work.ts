@@ -35,6 +35,8 @@ export async function returnedWork(
   const remotes = await Remotes.of(root, received ? [received] : [])
   const span = await workSpan(remotes, { ref: diff?.ref, branch })
   const code = await codeOf(remotes, { ...span, receivedTree: built?.tree })
+  if (!taken && diff && code.attachments.length === 0)
+    throw badInput(`Not sent: ${root} holds no unpushed work. Answer from where the work is, or leave out the diff.`)
   const sameFiles = built ? code.tree === built.tree : code.handoff.diff === undefined
   if (!diff && span.head === received && sameFiles) return undefined
   return { ...code, folder: root }

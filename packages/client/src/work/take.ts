@@ -68,13 +68,16 @@ export async function take(client: Client, typedId: string, taking: Taking): Pro
   const taken = { id, purpose, branch: built?.branch ?? branch, worktree: built?.folder, builtBefore }
   if (purpose !== "handoff") return taken
 
-  await rememberRepository(client.home, id, root)
+  if (item?.state !== "done") await rememberRepository(client.home, id, root)
   if (!accepts) return { ...taken, accept: "stored" }
-  const { status } = await answer(client, { messageId: id, outcome: "accept", consent: async () => {} }).catch(
-    (error: Error) => {
-      throw badInput(`It is built in ${taken.worktree ?? branch}, but was not accepted. ${error.message}`)
-    },
-  )
+  const { status } = await answer(client, {
+    messageId: id,
+    outcome: "accept",
+    built: true,
+    consent: async () => {},
+  }).catch((error: Error) => {
+    throw badInput(`It is built in ${taken.worktree ?? branch}, but was not accepted. ${error.message}`)
+  })
   return { ...taken, accept: status }
 }
 

@@ -1,7 +1,8 @@
 /** How a worktree that `take` built is found again, after it was moved or its branch was renamed. */
-import { readFileSync, statSync } from "node:fs"
-import { join, resolve } from "node:path"
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs"
+import { basename, join, resolve } from "node:path"
 import * as z from "zod"
+import { linkedWorktrees } from "../checkouts.ts"
 import { git, worktreesOf } from "../git.ts"
 import { HOME_FORMAT, readJson, writeJson } from "../home/files.ts"
 
@@ -54,6 +55,17 @@ export async function rememberRepository(home: string, id: string, root: string)
 /** The git folder of the repository in which this machine took the handoff. */
 export function rememberedRepository(home: string, id: string): string | undefined {
   return readJson(takenFile(home, id), TakenFile, "Remove it.")?.repository
+}
+
+export function forgetTaken(home: string, id: string): void {
+  rmSync(takenFile(home, id), { force: true })
+}
+
+/** The worktrees of this repository in which a handoff is still being worked on. */
+export function openHandoffWorktrees(home: string, checkout: string): string[] {
+  return linkedWorktrees(checkout)
+    .filter(({ branch = "" }) => /^handoff\/\w+$/.test(branch) && existsSync(takenFile(home, basename(branch))))
+    .map(({ folder }) => folder)
 }
 
 function takenFile(home: string, id: string): string {
