@@ -24,6 +24,7 @@ export { isIgnored, pathInside, pathRules, projectRoot, realPathOf } from "./git
 export { commitOf, emptyTree, git, gitBytes, repositoryAround, tryGit } from "./git/git.ts"
 export { previewCode } from "./git/preview.ts"
 export type { SliceRequest } from "./git/slices.ts"
+export { openHandoffWorktrees } from "./git/taken-worktrees.ts"
 export { Workspace } from "./git/workspace.ts"
 export type { Standing } from "./identity/contacts.ts"
 export { joinRelay } from "./identity/join.ts"

@@ -3,7 +3,7 @@ import { answer, ask, decide, handOff, type Override, type SliceRequest, send } 
 import { readSettings } from "@crosstalk/client/settings"
 import { badInput, type Intent, type Outcome, type Topic } from "@crosstalk/protocol"
 import { showDecided, showMessage, showSent, showSource, showUnanswered } from "@crosstalk/text"
-import { folderFor } from "../calling-session.ts"
+import { folderFor, requireNoOpenHandoff } from "../calling-session.ts"
 import { messageJson } from "../message-json.ts"
 import { textFromStandardInput } from "../standard-input.ts"
 import type { Terminal } from "../terminal.ts"
@@ -90,6 +90,7 @@ export function handOver(
 ): Promise<void> {
   return withClient(terminal, async (client) => {
     const { done, left, files, diff, file } = flags
+    if (!flags.folder && diff !== false) requireNoOpenHandoff()
     const alsoDiff = file !== undefined && !!(await client.workspace.place()).repo
     const draft = await draftOf(terminal, goal, { ...flags, diff: diff ?? alsoDiff }, diff !== false)
     const sent = await handOff(client, {
