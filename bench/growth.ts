@@ -1,8 +1,8 @@
 import assert from "node:assert/strict"
-import { type Connection, invite, revokeLink, setBudgets, useLink } from "@crosstalk/client"
 import { parseLink } from "@crosstalk/protocol"
 import { stop } from "@crosstalk/test/machine"
 import { idIn } from "@crosstalk/test/mcp"
+import type { Connection } from "../packages/client/src/connection/connection.ts"
 import type { Lab } from "./lab.ts"
 import { bareSession } from "./load/bare-session.ts"
 import { asMember, Crowd } from "./load/crowd.ts"
@@ -66,7 +66,7 @@ async function subjectIn(crowd: Crowd, scale: number): Promise<Subject> {
   const [paul, marie] = [crowd.member(0), crowd.member(1)]
   await addTies(crowd, scale)
   for (const member of [paul, marie])
-    await asMember(member, (client) => setBudgets(client, { notices: "off", exchanges: "off" }))
+    await asMember(member, (account) => account.attention.setBudgets({ notices: "off", exchanges: "off" }))
   const others: Connection[] = []
   while (others.length < USUAL.sessions * scale - 1) others.push(await bareSession(paul, false))
   const [own, peer] = [
@@ -101,11 +101,12 @@ async function subjectIn(crowd: Crowd, scale: number): Promise<Subject> {
 /** Gives the first member their peers, and fills the rest of their log with links. */
 async function addTies(crowd: Crowd, scale: number): Promise<void> {
   const newcomers = crowd.members.slice(2, USUAL.peers * scale + 1)
-  const { link } = await asMember(crowd.member(0), (client) => invite(client, { uses: newcomers.length }))
-  for (const member of newcomers) await asMember(member, (client) => useLink(client, parseLink(link), async () => {}))
-  await asMember(crowd.member(0), async (client) => {
-    await client.connection.connect()
-    while (client.contacts.me.entries.length < USUAL.logEntries * scale)
-      await revokeLink(client, (await invite(client)).id)
+  const { link } = await asMember(crowd.member(0), (account) => account.peers.invite({ uses: newcomers.length }))
+  for (const member of newcomers)
+    await asMember(member, (account) => account.peers.useLink(parseLink(link), async () => {}))
+  await asMember(crowd.member(0), async (account, parts) => {
+    await parts.connection.connect()
+    while (parts.contacts.me.entries.length < USUAL.logEntries * scale)
+      await account.peers.revokeLink((await account.peers.invite()).id)
   })
 }

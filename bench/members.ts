@@ -1,5 +1,5 @@
 import { PassThrough } from "node:stream"
-import { Client, joinRelay, setBudgets, useLink } from "@crosstalk/client"
+import { Account, joinRelay } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { serve } from "@crosstalk/mcp"
 import { parseLink } from "@crosstalk/protocol"
@@ -14,12 +14,12 @@ export async function joinRoom(typedLink: string, name: string): Promise<string>
   const home = scratchFolder("home")
   const link = parseLink(typedLink)
   await joinRelay(home, link, async () => name)
-  const client = new Client({ home, folder: home })
+  const account = Account.open({ home, folder: home })
   try {
-    await useLink(client, link, async () => {})
-    await setBudgets(client, { notices: "off", exchanges: "off" })
+    await account.peers.useLink(link, async () => {})
+    await account.attention.setBudgets({ notices: "off", exchanges: "off" })
   } finally {
-    await client.close()
+    await account.close()
   }
   return home
 }

@@ -1,25 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import {
-  adminInvite,
-  answer,
-  backUp,
-  downloadSlice,
-  leave,
-  listEveryone,
-  listRooms,
-  mute,
-  promote,
-  receipts,
-  reconnect,
-  removeDevice,
-  removeFromRoom,
-  removePerson,
-  useLink,
-} from "@crosstalk/client"
+import { reconnect } from "@crosstalk/client"
 import { DAY_MS, parseLink } from "@crosstalk/protocol"
 import { restoreBackup } from "@crosstalk/relay"
 import { expect, test } from "vitest"
+import { downloadSlice } from "../packages/client/src/messages/transfer.ts"
 import { secondMachine } from "./support/devices.ts"
 import { idIn } from "./support/mcp.ts"
 import { Person } from "./support/person.ts"
@@ -29,7 +14,7 @@ import { scratchFolder } from "./support/scratch.ts"
 
 async function backupBy(admin: Person) {
   const path = join(scratchFolder("backups"), "relay.backup")
-  await backUp(admin.again().client, path, () => {})
+  await admin.again().account.admin.backUp(path, () => {})
   return path
 }
 
@@ -52,13 +37,13 @@ onEachDatabase((newRelay) => {
       "admin.backup": { offset: 0 },
     }
     for (const [type, params] of Object.entries(requests))
-      await expect(marie.client.connection.request(type, params)).rejects.toThrow("Only an admin")
+      await expect(marie.parts.connection.request(type, params)).rejects.toThrow("Only an admin")
 
-    const ben = await Person.join((await adminInvite(paul.client, undefined, yes)).link, "ben")
+    const ben = await Person.join((await paul.account.admin.invite(undefined, yes)).link, "ben")
     expect(await ben.peers()).toEqual([])
-    await promote(paul.client, "@Marie", yes)
-    await expect(removePerson(marie.client, "marie", yes)).rejects.toThrow("cannot remove yourself")
-    expect(await listEveryone(marie.client)).toMatchObject([
+    await paul.account.admin.promote("@Marie", yes)
+    await expect(marie.account.admin.remove("marie", yes)).rejects.toThrow("cannot remove yourself")
+    expect(await marie.account.admin.people()).toMatchObject([
       { handle: "paul", admin: true, inviter: null },
       { handle: "marie", admin: true, inviter: "paul", client: expect.stringMatching(/^\d/) },
       { handle: "ben", admin: false },
@@ -71,47 +56,47 @@ onEachDatabase((newRelay) => {
     await relay.stop()
     relay.options.newAdmin = true
     await relay.start()
-    expect(await listEveryone((await Person.join(relay.adminLink, "operator")).client)).toHaveLength(2)
+    expect(await (await Person.join(relay.adminLink, "operator")).account.admin.people()).toHaveLength(2)
   })
 
   test("a removal closes sockets, ends links, returns open work, and is signed into rooms by their admins", async () => {
     const { paul, marie, eve } = await (await newRelay()).paired("paul", "marie", "eve")
-    await useLink(eve.client, parseLink(await marie.invite()), yes)
+    await eve.account.peers.useLink(parseLink(await marie.invite()), yes)
     await gather("beta", marie, [paul, eve])
     const link = await eve.invite()
     const [eves, pauls] = [await eve.session(), await paul.session()]
     const handoff = idIn(await pauls.use("handoff", { to: "#beta", goal: "ship it" }))
-    await answer(eve.client, { messageId: handoff, outcome: "accept", consent: yes })
+    await eve.account.messages.answer({ messageId: handoff, outcome: "accept", consent: yes })
     const asking = pauls.use("ask", { to: "eve", text: "there?" })
     await expect.poll(() => eves.use("read")).toContain("there?")
-    await marie.client.close()
+    await marie.account.close()
 
-    await removePerson(paul.client, "eve", yes)
+    await paul.account.admin.remove("eve", yes)
     expect(await asking).toContain("removed from the relay")
     await expect.poll(async () => (await eves.call("read")).text).toContain("An admin removed you")
     await expect(Person.join(link, "eve2")).rejects.toThrow("revoked")
-    expect((await receipts(paul.client, handoff)).messages[0].state).toBe("open")
+    expect((await paul.account.messages.receipts(handoff)).messages[0].state).toBe("open")
     expect(await paul.send("#beta", "without eve")).toMatchObject({ reached: 1 })
     await expect(paul.send("eve", "x")).rejects.toThrow("No such address")
 
     const back = marie.again()
     const news: string[] = []
-    back.client.on("news", (line) => news.push(line))
-    expect(await listRooms(back.client)).toMatchObject([{ members: ["marie", "paul"] }])
+    back.account.on("news", (line) => news.push(line))
+    expect(await back.account.rooms.list()).toMatchObject([{ members: ["marie", "paul"] }])
     expect(news).toEqual([expect.stringContaining("eve was removed from the relay")])
-    await leave(eve.again().client, true, yes)
+    await eve.again().account.devices.leave(true, yes)
   })
 
   test("a replacement takes the handle and inherits nothing", async () => {
     const { paul, marie } = await (await newRelay()).paired("paul", "marie")
     await paul.send("marie", "for the old laptop")
-    const { link } = await adminInvite(paul.client, "marie", yes)
+    const { link } = await paul.account.admin.invite("marie", yes)
     await expect(marie.again().readTexts()).rejects.toThrow("removed you")
     await expect(Person.join(await paul.invite(), "marie")).rejects.toThrow("is taken")
 
     const fresh = await Person.join(link, "Marie Curie")
-    expect([fresh.client.handle, await fresh.readTexts(), await fresh.peers()]).toEqual(["marie", [], []])
-    await useLink(fresh.client, parseLink(await paul.invite()), yes)
+    expect([fresh.account.handle, await fresh.readTexts(), await fresh.peers()]).toEqual(["marie", [], []])
+    await fresh.account.peers.useLink(parseLink(await paul.invite()), yes)
     await paul.again().send("marie", "welcome back")
     expect(await fresh.readTexts()).toEqual(["welcome back"])
   })
@@ -127,11 +112,11 @@ onEachDatabase((newRelay) => {
     const backup = await backupBy(paul)
 
     await marie.readTexts()
-    await removeFromRoom(paul.client, "beta", "eve")
-    await removeDevice(marie.client, "stolen", yes)
-    await mute(marie.client, "paul")
+    await paul.account.rooms.remove("beta", "eve")
+    await marie.account.devices.remove("stolen", yes)
+    await marie.account.attention.mute("paul")
     const ben = await joinBy(await paul.invite({ room: "beta" }), "ben")
-    await paul.client.contacts.sync()
+    await paul.parts.contacts.sync()
     await paul.send("marie", "new and read")
     await marie.readTexts()
     const { id } = await paul.send("#beta", "new and waiting", { slices: [{ kind: "text", content: "attached" }] })
@@ -139,15 +124,15 @@ onEachDatabase((newRelay) => {
     await restore(relay, backup)
 
     await expect(ben.again().peers()).rejects.toThrow("mends itself")
-    for (const person of [paul, marie, ben]) await person.again().client.connection.connect()
+    for (const person of [paul, marie, ben]) await person.again().parts.connection.connect()
     expect(await marie.again().readTexts()).toEqual(["new and waiting"])
     expect(await eve.again().readTexts()).toEqual(["old and waiting"])
     expect(await paul.again().readTexts()).toEqual(["from a newcomer"])
-    const { client } = ben.again()
-    expect(String((await downloadSlice(client.connection, (await client.inbox.get(id)).message, 0)).data)).toBe(
+    const { account, parts } = ben.again()
+    expect(String((await downloadSlice(parts.connection, (await parts.inbox.get(id)).message, 0)).data)).toBe(
       "attached",
     )
-    expect(await listRooms(client)).toMatchObject([{ members: ["paul", "marie", "ben"] }])
+    expect(await account.rooms.list()).toMatchObject([{ members: ["paul", "marie", "ben"] }])
     expect(await paul.again().send("marie", "muted still")).toMatchObject({ landing: "held" })
     await expect(stolen.again().peek()).rejects.toThrow("was removed")
     await expect(Person.join(unused, "late")).rejects.toThrow("revoked")
@@ -165,19 +150,20 @@ onEachDatabase((newRelay) => {
     await asker.close()
     await paul.send("#beta", "post")
     expect(await marie.readTexts()).toEqual(["finish it", "post"])
-    for (const outcome of ["accept", "done"]) await answer(marie.client, { messageId: id, outcome, consent: yes })
-    await removeFromRoom(paul.client, "beta", "eve")
-    const newBen = await Person.join((await adminInvite(paul.client, "ben", yes)).link, "ben")
-    await useLink(newBen.client, parseLink(await marie.invite()), yes)
-    await marie.client.contacts.sync()
+    for (const outcome of ["accept", "done"])
+      await marie.account.messages.answer({ messageId: id, outcome, consent: yes })
+    await paul.account.rooms.remove("beta", "eve")
+    const newBen = await Person.join((await paul.account.admin.invite("ben", yes)).link, "ben")
+    await newBen.account.peers.useLink(parseLink(await marie.invite()), yes)
+    await marie.parts.contacts.sync()
     await restore(relay, backup)
 
     await marie.again().send("paul", "first back")
     await paul.again().send("marie", "later")
-    expect((await receipts(paul.again().client, id)).messages).toMatchObject([{ state: "done" }])
+    expect((await paul.again().account.messages.receipts(id)).messages).toMatchObject([{ state: "done" }])
     expect(await marie.again().readTexts()).toEqual(["later"])
-    await removePerson(paul.again().client, "ben", yes)
-    await marie.again().client.connection.connect()
+    await paul.again().account.admin.remove("ben", yes)
+    await marie.again().parts.connection.connect()
     expect(await newBen.again().send("marie", "back")).toMatchObject({ status: "stored" })
     await expect(ben.again().peek()).rejects.toThrow("removed")
   })
@@ -250,10 +236,10 @@ onEachDatabase((newRelay) => {
     await paul.send("marie", "recent")
 
     await expect
-      .poll(async () => (await receipts(paul.client, id)).messages)
+      .poll(async () => (await paul.account.messages.receipts(id)).messages)
       .toMatchObject([{ state: "expired", recipients: [{ status: "expired" }] }])
     expect([await paul.statusOf(read.id), await marie.readTexts()]).toEqual(["read", ["recent"]])
-    await expect(marie.client.inbox.get(read.id)).rejects.toThrow("No message")
+    await expect(marie.parts.inbox.get(read.id)).rejects.toThrow("No message")
     expect(
       await relay.query("select id from messages where body <> '' union all select message from slice_chunks"),
     ).toHaveLength(1)

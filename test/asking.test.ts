@@ -1,4 +1,3 @@
-import { answer, ask, openItems } from "@crosstalk/client"
 import { expect, test } from "vitest"
 import { idIn } from "./support/mcp.ts"
 import type { Person } from "./support/person.ts"
@@ -6,10 +5,10 @@ import { onEachDatabase } from "./support/relay.ts"
 import { repository } from "./support/scratch.ts"
 
 const reply = (person: Person, messageId: string, text: string, outcome?) =>
-  answer(person.client, { messageId, text, outcome, consent: async () => {} })
+  person.account.messages.answer({ messageId, text, outcome, consent: async () => {} })
 const questionFor = async (person: Person) => {
-  await expect.poll(() => openItems(person.client)).not.toEqual([])
-  return (await openItems(person.client))[0].message.id
+  await expect.poll(() => person.account.messages.open()).not.toEqual([])
+  return (await person.account.messages.open())[0].message.id
 }
 const ANSWER = "mcp__plugin_crosstalk_crosstalk__crosstalk_answer"
 
@@ -39,7 +38,7 @@ onEachDatabase((newRelay) => {
   test("a decline skips the hold of a busy asker, and an ask from a terminal wakes no session", async () => {
     const { ana, ben } = await (await newRelay()).paired("ana", "ben")
     const [anas] = [await ana.session(), await ben.session()]
-    const asking = ask(ana.client, { to: "ben", text: "deploy?" }, { over: new AbortController().signal })
+    const asking = ana.account.messages.ask({ to: "ben", text: "deploy?" }, { over: new AbortController().signal })
     await reply(ben, await questionFor(ben), "not my call", "decline")
     expect(await asking).toMatchObject({ answer: { intent: "fyi", message: { outcome: "decline" } } })
     await anas.use("peers")
@@ -141,7 +140,7 @@ onEachDatabase((newRelay) => {
     const anas = await ana.session()
     const id = idIn(await anas.use("ask", { to: "ben", text: "which?" }))
     const raw = (from: Person, to: Person, outcome: string) =>
-      from.client.connection.request("send", {
+      from.parts.connection.request("send", {
         v: 1,
         id: id.replace(/^../, "vv"),
         kind: "answer",
@@ -149,7 +148,7 @@ onEachDatabase((newRelay) => {
         outcome,
         replyTo: id,
         body: "x",
-        to: [{ person: to.id, mailKey: to.client.contacts.me.state.mailKey.publicKey, route: {} }],
+        to: [{ person: to.id, mailKey: to.parts.contacts.me.state.mailKey.publicKey, route: {} }],
       })
     for (const [from, to, outcome] of [
       [eve, ana, "answer"],
@@ -210,7 +209,7 @@ onEachDatabase((newRelay) => {
     const decision = bens.decides.bind(bens)
     expect(await decision(ANSWER, { message_id: id })).toBe("ask")
 
-    ben.client.trust.set(ana.id, "act")
+    ben.parts.trust.set(ana.id, "act")
     expect(await decision(ANSWER, { message_id: id })).toBe("allow")
     expect(await decision(ANSWER, { message_id: id, slices: '[{"kind":"diff"}]' })).toBe("ask")
     expect(await decision("Bash", { command: "npm test" })).toBeUndefined()

@@ -1,16 +1,3 @@
-import {
-  answer,
-  attentionOf,
-  decide,
-  focus,
-  handOff,
-  hide,
-  leaveRoom,
-  mute,
-  quiet,
-  setBudgets,
-  unmute,
-} from "@crosstalk/client"
 import { DEFAULT_ATTENTION, HOUR_MS, sign } from "@crosstalk/protocol"
 import { showSent } from "@crosstalk/text"
 import { expect, test } from "vitest"
@@ -36,28 +23,33 @@ onEachDatabase((newRelay) => {
     await gather("beta", ana, [ben])
     const bens = await ben.session()
     const messageId = idIn(await bens.use("ask", { to: "ana", text: "mine?" }))
-    await mute(ben.client, "@Ana")
+    await ben.account.attention.mute("@Ana")
 
     const anas = await ana.session({ folder: repository("api") })
     await ana.send("ben", "k-send", { intent: "blocking" })
     await ana.send("ben", "k-reply", { replyTo: messageId })
     expect(await anas.use("ask", { to: "ben", text: "k-ask" })).toContain("being held")
-    await answer(ana.client, { messageId, text: "k-answer", consent: yes })
-    await handOff(ana.client, { to: "ben", text: "k-handoff" })
-    await decide(ana.again(repository("api")).client, { text: "k-decide", tell: "ben" })
+    await ana.account.messages.answer({ messageId, text: "k-answer", consent: yes })
+    await ana.account.messages.handOff({ to: "ben", text: "k-handoff" })
+    await ana.again(repository("api")).account.messages.decide({ text: "k-decide", tell: "ben" })
     await ana.send("#beta", "k-post")
     for (const event of ["UserPromptSubmit", "PostToolBatch", "Stop"]) await bens.hook(event)
 
     expect(bens.notices).toEqual([])
     expect((await bens.use("read")).match(/k-\w+/g)).toHaveLength(7)
     await ana.send("ben", "later")
-    await unmute(ben.client, "ana")
+    await ben.account.attention.unmute("ana")
     await expect.poll(() => bens.notices).toHaveLength(1)
   })
 
   test("a sender cannot tell a mute from focus", async () => {
     const { ana, ben, eve } = await (await newRelay()).paired("ana", "ben", "eve")
-    await Promise.all([ben.session(), eve.session(), mute(ben.client, "ana"), focus(eve.client, "90 min")])
+    await Promise.all([
+      ben.session(),
+      eve.session(),
+      ben.account.attention.mute("ana"),
+      eve.account.attention.focus("90 min"),
+    ])
     for (const intent of ["fyi", "question", "blocking"] as const) {
       const [muted, focused] = await Promise.all(
         ["ben", "eve"].map(async (to) => showSent(await ana.send(to, "x", { intent })).replace(/id=.*?\./, "")),
@@ -72,8 +64,8 @@ onEachDatabase((newRelay) => {
     const { ana, ben } = await relay.paired("ana", "ben")
     await gather("beta", ana, [ben])
     const bens = await ben.session()
-    await focus(ben.client, "1h")
-    await mute(ben.client, "beta")
+    await ben.account.attention.focus("1h")
+    await ben.account.attention.mute("beta")
     await sendTo(bens, ana, "#beta", "post", { intent: "blocking" })
     await sendTo(bens, ana, "ben", "held", { intent: "question" })
     await sendTo(bens, ana, "ben", "urgent", { intent: "blocking" })
@@ -88,13 +80,13 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay()
     const { ana, ben } = await relay.paired("ana", "ben")
     const hour = new Date().getHours()
-    await quiet(ben.client, `${(hour + 23) % 24}:00 - ${(hour + 2) % 24}:00`)
+    await ben.account.attention.quiet(`${(hour + 23) % 24}:00 - ${(hour + 2) % 24}:00`)
     expect(await ana.send("ben", "one")).toMatchObject({ landing: "held" })
     await relay.query("delete from attention returning 1")
     const bens = await ben.session()
     await sendTo(bens, ana, "ben", "two")
     expect(bens.notices).toEqual([])
-    await quiet(ben.client, "off")
+    await ben.account.attention.quiet("off")
     await expect.poll(() => bens.notices).toEqual([expect.stringContaining("2 messages")])
   })
 
@@ -120,13 +112,13 @@ onEachDatabase((newRelay) => {
 
     expect(await bens.noticeAt("UserPromptSubmit")).toContain("2 messages")
     expect(await bens.use("read")).toContain("thanks, number 15")
-    expect(attentionOf(ben.client).notices).toEqual([{ handle: "ana", lastHour: 8, lastDay: 8 }])
+    expect(ben.account.attention.view().notices).toEqual([{ handle: "ana", lastHour: 8, lastDay: 8 }])
   })
 
   test("the hourly budget is shared by a machine's sessions, and strangers get five of it", async () => {
     const { paul, ben, eve } = await (await newRelay()).paired("paul", "ben", "eve")
     await gather("beta", paul, [ben, eve])
-    await setBudgets(ben.client, { notices: "7", exchanges: "OFF" })
+    await ben.account.attention.setBudgets({ notices: "7", exchanges: "OFF" })
     const first = await ben.session()
     for (let count = 0; count < 7; count++) await sendTo(first, eve, "#beta", "spam")
     expect(first.notices).toHaveLength(5)
@@ -136,7 +128,7 @@ onEachDatabase((newRelay) => {
     const second = await ben.session()
     for (let count = 0; count < 4; count++) await sendTo(second, paul, "ben", "news")
     expect(second.notices).toHaveLength(2)
-    await setBudgets(ben.client, { notices: "off" })
+    await ben.account.attention.setBudgets({ notices: "off" })
     await expect.poll(() => second.notices[2]).toContain("2 messages")
   })
 
@@ -170,7 +162,7 @@ onEachDatabase((newRelay) => {
     const folder = repository("moonshot")
     await (await ben.session({ folder, name: "moonshot-old" })).close()
     const [hidden, blog] = [await ben.session({ folder }), await ben.session({ folder: repository("blog") })]
-    await hide(ben.again(folder).client, true)
+    await ben.again(folder).account.attention.hide(true)
     await expect.poll(() => hidden.use("peers")).toContain("you are ben/session-")
     expect(JSON.stringify(await ana.peers())).toMatch(/^(?!.*(moonshot|session-)).*blog/)
 
@@ -184,21 +176,21 @@ onEachDatabase((newRelay) => {
 
   test("one device cannot sign rules that the others could never replace", async () => {
     const { ben } = await (await newRelay()).paired("ben")
-    const { contacts, connection } = ben.client
+    const { contacts, connection } = ben.parts
     for (const spoiled of [{ version: 2 ** 31 - 1 }, { head: "0".repeat(64) }]) {
       const record = { v: 1, head: contacts.me.head, version: 5, rules: DEFAULT_ATTENTION, ...spoiled }
       const signed = await sign("attention", record, contacts.device.signing)
       await expect(connection.request("attention.set", { signed })).rejects.toThrow()
     }
-    await focus(ben.client)
+    await ben.account.attention.focus()
   })
 
   test("a room can be unmuted after leaving it", async () => {
     const { ana, ben } = await (await newRelay()).paired("ana", "ben")
     await gather("beta", ana, [ben])
-    await mute(ben.client, "room:beta")
-    await leaveRoom(ben.client, "beta")
-    await unmute(ben.client, "room:beta")
-    expect(attentionOf(ben.client).muted).toEqual([])
+    await ben.account.attention.mute("room:beta")
+    await ben.account.rooms.leave("beta")
+    await ben.account.attention.unmute("room:beta")
+    expect(ben.account.attention.view().muted).toEqual([])
   })
 })

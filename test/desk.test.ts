@@ -96,7 +96,7 @@ test("a large slice reports how far it has got", async () => {
   await colleague("Dan")
   const sender = new Person(paul.home)
   const parts: number[] = []
-  sender.client.connection.onTransfer = (_, part) => parts.push(part)
+  sender.parts.connection.onTransfer = (_, part) => parts.push(part)
   await sender.send("dan", "the log", { slices: [{ kind: "text", content: "all is well\n".repeat(100_000) }] })
 
   expect(parts.length).toBeGreaterThan(1)

@@ -1,16 +1,7 @@
-import {
-  acceptInvitation,
-  createRoom,
-  devicesOf,
-  inviteToRoom,
-  leaveRoom,
-  listRooms,
-  removeDevice,
-  removeFromRoom,
-} from "@crosstalk/client"
 import { Refused } from "@crosstalk/protocol"
 import fc from "fast-check"
 import { expect, test } from "vitest"
+import { devicesOf } from "../packages/client/src/devices/devices.ts"
 import { secondMachine } from "./support/devices.ts"
 import { onEachDatabase } from "./support/relay.ts"
 import { yes } from "./support/rooms.ts"
@@ -47,7 +38,7 @@ onEachDatabase((newRelay) => {
         invited: new Set<string>(),
         got: new Map(HANDLES.map((handle) => [handle, [] as string[]])),
       }
-      await createRoom(people.hub.client, "beta", false)
+      await people.hub.account.rooms.create("beta", false)
 
       const steps = fc.sample(step, { seed, numRuns: 80 })
       for (const [index, { action, actor, other, machine }] of steps.entries()) {
@@ -69,22 +60,22 @@ onEachDatabase((newRelay) => {
           model.invited.delete(handle)
         }
         const inside = (handle: string) => model.members.includes(handle)
-        const { client } = person
+        const { account, parts } = person
 
         if (action === "invite")
-          await check(inviteToRoom(client, "beta", them), !inside(them) && !model.invited.has(them), () =>
+          await check(account.rooms.invite("beta", them), !inside(them) && !model.invited.has(them), () =>
             model.invited.add(them),
           )
         if (action === "accept")
           await check(
-            acceptInvitation(client, "beta", yes),
+            account.rooms.accept("beta", yes),
             model.invited.has(me),
             () => model.invited.delete(me) && model.members.push(me),
           )
-        if (action === "leave" && me !== "hub") await check(leaveRoom(client, "beta"), inside(me), () => drop(me))
+        if (action === "leave" && me !== "hub") await check(account.rooms.leave("beta"), inside(me), () => drop(me))
         if (action === "remove")
           await check(
-            removeFromRoom(client, "beta", them),
+            account.rooms.remove("beta", them),
             them !== "hub" && (inside(them) || model.invited.has(them)),
             () => drop(them),
           )
@@ -98,21 +89,21 @@ onEachDatabase((newRelay) => {
         if (action === "link" && own.length < 3) own.push(await secondMachine(person))
         if (action === "unlink" && own.length > 1) {
           const [gone] = own.splice((machine + 1) % own.length, 1)
-          await client.connection.connect()
-          const { name } = devicesOf(client.contacts).find(
-            ({ id }) => id === gone.client.contacts.device.signing.publicKey,
+          await parts.connection.connect()
+          const { name } = devicesOf(parts.contacts).find(
+            ({ id }) => id === gone.parts.contacts.device.signing.publicKey,
           )
-          await removeDevice(client, name, yes)
+          await account.devices.remove(name, yes)
           await expect(gone.again().peek()).rejects.toThrow("was removed")
         }
-        await client.close()
+        await account.close()
       }
 
       expect([...model.got.values()].flat().length).toBeGreaterThan(0)
       for (const [index, handle] of HANDLES.entries()) {
         for (const machine of machines[index].map((each) => each.again())) {
           expect((await machine.peek()).map(({ message }) => message.content.text)).toEqual(model.got.get(handle))
-          const joined = (await listRooms(machine.client)).filter(({ pending }) => !pending)
+          const joined = (await machine.account.rooms.list()).filter(({ pending }) => !pending)
           expect(joined.map(({ members }) => members)).toEqual(model.members.includes(handle) ? [model.members] : [])
         }
       }

@@ -1,6 +1,5 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { unpair, useLink } from "@crosstalk/client"
 import { DAY_MS, formatLink, newLink, parseLink } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { Person } from "./support/person.ts"
@@ -13,13 +12,13 @@ onEachDatabase((newRelay) => {
   test("a link pairs two people while the inviter is offline, and the inviter is told", async () => {
     const { paul } = await (await newRelay()).paired("paul")
     const link = await paul.invite()
-    await paul.client.close()
+    await paul.account.close()
     const jose = await Person.join(link, "José García")
     expect(await jose.send("paul", "hola")).toMatchObject({ status: "stored" })
 
     const back = paul.again()
     const news: string[] = []
-    back.client.on("news", (line) => news.push(line))
+    back.account.on("news", (line) => news.push(line))
     expect(await back.readTexts()).toEqual(["hola"])
     expect(news).toEqual(["jose-garcia used your link, and is now your peer."])
     for (const typed of ["José García", "@JOSE", " jose-garcia "]) await back.send(typed, typed)
@@ -77,7 +76,7 @@ onEachDatabase((newRelay) => {
   test("being on the relay reaches nobody, until a link pairs them", async () => {
     const { marie, ben } = await (await newRelay()).paired("paul", "marie", "ben")
     await expect(marie.send("ben", "hello")).rejects.toThrow("Known addresses: paul.")
-    await useLink(marie.client, parseLink(await ben.invite()), yes)
+    await marie.account.peers.useLink(parseLink(await ben.invite()), yes)
     await marie.send("ben", "hello")
     expect(await ben.readTexts()).toEqual(["hello"])
   })
@@ -87,8 +86,8 @@ onEachDatabase((newRelay) => {
     const link = await paul.invite({ uses: 5 })
     const marie = await Person.join(link, "marie")
     await marie.send("paul", "before")
-    await paul.client.contacts.sync()
-    await unpair(paul.client, "marie", yes)
+    await paul.parts.contacts.sync()
+    await paul.account.peers.unpair("marie", yes)
 
     await expect(marie.again().send("paul", "after")).rejects.toThrow("no peers")
     await expect(paul.send("marie", "after")).rejects.toThrow("no peers")
@@ -96,17 +95,17 @@ onEachDatabase((newRelay) => {
     expect(await session.use("read")).toMatch(/no longer your peer.*before/s)
     expect(session.notices).toEqual([])
 
-    await expect(useLink(marie.again().client, parseLink(link), yes)).rejects.toThrow("already been used")
-    await useLink(marie.again().client, parseLink(await paul.invite()), yes)
+    await expect(marie.again().account.peers.useLink(parseLink(link), yes)).rejects.toThrow("already been used")
+    await marie.again().account.peers.useLink(parseLink(await paul.invite()), yes)
     await marie.again().send("paul", "again")
     await expect.poll(() => session.notices).toHaveLength(1)
   })
 
   test("a mail key that nothing can be sealed to is not accepted into a log", async () => {
     const { eve } = await (await newRelay()).paired("paul", "eve")
-    const { signing } = eve.client.contacts.device
+    const { signing } = eve.parts.contacts.device
     const change = { op: "remove_device", device: signing.publicKey, mailKey: { publicKey: "A".repeat(43), wraps: {} } }
-    await expect(eve.client.contacts.append(() => change)).rejects.toThrow("its rules forbid")
+    await expect(eve.parts.contacts.append(() => change)).rejects.toThrow("its rules forbid")
   })
 
   test("processes that extend one log at once all succeed", async () => {

@@ -2,7 +2,6 @@ import { once } from "node:events"
 import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import { request } from "node:http"
 import { dirname, join } from "node:path"
-import { answer, ask, attentionOf, createRoom, decide, handOff, inviteToRoom, listRooms } from "@crosstalk/client"
 import Fastify from "fastify"
 import type { Browser, Locator, Page } from "playwright-core"
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest"
@@ -123,7 +122,7 @@ onEachDatabase(
         const { id } = await marie.send("paul", "The **migration** landed")
         await page.locator(".message strong", { hasText: "migration" }).waitFor()
         const noWait = { timeoutSeconds: 0, over: new AbortController().signal }
-        await ask(marie.client, { to: "paul", text: "Which port does staging use?" }, noWait)
+        await marie.account.messages.ask({ to: "paul", text: "Which port does staging use?" }, noWait)
         await row(page, "Which port").waitFor()
         await expect.poll(() => page.title()).toBe("(1) crosstalk")
         expect(await page.locator(".heading h2").textContent()).toBe("The migration landed")
@@ -143,14 +142,19 @@ onEachDatabase(
         expect([await marie.readTexts(), await paul.peek()]).toEqual([["Thanks", "8080"], []])
         await shown(page, "Read by marie")
 
-        const asked = (text: string) => ask(marie.client, { to: "paul", text, thread: "deploy" }, noWait)
+        const asked = (text: string) => marie.account.messages.ask({ to: "paul", text, thread: "deploy" }, noWait)
         await asked("Deploy staging?")
         await row(page, "deploy").click()
         await page.getByLabel("Your reply").fill("Yes")
         const [staging] = await paul.peek()
         await asked("Deploy production?")
         const consent = async (): Promise<void> => {}
-        await answer(marie.client, { messageId: staging?.message.id ?? "", outcome: "withdraw", text: "", consent })
+        await marie.account.messages.answer({
+          messageId: staging?.message.id ?? "",
+          outcome: "withdraw",
+          text: "",
+          consent,
+        })
         await page.getByText("Choose what to act on").waitFor({ state: "attached" })
         await page.keyboard.press("Control+Enter")
         expect(await button(page, "Answer").count()).toBe(0)
@@ -170,13 +174,13 @@ onEachDatabase(
         const { paul, marie } = await (await newRelay()).paired("paul", "marie")
         const folder = sharedProject()()
         write(folder, { "app.js": "one\n2\nthree\n" })
-        const { client } = marie.again(folder)
-        const retry = await handOff(client, { to: "paul", text: "Finish the retry logic", left: "tests" })
-        const docs = await handOff(client, { to: "paul", text: "Rewrite the docs", slices: [] })
-        await decide(client, { text: "Use UUIDv7", rationale: "they sort", tell: "paul" })
+        const { account, parts } = marie.again(folder)
+        const retry = await account.messages.handOff({ to: "paul", text: "Finish the retry logic", left: "tests" })
+        const docs = await account.messages.handOff({ to: "paul", text: "Rewrite the docs", slices: [] })
+        await account.messages.decide({ text: "Use UUIDv7", rationale: "they sort", tell: "paul" })
         for (const name of ["beta", "gamma"]) {
-          await createRoom(client, name, false)
-          await inviteToRoom(client, name, "paul")
+          await account.rooms.create(name, false)
+          await account.rooms.invite(name, "paul")
         }
         await marie.session({ folder: repository("shop"), name: "checkout" })
         const { page, complaints } = await openTab(browser, (await startInbox(paul)).url)
@@ -193,11 +197,11 @@ onEachDatabase(
         await page.emulateMedia({ colorScheme: "dark" })
         expect(new Set([...light, await colour(".insert"), await colour(".delete")]).size).toBe(4)
         await settle("Rewrite the docs", "Decline", "Declined")
-        const stateOf = async ({ id }: { id: string }) => (await client.inbox.get(id)).item?.state
+        const stateOf = async ({ id }: { id: string }) => (await parts.inbox.get(id)).item?.state
         expect([await stateOf(retry), await stateOf(docs)]).toEqual(["accepted", "declined"])
         await settle("#beta", "Accept", "Choose a thread")
         await settle("#gamma", "Decline", "Choose a thread")
-        expect(await listRooms(paul.client)).toMatchObject([{ name: "beta", pending: false }])
+        expect(await paul.account.rooms.list()).toMatchObject([{ name: "beta", pending: false }])
 
         await page.keyboard.press("4")
         await shown(page, "they sort")
@@ -217,8 +221,8 @@ onEachDatabase(
         await button(page, "Focus").click()
         await button(page, "For 2 hours").click()
         await told(page, "Focus is on")
-        await paul.client.contacts.sync()
-        expect(attentionOf(paul.client)).toMatchObject({ muted: [{ who: "marie" }], focusUntil: expect.any(Date) })
+        await paul.parts.contacts.sync()
+        expect(paul.account.attention.view()).toMatchObject({ muted: [{ who: "marie" }], focusUntil: expect.any(Date) })
         expect(complaints).toEqual([])
       })
 

@@ -1,5 +1,3 @@
-import { requestApproval } from "@crosstalk/client"
-import { offerPairing } from "@crosstalk/client/codes"
 import {
   DEFAULT_ATTENTION,
   memberRequests,
@@ -28,21 +26,21 @@ onEachDatabase((newRelay) => {
     await expect.poll(() => hub.statusOf(id)).toBe("noticed")
     const over = new AbortController()
     onTestFinished(() => over.abort())
-    requestApproval(ana.client, { tool: "Bash", input: {}, from: "x" }, over.signal).catch(() => {})
-    await offering((show) => offerPairing(ana.client, show))
+    ana.account.approvals.request({ tool: "Bash", input: {}, from: "x" }, over.signal).catch(() => {})
+    await offering((show) => ana.account.peers.offerPairing(show))
     await expect.poll(() => relay.query("select id from approvals")).not.toBeNull()
 
     const [{ id: approval, request }] = await relay.query("select * from approvals")
     const [{ id: session, name, card }] = await relay.query(`select * from sessions where person = '${ana.id}'`)
     const [{ body }] = await relay.query(`select body from messages where id = '${id}'`)
-    const { me, device } = eve.client.contacts
-    const anas = ana.client.contacts.me
+    const { me, device } = eve.parts.contacts
+    const anas = ana.parts.contacts.me
     const deliveries = [`${id}.0`]
     const chunk = { message: id, slice: 0, chunk: 0 }
     const intoRoom = (action) =>
       signEntry(
         roomRules,
-        ana.client.contacts.rooms.get(room.id).head,
+        ana.parts.contacts.rooms.get(room.id).head,
         { by: eve.id, head: me.head, action },
         device.signing,
       )
@@ -52,7 +50,7 @@ onEachDatabase((newRelay) => {
       { op: "pair", peer: eve.id, via: "A".repeat(43) },
       device.signing,
     )
-    const toHub = [{ person: hub.id, mailKey: hub.client.contacts.me.state.mailKey.publicKey, route: {} }]
+    const toHub = [{ person: hub.id, mailKey: hub.parts.contacts.me.state.mailKey.publicKey, route: {} }]
 
     const attempts: Record<keyof typeof memberRequests, object> = {
       contacts: { have: { [ana.id]: 0, [room.id]: 0 } },
@@ -135,7 +133,7 @@ onEachDatabase((newRelay) => {
       ])
     const before = await theirs()
     for (const [type, params] of Object.entries(attempts)) {
-      const answer = await eve.client.connection.request(type, params).catch(({ refusal }) => refusal)
+      const answer = await eve.parts.connection.request(type, params).catch(({ refusal }) => refusal)
       expect(["malformed_frame", "relay_unavailable"], type).not.toContain(answer.code)
       for (const secret of [
         id,

@@ -1,5 +1,4 @@
 import { once } from "node:events"
-import { createRoom } from "@crosstalk/client"
 import {
   KIB,
   MAX_OPEN_LINKS,
@@ -60,7 +59,7 @@ onEachDatabase((newRelay) => {
 
   test("invalid removals of a device are soon refused unread", async () => {
     const { paul } = await (await newRelay()).paired("paul")
-    const { me, device } = paul.client.contacts
+    const { me, device } = paul.parts.contacts
     const entry = await signEntry(
       personRules,
       me.head,
@@ -69,7 +68,7 @@ onEachDatabase((newRelay) => {
     )
     const codes = []
     for (let count = 0; count < 6; count++)
-      codes.push(await paul.client.connection.request("log.append", { entry }).catch(({ refusal }) => refusal.code))
+      codes.push(await paul.parts.connection.request("log.append", { entry }).catch(({ refusal }) => refusal.code))
     expect(codes).toEqual([...Array(5).fill("bad_log_entry"), "too_fast"])
   })
 
@@ -81,7 +80,7 @@ onEachDatabase((newRelay) => {
     )
     const chunk = { message: "0".repeat(16), slice: 0, chunk: 0, data: "AA==" }
     await expect
-      .poll(() => paul.client.connection.request("slice.put", chunk).catch(({ refusal }) => refusal.code))
+      .poll(() => paul.parts.connection.request("slice.put", chunk).catch(({ refusal }) => refusal.code))
       .toBe("storage_full")
   })
 
@@ -132,7 +131,7 @@ onEachDatabase((newRelay) => {
     await relay.query(
       `insert into room_members select n::text, '${marie.id}', true, 1 from generate_series(1, ${MAX_ROOMS_PER_PERSON}) n returning 1`,
     )
-    await expect(createRoom(marie.client, "one-more", false)).rejects.toThrow("200 rooms")
+    await expect(marie.account.rooms.create("one-more", false)).rejects.toThrow("200 rooms")
 
     const slices = [{ kind: "text", content: "x".repeat(250 * KIB) }]
     for (let count = 0; count < 4; count++) await paul.send("marie", "fits", { slices })
@@ -166,12 +165,12 @@ onEachDatabase((newRelay) => {
     const { paul } = await relay.paired("paul", "marie")
     const { exchange, login } = await rawSocket(relay)
     await login(paul)
-    const { head } = paul.client.contacts.me
+    const { head } = paul.parts.contacts.me
     const entry = await signEntry(
       personRules,
       head,
       { op: "revoke_link", key: "A".repeat(43) },
-      paul.client.contacts.device.signing,
+      paul.parts.contacts.device.signing,
     )
     const plausible = fc.constantFrom(
       paul.id,

@@ -1,4 +1,3 @@
-import { removeFromRoom, useLink } from "@crosstalk/client"
 import { parseLink, personRules, randomId, roomRules, sign, signEntry } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { sealToAll } from "../packages/client/src/identity/sealing.ts"
@@ -59,11 +58,11 @@ onEachDatabase((newRelay) => {
   test("a peer cannot pass on someone's signed message, or sign in their name", async () => {
     const relay = await newRelay()
     const { paul, marie, ben } = await relay.paired("paul", "marie", "ben")
-    await useLink(ben.client, parseLink(await marie.invite()), async () => {})
+    await ben.account.peers.useLink(parseLink(await marie.invite()), async () => {})
     await paul.send("ben", "you have my approval")
     const [{ body }] = await relay.query("select body from messages")
-    const { payload } = await unseal(ben.client.contacts, body)
-    const mailKey = marie.client.contacts.me.state.mailKey.publicKey
+    const { payload } = await unseal(ben.parts.contacts, body)
+    const mailKey = marie.parts.contacts.me.state.mailKey.publicKey
 
     for (const [person, signer] of [
       [ben.id, paul],
@@ -73,10 +72,10 @@ onEachDatabase((newRelay) => {
       const signed = await sign(
         "message",
         { ...payload, id, to: [{ person, mailKey, route: {} }] },
-        signer.client.contacts.device.signing,
+        signer.parts.contacts.device.signing,
       )
       const to = [{ person: marie.id, mailKey, route: {} }]
-      await ben.client.connection.request("send", {
+      await ben.parts.connection.request("send", {
         v: 1,
         id,
         kind: "message",
@@ -87,7 +86,7 @@ onEachDatabase((newRelay) => {
     }
     await change(relay, `update messages set sender = '${paul.id}'`)
     expect(await marie.readTexts()).toEqual([])
-    await marie.client.inbox.settled()
+    await marie.parts.inbox.settled()
     expect(
       await relay.query(`select reason from deliveries where recipient = '${marie.id}' order by position`),
     ).toEqual([{ reason: "readdressed" }, { reason: "forged" }])
@@ -110,8 +109,8 @@ onEachDatabase((newRelay) => {
     await change(relay, `insert into room_members values ('${room.id}', '${eve.id}', true, 1, null)`)
     expect(await paul.again().send("#beta", "members only")).toMatchObject({ reached: 1 })
 
-    const { signing } = eve.client.contacts.device
-    const { contacts } = paul.client
+    const { signing } = eve.parts.contacts.device
+    const { contacts } = paul.parts
     const forge = async (table: string, log, entry: string) => {
       await change(relay, `insert into log_entries values ('${log.id}', ${log.entries.length}, '${entry}')`)
       await change(relay, `update ${table} set log_length = log_length + 1 where id = '${log.id}'`)
@@ -139,7 +138,7 @@ onEachDatabase((newRelay) => {
     const room = await gather("beta", paul, [marie, eve])
     relay.wire.toClient = (frame, { person }) =>
       person === eve.id && frame.event === "contacts_changed" ? [] : [frame]
-    await removeFromRoom(paul.client, "beta", "eve")
+    await paul.account.rooms.remove("beta", "eve")
     await change(
       relay,
       `delete from log_entries where log = '${room.id}' and position = (select log_length - 1 from rooms)`,

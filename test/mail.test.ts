@@ -1,6 +1,5 @@
 import { readdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { receipts, unpair } from "@crosstalk/client"
 import { MAX_TEXT_BYTES } from "@crosstalk/protocol"
 import { showSent } from "@crosstalk/text"
 import { expect, test } from "vitest"
@@ -38,7 +37,7 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay()
     const { paul, marie, ben } = await relay.paired("paul", "marie", "ben")
     relay.wire.toClient = (frame) => (frame.event === "contacts_changed" ? [] : [frame])
-    await unpair(ben.client, "paul", async () => {})
+    await ben.account.peers.unpair("paul", async () => {})
 
     const results = await Promise.allSettled(
       numbered(200).map((text, index) => paul.send(index % 10 ? "marie" : "ben", text)),
@@ -89,7 +88,7 @@ onEachDatabase((newRelay) => {
     expect(await paul.again().statusOf(first.id)).toBe("queued")
 
     await relay.start()
-    await Promise.all([paul.again().client.connection.connect(), paul.again().send("marie", "three")])
+    await Promise.all([paul.again().parts.connection.connect(), paul.again().send("marie", "three")])
     expect(await marie.again().readTexts()).toEqual(["one", "two", "three"])
     expect(readdirSync(join(paul.home, "outbox"))).toEqual([])
   })
@@ -127,11 +126,13 @@ onEachDatabase((newRelay) => {
     await offline.send("marie", "behind it")
     writeFileSync(join(paul.home, "outbox", "000000000000001-torn.json"), '{"format":1,"envel')
     await relay.start()
-    await unpair(ben.again().client, "paul", async () => {})
+    await ben.again().account.peers.unpair("paul", async () => {})
 
     const news: string[] = []
-    offline.client.on("news", (line) => news.push(line))
-    expect((await receipts(offline.client, refused.id)).messages[0]?.recipients).toMatchObject([{ status: "refused" }])
+    offline.account.on("news", (line) => news.push(line))
+    expect((await offline.account.messages.receipts(refused.id)).messages[0]?.recipients).toMatchObject([
+      { status: "refused" },
+    ])
     expect(news.join("\n")).toMatch(new RegExp(`torn.json.damaged.*id=${refused.id} was refused`, "s"))
     expect(await marie.again().readTexts()).toEqual(["behind it"])
   })
@@ -155,8 +156,8 @@ onEachDatabase((newRelay) => {
     const { paul, marie } = await relay.paired("paul", "marie")
     const { id } = await paul.send("marie", "once")
     const [received] = await marie.peek()
-    await marie.client.close()
-    await marie.client.inbox.consume([received.delivery])
+    await marie.account.close()
+    await marie.parts.inbox.consume([received.delivery])
     expect(await paul.statusOf(id)).toBe("stored")
 
     expect(await marie.again().readTexts()).toEqual([])
@@ -167,13 +168,13 @@ onEachDatabase((newRelay) => {
     const { paul, marie, ben } = await (await newRelay()).paired("paul", "marie", "ben")
     const { id } = await paul.send("marie", "hello")
     const deliveries = [`${id}.0`]
-    await ben.client.connection.request("mail.mark", { deliveries, status: "read" })
-    await expect(ben.client.inbox.get(id)).rejects.toThrow("No message of yours")
+    await ben.parts.connection.request("mail.mark", { deliveries, status: "read" })
+    await expect(ben.parts.inbox.get(id)).rejects.toThrow("No message of yours")
     await expect(ben.statusOf(id)).rejects.toThrow("No message of yours")
     expect(await paul.statusOf(id)).toBe("stored")
 
     await marie.readTexts()
-    await marie.client.inbox.noticed(deliveries)
+    await marie.parts.inbox.noticed(deliveries)
     expect(await paul.statusOf(id)).toBe("read")
   })
 

@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
-import { backUp, useLink } from "@crosstalk/client"
 import { DAY_MS, parseLink, personRules, proveLinkUse, signEntry } from "@crosstalk/protocol"
 import { relaySettings, restoreBackup } from "@crosstalk/relay"
 import { afterAll, expect, inject, onTestFinished, test, vi } from "vitest"
@@ -69,10 +68,10 @@ onEachDatabase((newRelay) => {
     const { paul } = await (await newRelay()).paired("paul", "marie")
     const folder = scratchFolder("backups")
     const path = join(folder, "relay.backup")
-    await expect(backUp(paul.client, folder, noProgress)).rejects.toThrow("is a folder")
-    await backUp(paul.client, path, noProgress)
+    await expect(paul.account.admin.backUp(folder, noProgress)).rejects.toThrow("is a folder")
+    await paul.account.admin.backUp(path, noProgress)
     const { id } = await paul.send("marie", "after the first")
-    await backUp(paul.client, path, noProgress)
+    await paul.account.admin.backUp(path, noProgress)
     expect(readFileSync(path, "utf8")).toContain(id)
   })
 
@@ -81,10 +80,10 @@ onEachDatabase((newRelay) => {
     const spool = scratchFolder("spool")
     vi.stubEnv("TMPDIR", spool)
     onTestFinished(() => void vi.unstubAllEnvs())
-    expect(await paul.client.connection.request("admin.backup", { offset: 0 })).toMatchObject({ done: false })
+    expect(await paul.parts.connection.request("admin.backup", { offset: 0 })).toMatchObject({ done: false })
     expect(readdirSync(spool)).toEqual([])
     // To its end, so that its transaction does not outlive the test.
-    await backUp(paul.client, join(spool, "relay.backup"), noProgress)
+    await paul.account.admin.backUp(join(spool, "relay.backup"), noProgress)
   })
 
   test("a restore takes back the use of a link that was open, but not if it had expired, nor a month later", async () => {
@@ -95,15 +94,15 @@ onEachDatabase((newRelay) => {
     const open = parseLink(await marie.invite())
     const unused = parseLink(await marie.invite())
     const path = join(scratchFolder("backups"), "relay.backup")
-    await backUp(paul.client, path, noProgress)
-    await useLink(ben.client, open, yes)
+    await paul.account.admin.backUp(path, noProgress)
+    await ben.account.peers.useLink(open, yes)
     await relay.stop()
     await relay.empty()
     await restoreBackup(relay.database.orm, path)
     await relay.start()
 
     expect(await ben.again().send("marie", "paired still")).toMatchObject({ status: "stored" })
-    const { connection, contacts } = eve.again().client
+    const { connection, contacts } = eve.again().parts
     await connection.connect()
     const { id, head, entries } = contacts.me
     const handBack = async (link) => {

@@ -1,5 +1,5 @@
-import { giveVerdict, pendingApprovals, requestApproval } from "@crosstalk/client"
 import { expect, onTestFinished, test } from "vitest"
+import { giveVerdict } from "../packages/client/src/devices/approvals.ts"
 import { secondMachine } from "./support/devices.ts"
 import { idIn } from "./support/mcp.ts"
 import type { Person } from "./support/person.ts"
@@ -16,11 +16,12 @@ const decisionOn = async (session, tool_name: string) =>
 function prompt(person: Person, input: unknown = { command: "rm -r build" }) {
   const over = new AbortController()
   onTestFinished(() => over.abort())
-  const { client } = person.again()
+  const { account, parts } = person.again()
   return {
-    client,
+    account,
+    parts,
     over,
-    verdict: requestApproval(client, { tool: "Bash", input, from: "worker", approver: "Lead" }, over.signal),
+    verdict: account.approvals.request({ tool: "Bash", input, from: "worker", approver: "Lead" }, over.signal),
   }
 }
 
@@ -216,13 +217,12 @@ onEachDatabase((newRelay) => {
     const lead = await paul.session({ name: "lead" })
     lead.unseen = unseen
     const over = new AbortController()
-    const verdict = requestApproval(
-      paul.client,
+    const verdict = paul.account.approvals.request(
       { tool: "Bash", input: {}, from: "worker", approver: "lead" },
       over.signal,
     )
     await expect.poll(async () => (await lead.hook("FileChanged")).systemMessage).toContain("crosstalk approve")
-    expect(await pendingApprovals(paul.client)).toHaveLength(1)
+    expect(await paul.account.approvals.pending()).toHaveLength(1)
     over.abort()
     expect(await verdict).toBeUndefined()
   })
@@ -247,12 +247,12 @@ onEachDatabase((newRelay) => {
     await gather("beta", marie, [paul, eve])
     const lead = await paul.session({ name: "lead" })
     await paul.session({ name: "worker" })
-    const { client, over, verdict } = prompt(paul)
+    const { account, parts, over, verdict } = prompt(paul)
     await expect.poll(() => lead.dialogs).toHaveLength(1)
-    const [request] = await pendingApprovals(paul.client)
+    const [request] = await paul.account.approvals.pending()
 
     for (const other of [marie, eve]) {
-      expect([await pendingApprovals(other.client), await giveVerdict(other.client, request, true)]).toEqual([
+      expect([await other.account.approvals.pending(), await other.account.approvals.answer(request, true)]).toEqual([
         [],
         false,
       ])
@@ -263,12 +263,12 @@ onEachDatabase((newRelay) => {
 
     // A relay could pass on a peer's signature sealed to Paul, or Paul's own yes to other input.
     const offered: string[] = []
-    const posing = Object.create(marie.client, {
-      contacts: { value: { device: marie.client.contacts.device, me: paul.client.contacts.me } },
+    const posing = Object.create(marie.parts, {
+      contacts: { value: { device: marie.parts.contacts.device, me: paul.parts.contacts.me } },
       connection: { value: { connect() {}, request: (_, params) => offered.push(params.verdict) } },
     })
     await giveVerdict(posing, request, true)
-    expect(await giveVerdict(paul.client, { ...request, input: '{"command":"ls"}' }, true)).toBe(true)
+    expect(await paul.account.approvals.answer({ ...request, input: '{"command":"ls"}' }, true)).toBe(true)
     let looks = 0
     relay.wire.toClient = (frame, { answers }) => [
       answers === "approval.ask" && ++looks > 1 ? { ...frame, result: { verdict: offered[0] } } : frame,
@@ -277,7 +277,7 @@ onEachDatabase((newRelay) => {
 
     over.abort()
     expect(await verdict).toBeUndefined()
-    await client.close()
+    await account.close()
     await expect.poll(() => relay.query("select id from approvals")).toBeNull()
   })
 })

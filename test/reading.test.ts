@@ -1,4 +1,3 @@
-import { decide } from "@crosstalk/client"
 import { MAX_TOOL_RESULT_CHARS } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { idIn } from "./support/mcp.ts"
@@ -32,9 +31,9 @@ onEachDatabase((newRelay) => {
   test("a catch-up folds what is moot, and owns up to what it only skimmed", async () => {
     const { ana, ben } = await (await newRelay()).paired("ana", "ben")
     const anas = await ana.session()
-    const { client } = ana.again(repository("api"))
-    const old = await decide(client, { text: "Use MySQL", tell: "ben" })
-    await decide(client, { text: "Use PostgreSQL", supersedes: old.id, tell: "ben" })
+    const { account } = ana.again(repository("api"))
+    const old = await account.messages.decide({ text: "Use MySQL", tell: "ben" })
+    await account.messages.decide({ text: "Use PostgreSQL", supersedes: old.id, tell: "ben" })
     await anas.use("answer", {
       message_id: idIn(await anas.use("ask", { to: "ben", text: "Is it down?" })),
       outcome: "withdraw",

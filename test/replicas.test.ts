@@ -1,5 +1,4 @@
-import { focus, reconnect, removeDevice, removePerson } from "@crosstalk/client"
-import { offerPairing, pairByCode } from "@crosstalk/client/codes"
+import { reconnect } from "@crosstalk/client"
 import { expect, onTestFinished, test } from "vitest"
 import { offering, secondMachine } from "./support/devices.ts"
 import { idIn } from "./support/mcp.ts"
@@ -9,7 +8,7 @@ import { yes } from "./support/rooms.ts"
 import { repository } from "./support/scratch.ts"
 
 async function via(replica: TestRelay, person: Person) {
-  await person.client.close()
+  await person.account.close()
   await reconnect(person.home, replica.wire.url)
   return person.again()
 }
@@ -44,7 +43,7 @@ onEachDatabase(
         select id, id, '', 0, false, '', now() from unnest('{${peers}}'::text[]) id returning 1`)
       await relay.query(`insert into pairings select '${ana.id}', id from people where link = '' returning 1`)
       const grants = peers.map((peer) => ({ peer, version: "1", grant: "a.b.c" }))
-      const grant = (list) => ana.client.connection.request("presence.grant", { grants: list })
+      const grant = (list) => ana.parts.connection.request("presence.grant", { grants: list })
       for (let round = 0; round < 20; round++) await Promise.all([grant(grants), grant(grants.toReversed())])
       expect(await relay.query("select reader from presence_grants")).toHaveLength(200)
     })
@@ -57,9 +56,9 @@ onEachDatabase(
         await ben.session({ folder: repository("blog") }),
         await desktop.session({ folder: repository("api") }),
       ]
-      await focus(ben.client)
+      await ben.account.attention.focus()
       await ana.again(repository("api")).send("ben", "for api")
-      await focus(ben.client, "off")
+      await ben.account.attention.focus("off")
       await expect.poll(() => api.notices).toHaveLength(1)
       expect(blog.notices).toEqual([])
       await api.close()
@@ -71,12 +70,12 @@ onEachDatabase(
       const two = await one.replica()
       const { paul, marie, ...rest } = await one.paired("paul", "marie", "ben")
       const [ben, desktop] = [await via(two, rest.ben), await via(two, await secondMachine(marie))]
-      const { code, done } = await offering((show) => offerPairing(marie.client, show))
-      expect([await pairByCode(ben.client, code), await done]).toEqual(["marie", "ben"])
+      const { code, done } = await offering((show) => marie.account.peers.offerPairing(show))
+      expect([await ben.account.peers.pair(code), await done]).toEqual(["marie", "ben"])
 
       await desktop.peers()
-      await Promise.all([removeDevice(marie.client, "desktop", yes), removePerson(paul.client, "ben", yes)])
-      await expect.poll(() => [ben, desktop].map(({ client }) => client.connection.connected)).toEqual([false, false])
+      await Promise.all([marie.account.devices.remove("desktop", yes), paul.account.admin.remove("ben", yes)])
+      await expect.poll(() => [ben, desktop].map(({ parts }) => parts.connection.connected)).toEqual([false, false])
     })
 
     test("with every wake-up lost, mail and removals still arrive, at the heartbeat", async () => {
@@ -91,8 +90,8 @@ onEachDatabase(
       await people.ana.send("ben", "hello")
       await expect.poll(() => bens.notices).toHaveLength(1)
       await ben.peers()
-      await removePerson(people.ana.client, "ben", yes)
-      await expect.poll(() => ben.client.connection.connected).toBe(false)
+      await people.ana.account.admin.remove("ben", yes)
+      await expect.poll(() => ben.parts.connection.connected).toBe(false)
     })
   },
   ["PostgreSQL"],

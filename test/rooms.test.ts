@@ -1,19 +1,4 @@
 import {
-  acceptInvitation,
-  answer,
-  createRoom,
-  declineInvitation,
-  inviteToRoom,
-  leaveRoom,
-  listLinks,
-  listRooms,
-  openItems,
-  removeFromRoom,
-  revokeLink,
-  unpair,
-  useLink,
-} from "@crosstalk/client"
-import {
   linkSigner,
   MAX_OFFERS_PER_MEMBER,
   objectionTo,
@@ -35,7 +20,7 @@ onEachDatabase((newRelay) => {
     const { paul, marie, ben } = await (await newRelay()).paired("paul", "marie", "ben")
     await gather("secret-plans", paul, [ben])
     const sessions = [await marie.session({ timing: { repeatNoticeMs: 1 } }), await marie.session()]
-    await inviteToRoom(paul.client, "secret-plans", "Marie")
+    await paul.account.rooms.invite("secret-plans", "Marie")
     await paul.send("#secret-plans", "before")
     const notices = () => sessions.flatMap((session) => session.notices)
     await expect
@@ -59,20 +44,20 @@ onEachDatabase((newRelay) => {
   test("a member invites only their own peers, and a declined invitation is over", async () => {
     const { paul, marie, ben } = await (await newRelay()).paired("paul", "marie", "ben")
     await gather("beta", paul, [marie])
-    await expect(inviteToRoom(marie.client, "beta", "ben")).rejects.toThrow("No such address")
-    await inviteToRoom(paul.client, "beta", "ben")
-    await declineInvitation(ben.again().client, "beta")
-    await expect(acceptInvitation(ben.client, "beta", yes)).rejects.toThrow("no pending invitation")
+    await expect(marie.account.rooms.invite("beta", "ben")).rejects.toThrow("No such address")
+    await paul.account.rooms.invite("beta", "ben")
+    await ben.again().account.rooms.decline("beta")
+    await expect(ben.account.rooms.accept("beta", yes)).rejects.toThrow("no pending invitation")
     const bens = await ben.session()
-    expect([await listRooms(ben.client), bens.notices]).toEqual([[], []])
+    expect([await ben.account.rooms.list(), bens.notices]).toEqual([[], []])
   })
 
   test("five people use one team link while its maker is offline, and the fifth asks the second", async () => {
     const { paul, old } = await (await newRelay()).paired("paul", "old")
-    await createRoom(paul.client, "Core", true)
+    await paul.account.rooms.create("Core", true)
     const link = await paul.invite({ room: "core", uses: 5 })
-    await paul.client.close()
-    await useLink(old.client, parseLink(link), yes)
+    await paul.account.close()
+    await old.account.peers.useLink(parseLink(link), yes)
     const [second, , , fifth] = await Promise.all(
       ["second", "third", "fourth", "fifth"].map((name) => joinBy(link, name)),
     )
@@ -85,13 +70,13 @@ onEachDatabase((newRelay) => {
     expect(await asking).toContain("8080")
     await expect.poll(() => fifths.use("peers")).toContain("second/api")
     await expect(fifth.invite({ room: "core" })).rejects.toThrow("Only its admin invites")
-    expect((await listLinks(paul.again().client)).at(-1)).toMatchObject({
+    expect((await paul.again().account.peers.links()).at(-1)).toMatchObject({
       room: "#core",
       status: "used",
       joined: { length: 5 },
     })
 
-    await leaveRoom(second.client, "core")
+    await second.account.rooms.leave("core")
     await expect(fifth.again().send("second", "still there?")).rejects.toThrow("No such address")
   })
 
@@ -148,13 +133,13 @@ onEachDatabase((newRelay) => {
     await gather("beta", paul, [decliner, ...takers])
     const pauls = await paul.session()
     const messageId = idIn(await pauls.use("handoff", { to: "#beta", goal: "fix the build" }))
-    await answer(decliner.client, { messageId, outcome: "decline", consent: yes })
+    await decliner.account.messages.answer({ messageId, outcome: "decline", consent: yes })
 
     const results = await Promise.allSettled(
-      takers.map(({ client }) => answer(client, { messageId, outcome: "accept", consent: yes })),
+      takers.map(({ account }) => account.messages.answer({ messageId, outcome: "accept", consent: yes })),
     )
     expect(results.filter(({ status }) => status === "fulfilled")).toHaveLength(1)
-    const open = await Promise.all([decliner, ...takers].map(({ client }) => openItems(client)))
+    const open = await Promise.all([decliner, ...takers].map(({ account }) => account.messages.open()))
     expect(open.map(({ length }) => length)).toEqual([
       0,
       ...results.map(({ status }) => Number(status === "fulfilled")),
@@ -165,12 +150,12 @@ onEachDatabase((newRelay) => {
   test("two rooms with one name stay distinct, and a decision can be told to one", async () => {
     const { paul, marie, eve } = await (await newRelay()).paired("marie", "paul", "eve")
     const pauls = await gather("beta", paul, [marie])
-    await createRoom(eve.client, "beta", false)
-    await inviteToRoom(eve.client, "beta", "marie")
-    await marie.client.contacts.sync()
+    await eve.account.rooms.create("beta", false)
+    await eve.account.rooms.invite("beta", "marie")
+    await marie.parts.contacts.sync()
     await marie.send("#beta", "one")
 
-    await acceptInvitation(marie.client, "beta", yes)
+    await marie.account.rooms.accept("beta", yes)
     await expect(marie.send("#beta", "which?")).rejects.toThrow(/more than one.*#beta\.\w\w+, #beta\.\w\w+/)
     await (await marie.session({ folder: repository("api") })).use("decide", {
       text: "two",
@@ -185,33 +170,33 @@ onEachDatabase((newRelay) => {
     await gather("beta", paul, [marie])
     const [link, spare] = [await paul.invite({ room: "beta", uses: 5 }), await marie.invite({ room: "beta" })]
     const eve = await joinBy(link, "eve")
-    await paul.client.contacts.sync()
+    await paul.parts.contacts.sync()
     await paul.send("#beta", "before")
-    await marie.client.contacts.sync()
+    await marie.parts.contacts.sync()
     await relay.stop()
     const { id } = await marie.again().send("#beta", "queued")
     await relay.start()
-    await expect(removeFromRoom(eve.again().client, "beta", "paul")).rejects.toThrow("Only its admin")
-    await removeFromRoom(paul.again().client, "beta", "eve")
+    await expect(eve.again().account.rooms.remove("beta", "paul")).rejects.toThrow("Only its admin")
+    await paul.again().account.rooms.remove("beta", "eve")
 
-    await marie.again().client.connection.connect()
+    await marie.again().parts.connection.connect()
     const [{ body }] = await relay.query(`select body from messages where id = '${id}'`)
-    expect(body).not.toContain(eve.client.contacts.me.state.mailKey.publicKey)
+    expect(body).not.toContain(eve.parts.contacts.me.state.mailKey.publicKey)
     expect([await paul.again().readTexts(), await eve.again().readTexts()]).toEqual([["queued"], ["before"]])
     await expect(eve.again().send("#beta", "hello?")).rejects.toThrow("in no room")
     for (const old of [link, spare])
-      await expect(useLink(eve.again().client, parseLink(old), yes)).rejects.toThrow("revoked")
+      await expect(eve.again().account.peers.useLink(parseLink(old), yes)).rejects.toThrow("revoked")
   })
 
   test("a revoked link admits nobody more, and those who used it stay", async () => {
     const { paul } = await (await newRelay()).paired("paul")
-    await createRoom(paul.client, "beta", false)
+    await paul.account.rooms.create("beta", false)
     const link = await paul.invite({ room: "beta", uses: 5 })
     const marie = await joinBy(link, "marie")
-    const [{ id }] = await listLinks(paul.client)
-    await revokeLink(paul.client, id.toUpperCase())
+    const [{ id }] = await paul.account.peers.links()
+    await paul.account.peers.revokeLink(id.toUpperCase())
     await expect(Person.join(link, "eve")).rejects.toThrow("revoked")
-    expect(await listLinks(paul.client)).toMatchObject([{ status: "revoked", joined: ["marie"] }])
+    expect(await paul.account.peers.links()).toMatchObject([{ status: "revoked", joined: ["marie"] }])
     await marie.again().send("paul", "still paired")
   })
 
@@ -219,31 +204,32 @@ onEachDatabase((newRelay) => {
     const people = await (await newRelay()).paired("paul", "a", "b", "c", "d")
     const { paul, a, b, c, d } = people
     await gather("beta", paul, [a, b])
-    for (const handle of ["c", "d"]) await inviteToRoom(paul.client, "beta", handle)
+    for (const handle of ["c", "d"]) await paul.account.rooms.invite("beta", handle)
     await Promise.all([
-      acceptInvitation(c.client, "beta", yes),
-      acceptInvitation(d.client, "beta", yes),
-      leaveRoom(b.client, "beta"),
+      c.account.rooms.accept("beta", yes),
+      d.account.rooms.accept("beta", yes),
+      b.account.rooms.leave("beta"),
     ])
-    await leaveRoom(paul.client, "beta")
-    const views = await Promise.all([a, c, d].map(async ({ client }) => (await listRooms(client))[0]))
+    await paul.account.rooms.leave("beta")
+    const views = await Promise.all([a, c, d].map(async ({ account }) => (await account.rooms.list())[0]))
     for (const view of views) expect(view).toMatchObject({ admin: "a", members: views[0].members })
     expect(views[0].members.toSorted()).toEqual(["a", "c", "d"])
   })
 
   test("a link from before an unpair does not pair the two again, and a new one does", async () => {
     const { paul, eve } = await (await newRelay()).paired("paul", "eve")
-    await createRoom(paul.client, "beta", false)
+    await paul.account.rooms.create("beta", false)
     const [used, spare] = [await paul.invite({ room: "beta" }), await paul.invite()]
-    await useLink(eve.client, parseLink(used), yes)
-    await unpair(paul.client, "eve", yes)
-    for (const old of [used, spare]) await expect(useLink(eve.client, parseLink(old), yes)).rejects.toThrow("revoked")
+    await eve.account.peers.useLink(parseLink(used), yes)
+    await paul.account.peers.unpair("eve", yes)
+    for (const old of [used, spare])
+      await expect(eve.account.peers.useLink(parseLink(old), yes)).rejects.toThrow("revoked")
 
     const link = parseLink(used)
     const proof = await proveLinkUse(link, eve.id)
-    await eve.client.contacts.append(() => ({ op: "pair", peer: paul.id, via: linkSigner(link).publicKey, proof }))
+    await eve.parts.contacts.append(() => ({ op: "pair", peer: paul.id, via: linkSigner(link).publicKey, proof }))
     expect(await paul.again().peers()).toEqual([])
-    await useLink(eve.client, parseLink(await paul.invite()), yes)
+    await eve.account.peers.useLink(parseLink(await paul.invite()), yes)
     expect(await paul.again().peers()).toHaveLength(1)
   })
 
@@ -251,19 +237,19 @@ onEachDatabase((newRelay) => {
     const { paul, marie } = await (await newRelay()).paired("paul", "marie")
     await gather("beta", paul, [marie])
     const ben = await joinBy(await paul.invite(), "ben")
-    await useLink(ben.client, parseLink(await marie.invite()), yes)
-    await inviteToRoom(marie.again().client, "beta", "ben")
-    await unpair(ben.client, "marie", yes)
-    await inviteToRoom(paul.again().client, "beta", "ben")
-    expect(await acceptInvitation(ben.client, "beta", yes)).toMatchObject({ members: ["paul", "marie", "ben"] })
+    await ben.account.peers.useLink(parseLink(await marie.invite()), yes)
+    await marie.again().account.rooms.invite("beta", "ben")
+    await ben.account.peers.unpair("marie", yes)
+    await paul.again().account.rooms.invite("beta", "ben")
+    expect(await ben.account.rooms.accept("beta", yes)).toMatchObject({ members: ["paul", "marie", "ben"] })
   })
 
   test("a member cannot swell a room's log with padding, repeats or endless links", async () => {
     const { paul, eve } = await (await newRelay()).paired("paul", "eve")
     const { id } = await gather("beta", paul, [eve])
-    const { contacts } = eve.client
+    const { contacts } = eve.parts
     const sign = (action: RoomAction) =>
-      signInto(eve.client, id, contacts.rooms.get(id).head, action).then(contacts.sync)
+      signInto(eve.parts, id, contacts.rooms.get(id).head, action).then(contacts.sync)
     const link = (index: number) => ({ op: "link", key: String(index).padStart(43, "k"), uses: 1 }) as const
     await expect(sign({ ...link(0), padding: "x".repeat(8000) })).rejects.toThrow("forbid")
     await sign(link(0))
@@ -283,11 +269,11 @@ onEachDatabase((newRelay) => {
 
   test("removing a member says if they are still a peer", async () => {
     const { paul } = await (await newRelay()).paired("paul")
-    await createRoom(paul.client, "core", true)
+    await paul.account.rooms.create("core", true)
     const link = await paul.invite({ room: "core", uses: 2 })
     for (const name of ["eve", "ben"]) await joinBy(link, name)
-    await unpair(paul.again().client, "ben", yes)
-    expect(await removeFromRoom(paul.again().client, "core", "eve")).toMatchObject({ stillPeer: true })
-    expect(await removeFromRoom(paul.again().client, "core", "ben")).toMatchObject({ stillPeer: false })
+    await paul.again().account.peers.unpair("ben", yes)
+    expect(await paul.again().account.rooms.remove("core", "eve")).toMatchObject({ stillPeer: true })
+    expect(await paul.again().account.rooms.remove("core", "ben")).toMatchObject({ stillPeer: false })
   })
 })

@@ -1,4 +1,3 @@
-import { unpair } from "@crosstalk/client"
 import { DAY_MS } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { idIn } from "./support/mcp.ts"
@@ -63,7 +62,7 @@ onEachDatabase((newRelay) => {
     await relay.stop()
     await ana.again(repository("api")).send("ben", "for api")
     await relay.start()
-    await ana.again().client.connection.connect()
+    await ana.again().parts.connection.connect()
 
     await blog.use("peers")
     await api.use("peers")
@@ -148,7 +147,7 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay()
     const { ana, ben } = await relay.paired("ana", "ben")
     await ana.session({ name: "api" })
-    await ben.client.contacts.sync()
+    await ben.parts.contacts.sync()
     const grants = []
     relay.wire.toClient = (frame) => {
       const anas = frame.result?.people?.find(({ id, head }) => id === ana.id && head)
@@ -165,13 +164,13 @@ onEachDatabase((newRelay) => {
     await ana.session({ name: "api" })
     const card = async () => (await relay.query("select card from sessions"))[0].card
     const before = await card()
-    expect(await ben.client.presenceKeys.openCard(ana.id, before)).toMatchObject({ name: "api" })
+    expect(await ben.parts.presenceKeys.openCard(ana.id, before)).toMatchObject({ name: "api" })
 
     relay.wire.toClient = (frame, { person }) => (person === ben.id && frame.event ? [] : [frame])
-    await unpair(ana.client, "ben", async () => {})
+    await ana.account.peers.unpair("ben", async () => {})
     await expect.poll(card).not.toBe(before)
-    expect(await ben.client.presenceKeys.openCard(ana.id, await card())).toBeUndefined()
-    expect((await ben.client.connection.request("presence.get", { person: ana.id })).people).toEqual([])
+    expect(await ben.parts.presenceKeys.openCard(ana.id, await card())).toBeUndefined()
+    expect((await ben.parts.connection.request("presence.get", { person: ana.id })).people).toEqual([])
     await expect.poll(async () => (await marie.peers())[0].sessions).toMatchObject([{ name: "api" }])
   })
 })

@@ -1,4 +1,3 @@
-import { createRoom, inviteToRoom, listLinks, listRooms } from "@crosstalk/client"
 import { expect, test } from "vitest"
 import type { Host } from "./support/mcp.ts"
 import { onEachDatabase } from "./support/relay.ts"
@@ -24,8 +23,8 @@ onEachDatabase((newRelay) => {
 
   test("without a yes in the dialog, a command gives no consent", async () => {
     const { paul, marie, ana } = await (await newRelay()).paired("paul", "marie", "ana")
-    await createRoom(paul.client, "beta", false)
-    await inviteToRoom(paul.client, "beta", "marie")
+    await paul.account.rooms.create("beta", false)
+    await paul.account.rooms.invite("beta", "marie")
     const session = await marie.session()
     expect(await type(session, "mute", "paul 2 hours")).toMatch(/Muted +paul until/)
     expect(await type(session, "focus")).toMatch(/Focus +on/)
@@ -42,8 +41,8 @@ onEachDatabase((newRelay) => {
     }
     for (const [name, args] of Object.entries(commands))
       expect(await type(session, name, args), name).toContain("nothing was changed")
-    expect(await listLinks(marie.client)).toEqual([])
-    expect(await listRooms(marie.client)).toMatchObject([{ pending: true }])
+    expect(await marie.account.peers.links()).toEqual([])
+    expect(await marie.account.rooms.list()).toMatchObject([{ pending: true }])
     expect(await type(session, "mute", "paul")).toMatch(/Muted +paul/)
     expect(await type(session, "peers")).not.toContain("ana")
 

@@ -2,17 +2,17 @@ import { randomBytes } from "node:crypto"
 import { chmodSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
-import { downloadSlice } from "@crosstalk/client"
 import { DAY_MS, MAX_SLICE_BYTES, MAX_TOOL_RESULT_CHARS } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
+import { downloadSlice } from "../packages/client/src/messages/transfer.ts"
 import { idIn } from "./support/mcp.ts"
 import type { Person } from "./support/person.ts"
 import { commit, sharedProject, write } from "./support/project.ts"
 import { onEachDatabase } from "./support/relay.ts"
 import { git, scratchFolder } from "./support/scratch.ts"
 
-const bytesOf = async ({ client }: Person, id: string, index = 0) =>
-  (await downloadSlice(client.connection, (await client.inbox.get(id)).message, index)).data
+const bytesOf = async ({ parts }: Person, id: string, index = 0) =>
+  (await downloadSlice(parts.connection, (await parts.inbox.get(id)).message, index)).data
 const TOKEN = `ghp_${"aB3d".repeat(9)}`
 
 onEachDatabase((newRelay) => {
@@ -91,7 +91,7 @@ onEachDatabase((newRelay) => {
     expect(status).toBe("queued")
     rmSync(join(folder, "fits.bin"))
     await relay.start()
-    await offline.client.connection.connect()
+    await offline.parts.connection.connect()
     expect((await bytesOf(ben.again(), id)).equals(data)).toBe(true)
   })
 
@@ -130,15 +130,15 @@ onEachDatabase((newRelay) => {
     const { ana, ben, eve } = await relay.paired("ana", "ben", "eve")
     const { id } = await ana.send("ben", "x", { slices: [{ kind: "text", content: "private" }] })
     const address = { message: id, slice: 0, chunk: 0 }
-    await eve.client.connection.request("slice.put", { ...address, data: "AAAA" })
-    await expect(eve.client.connection.request("slice.get", address)).rejects.toThrow("does not have")
+    await eve.parts.connection.request("slice.put", { ...address, data: "AAAA" })
+    await expect(eve.parts.connection.request("slice.get", address)).rejects.toThrow("does not have")
     expect(String(await bytesOf(ben, id))).toBe("private")
 
     await relay.query("update slice_chunks set data = 'swapped' returning 1")
     await expect(bytesOf(ben, id)).rejects.toThrow("not what its sender signed")
-    const to = [{ person: ana.id, mailKey: ana.client.contacts.me.state.mailKey.publicKey, route: {} }]
+    const to = [{ person: ana.id, mailKey: ana.parts.contacts.me.state.mailKey.publicKey, route: {} }]
     const bare = { v: 1, id: "0".repeat(16), kind: "message", intent: "fyi", to, sliceChunks: [1], body: "x" }
-    await expect(eve.client.connection.request("send", bare)).rejects.toThrow("does not have all")
+    await expect(eve.parts.connection.request("send", bare)).rejects.toThrow("does not have all")
   })
 
   test("what must not leave, or cannot be built, refuses the whole send and says why", async () => {

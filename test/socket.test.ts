@@ -40,7 +40,7 @@ onEachDatabase((newRelay) => {
       const proof = await sign(
         purpose,
         { nonce: hello.nonce, origin: relay.wire.url, ...spoilt },
-        paul.client.contacts.device.signing,
+        paul.parts.contacts.device.signing,
       )
       const { result, refusal } = await exchange({
         ref: 1,
@@ -58,9 +58,9 @@ onEachDatabase((newRelay) => {
 
   test("the relay itself refuses mail to a non-peer, to a room, under an old key or under another's id", async () => {
     const { paul, marie, ben } = await (await newRelay()).paired("paul", "marie", "ben")
-    const to = ({ id, client }) => [{ person: id, mailKey: client.contacts.me.state.mailKey.publicKey, route: {} }]
+    const to = ({ id, parts }) => [{ person: id, mailKey: parts.contacts.me.state.mailKey.publicKey, route: {} }]
     const send = (spoilt) =>
-      marie.client.connection
+      marie.parts.connection
         .request("send", { v: 1, id: randomId(), kind: "message", intent: "fyi", to: to(paul), body: "x", ...spoilt })
         .then(
           () => "stored",

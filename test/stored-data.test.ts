@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
-import { attentionOf, downloadSlice, listRooms, openItems, reconnect, search } from "@crosstalk/client"
+import { reconnect } from "@crosstalk/client"
 import { openDatabase, restoreBackup } from "@crosstalk/relay"
 import { describe, expect, inject, onTestFinished, test } from "vitest"
+import { downloadSlice } from "../packages/client/src/messages/transfer.ts"
 import { CHECKOUT } from "./support/machine.ts"
 import { Person } from "./support/person.ts"
 import { createDatabase } from "./support/postgres.ts"
@@ -29,14 +30,14 @@ describe.each(readdirSync(FIXTURES).filter((name) => !name.endsWith(".ts")))("wh
         return new Person(home)
       }),
     )
-    await paul.client.connection.connect()
-    const { client } = marie
+    await paul.parts.connection.connect()
+    const { account, parts } = marie
     expect(await marie.readTexts()).toEqual(["an open question", "a decision", "still in the outbox"])
-    expect((await search(client, "already")).messages).toHaveLength(1)
-    const [{ message }] = await openItems(client)
-    expect(String((await downloadSlice(client.connection, message, 0)).data)).toBe("a slice\n")
-    expect(await listRooms(client)).toMatchObject([{ name: "beta", members: ["paul", "ben", "marie"] }])
-    expect([attentionOf(client).muted, client.trust.levels().get(paul.id)]).toEqual([
+    expect((await account.messages.search("already")).messages).toHaveLength(1)
+    const [{ message }] = await account.messages.open()
+    expect(String((await downloadSlice(parts.connection, message, 0)).data)).toBe("a slice\n")
+    expect(await account.rooms.list()).toMatchObject([{ name: "beta", members: ["paul", "ben", "marie"] }])
+    expect([account.attention.view().muted, parts.trust.levels().get(paul.id)]).toEqual([
       [{ who: "ben", until: null }],
       "act",
     ])

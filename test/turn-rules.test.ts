@@ -1,7 +1,6 @@
 /** Drives a real session through random days, and checks both rules against only what its host could see. */
 import { readdirSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
-import { setBudgets } from "@crosstalk/client"
 import fc from "fast-check"
 import { expect, test } from "vitest"
 import { onEachDatabase } from "./support/relay.ts"
@@ -35,7 +34,7 @@ onEachDatabase(
   (newRelay) => {
     test("no steering and no stalling, whatever happens", { timeout: 240_000 }, async () => {
       const { eve, ben } = await (await newRelay()).paired("eve", "ben")
-      await setBudgets(ben.client, { notices: "off", exchanges: "off" })
+      await ben.account.attention.setBudgets({ notices: "off", exchanges: "off" })
       const seen = { guarded: 0, free: 0, peerTurns: 0, keptOut: 0 }
       let count = 0
 

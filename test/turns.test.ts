@@ -1,15 +1,3 @@
-import {
-  acceptInvitation,
-  ask,
-  distrust,
-  focus,
-  inviteToRoom,
-  leaveRoom,
-  listTrust,
-  trust,
-  unpair,
-  useLink,
-} from "@crosstalk/client"
 import { parseLink } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { idIn } from "./support/mcp.ts"
@@ -71,7 +59,7 @@ onEachDatabase(
       await planner.use("send", { to: "me/worker", text: "task 1" })
       await planner.hook("Stop", ACCEPT_EDITS)
       await ana.send("ben/planner", "pizza")
-      await focus(ben.client)
+      await ben.account.attention.focus()
 
       await worker.use("send", { to: "me/planner", text: "task 1 is done" })
       await expect.poll(() => planner.notices).toEqual([expect.stringContaining("1 message from your own sessions")])
@@ -194,8 +182,7 @@ onEachDatabase(
     test("with no stand-in, plain trust lets an ask be answered, and nothing else", async () => {
       const { ana, ben } = await (await newRelay()).paired("ana", "ben")
       const bens = await ben.session()
-      const { sent } = await ask(
-        ana.client,
+      const { sent } = await ana.account.messages.ask(
         { to: "ben", text: "which port?" },
         { over: new AbortController().signal, timeoutSeconds: 0 },
       )
@@ -207,7 +194,7 @@ onEachDatabase(
       })
       expect(hookSpecificOutput?.permissionDecisionReason).toContain('This answers ana, who asked: "which port?"')
 
-      await trust(ben.client, "Ana", "answer", yes)
+      await ben.account.attention.trust("Ana", "answer", yes)
       expect(await bens.decides(ANSWER, { message_id: sent.id })).toBe("allow")
       expect([await bens.decides("Edit"), await bens.decides("Bash", { command: "git log" })]).toEqual([
         "ask",
@@ -217,38 +204,38 @@ onEachDatabase(
 
     test("trust ends with the pairing, whoever ends it, and pairing again does not revive it", async () => {
       const { ana, ben } = await (await newRelay()).paired("ana", "ben")
-      await trust(ana.client, "ben", "act", yes)
-      expect(listTrust(ana.client)).toEqual([{ who: "ben", act: true }])
-      await unpair(ben.client, "ana", yes)
-      await ana.client.contacts.sync()
-      expect(listTrust(ana.client)).toEqual([])
-      await useLink(ana.client, parseLink(await ben.invite()), yes)
-      expect([ana.client.contacts.isPeer(ben.id), listTrust(ana.client)]).toEqual([true, []])
+      await ana.account.attention.trust("ben", "act", yes)
+      expect(ana.account.attention.trusted()).toEqual([{ who: "ben", act: true }])
+      await ben.account.peers.unpair("ana", yes)
+      await ana.parts.contacts.sync()
+      expect(ana.account.attention.trusted()).toEqual([])
+      await ana.account.peers.useLink(parseLink(await ben.invite()), yes)
+      expect([ana.parts.contacts.isPeer(ben.id), ana.account.attention.trusted()]).toEqual([true, []])
 
-      await trust(ana.client, "ben", "act", yes)
-      await unpair(ben.client, "ana", yes)
-      await ana.client.contacts.sync()
-      expect(distrust(ana.client, "ben")).toEqual({ who: "ben", through: [] })
+      await ana.account.attention.trust("ben", "act", yes)
+      await ben.account.peers.unpair("ana", yes)
+      await ana.parts.contacts.sync()
+      expect(ana.account.attention.distrust("ben")).toEqual({ who: "ben", through: [] })
     })
 
     test("a team room's trust covers its members while they are in it", async () => {
       const { ana, ben, li } = await (await newRelay()).paired("ana", "ben", "li")
       await gather("open", ana, [ben])
-      await expect(trust(ben.client, "room:open", "answer", yes)).rejects.toThrow("not a team room")
+      await expect(ben.account.attention.trust("room:open", "answer", yes)).rejects.toThrow("not a team room")
       await gather("core", ana, [ben, li], true)
-      expect(await trust(ben.client, "core", "answer", yes)).toEqual({ who: "room:core", act: false })
-      await trust(ben.client, "ana", "act", yes)
-      expect(Object.fromEntries(ben.client.trust.levels())).toEqual({ [ana.id]: "act", [li.id]: "answer" })
-      expect(distrust(ben.client, "ana")).toEqual({ who: "ana", through: ["room:core"] })
+      expect(await ben.account.attention.trust("core", "answer", yes)).toEqual({ who: "room:core", act: false })
+      await ben.account.attention.trust("ana", "act", yes)
+      expect(Object.fromEntries(ben.parts.trust.levels())).toEqual({ [ana.id]: "act", [li.id]: "answer" })
+      expect(ben.account.attention.distrust("ana")).toEqual({ who: "ana", through: ["room:core"] })
 
-      await leaveRoom(li.client, "core")
-      await ben.client.contacts.sync()
-      expect([...ben.client.trust.levels().keys()]).toEqual([ana.id])
-      await leaveRoom(ben.client, "core")
-      await ana.client.contacts.sync()
-      await inviteToRoom(ana.client, "core", "ben")
-      await acceptInvitation(ben.client, "core", yes)
-      expect(listTrust(ben.client)).toEqual([])
+      await li.account.rooms.leave("core")
+      await ben.parts.contacts.sync()
+      expect([...ben.parts.trust.levels().keys()]).toEqual([ana.id])
+      await ben.account.rooms.leave("core")
+      await ana.parts.contacts.sync()
+      await ana.account.rooms.invite("core", "ben")
+      await ben.account.rooms.accept("core", yes)
+      expect(ben.account.attention.trusted()).toEqual([])
     })
   },
   ["PostgreSQL"],

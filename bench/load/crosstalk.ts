@@ -1,5 +1,5 @@
-import { sealToAll } from "@crosstalk/client"
 import { ENVELOPE_FORMAT, splitDeliveryId } from "@crosstalk/protocol"
+import { sealToAll } from "../../packages/client/src/identity/sealing.ts"
 import { uniqueText } from "../mail.ts"
 import { bareSession } from "./bare-session.ts"
 import type { Crowd } from "./crowd.ts"
@@ -9,7 +9,7 @@ import { partnerOf, type Server } from "./server.ts"
 export function sealedBodies(crowd: Crowd, bytes: number): Promise<string[]> {
   return Promise.all(
     crowd.members.map(async (_, from) => {
-      const keys = [crowd.member(partnerOf(from)).client.contacts.me.state.mailKey.publicKey]
+      const keys = [crowd.member(partnerOf(from)).parts.contacts.me.state.mailKey.publicKey]
       const overhead = (await sealToAll("", keys)).length
       return sealToAll(uniqueText(Math.floor(((bytes - overhead) * 3) / 4)), keys)
     }),
@@ -19,7 +19,7 @@ export function sealedBodies(crowd: Crowd, bytes: number): Promise<string[]> {
 export async function connectCrowd(crowd: Crowd): Promise<Server> {
   const sessions = await Promise.all(crowd.members.map((member) => bareSession(member, true)))
   const addresses = crowd.members.map((_, from) => {
-    const { id, state } = crowd.member(partnerOf(from)).client.contacts.me
+    const { id, state } = crowd.member(partnerOf(from)).parts.contacts.me
     return [{ person: id, mailKey: state.mailKey.publicKey, route: {} }]
   })
   const marks = new Set<Promise<unknown>>()

@@ -1,4 +1,5 @@
-import { Client, invite, joinRelay } from "@crosstalk/client"
+import { Account, joinRelay } from "@crosstalk/client"
+import { assemble, type Parts } from "@crosstalk/client/parts"
 import { parseLink } from "@crosstalk/protocol"
 import { Machine, type RelayProcess, stop } from "@crosstalk/test/machine"
 import type { DatabaseName, Lab } from "../lab.ts"
@@ -6,7 +7,7 @@ import type { DatabaseName, Lab } from "../lab.ts"
 export interface Member {
   machine: Machine
   /** Not connected. It holds their keys and verified logs. */
-  client: Client
+  parts: Parts
 }
 
 /** A relay process and people who have really joined it, each paired with the one before and the one after. */
@@ -32,9 +33,9 @@ export class Crowd {
     for (let link = crowd.relay.link; crowd.members.length < size; ) {
       const machine = new Machine()
       await joinRelay(machine.home, parseLink(link), async () => `person${crowd.members.length}`)
-      const member = { machine, client: new Client({ home: machine.home, folder: machine.cwd }) }
+      const member = { machine, parts: assemble({ home: machine.home, folder: machine.cwd }) }
       crowd.members.push(member)
-      link = (await asMember(member, invite)).link
+      link = (await asMember(member, (account) => account.peers.invite())).link
     }
     return crowd
   }
@@ -60,11 +61,15 @@ export class Crowd {
 }
 
 /** As a command would: it reads the home folder, works, and closes. */
-export async function asMember<Value>({ machine }: Member, work: (client: Client) => Promise<Value>): Promise<Value> {
-  const client = new Client({ home: machine.home, folder: machine.cwd })
+export async function asMember<Value>(
+  { machine }: Member,
+  work: (account: Account, parts: Parts) => Promise<Value>,
+): Promise<Value> {
+  const parts = assemble({ home: machine.home, folder: machine.cwd })
+  const account = new Account(parts)
   try {
-    return await work(client)
+    return await work(account, parts)
   } finally {
-    await client.close()
+    await account.close()
   }
 }

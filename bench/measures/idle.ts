@@ -1,8 +1,8 @@
 import assert from "node:assert/strict"
 import { setTimeout as pause } from "node:timers/promises"
-import type { Connection } from "@crosstalk/client"
 import { HEARTBEAT_MS } from "@crosstalk/protocol"
 import { until } from "@crosstalk/test/until"
+import type { Connection } from "../../packages/client/src/connection/connection.ts"
 import { KIB } from "../code.ts"
 import { bareSession } from "../load/bare-session.ts"
 import { Crowd } from "../load/crowd.ts"
@@ -41,7 +41,7 @@ async function holdAndRestart(crowd: Crowd, { sessionsEach, restMs }: typeof FUL
 
   const back = new Set<Connection>()
   for (const session of sessions) {
-    session.setUp.push(async () => back.add(session))
+    session.on("up", () => back.add(session))
     session.on("down", () => back.delete(session))
   }
   const cpuAtRest = cpuMs(crowd.pids)

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
-import { downloadSlice, hide } from "@crosstalk/client"
 import { expect, test } from "vitest"
+import { downloadSlice } from "../../packages/client/src/messages/transfer.ts"
 import { secondMachine } from "../support/devices.ts"
 import { BUILT, Machine } from "../support/machine.ts"
 import { idIn } from "../support/mcp.ts"
@@ -13,8 +13,8 @@ import { git, repository, scratchFolder } from "../support/scratch.ts"
 
 const DIFF = { to: "ben", text: "look", slices: [{ kind: "diff" }] }
 
-async function sliceOf({ client }: Person, result: string): Promise<string> {
-  return String((await downloadSlice(client.connection, (await client.inbox.get(idIn(result))).message, 0)).data)
+async function sliceOf({ parts }: Person, result: string): Promise<string> {
+  return String((await downloadSlice(parts.connection, (await parts.inbox.get(idIn(result))).message, 0)).data)
 }
 
 /** A main checkout with private edits, and a worktree with the work. */
@@ -127,7 +127,7 @@ onEachDatabase(
       await (await ben.session({ folder: repository("blog") })).hook("UserPromptSubmit")
       await ana.again(repository("api", "https://github.com/team/api")).send("ben", "hi", { intent: "question" })
       await expect.poll(() => api.notices).toHaveLength(1)
-      await hide(ben.again(repository("api", "ssh://git@ssh.github.com:443/team/api")).client, true)
+      await ben.again(repository("api", "ssh://git@ssh.github.com:443/team/api")).account.attention.hide(true)
       await expect.poll(async () => (await ana.peers())[0].sessions.map(({ name }) => name)).toEqual(["blog"])
     })
 

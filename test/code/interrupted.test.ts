@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process"
 import { chmodSync, existsSync, readdirSync } from "node:fs"
 import { dirname, join } from "node:path"
-import { Client, freshFence, take } from "@crosstalk/client"
+import { Account, freshFence } from "@crosstalk/client"
 import { showTaken } from "@crosstalk/text"
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest"
 import { pairedMachines, stopAll } from "../support/machine.ts"
@@ -76,9 +76,9 @@ test("the commands review, return work and take it back", async () => {
 test("an accept that is only queued is not called accepted", async () => {
   const { relay, marie } = machines
   const id = await offered()
-  const client = new Client({ home: marie.home, folder: marie.cwd, onSending: () => relay.process.kill("SIGKILL") })
-  onTestFinished(() => client.close())
-  const taken = await take(client, id, { fence: freshFence(), consent: async () => {} })
+  const account = Account.open({ home: marie.home, folder: marie.cwd, onSending: () => relay.process.kill("SIGKILL") })
+  onTestFinished(() => account.close())
+  const taken = await account.messages.take(id, { fence: freshFence(), consent: async () => {} })
   expect([taken.accept, status(taken.worktree)]).toEqual(["queued", "?? new.js"])
   expect(showTaken(taken)).toContain("not accepted yet")
 })

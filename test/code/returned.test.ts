@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
-import { answer, prepare, previewCode, submit } from "@crosstalk/client"
+import { previewCode } from "@crosstalk/client"
 import { expect, test } from "vitest"
+import { prepare, submit } from "../../packages/client/src/messages/submit.ts"
 import { commit, sharedProject, write } from "../support/project.ts"
 import { git, repository, scratchFolder } from "../support/scratch.ts"
 import { headOf, status, TOKEN, treeOf, withAnaAndBen } from "./support.ts"
@@ -68,7 +69,7 @@ withAnaAndBen((pair) => {
     expect((await ben.done(his, id)).slices).toEqual([])
     await expect(ana.take(hers, id)).rejects.toThrow("no code came back")
     const second = await ana.handOff(hers)
-    await answer(ben.person.client, { messageId: second.id, outcome: "accept", consent: async () => {} })
+    await ben.person.account.messages.answer({ messageId: second.id, outcome: "accept", consent: async () => {} })
     expect((await ben.done(his, second.id)).slices).toEqual([])
     expect(await (await ana.person.session()).use("read")).toContain("No code came back")
   })
@@ -137,14 +138,14 @@ withAnaAndBen((pair) => {
     const slice = (kind, label, data) => ({ kind, label, summary: "", data, passages: [] })
     const diff = slice("diff", `against main (${base.slice(0, 10)})`, Buffer.from(`${git(hers, "diff", base)}\n`))
     const commits = slice("commits", "unpushed commits", readFileSync(join(hers, ".git/commits")))
-    const { client } = ana.person.again(hers)
-    await client.connection.connect()
-    const to = { people: [client.contacts.unforked(ben.person.id)], address: "ben" }
+    const { parts } = ana.person.again(hers)
+    await parts.connection.connect()
+    const to = { people: [parts.contacts.unforked(ben.person.id)], address: "ben" }
     const send = async (kind, handoff, attachments) =>
       (
         await submit(
-          client,
-          await prepare(client, { kind, intent: "question", to, content: { text: "x", handoff }, attachments }),
+          parts,
+          await prepare(parts, { kind, intent: "question", to, content: { text: "x", handoff }, attachments }),
           undefined,
         )
       ).id

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto"
 import { existsSync, readFileSync, rmSync, truncateSync } from "node:fs"
 import { join } from "node:path"
-import { previewCode, git as productGit, withContext } from "@crosstalk/client"
+import { previewCode, git as productGit } from "@crosstalk/client"
 import { MIB } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { commit, sharedProject, write } from "../support/project.ts"
@@ -122,8 +122,8 @@ withAnaAndBen((pair) => {
     git(hers, "push")
     write(hers, { "new.js": "1" })
     const { id } = await ana.handOff(hers)
-    const { client } = ben.person.again(his)
-    expect((await withContext(client, await client.inbox.get(id))).fit).toBe("base_missing")
+    const { account, parts } = ben.person.again(his)
+    expect((await account.messages.withContext(await parts.inbox.get(id))).fit).toBe("base_missing")
     const { worktree } = await ben.take(his, id)
     expect([headOf(worktree), git(worktree, "rev-parse", "--abbrev-ref", "@{u}")]).toEqual([
       headOf(hers),
@@ -176,8 +176,8 @@ withAnaAndBen((pair) => {
     commit(hers, "Newer", {})
     git(hers, "push")
     const lacksCommit = await ana.handOff(hers)
-    const { client } = ben.person.again(his)
-    const fitOf = async ({ id }) => (await withContext(client, await client.inbox.get(id))).fit
+    const { account, parts } = ben.person.again(his)
+    const fitOf = async ({ id }) => (await account.messages.withContext(await parts.inbox.get(id))).fit
     expect([await fitOf(lacksFiles), await fitOf(lacksCommit)]).toEqual(["untried", "base_missing"])
     expect(existsSync(contacted)).toBe(false)
     expect(status((await ben.take(his, lacksFiles.id)).worktree)).toBe("M app.js")

@@ -1,6 +1,7 @@
 import { cpSync } from "node:fs"
 import { join } from "node:path"
-import { answer, downloadSlice, freshFence, handOff, take } from "@crosstalk/client"
+import { freshFence } from "@crosstalk/client"
+import { downloadSlice } from "../../packages/client/src/messages/transfer.ts"
 import type { Person } from "../support/person.ts"
 import { onEachDatabase } from "../support/relay.ts"
 import { git, scratchFolder } from "../support/scratch.ts"
@@ -35,26 +36,26 @@ export function cloneOf(remote: string, ...flags: string[]): string {
 /** One person's verbs, each run in the folder that it is given. */
 function actor(person: Person) {
   const run = async (folder: string, verb) => {
-    const { client } = person.again(folder)
+    const { account } = person.again(folder)
     try {
-      return await verb(client)
+      return await verb(account)
     } finally {
-      await client.close()
+      await account.close()
     }
   }
   return {
     person,
     handOff: (folder: string, more = {}) =>
-      run(folder, (client) => handOff(client, { to: "ben", text: "go on", ...more })),
+      run(folder, (account) => account.messages.handOff({ to: "ben", text: "go on", ...more })),
     sendDiff: (folder: string, ref?: string) =>
       person.again(folder).send("ben", "look", { slices: [{ kind: "diff", ref }] }),
     take: (folder: string, id: string, more = {}) =>
-      run(folder, (client) => take(client, id, { fence: freshFence(), consent: yes, ...more })),
+      run(folder, (account) => account.messages.take(id, { fence: freshFence(), consent: yes, ...more })),
     done: (folder: string, messageId: string, more = {}) =>
-      run(folder, (client) => answer(client, { messageId, outcome: "done", consent: yes, ...more })),
-    stateOf: async (id: string) => (await person.client.inbox.get(id)).item?.state,
+      run(folder, (account) => account.messages.answer({ messageId, outcome: "done", consent: yes, ...more })),
+    stateOf: async (id: string) => (await person.parts.inbox.get(id)).item?.state,
     slice: async (id: string, index = 0) =>
-      String((await downloadSlice(person.client.connection, (await person.client.inbox.get(id)).message, index)).data),
+      String((await downloadSlice(person.parts.connection, (await person.parts.inbox.get(id)).message, index)).data),
   }
 }
 

@@ -42,7 +42,7 @@ const readiness = async ({ wire }: TestRelay): Promise<number> => (await fetch(`
 async function expectRecovery(relay: TestRelay, paul: Person, marie: Person, waiting: string[]): Promise<void> {
   await expect.poll(() => readiness(relay), { timeout: RECOVERY_MS }).toBe(200)
   await paul.send("marie", "after")
-  const { connection, outbox } = paul.client
+  const { connection, outbox } = paul.parts
   await expect
     .poll(() =>
       connection

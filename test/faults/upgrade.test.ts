@@ -45,7 +45,9 @@ test("a session's code has no other place where it loads a file late", () => {
     "approval-main.ts",
     "guard-main.ts",
     "index.ts",
-    "lazy-parts.ts",
+    "proxy.ts",
+    "scanner.ts",
+    "verbs.ts",
   ])
 })
 

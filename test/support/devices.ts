@@ -1,4 +1,4 @@
-import { type Code, linkThisDevice, offerDeviceLink } from "@crosstalk/client/codes"
+import { type Code, linkThisDevice } from "@crosstalk/client/codes"
 import { Person } from "./person.ts"
 import { scratchFolder } from "./scratch.ts"
 
@@ -14,9 +14,9 @@ export function offering<Value>(
 
 export async function secondMachine(person: Person, name = "desktop"): Promise<Person> {
   const home = scratchFolder("home")
-  const { code, done } = await offering((show) => offerDeviceLink(person.client, show))
-  await Promise.all([linkThisDevice(home, person.client.membership.relay, code, name), done])
+  const { code, done } = await offering((show) => person.account.devices.offerLink(show))
+  await Promise.all([linkThisDevice(home, person.parts.membership.relay, code, name), done])
   const machine = new Person(home)
-  await machine.client.connection.connect()
+  await machine.parts.connection.connect()
   return machine
 }

@@ -1,5 +1,7 @@
 import { PassThrough } from "node:stream"
-import { Client, invite, joinRelay, listPeers, type ReceivedMessage, receipts, send } from "@crosstalk/client"
+import type { Peer, Sent } from "@crosstalk/client"
+import { Account, joinRelay, type ReceivedMessage } from "@crosstalk/client"
+import { assemble, type Parts } from "@crosstalk/client/parts"
 import { readSettings } from "@crosstalk/client/settings"
 import { serve } from "@crosstalk/mcp"
 import { parseLink } from "@crosstalk/protocol"
@@ -23,7 +25,9 @@ export type TestSession = Host & { close(): Promise<void> }
 /** Someone with a home folder, who uses the client directly or opens MCP sessions, all in this process. */
 export class Person {
   readonly home: string
-  client: Client
+  readonly account: Account
+  /** For tests that look inside, or play a client that breaks the rules. */
+  readonly parts: Parts
 
   static async join(link: string, name: string, home = scratchFolder("home")): Promise<Person> {
     await joinRelay(home, parseLink(link), async () => name)
@@ -32,12 +36,13 @@ export class Person {
 
   constructor(home: string, folder = scratchFolder("desk")) {
     this.home = home
-    this.client = new Client({ home, folder })
-    onTestFinished(() => this.client.close())
+    this.parts = assemble({ home, folder })
+    this.account = new Account(this.parts)
+    onTestFinished(() => this.account.close())
   }
 
   get id(): string {
-    return this.client.membership.person
+    return this.parts.membership.person
   }
 
   /** The same person, in another process and perhaps another folder. */
@@ -45,32 +50,32 @@ export class Person {
     return new Person(this.home, folder)
   }
 
-  async invite(options?: Parameters<typeof invite>[1]): Promise<string> {
-    return (await invite(this.client, options)).link
+  async invite(options?: Parameters<Account["peers"]["invite"]>[0]): Promise<string> {
+    return (await this.account.peers.invite(options)).link
   }
 
-  send(to: string, text: string, more: Partial<Parameters<typeof send>[1]> = {}): ReturnType<typeof send> {
-    return send(this.client, { to, text, ...more })
+  send(to: string, text: string, more: Partial<Parameters<Account["messages"]["send"]>[0]> = {}): Promise<Sent> {
+    return this.account.messages.send({ to, text, ...more })
   }
 
   async peek(all = false): Promise<ReceivedMessage[]> {
     const messages: ReceivedMessage[] = []
-    for await (const received of this.client.inbox.unread(all)) messages.push(received)
+    for await (const received of this.parts.inbox.unread(all)) messages.push(received)
     return messages
   }
 
   async readTexts(all = false): Promise<string[]> {
     const messages = await this.peek(all)
-    await this.client.inbox.consume(messages.map(({ delivery }) => delivery))
+    await this.parts.inbox.consume(messages.map(({ delivery }) => delivery))
     return messages.map(({ message }) => message.content.text)
   }
 
   async statusOf(id: string): Promise<string | undefined> {
-    return (await receipts(this.client, id)).messages[0]?.recipients[0]?.status
+    return (await this.account.messages.receipts(id)).messages[0]?.recipients[0]?.status
   }
 
-  peers(): ReturnType<typeof listPeers> {
-    return listPeers(this.client)
+  peers(): Promise<Peer[]> {
+    return this.account.peers.list()
   }
 
   /** Resolves once the relay knows the session. Notices come on the channel unless `wake` says otherwise. */

@@ -19,8 +19,8 @@ export async function rawSocket(relay: TestRelay, headers: Record<string, string
     }
   }
   const hello = await next()
-  const login = async ({ client }: Person) => {
-    const proof = await sign("login", { nonce: hello.nonce, origin: relay.wire.url }, client.contacts.device.signing)
+  const login = async ({ parts }: Person) => {
+    const proof = await sign("login", { nonce: hello.nonce, origin: relay.wire.url }, parts.contacts.device.signing)
     return exchange({ ref: 1, type: "login", params: { protocol: PROTOCOL_VERSION, client: "1", proof } })
   }
   return { socket, exchange, hello, login }

@@ -72,7 +72,7 @@ export class TestRelay {
     const people = [[first, admin] as const]
     for (const name of others) people.push([name, await Person.join(await admin.invite(), name)])
     for (const _round of ["share keys", "fetch them"]) {
-      for (const [, { client }] of people) await client.connection.connect().then(client.contacts.sync)
+      for (const [, { parts }] of people) await parts.connection.connect().then(parts.contacts.sync)
     }
     return Object.fromEntries(people) as Record<Name, Person>
   }

@@ -1,4 +1,3 @@
-import { answer, ask, handOff, receipts } from "@crosstalk/client"
 import { expect, test } from "vitest"
 import { Person } from "../support/person.ts"
 import { onEachDatabase } from "../support/relay.ts"
@@ -15,7 +14,7 @@ onEachDatabase((newRelay) => {
         expect(await person.peek()).toMatchObject([{ to: "marie,li", message: { id } }])
         await person.readTexts()
       }
-      expect((await receipts(paul.client, id)).messages[0]?.recipients).toMatchObject([
+      expect((await paul.account.messages.receipts(id)).messages[0]?.recipients).toMatchObject([
         { handle: "marie", status: "read" },
         { handle: "li", status: "read" },
       ])
@@ -23,7 +22,7 @@ onEachDatabase((newRelay) => {
 
     const { id } = await paul.send("marie,li", "lunch?")
     expect(await (await li.session()).use("read")).toMatch(/<untrusted-\w+>\n\[to: marie,li\]\nlunch\?/)
-    await answer(li.client, { messageId: id, text: "yes", consent: yes })
+    await li.account.messages.answer({ messageId: id, text: "yes", consent: yes })
     expect([await paul.readTexts(), await marie.readTexts()]).toEqual([["yes"], ["lunch?"]])
   })
 
@@ -54,8 +53,10 @@ onEachDatabase((newRelay) => {
       await expect(paul.send(to, "hello")).rejects.toThrow(cause)
     await expect(blocked.use("send", { to: "marie,li", text: "hello" })).rejects.toThrow("from writing to li.")
     const waiting = { over: AbortSignal.abort() }
-    await expect(ask(paul.client, { to: "marie,li", text: "why?" }, waiting)).rejects.toThrow("goes to one person")
-    expect((await receipts(paul.client)).messages.filter(({ kind }) => kind !== "invitation")).toEqual([])
+    await expect(paul.account.messages.ask({ to: "marie,li", text: "why?" }, waiting)).rejects.toThrow(
+      "goes to one person",
+    )
+    expect((await paul.account.messages.receipts()).messages.filter(({ kind }) => kind !== "invitation")).toEqual([])
   })
 
   test("a list and a full name are never taken for each other", async () => {
@@ -66,21 +67,23 @@ onEachDatabase((newRelay) => {
     await expect(reached("li, Curie, Irène")).rejects.toThrow("full name of curie-irene")
 
     await Person.join(await paul.invite(), "Li, Marie")
-    await paul.client.contacts.sync()
+    await paul.parts.contacts.sync()
     await expect(reached("Li, Marie")).rejects.toThrow("full name of li-marie")
     expect(await reached("@li,@marie")).toBe("li,marie")
   })
 
   test("a handoff to several stays open after one decline, and the first to accept has it", async () => {
     const { paul, marie, li, ben } = await (await newRelay()).paired("paul", "marie", "li", "ben")
-    const { id } = await handOff(paul.client, { to: "marie,li,ben", text: "fix the build" })
-    await answer(marie.client, { messageId: id, outcome: "decline", consent: yes })
-    await answer(li.client, { messageId: id, outcome: "accept", consent: yes })
-    await expect(answer(ben.client, { messageId: id, outcome: "accept", consent: yes })).rejects.toThrow("is accepted")
-    expect((await paul.client.inbox.get(id)).item).toEqual({ state: "accepted", taker: li.id })
+    const { id } = await paul.account.messages.handOff({ to: "marie,li,ben", text: "fix the build" })
+    await marie.account.messages.answer({ messageId: id, outcome: "decline", consent: yes })
+    await li.account.messages.answer({ messageId: id, outcome: "accept", consent: yes })
+    await expect(ben.account.messages.answer({ messageId: id, outcome: "accept", consent: yes })).rejects.toThrow(
+      "is accepted",
+    )
+    expect((await paul.parts.inbox.get(id)).item).toEqual({ state: "accepted", taker: li.id })
 
-    const other = await handOff(paul.client, { to: "marie,li", text: "never mind" })
-    const withdrawn = await answer(paul.client, { messageId: other.id, outcome: "withdraw", consent: yes })
+    const other = await paul.account.messages.handOff({ to: "marie,li", text: "never mind" })
+    const withdrawn = await paul.account.messages.answer({ messageId: other.id, outcome: "withdraw", consent: yes })
     expect(withdrawn).toMatchObject({ to: "marie,li", reached: 2 })
   })
 

@@ -1,6 +1,6 @@
 import { readFileSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
-import { decide, searchDecisions } from "@crosstalk/client"
+import { searchDecisions } from "@crosstalk/client"
 import { MAX_TOOL_RESULT_CHARS } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { Machine } from "../support/machine.ts"
@@ -55,9 +55,9 @@ onEachDatabase(
     test("a newcomer finds what was settled, and whoever was told finds it once", async () => {
       const { ana, ben, newcomer } = await (await newRelay()).paired("ana", "ben", "newcomer")
       const folder = sharedProject()()
-      const { client } = ana.again(folder)
-      const old = await decide(client, { text: "Set up in __init__ with <Redis>", tell: "ben" })
-      const latest = await decide(client, { text: "Drop Redis", rationale: "cost", supersedes: old.id })
+      const { account } = ana.again(folder)
+      const old = await account.messages.decide({ text: "Set up in __init__ with <Redis>", tell: "ben" })
+      const latest = await account.messages.decide({ text: "Drop Redis", rationale: "cost", supersedes: old.id })
       const chat = await ana.send("ben", "redis is slow")
       const file = readFileSync(join(folder, "DECISIONS.md"))
 

@@ -1,5 +1,5 @@
 /** A command that an agent runs in its shell is part of that agent's turn, as the same tool call would be. */
-import type { Client, ReceivedMessage } from "@crosstalk/client"
+import type { Account, ReceivedMessage } from "@crosstalk/client"
 import { checkoutOf } from "@crosstalk/client/checkouts"
 import { readSettings } from "@crosstalk/client/settings"
 import { gistOf, namedFolder, recordEdits, recordShown, requireNoDoubt, TurnRules } from "@crosstalk/session"
@@ -15,12 +15,12 @@ export function isUnattended(): boolean {
 }
 
 /** Call it before any of the message's words are written. */
-export function showing(client: Client, received: ReceivedMessage): void {
-  for (const journal of callingSessions) recordShown(journal, client, [received])
+export function showing(account: Account, received: ReceivedMessage): void {
+  for (const journal of callingSessions) recordShown(journal, account, [received])
 }
 
-export function isKeptOut(client: Client, received: ReceivedMessage): boolean {
-  return callingSessions.some(({ state }) => new TurnRules(state, client).keepsOut(gistOf(client, received)))
+export function isKeptOut(account: Account, received: ReceivedMessage): boolean {
+  return callingSessions.some(({ state }) => new TurnRules(state, account).keepsOut(gistOf(account, received)))
 }
 
 /** The checkout that a command reads. An agent that has changed folder for the command has said which it means. */

@@ -1,4 +1,4 @@
-import { type Client, loadLazyParts } from "@crosstalk/client"
+import { type Account, loadLazyParts } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { badInput } from "@crosstalk/protocol"
 import { AgentSession } from "@crosstalk/session"
@@ -64,7 +64,7 @@ export class Agent {
       const otherWay = `If no dialog was shown, run this in a terminal: crosstalk ${terminalForm(name)}`
       throw badInput(`You did not accept, so nothing was changed.${answer === undefined ? ` ${otherWay}` : ""}`)
     }
-    const client = (): Client => this.#session.joined().client
-    return runCommand(name, typed, { home, folder, insist, client })
+    const account = (): Account => this.#session.joined().account
+    return runCommand(name, typed, { home, folder, insist, account })
   }
 }

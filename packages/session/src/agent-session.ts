@@ -54,10 +54,12 @@ export class AgentSession {
     if (this.#joined) return this.#joined
     const joined = new Joined(this.#settings, this.#host, this.#journal, this.#timing)
     this.#joined = joined
-    joined.client.workspace.folder = this.folder
+    joined.account.workspace.folder = this.folder
     joined.announcer.wakeable ||= this.#heardFromHost
-    joined.client.on("news", (line) => this.#news.push(line))
-    joined.client.outbox.on("news", (line) => this.#outboxNews.push(line))
+    joined.account.on("news", (line, aboutQueued) => {
+      this.#news.push(line)
+      if (aboutQueued) this.#outboxNews.push(line)
+    })
     this.conversationIs(this.#settings.host.conversation)
     return joined
   }
@@ -75,7 +77,7 @@ export class AgentSession {
   isIn(cwd: string): void {
     const folder = folderAt(this.#settings.folder, cwd)
     recordMove(this.#journal, folder)
-    if (this.#joined) this.#joined.client.workspace.folder = folder
+    if (this.#joined) this.#joined.account.workspace.folder = folder
   }
 
   /** The checkout that a tool call reads. `typed` is its `folder`; `cwd` is its agent's, which for a subagent can differ. */
@@ -88,12 +90,12 @@ export class AgentSession {
   }
 
   register(registration: Registration): Promise<void> {
-    return this.#conversation.register(this.joined().client, registration)
+    return this.#conversation.register(this.joined().account, registration)
   }
 
   conversationIs(id: string | undefined): void {
     if (!this.#joined) return
-    this.#conversation.became(this.#joined.client, id).catch((error: Error) => {
+    this.#conversation.became(this.#joined.account, id).catch((error: Error) => {
       this.#news.push(`This conversation's earlier registration could not be restored. ${error.message}`)
     })
   }
@@ -121,18 +123,18 @@ export class AgentSession {
     this.#everPrompted = true
     const by = recordPrompt(this.#journal, prompt)
     if (!this.#joined) return undefined
-    const { client, session, budgets, announcer } = this.#joined
+    const { account, session, budgets, announcer } = this.#joined
     // Mail that has come since a peer's wake joins that turn, and costs no second one.
     const joinsWake = by === "notice" && this.#journal.state.startedBy === "peer"
     if (by !== "human") return announcer.inHook(joinsWake ? "wake" : "mid_turn")?.text
     this.#journal.compact()
-    this.#news.push(...client.away.take())
+    this.#news.push(...account.attention.away.take())
     budgets.humanPrompted()
     // A prompt that was given at launch comes before the mail that waited for it.
     if (first)
       await within(
         OFFER_PATIENCE_MS,
-        client.connection.connect().then(() => session.publish()),
+        account.refresh().then(() => session.publish()),
       )
     return announcer.withPrompt()
   }
@@ -208,13 +210,13 @@ export class AgentSession {
   async close(calls: () => Promise<unknown>): Promise<void> {
     clearTimeout(this.#identityPoll)
     clearTimeout(this.#probe)
-    const client = this.#joined?.client
+    const account = this.#joined?.account
     const stopped = this.#joined?.stop()
     const settled = calls()
       .then(() => new Promise(setImmediate))
-      .then(() => client?.inbox.settled())
+      .then(() => account?.messages.settled())
     await within(CLOSING_PATIENCE_MS, settled)
-    await client?.close()
+    await account?.close()
     await Promise.all([calls(), stopped])
     this.#journal.release()
   }
@@ -246,7 +248,7 @@ export class AgentSession {
       joined.changed()
       const { state, speakers } = this.#journal.state
       const triggeredBy = speakers.map(({ person }) => person)
-      if (state === "waiting" && !stalled) joined.desktop.stalledDialog(joined.client, triggeredBy).catch(() => {})
+      if (state === "waiting" && !stalled) joined.desktop.stalledDialog(joined.account, triggeredBy).catch(() => {})
       this.#probeLater(state === "waiting")
     }, this.#timing.probeMs).unref()
     this.#probe = timer

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process"
 import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { promisify } from "node:util"
-import type { Client, ReceivedMessage, RelaySession } from "@crosstalk/client"
+import type { Account, ReceivedMessage, RelaySession } from "@crosstalk/client"
 import { findProgram, makePrivateFolder, notification, PRIVATE_FILE, plural } from "@crosstalk/client"
 import { homePath } from "@crosstalk/client/home"
 import { badInput, DAY_MS, type DeliveryId, isHeld, isOccupied, SECOND_MS } from "@crosstalk/protocol"
@@ -37,12 +37,12 @@ export class Desktop {
   }
 
   /** An offer can overtake the change of rules that released it, so what our own rules hold is looked at again. */
-  follow(client: Client, session: RelaySession, isForStandIn: (received: ReceivedMessage) => boolean): void {
+  follow(account: Account, session: RelaySession, isForStandIn: (received: ReceivedMessage) => boolean): void {
     const waiting = new Map<DeliveryId, ReceivedMessage>()
     const look = async (): Promise<void> => {
-      const due = [...waiting.values()].filter((received) => !isQuiet(client, received) && !isForStandIn(received))
+      const due = [...waiting.values()].filter((received) => !isQuiet(account, received) && !isForStandIn(received))
       for (const { delivery } of due) waiting.delete(delivery)
-      this.#announce(due.filter(({ delivery }) => !client.inbox.hasRead(delivery))).catch(() => {})
+      this.#announce(due.filter(({ delivery }) => !account.messages.hasRead(delivery))).catch(() => {})
     }
     session.on("offered", (messages) => {
       for (const received of messages) if (lineFor(received)) waiting.set(received.delivery, received)
@@ -51,8 +51,7 @@ export class Desktop {
     session.on("retracted", (ids) => {
       for (const id of ids) waiting.delete(id)
     })
-    client.connection.on("tick", look)
-    client.contacts.afterSync.push(look)
+    account.on("recheck", look)
   }
 
   async #announce(messages: ReceivedMessage[]): Promise<void> {
@@ -64,9 +63,9 @@ export class Desktop {
     this.#tidy()
   }
 
-  async stalledDialog(client: Client, triggeredBy: string[]): Promise<void> {
-    if (!this.on || isOccupied(client.attention.current, client.now())) return
-    const handles = triggeredBy.map((person) => client.contacts.handleOf(person)).join(", ")
+  async stalledDialog(account: Account, triggeredBy: string[]): Promise<void> {
+    if (!this.on || isOccupied(account.attention.rules(), account.now())) return
+    const handles = triggeredBy.map((person) => account.peers.handleOf(person)).join(", ")
     await this.#raise(`A session waits for your yes${handles && `, after mail from ${handles}`}.`)
   }
 
@@ -100,9 +99,9 @@ export class Desktop {
 }
 
 /** Asks between one's own sessions pass focus, but are no reason to break it. */
-function isQuiet(client: Client, { intent, message: { sender, room } }: ReceivedMessage): boolean {
+function isQuiet(account: Account, { intent, message: { sender, room } }: ReceivedMessage): boolean {
   const mail = { intent, sender, recipient: "", room: room?.id, stranger: false }
-  return isHeld(mail, client.attention.current, client.now())
+  return isHeld(mail, account.attention.rules(), account.now())
 }
 
 function lineFor({ from, intent, standing, item, message }: ReceivedMessage): string | undefined {

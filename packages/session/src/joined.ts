@@ -1,4 +1,4 @@
-import { Client, checkSendRules, type ReceivedMessage, type RelaySession, type Status } from "@crosstalk/client"
+import { Account, checkSendRules, type ReceivedMessage, type RelaySession, type Status } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { type DeliveryId, MAX_REPORTED_IDS } from "@crosstalk/protocol"
 import { serveAsApprover } from "./approver.ts"
@@ -16,7 +16,7 @@ import { agentOf, gistOf, recordShown, TurnRules } from "./turn/turn.ts"
 
 /** The parts of a session that need an identity: its connection, its notices and its stand-in. */
 export class Joined {
-  readonly client: Client
+  readonly account: Account
   readonly session: RelaySession
   readonly budgets: Budgets
   readonly announcer: Announcer
@@ -32,61 +32,61 @@ export class Joined {
   constructor(settings: Settings, host: Host, journal: Journal, timing: Timing) {
     const { home, folder, searchPath } = settings
     checkSendRules(settings.session)
-    const client = new Client({
+    const account = Account.open({
       home,
       folder,
       session: settings.session,
       patienceMs: timing.patienceMs,
       ...agentOf([journal]),
     })
-    this.client = client
+    this.account = account
     sweepRunFolders(home)
     this.#journal = journal
     this.#host = host
     const waker = host.waker(() => this.#becameWakeable())
     this.#waker = waker
-    const budgets = new Budgets(client)
+    const budgets = new Budgets(account)
     this.budgets = budgets
-    const session = client.attend(() => this.#status())
+    const session = account.attend(() => this.#status())
     this.session = session
     const standIn = new StandInQueue({
-      ...{ client, session, host, budgets, timeLimitMs: timing.standInMs },
+      ...{ account, session, host, budgets, timeLimitMs: timing.standInMs },
       rules: () => this.rules(),
       onPassed: () => this.announcer.look(),
     })
     this.#standIn = standIn
-    this.announcer = new Announcer({ client, session, journal, waker, budgets, standIn, timing })
+    this.announcer = new Announcer({ account, session, journal, waker, budgets, standIn, timing })
     this.desktop = new Desktop(home, searchPath)
-    this.desktop.follow(client, session, (received) => standIn.takes(gistOf(client, received), this.rules()))
-    this.#statusCache = keepStatusLine(client)
-    this.#stopWatching = watchForOutage(client, timing.outageMs)
-    serveAsApprover(client, host)
-    client.on("news", () => journal.state.state === "idle" && waker.nudge())
+    this.desktop.follow(account, session, (received) => standIn.takes(gistOf(account, received), this.rules()))
+    this.#statusCache = keepStatusLine(account)
+    this.#stopWatching = watchForOutage(account, timing.outageMs)
+    serveAsApprover(account, host)
+    account.on("news", () => journal.state.state === "idle" && waker.nudge())
   }
 
   rules(): TurnRules {
-    return new TurnRules(this.#journal.state, this.client)
+    return new TurnRules(this.#journal.state, this.account)
   }
 
   /** Trust is given and taken back in a terminal, at any moment. */
   syncTrust(): void {
     const { speakers, askers } = this.#journal.state
     if (speakers.length + askers.length > 0)
-      this.#journal.record({ type: "trusted", levels: Object.fromEntries(this.client.trust.levels()) })
+      this.#journal.record({ type: "trusted", levels: Object.fromEntries(this.account.attention.trustLevels()) })
   }
 
   /** Gives the test for mail that a plain read leaves out just now. */
   keptOut(): (received: ReceivedMessage) => boolean {
     const rules = this.rules()
     return (received) => {
-      const gist = gistOf(this.client, received)
+      const gist = gistOf(this.account, received)
       return rules.keepsOut(gist) || this.#standIn.isAnswering(gist, rules)
     }
   }
 
   /** Call it before the messages' words can reach the model. */
   showing(messages: ReceivedMessage[]): void {
-    recordShown(this.#journal, this.client, messages)
+    recordShown(this.#journal, this.account, messages)
   }
 
   wasRead(ids: DeliveryId[]): void {
@@ -120,10 +120,10 @@ export class Joined {
 
   #status(): Status {
     // Every change of role is reported, and before any mail is offered.
-    this.#journal.record({ type: "changed", to: { hasRole: !!this.client.profile.role } })
+    this.#journal.record({ type: "changed", to: { hasRole: !!this.account.profile.role } })
     const turn = this.#journal.state
     const { state, ...work } = activityOf(turn)
-    const levels = [...this.client.trust.levels()].slice(0, MAX_REPORTED_IDS)
+    const levels = [...this.account.attention.trustLevels()].slice(0, MAX_REPORTED_IDS)
     const unguarded = levels.filter(([, level]) => level === "act").map(([person]) => person)
     return {
       state,

@@ -22,3 +22,8 @@ function roomLine({ address, team, pending, invitedBy, admin, members, strangers
   const roster = members.map((handle) => (marks(handle) ? `${handle} (${marks(handle)})` : handle)).join(", ")
   return `${address}: ${kind} of ${members.length}: ${roster}${invited.length > 0 ? `; invited: ${invited.join(", ")}` : ""}`
 }
+
+/** The one question by which an invitation is put to a human, wherever that is. */
+export function joinRoomQuestion(room: RoomView): string {
+  return `Join ${room.address}, to which ${room.invitedBy} invites you?\n${termsOf(room)}`
+}

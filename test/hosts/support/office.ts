@@ -1,5 +1,5 @@
 import { join } from "node:path"
-import type { listPeers } from "@crosstalk/client"
+import type { Peer } from "@crosstalk/client"
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest"
 import { BUILT, Machine, stopAll } from "../../support/machine.ts"
 import { scratchFolder } from "../../support/scratch.ts"
@@ -14,7 +14,7 @@ export const ANSWER = "mcp__plugin_crosstalk_crosstalk__crosstalk_answer"
 export const HANDOFF = "mcp__plugin_crosstalk_crosstalk__crosstalk_handoff"
 export const PEERS = "mcp__plugin_crosstalk_crosstalk__crosstalk_peers"
 
-type Peers = Awaited<ReturnType<typeof listPeers>>
+type Peers = Peer[]
 
 /** A machine with Claude Code on it. Its home and its project both have a space in their path. */
 export class Desk extends Machine {

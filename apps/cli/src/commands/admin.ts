@@ -1,22 +1,20 @@
-import { adminInvite, backUp, listEveryone, promote, reconnect, removePerson, size } from "@crosstalk/client"
+import { reconnect, size } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { ago } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 const ROOMS_WARNING = "A room that they run will be left with no admin."
 
 export async function follow(terminal: Terminal, url: string): Promise<void> {
   const relay = await reconnect(readSettings().home, url)
-  await withClient(terminal, (client) =>
-    client.connection.connect().catch((error: Error) => terminal.aside(error.message)),
-  )
+  await withAccount(terminal, (account) => account.refresh().catch((error: Error) => terminal.aside(error.message)))
   await terminal.result({ relay }, `This machine now uses ${relay}. Open sessions follow when they next reconnect.`)
 }
 
 export function people(terminal: Terminal): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const everyone = (await listEveryone(client)).map((person) => ({
+  return withAccount(terminal, async (account) => {
+    const everyone = (await account.admin.people()).map((person) => ({
       ...person,
       joinedAt: new Date(person.joinedAt),
       lastSeen: new Date(person.lastSeen),
@@ -27,7 +25,7 @@ export function people(terminal: Terminal): Promise<void> {
         handle,
         removed ? "removed" : admin ? "admin" : "member",
         inviter ?? "-",
-        ago(lastSeen, client.now()),
+        ago(lastSeen, account.now()),
         version ?? "-",
       ]),
     ]
@@ -47,8 +45,8 @@ export function people(terminal: Terminal): Promise<void> {
 }
 
 export function invite(terminal: Terminal, { replace }: { replace?: string }): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const invitation = await adminInvite(client, replace, (handle) =>
+  return withAccount(terminal, async (account) => {
+    const invitation = await account.admin.invite(replace, (handle) =>
       terminal.insist(
         `Remove ${handle} now, so that a new identity can take that handle? It inherits no mail, peers or rooms. ${ROOMS_WARNING}`,
       ),
@@ -65,8 +63,8 @@ export function invite(terminal: Terminal, { replace }: { replace?: string }): P
 }
 
 export function makeAdmin(terminal: Terminal, who: string): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const handle = await promote(client, who, (person) =>
+  return withAccount(terminal, async (account) => {
+    const handle = await account.admin.promote(who, (person) =>
       terminal.insist(`Make ${person} an admin? They can then remove anyone, you included.`),
     )
     await terminal.result({ handle }, `${handle} is now an admin.`)
@@ -74,8 +72,8 @@ export function makeAdmin(terminal: Terminal, who: string): Promise<void> {
 }
 
 export function remove(terminal: Terminal, who: string): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const handle = await removePerson(client, who, (person) =>
+  return withAccount(terminal, async (account) => {
+    const handle = await account.admin.remove(who, (person) =>
       terminal.insist(`Remove ${person} from the relay? This cannot be undone. ${ROOMS_WARNING}`),
     )
     await terminal.result(
@@ -86,8 +84,8 @@ export function remove(terminal: Terminal, who: string): Promise<void> {
 }
 
 export function backup(terminal: Terminal, file: string): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const saving = backUp(client, file, (saved) => terminal.progress(`Saving: ${size(saved)}`))
+  return withAccount(terminal, async (account) => {
+    const saving = account.admin.backUp(file, (saved) => terminal.progress(`Saving: ${size(saved)}`))
     const bytes = await terminal.during("Saving", saving)
     await terminal.result(
       { path: file, bytes },

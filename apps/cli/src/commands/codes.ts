@@ -1,13 +1,13 @@
-import { type Code, linkThisDevice, offerDeviceLink, offerPairing, pairByCode } from "@crosstalk/client/codes"
+import { type Code, linkThisDevice } from "@crosstalk/client/codes"
 import { readSettings } from "@crosstalk/client/settings"
 import { badInput, parseOrigin } from "@crosstalk/protocol"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 export function pair(terminal: Terminal, typed: string[]): Promise<void> {
-  return withClient(terminal, async (client) => {
+  return withAccount(terminal, async (account) => {
     const show = showing(terminal, (code) => `Say it to your colleague, who runs: crosstalk pair ${code}`)
-    const handle = await (typed.length > 0 ? pairByCode(client, typed.join(" ")) : offerPairing(client, show))
+    const handle = await (typed.length > 0 ? account.peers.pair(typed.join(" ")) : account.peers.offerPairing(show))
     await terminal.result({ handle }, `You are paired with ${handle}.`)
   })
 }
@@ -18,24 +18,24 @@ export async function linkDevice(
   flags: { relay?: string; name?: string },
 ): Promise<void> {
   if (typed.length === 0) {
-    return withClient(terminal, async (client) => {
+    return withAccount(terminal, async (account) => {
       const show = showing(
         terminal,
         (code) =>
-          `Whoever has this code becomes you. On your other machine, run: crosstalk device link ${code} --relay ${client.membership.relay}`,
+          `Whoever has this code becomes you. On your other machine, run: crosstalk device link ${code} --relay ${account.relay}`,
       )
-      const name = await offerDeviceLink(client, show)
+      const name = await account.devices.offerLink(show)
       await terminal.result({ name }, `Linked ${name}.`)
     })
   }
   if (!flags.relay)
     throw badInput("Add --relay with the relay's address, which your other machine printed beside the code.")
   await linkThisDevice(readSettings().home, parseOrigin(flags.relay, "--relay"), typed.join(" "), flags.name)
-  return withClient(terminal, async (client) => {
-    await client.connection.connect()
+  return withAccount(terminal, async (account) => {
+    await account.refresh()
     await terminal.result(
-      { handle: client.handle },
-      `This machine is now ${client.handle}'s too. For Claude Code, run: crosstalk install claude`,
+      { handle: account.handle },
+      `This machine is now ${account.handle}'s too. For Claude Code, run: crosstalk install claude`,
     )
   })
 }

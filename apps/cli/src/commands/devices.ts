@@ -1,12 +1,11 @@
-import { devicesOf, leave, plural, removeDevice } from "@crosstalk/client"
+import { plural } from "@crosstalk/client"
 import { headingOf } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 export function list(terminal: Terminal): Promise<void> {
-  return withClient(terminal, async ({ connection, contacts }) => {
-    await connection.connect()
-    const devices = devicesOf(contacts)
+  return withAccount(terminal, async (account) => {
+    const devices = await account.devices.list()
     await terminal.result(
       devices,
       devices.map(({ name, current }) => (current ? `${name} (this one)` : name)).join("\n"),
@@ -15,15 +14,15 @@ export function list(terminal: Terminal): Promise<void> {
 }
 
 export function remove(terminal: Terminal, typed: string): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const name = await removeDevice(client, typed, (device) => terminal.insist(`Remove the device ${device}?`))
+  return withAccount(terminal, async (account) => {
+    const name = await account.devices.remove(typed, (device) => terminal.insist(`Remove the device ${device}?`))
     await terminal.result({ name }, `${name} is disconnected, its links have ended, and no new mail is sealed to it.`)
   })
 }
 
 export function retire(terminal: Terminal, { purge = false }: { purge?: boolean }): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const left = await leave(client, purge, async ({ last, unsent, unread, open }) => {
+  return withAccount(terminal, async (account) => {
+    const left = await account.devices.leave(purge, async ({ last, unsent, unread, open }) => {
       if (unsent > 0)
         terminal.aside(
           `${plural(unsent, "message")} from this machine never reached the relay; \`crosstalk sent\` lists them.`,

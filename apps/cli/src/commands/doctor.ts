@@ -1,5 +1,5 @@
-import { Client, harmless } from "@crosstalk/client"
-import { checkNode, checkPermissions, type Finding, failedBy, LinkChecks, ok } from "@crosstalk/client/doctor"
+import { Account, harmless } from "@crosstalk/client"
+import { checkNode, checkPermissions, type Finding, failedBy, ok } from "@crosstalk/client/doctor"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { checkHooks, checkPlugin, checkWake, claudeConfigOf, marketplaceFolder } from "@crosstalk/mcp/doctor"
 import { SECOND_MS } from "@crosstalk/protocol"
@@ -48,21 +48,21 @@ export async function doctor(terminal: Terminal, { timeout = 15 }: { timeout?: n
 /** Each part is reached only if all before it hold. */
 async function* parts(terminal: Terminal, settings: Settings, patienceMs: number): AsyncGenerator<Check> {
   const { home, folder } = settings
-  const open = (): Client => new Client({ home, folder })
+  const open = (): Account => Account.open({ home, folder })
   yield ["node", checkNode]
   yield ["keys", () => ok(`you are ${open().handle}`)]
   yield ["permissions", () => checkPermissions(home)]
-  const client = open().on("news", (line) => terminal.aside(line))
+  const account = open().on("news", (line) => terminal.aside(line))
   try {
-    const link = new LinkChecks(client)
+    const link = account.checkConnection()
     yield ["proxy", () => link.proxy()]
     yield ["tls", () => link.tls()]
     yield ["relay", () => link.relay()]
     yield ["clock", () => link.clock()]
     yield ["plugin", () => checkPlugin(settings)]
     yield ["hooks", () => checkHooks(settings)]
-    yield ["wake", () => checkWake(client, patienceMs)]
+    yield ["wake", () => checkWake(account, patienceMs)]
   } finally {
-    await client.close()
+    await account.close()
   }
 }

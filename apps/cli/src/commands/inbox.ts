@@ -1,15 +1,14 @@
 import { once } from "node:events"
+import type { Account } from "@crosstalk/client"
 import { openInBrowser } from "@crosstalk/client/platform"
 import { serveInbox } from "@crosstalk/inbox"
 import { INBOX_PAGE } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 export function inbox(terminal: Terminal, { open }: { open: boolean }): Promise<void> {
-  return withClient(terminal, async (client) => {
-    // The page fetches attachments, and no result follows here that would end a spinner.
-    client.connection.onTransfer = undefined
-    const { url, oneTimeUrl, voidTicket, close } = await serveInbox(client, INBOX_PAGE)
+  const serve = async (account: Account): Promise<void> => {
+    const { url, oneTimeUrl, voidTicket, close } = await serveInbox(account, INBOX_PAGE)
     try {
       const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")])
       await terminal.result({ url }, url)
@@ -23,5 +22,7 @@ export function inbox(terminal: Terminal, { open }: { open: boolean }): Promise<
     } finally {
       await close()
     }
-  })
+  }
+  // The page fetches attachments, and no result follows here that would end a spinner.
+  return withAccount(terminal, serve, () => {})
 }

@@ -6,7 +6,7 @@ import { explain, handleFrom, parseLink, parseOrigin } from "@crosstalk/protocol
 import { joiningTerms, showJoined } from "@crosstalk/text"
 import { ownCommand, PACKAGE_ROOT, PLUGIN_FILES } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 interface JoinFlags {
   name?: string
@@ -25,7 +25,7 @@ export async function join(terminal: Terminal, pasted: string[], flags: JoinFlag
       if (question) await terminal.insist(question)
     },
     name: async () => flags.name ?? chooseName(terminal),
-    withClient: (work) => withClient(terminal, work),
+    withAccount: (work) => withAccount(terminal, work),
   })
   const { peer } = joined
 

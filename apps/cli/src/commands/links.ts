@@ -1,17 +1,17 @@
-import { invite, listLinks, plural, revokeLink } from "@crosstalk/client"
+import { plural } from "@crosstalk/client"
 import { shellWord } from "@crosstalk/client/platform"
 import { isLoopback } from "@crosstalk/protocol"
 import { showInvitation } from "@crosstalk/text"
 import { PACKAGE_ROOT } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 export function makeInvitation(
   terminal: Terminal,
   flags: { uses?: number; days?: number; room?: string },
 ): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const invitation = await invite(client, flags)
+  return withAccount(terminal, async (account) => {
+    const invitation = await account.peers.invite(flags)
     const { id, link, room, uses, expiresAt, relay } = invitation
     const localOnly = isLoopback(relay)
     const text = showInvitation(invitation, `To make that file: npm pack ${shellWord(PACKAGE_ROOT)}`)
@@ -20,8 +20,8 @@ export function makeInvitation(
 }
 
 export function list(terminal: Terminal): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const links = await listLinks(client)
+  return withAccount(terminal, async (account) => {
+    const links = await account.peers.links()
     const lines = links.map(({ id, room, status, usesLeft, joined, expiresAt }) => {
       const state =
         status === "open" ? `${plural(usesLeft, "use")} left, until ${expiresAt.toISOString().slice(0, 10)}` : status
@@ -32,8 +32,8 @@ export function list(terminal: Terminal): Promise<void> {
 }
 
 export function revoke(terminal: Terminal, typedId: string): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const id = await revokeLink(client, typedId)
+  return withAccount(terminal, async (account) => {
+    const id = await account.peers.revokeLink(typedId)
     await terminal.result({ id }, `The link ${id} has ended. Those who joined by it stay.`)
   })
 }

@@ -1,11 +1,10 @@
-import { listPeers, peerOf, unpair } from "@crosstalk/client"
 import { showPeers } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 export function endPairing(terminal: Terminal, who: string): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const { handle, stillPeer } = await unpair(client, who, (peer) =>
+  return withAccount(terminal, async (account) => {
+    const { handle, stillPeer } = await account.peers.unpair(who, (peer) =>
       terminal.insist(`Unpair from ${peer}? Pairing again takes a new link or code.`),
     )
     await terminal.result(
@@ -18,12 +17,12 @@ export function endPairing(terminal: Terminal, who: string): Promise<void> {
 }
 
 export function peers(terminal: Terminal, { own = false }: { own?: boolean }): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const list = await listPeers(client)
-    const me = await peerOf(client, client.contacts.me)
+  return withAccount(terminal, async (account) => {
+    const list = await account.peers.list()
+    const me = await account.peers.me()
     await terminal.result(
       own ? [{ ...me, handle: "me" }, ...list] : list,
-      showPeers(list, me.sessions, terminal.fence, client.now()),
+      showPeers(list, me.sessions, terminal.fence, account.now()),
     )
   })
 }

@@ -1,18 +1,12 @@
 import { writeFileSync } from "node:fs"
 import {
-  type Client,
+  type Account,
   type DecisionHit,
-  downloadSlice,
   harmlessJson,
   mergeFound,
-  openItems,
   plural,
   type ReceivedMessage,
-  receipts,
-  search,
   searchDecisions,
-  thread,
-  withContext,
 } from "@crosstalk/client"
 import { badInput, MIB } from "@crosstalk/protocol"
 import {
@@ -28,7 +22,7 @@ import {
 import { isKeptOut, isUnattended, showing } from "../calling-session.ts"
 import { messageJson } from "../message-json.ts"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 /** Mail is held in memory while it is counted. What is past this waits for the next read. */
 const MAX_COUNTED_CHARS = 64 * MIB
@@ -43,43 +37,46 @@ interface ReadFlags {
 }
 
 export function read(terminal: Terminal, id: string | undefined, flags: ReadFlags): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const { inbox } = client
-    if (flags.open) return void (await show(terminal, client, await openItems(client), "Nothing is open."))
+  return withAccount(terminal, async (account) => {
+    if (flags.open) return void (await show(terminal, account, await account.messages.open(), "Nothing is open."))
     if (flags.thread) {
-      const found = await thread(client, flags.thread, flags.before)
-      await show(terminal, client, found.messages.toReversed(), "Nothing found.")
+      const found = await account.messages.thread(flags.thread, flags.before)
+      await show(terminal, account, found.messages.toReversed(), "Nothing found.")
       return terminal.aside(showReach(found, furtherBack))
     }
     if (flags.search !== undefined || flags.thread !== undefined)
-      return find(terminal, client, flags.search ?? "", flags.before)
+      return find(terminal, account, flags.search ?? "", flags.before)
 
     let keptOut = 0
     async function* unread(): AsyncGenerator<ReceivedMessage> {
-      for await (const received of inbox.unread(flags.all ?? false)) {
-        if (isKeptOut(client, received)) keptOut += 1
+      for await (const received of account.messages.unread(flags.all ?? false)) {
+        if (isKeptOut(account, received)) keptOut += 1
         else yield received
       }
     }
-    const messages = id ? [await inbox.get(id)] : terminal.json ? unread() : await counted(terminal, unread(), flags)
-    const shown = await show(terminal, client, messages, "No new messages.")
-    if (!flags.peek) await inbox.consume(shown, { unattended: isUnattended() })
+    const messages = id
+      ? [await account.messages.get(id)]
+      : terminal.json
+        ? unread()
+        : await counted(terminal, unread(), flags)
+    const shown = await show(terminal, account, messages, "No new messages.")
+    if (!flags.peek) await account.messages.markRead(shown, { unattended: isUnattended() })
     if (keptOut > 0) terminal.aside(showKeptOut(keptOut))
-    const { elsewhere } = await inbox.count().catch(() => ({ elsewhere: 0 }))
-    const invitations = client.contacts.pendingRooms().length
+    const { elsewhere } = await account.messages.count().catch(() => ({ elsewhere: 0 }))
+    const invitations = account.rooms.pending().length
     if (invitations > 0)
       terminal.aside(`${plural(invitations, "room invitation")} pending; \`crosstalk room list\` shows them.`)
     if (elsewhere > 0) terminal.aside(`${plural(elsewhere, "more message")} for a named session; --all takes them.`)
   })
 }
 
-async function find(terminal: Terminal, client: Client, words: string, before: number | undefined): Promise<void> {
+async function find(terminal: Terminal, account: Account, words: string, before: number | undefined): Promise<void> {
   const { mail, decisions } = mergeFound(
-    await search(client, words, before),
-    await searchDecisions(client.workspace.folder, words),
+    await account.messages.search(words, before),
+    await searchDecisions(account.workspace.folder, words),
     before === undefined,
   )
-  await show(terminal, client, [...decisions.hits, ...mail.messages], "Nothing found.")
+  await show(terminal, account, [...decisions.hits, ...mail.messages], "Nothing found.")
   terminal.aside([showReach(mail, furtherBack), showDecisionReach(decisions)].filter(Boolean).join("\n"))
 }
 
@@ -114,7 +111,7 @@ async function counted(
 /** Writes each message as it comes. Gives the incoming deliveries only once all are out: half a JSON array is no use. */
 async function show(
   terminal: Terminal,
-  client: Client,
+  account: Account,
   messages: AsyncIterable<ReceivedMessage> | (ReceivedMessage | DecisionHit)[],
   none: string,
 ): Promise<string[]> {
@@ -132,8 +129,8 @@ async function show(
       await write(decisionJson(bare), showDecisionHit(bare, fence))
       continue
     }
-    const received = await withContext(client, bare)
-    showing(client, received)
+    const received = await account.messages.withContext(bare)
+    showing(account, received)
     await write(messageJson(received), json ? "" : showMessage(received, fence))
     if (!received.own) incoming.push(received.delivery)
   }
@@ -151,11 +148,11 @@ function decisionJson({ line, id, by, at, text, rationale, supersedes, supersede
 }
 
 export function slice(terminal: Terminal, id: string, index: number, { out }: { out?: string }): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const received = await client.inbox.get(id)
+  return withAccount(terminal, async (account) => {
+    const received = await account.messages.get(id)
     const { message } = received
-    const { slice, data } = await downloadSlice(client.connection, message, index)
-    showing(client, received)
+    const { slice, data } = await account.messages.slice(message, index)
+    showing(account, received)
     const described = { kind: slice.kind, label: slice.label, bytes: slice.bytes }
     if (out) {
       try {
@@ -176,8 +173,8 @@ export function slice(terminal: Terminal, id: string, index: number, { out }: { 
 }
 
 export function sent(terminal: Terminal, id: string | undefined): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const found = await receipts(client, id)
+  return withAccount(terminal, async (account) => {
+    const found = await account.messages.receipts(id)
     if (terminal.json && found.offline) terminal.aside(found.offline.message)
     await terminal.result(found.messages, showReceipts(found))
   })

@@ -1,44 +1,35 @@
-import {
-  acceptInvitation,
-  createRoom,
-  declineInvitation,
-  inviteToRoom,
-  leaveRoom,
-  listRooms,
-  removeFromRoom,
-} from "@crosstalk/client"
-import { showRooms, termsOf } from "@crosstalk/text"
+import { joinRoomQuestion, showRooms, termsOf } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 export function create(terminal: Terminal, name: string, { team = false }: { team?: boolean }): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const room = await createRoom(client, name, team)
+  return withAccount(terminal, async (account) => {
+    const room = await account.rooms.create(name, team)
     const next = `Bring people in with \`crosstalk invite --room ${room.name} --uses 5\`, or a peer with \`crosstalk room invite ${room.name} HANDLE\`.`
     await terminal.result(room, `Made ${room.address}, with you as its admin. ${next}`)
   })
 }
 
 export function list(terminal: Terminal): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const rooms = await listRooms(client)
+  return withAccount(terminal, async (account) => {
+    const rooms = await account.rooms.list()
     await terminal.result(rooms, showRooms(rooms, terminal.fence))
   })
 }
 
 export function invite(terminal: Terminal, name: string, who: string): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const { room, handle } = await inviteToRoom(client, name, who)
+  return withAccount(terminal, async (account) => {
+    const { room, handle } = await account.rooms.invite(name, who)
     await terminal.result(room, `${handle} is invited to ${room.address}, and gets its mail from when they accept.`)
   })
 }
 
 export function accept(terminal: Terminal, name: string): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const room = await acceptInvitation(client, name, async (offered) => {
-      terminal.aside(termsOf(offered))
+  return withAccount(terminal, async (account) => {
+    const room = await account.rooms.accept(name, async (offered) => {
       // Typing the command is the yes. A team gives more away than its name says, so that is asked.
-      if (offered.team) await terminal.insist(`Join ${offered.address}?`)
+      if (offered.team) await terminal.insist(joinRoomQuestion(offered))
+      else terminal.aside(termsOf(offered))
     })
     await terminal.result(
       room,
@@ -48,22 +39,22 @@ export function accept(terminal: Terminal, name: string): Promise<void> {
 }
 
 export function decline(terminal: Terminal, name: string): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const room = await declineInvitation(client, name)
+  return withAccount(terminal, async (account) => {
+    const room = await account.rooms.decline(name)
     await terminal.result(room, `Declined ${room.address}.`)
   })
 }
 
 export function leave(terminal: Terminal, name: string): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const room = await leaveRoom(client, name)
+  return withAccount(terminal, async (account) => {
+    const room = await account.rooms.leave(name)
     await terminal.result(room, `You have left ${room.address}. Its earlier mail can still be read.`)
   })
 }
 
 export function remove(terminal: Terminal, name: string, who: string): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const { room, handle, stillPeer } = await removeFromRoom(client, name, who)
+  return withAccount(terminal, async (account) => {
+    const { room, handle, stillPeer } = await account.rooms.remove(name, who)
     const remains = stillPeer
       ? ` They are still your peer, and can see your sessions and write to you; see \`crosstalk unpair ${handle}\`.`
       : ""

@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path"
-import { answer, ask, decide, handOff, type Override, type SliceRequest, send } from "@crosstalk/client"
+import type { Override, SliceRequest } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { badInput, type Intent, type Outcome, type Topic } from "@crosstalk/protocol"
 import { showDecided, showMessage, showSent, showSource, showUnanswered } from "@crosstalk/text"
@@ -7,7 +7,7 @@ import { folderFor, requireNoOpenHandoff } from "../calling-session.ts"
 import { messageJson } from "../message-json.ts"
 import { textFromStandardInput } from "../standard-input.ts"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 interface SliceFlags {
   diff?: string | boolean
@@ -23,9 +23,16 @@ export function sendMessage(
   text: Text,
   flags: SliceFlags & { intent?: Intent; replyTo?: string; thread?: string; topic?: Topic },
 ): Promise<void> {
-  return withClient(terminal, async (client) => {
+  return withAccount(terminal, async (account) => {
     const { intent, replyTo, thread, topic } = flags
-    const sent = await send(client, { to, intent, replyTo, thread, topic, ...(await draftOf(terminal, text, flags)) })
+    const sent = await account.messages.send({
+      to,
+      intent,
+      replyTo,
+      thread,
+      topic,
+      ...(await draftOf(terminal, text, flags)),
+    })
     await terminal.result(sent, showSent(sent))
   })
 }
@@ -37,7 +44,7 @@ export function askQuestion(
   flags: SliceFlags & { timeout?: number },
 ): Promise<void> {
   const over = new AbortController()
-  return withClient(terminal, async (client) => {
+  return withAccount(terminal, async (account) => {
     let announced = false
     const onProgress = (_waited: number, timeout: number): void => {
       if (!announced) terminal.aside(`Asked. Waiting up to ${timeout} s; the question stays open if you stop.`)
@@ -45,18 +52,18 @@ export function askQuestion(
       terminal.progress("Waiting for the answer")
     }
     const waiting = { timeoutSeconds: flags.timeout, over: over.signal, onProgress }
-    const asked = await ask(client, { to, ...(await draftOf(terminal, text, flags)) }, waiting)
+    const asked = await account.messages.ask({ to, ...(await draftOf(terminal, text, flags)) }, waiting)
     if (!("answer" in asked))
       return terminal.result(
         { ...asked.sent, answer: null, why: asked.why, passedOn: asked.passedOn, peer: asked.peer },
-        showUnanswered(asked, client.now()),
+        showUnanswered(asked, account.now()),
       )
     const { fence } = terminal
     await terminal.result(
       { ...asked.sent, answer: messageJson(asked.answer) },
       [...fence.caution, showMessage(asked.answer, fence)].join("\n"),
     )
-    await client.inbox.consume([asked.answer.delivery])
+    await account.messages.markRead([asked.answer.delivery])
   }).finally(() => over.abort())
 }
 
@@ -66,10 +73,10 @@ export function answerItem(
   text: Text,
   flags: SliceFlags & { outcome?: Outcome },
 ): Promise<void> {
-  return withClient(terminal, async (client) => {
+  return withAccount(terminal, async (account) => {
     const { outcome = "answer" } = flags
     const draft = await draftOf(terminal, text ?? (outcome === "answer" ? undefined : ""), flags)
-    const sent = await answer(client, {
+    const sent = await account.messages.answer({
       messageId,
       outcome,
       noDiff: flags.diff === false,
@@ -88,12 +95,12 @@ export function handOver(
   goal: Text,
   flags: SliceFlags & { done?: string; left?: string; files?: string[] },
 ): Promise<void> {
-  return withClient(terminal, async (client) => {
+  return withAccount(terminal, async (account) => {
     const { done, left, files, diff, file } = flags
     if (!flags.folder && diff !== false) requireNoOpenHandoff()
-    const alsoDiff = file !== undefined && !!(await client.workspace.place()).repo
+    const alsoDiff = file !== undefined && !!(await account.workspace.place()).repo
     const draft = await draftOf(terminal, goal, { ...flags, diff: diff ?? alsoDiff }, diff !== false)
-    const sent = await handOff(client, {
+    const sent = await account.messages.handOff({
       to,
       done,
       left,
@@ -110,8 +117,8 @@ export function recordDecision(
   text: Text,
   flags: { rationale?: string; supersedes?: string; tell?: string; folder?: string },
 ): Promise<void> {
-  return withClient(terminal, async (client) => {
-    const decided = await decide(client, { ...flags, ...(await draftOf(terminal, text, flags, true)) })
+  return withAccount(terminal, async (account) => {
+    const decided = await account.messages.decide({ ...flags, ...(await draftOf(terminal, text, flags, true)) })
     await terminal.result(decided, showDecided(decided))
   })
 }

@@ -1,16 +1,16 @@
-import { giveVerdict, oneLine, pendingApprovals, shortened, watch } from "@crosstalk/client"
+import { oneLine, shortened } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { badInput, Refused, SECOND_MS } from "@crosstalk/protocol"
 import { bodyOf, headingOf, sessionLine, showApproval } from "@crosstalk/text"
 import { showing } from "../calling-session.ts"
 import { messageJson } from "../message-json.ts"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 const MAX_LINE_CHARS = 300
 
 export function watchTraffic(terminal: Terminal, { project }: { project?: string }): Promise<void> {
-  return withClient(terminal, async (client) => {
+  return withAccount(terminal, async (account) => {
     const { fence } = terminal
     const stop = new AbortController()
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort())
@@ -22,14 +22,14 @@ export function watchTraffic(terminal: Terminal, { project }: { project?: string
 
     let shown = new Map<string, string>()
     let away = false
-    for await (const seen of watch(client, project, stop.signal)) {
+    for await (const seen of account.messages.watch(project, stop.signal)) {
       if (seen instanceof Refused) {
         if (terminal.json) throw seen
         if (!away) await say(seen.message)
         away = true
         continue
       }
-      for (const received of seen.messages) showing(client, received)
+      for (const received of seen.messages) showing(account, received)
       // One JSON value cannot be a stream, so it is a snapshot.
       if (terminal.json)
         return terminal.result({ sessions: seen.sessions, messages: seen.messages.map(messageJson) }, "")
@@ -54,20 +54,20 @@ export function approve(terminal: Terminal): Promise<void> {
   // A model can give its shell a terminal, but that shell still has Claude Code's variables.
   if (!terminal.interactive || readSettings().host.entrypoint)
     throw badInput("Only a person at a terminal can approve, outside Claude Code, and --yes cannot stand in for one.")
-  return withClient(terminal, async (client) => {
-    let requests = await pendingApprovals(client)
+  return withAccount(terminal, async (account) => {
+    let requests = await account.approvals.pending()
     if (requests.length === 0)
       terminal.aside("Nothing waits for approval. Waiting for a session that has CROSSTALK_APPROVALS=1; Ctrl-C stops.")
     while (requests.length === 0) {
-      await client.connection.next("approvals_changed", SECOND_MS)
-      requests = await pendingApprovals(client)
+      await account.approvals.changed(SECOND_MS)
+      requests = await account.approvals.pending()
     }
     const verdicts: { tool: string; allow: boolean; counted: boolean }[] = []
     for (const request of requests) {
       terminal.aside(showApproval(request))
       const allow = await terminal.humanAnswers("Allow it?")
       if (allow === undefined) break
-      verdicts.push({ tool: request.tool, allow, counted: await giveVerdict(client, request, allow) })
+      verdicts.push({ tool: request.tool, allow, counted: await account.approvals.answer(request, allow) })
     }
     const lines = verdicts.map(
       ({ tool, allow, counted }) =>

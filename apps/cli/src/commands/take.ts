@@ -1,8 +1,7 @@
-import { take } from "@crosstalk/client"
 import { showTaken } from "@crosstalk/text"
 import { builtWorktree } from "../calling-session.ts"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 const QUESTIONS = {
   handoff: "Build and accept this handoff",
@@ -15,14 +14,14 @@ export function takeHandoff(
   id: string,
   { into, review }: { into?: string; review?: boolean },
 ): Promise<void> {
-  return withClient(terminal, async (client) => {
+  return withAccount(terminal, async (account) => {
     const { fence } = terminal
     const consent = (from: string, settingsPatch: string, purpose: keyof typeof QUESTIONS): Promise<void> => {
       const warning = "This changes what Claude Code obeys or runs when you open it there:"
       if (settingsPatch) terminal.aside([warning, ...fence.caution, fence.quote(settingsPatch)].join("\n"))
       return terminal.insist(`${QUESTIONS[purpose]} from ${from}?`)
     }
-    const taken = await take(client, id, { folder: into, review, fence, consent })
+    const taken = await account.messages.take(id, { folder: into, review, fence, consent })
     if (taken.worktree && taken.purpose !== "review") builtWorktree(taken.worktree)
     await terminal.result(taken, showTaken(taken))
   })

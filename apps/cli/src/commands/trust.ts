@@ -1,6 +1,5 @@
-import * as verbs from "@crosstalk/client"
 import type { Terminal } from "../terminal.ts"
-import { withClient } from "../with-client.ts"
+import { withAccount } from "../with-account.ts"
 
 const ANSWERS =
   "A read-only stand-in answers their questions from a session's repository and recent turns, with no yes from you."
@@ -12,14 +11,14 @@ export function trust(
   off: "off" | undefined,
   { act = false }: { act?: boolean },
 ): Promise<void> {
-  return withClient(terminal, async (client) => {
+  return withAccount(terminal, async (account) => {
     if (off) {
-      const { who, through } = verbs.distrust(client, typed)
+      const { who, through } = account.attention.distrust(typed)
       const rest = through.length > 0 ? `, but you still trust them as a member of ${through.join(" and ")}` : ""
       return terminal.result({ who, handle: who, trusted: false, through }, `Your trust in ${who} has ended${rest}.`)
     }
     const terms = act ? `${ANSWERS} ${ACTS}` : ANSWERS
-    const { who } = await verbs.trust(client, typed, act ? "act" : "answer", (name) =>
+    const { who } = await account.attention.trust(typed, act ? "act" : "answer", (name) =>
       terminal.insist(`Trust ${name.startsWith("room:") ? `every member of ${name}, now and later` : name}? ${terms}`),
     )
     await terminal.result(
@@ -30,9 +29,8 @@ export function trust(
 }
 
 export function listTrust(terminal: Terminal): Promise<void> {
-  return withClient(terminal, async (client) => {
-    await client.connection.connect().catch(verbs.catchTransient)
-    const list = verbs.listTrust(client)
+  return withAccount(terminal, async (account) => {
+    const list = await account.attention.trusted()
     const lines = list.map(
       ({ who, act }) => `${who}: asks are answered${act ? ", and mail guards nothing (--act)" : ""}`,
     )

@@ -1,20 +1,5 @@
-import {
-  acceptInvitation,
-  answer,
-  type Client,
-  declineInvitation,
-  downloadSlice,
-  type Found,
-  focus,
-  mute,
-  type ReceivedMessage,
-  type Sent,
-  search,
-  send,
-  thread,
-  unmute,
-} from "@crosstalk/client"
-import { badInput, Outcome, SELF } from "@crosstalk/protocol"
+import type { Account, Found, ReceivedMessage, Sent } from "@crosstalk/client"
+import { badInput, Outcome } from "@crosstalk/protocol"
 import { sliceText } from "@crosstalk/text"
 import * as z from "zod"
 import type { Done, Hits, SliceView } from "../view.ts"
@@ -28,56 +13,51 @@ const id = z.string()
 const clicked = async (): Promise<void> => {}
 
 /** All that the page can ask for, each a verb of the client's. */
-export function callsOn(client: Client, snapshots: SnapshotLoader) {
-  const { inbox } = client
+export function callsOn(account: Account, snapshots: SnapshotLoader) {
   const hits = ({ messages, lookedAt, next }: Found): Hits => ({
-    messages: messages.map((received) => messageView(client, received)),
+    messages: messages.map((received) => messageView(account, received)),
     lookedAt,
     next,
   })
   const consume = async (messages: ReceivedMessage[]): Promise<void> => {
-    await inbox.consume(messages.filter((received) => !isOutgoing(client, received)).map(({ delivery }) => delivery))
+    await account.messages.markRead(
+      messages.filter((received) => !isOutgoing(account, received)).map(({ delivery }) => delivery),
+    )
   }
 
   return {
     earlier: call({}, async () => snapshots.deepen()),
     search: call({ words: z.string(), before: z.int().optional() }, async ({ words, before }) =>
-      hits(await search(client, words, before)),
+      hits(await account.messages.search(words, before)),
     ),
-    thread: call({ id }, async ({ id }) => hits(await thread(client, id))),
+    thread: call({ id }, async ({ id }) => hits(await account.messages.thread(id))),
     slice: call({ id, index: z.int() }, async ({ id, index }): Promise<SliceView> => {
-      const { message } = await inbox.get(id)
-      return sliceText((await downloadSlice(client.connection, message, index)).data, message.id, index)
+      const { message } = await account.messages.get(id)
+      return sliceText((await account.messages.slice(message, index)).data, message.id, index)
     }),
 
-    reply: call({ id, text: z.string() }, async ({ id, text }) => {
-      const received = await inbox.get(id)
-      const intent = received.own || received.intent === "fyi" ? "fyi" : "question"
-      const sent = await send(client, { to: replyAddress(client, received), text, intent, replyTo: id })
-      await consume([received])
-      return told(sent)
-    }),
+    reply: call({ id, text: z.string() }, async ({ id, text }) => told(await account.messages.reply(id, text))),
     answer: call({ id, outcome: Outcome, text: z.string() }, async ({ id, outcome, text }) =>
-      told(await answer(client, { messageId: id, outcome, text, consent: clicked })),
+      told(await account.messages.answer({ messageId: id, outcome, text, consent: clicked })),
     ),
     markRead: call({ ids: z.array(id) }, async ({ ids }): Promise<Done> => {
-      await consume(await Promise.all(ids.map((each) => inbox.get(each))))
+      await consume(await Promise.all(ids.map((each) => account.messages.get(each))))
       return { notice: "Marked read. Your sessions will not be told of it." }
     }),
     invitation: call({ room: z.string(), accept: z.boolean() }, async ({ room, accept }): Promise<Done> => {
-      const { address } = await (accept ? acceptInvitation(client, room, clicked) : declineInvitation(client, room))
+      const { address } = await (accept ? account.rooms.accept(room, clicked) : account.rooms.decline(room))
       return { notice: accept ? `You are in ${address}.` : `Declined ${address}.` }
     }),
     mute: call({ who: z.string(), duration: z.string().optional() }, async ({ who, duration }): Promise<Done> => {
-      await mute(client, who, duration)
+      await account.attention.mute(who, duration)
       return { notice: `Muted ${who}. Their mail is kept, and wakes no session.` }
     }),
     unmute: call({ who: z.string() }, async ({ who }): Promise<Done> => {
-      await unmute(client, who)
+      await account.attention.unmute(who)
       return { notice: `Unmuted ${who}.` }
     }),
     focus: call({ duration: z.string() }, async ({ duration }): Promise<Done> => {
-      await focus(client, duration)
+      await account.attention.focus(duration)
       return { notice: duration === "off" ? "Focus is off." : "Focus is on. Only blocking mail reaches your sessions." }
     }),
   }
@@ -94,13 +74,6 @@ function call<Shape extends z.ZodRawShape, Result>(
     if (error) throw badInput(z.prettifyError(error))
     return run(data)
   }
-}
-
-function replyAddress({ contacts }: Client, { room, own, from, to, message }: ReceivedMessage): string {
-  if (room || own) return to
-  if (message.sender !== contacts.me.id) return from
-  const session = message.content.origin.session ?? message.content.toSession
-  return session ? `${SELF}/${session}` : SELF
 }
 
 function told(sent: Sent): Done {

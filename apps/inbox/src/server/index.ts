@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
-import { type Client, harmless } from "@crosstalk/client"
+import { type Account, harmless } from "@crosstalk/client"
 import { hashOf, Refused } from "@crosstalk/protocol"
 import Fastify, { type FastifyInstance, type FastifyRequest } from "fastify"
 import { Access } from "./access.ts"
@@ -42,7 +42,7 @@ const FILES = {
 const LOCKED = { message: "This needs the address that `crosstalk inbox` printed." }
 
 /** Serves the page in `pageFolder` on loopback, at a port that the system chooses. */
-export async function serveInbox(client: Client, pageFolder: string): Promise<InboxServer> {
+export async function serveInbox(account: Account, pageFolder: string): Promise<InboxServer> {
   const access = new Access()
   const server = Fastify({ forceCloseConnections: true })
 
@@ -64,10 +64,10 @@ export async function serveInbox(client: Client, pageFolder: string): Promise<In
     const token = access.enter(bearerOf(request))
     return token ? reply.send({ token }) : reply.code(401).send(LOCKED)
   })
-  await server.register(async (api) => addApi(api, client, access), { prefix: "/api" })
+  await server.register(async (api) => addApi(api, account, access), { prefix: "/api" })
 
   const origin = await server.listen({ host: "127.0.0.1", port: 0 })
-  client.connection.keepUp()
+  account.stayConnected()
   return {
     url: `${origin}/#${access.token}`,
     oneTimeUrl: `${origin}/#${access.ticket}`,
@@ -76,8 +76,8 @@ export async function serveInbox(client: Client, pageFolder: string): Promise<In
   }
 }
 
-function addApi(api: FastifyInstance, client: Client, access: Access): void {
-  const snapshots = new SnapshotLoader(client)
+function addApi(api: FastifyInstance, account: Account, access: Access): void {
+  const snapshots = new SnapshotLoader(account)
   api.addHook("onRequest", async (request, reply) => {
     if (!access.allows(bearerOf(request))) return reply.code(401).send(LOCKED)
     reply.type("application/json")
@@ -87,7 +87,7 @@ function addApi(api: FastifyInstance, client: Client, access: Access): void {
     const etag = `"${hashOf(body)}"`
     return headers["if-none-match"] === etag ? reply.code(304).send() : reply.header("etag", etag).send(body)
   })
-  for (const [name, run] of Object.entries(callsOn(client, snapshots)))
+  for (const [name, run] of Object.entries(callsOn(account, snapshots)))
     api.post(`/${name}`, async ({ body }) => visibleJson((await run(body as never)) ?? {}))
 }
 

@@ -1,18 +1,17 @@
-import { type Client, folded, type ReceivedMessage, threadOf } from "@crosstalk/client"
+import { type Account, folded, type ReceivedMessage, threadOf } from "@crosstalk/client"
 import { outcomesOpenTo, RandomId, SELF } from "@crosstalk/protocol"
 import type { MessageView } from "../view.ts"
 
 /** What we wrote to a session of ours, from this page or a terminal, is that session's to read. */
-export function isOutgoing({ contacts }: Client, { own, message }: ReceivedMessage): boolean {
-  return own || (message.sender === contacts.me.id && !message.content.origin.session)
+export function isOutgoing(account: Account, { own, message }: ReceivedMessage): boolean {
+  return own || (message.sender === account.id && !message.content.origin.session)
 }
 
-export function messageView(client: Client, received: ReceivedMessage, unread = false): MessageView {
-  const { contacts } = client
+export function messageView(account: Account, received: ReceivedMessage, unread = false): MessageView {
   const { message, item, position, from, to, room, standing, partial, intent } = received
   const { text, origin, toSession, fromAgent, standIn, decision, handoff, thread, slices = [] } = message.content
-  const ours = message.sender === contacts.me.id
-  const own = isOutgoing(client, received)
+  const ours = message.sender === account.id
+  const own = isOutgoing(account, received)
   const party = room ?? (received.own ? to : ours ? SELF : from)
   return {
     ...{ id: message.id, kind: message.kind, outcome: message.outcome, at: received.storedAt.toISOString() },
@@ -23,8 +22,8 @@ export function messageView(client: Client, received: ReceivedMessage, unread = 
     threadName: RandomId.safeParse(thread).success ? undefined : thread,
     relayed: ours && received.triggeredBy.length > 0,
     state: item?.state,
-    taker: item?.taker ? contacts.handleOf(item.taker) : undefined,
-    outcomes: item ? outcomesOpenTo(contacts.me.id, message, item) : [],
+    taker: item?.taker ? account.peers.handleOf(item.taker) : undefined,
+    outcomes: item ? outcomesOpenTo(account.id, message, item) : [],
     slices: slices.map(({ key, hash, ...described }) => described),
   }
 }

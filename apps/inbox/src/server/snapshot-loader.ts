@@ -1,14 +1,4 @@
-import {
-  attentionOf,
-  type Client,
-  coalesce,
-  listPeers,
-  listRooms,
-  openItems,
-  peerOf,
-  type ReceivedMessage,
-  receipts,
-} from "@crosstalk/client"
+import { type Account, coalesce, type ReceivedMessage } from "@crosstalk/client"
 import { Refused } from "@crosstalk/protocol"
 import { termsOf } from "@crosstalk/text"
 import type { Snapshot } from "../view.ts"
@@ -18,16 +8,16 @@ const LETTERS_A_STEP = 200
 
 /** Looks at everything that the page shows, and consumes nothing. */
 export class SnapshotLoader {
-  readonly #client: Client
+  readonly #account: Account
   #last: Snapshot
   #depth = LETTERS_A_STEP
   #newest = 0
   #signs = ""
 
-  constructor(client: Client) {
-    this.#client = client
+  constructor(account: Account) {
+    this.#account = account
     this.#last = {
-      me: { handle: client.handle, name: client.contacts.me.state.name, sessions: [] },
+      me: { handle: account.handle, name: account.name, sessions: [] },
       ...{ loaded: false, messages: [], more: false, receipts: [], peers: [], rooms: [], attention: this.#attention() },
     }
   }
@@ -47,15 +37,15 @@ export class SnapshotLoader {
   }
 
   async #fresh(): Promise<Snapshot> {
-    const client = this.#client
-    const rooms = await listRooms(client)
+    const account = this.#account
+    const rooms = await account.rooms.list()
     const [peers, { handle, name, sessions }, sent, open, unread, arrived] = await Promise.all([
-      listPeers(client),
-      peerOf(client, client.contacts.me),
-      receipts(client),
-      openItems(client),
-      client.inbox.count(),
-      client.inbox.history(false, undefined, this.#newest).next(),
+      account.peers.list(),
+      account.peers.me(),
+      account.messages.receipts(),
+      account.messages.open(),
+      account.messages.count(),
+      account.messages.history(false, undefined, this.#newest).next(),
     ])
     // Opening the history is the costly part, so it is done only on a sign that it has changed.
     const signs = JSON.stringify([
@@ -73,20 +63,20 @@ export class SnapshotLoader {
   }
 
   async #mail(open: ReceivedMessage[]): Promise<Pick<Snapshot, "messages" | "more">> {
-    const { inbox } = this.#client
+    const account = this.#account
     const recent: ReceivedMessage[] = []
-    for await (const received of inbox.history(false)) if (recent.push(received) > this.#depth) break
-    const unread = await inbox.unreadMessages((recent.at(-1)?.position ?? 1) - 1)
+    for await (const received of account.messages.history(false)) if (recent.push(received) > this.#depth) break
+    const unread = await account.messages.unreadSince((recent.at(-1)?.position ?? 1) - 1)
     const messages = new Map([...open, ...recent].map((received) => [received.message.id, received]))
     this.#newest = recent[0]?.position ?? 0
     return {
-      messages: [...messages].map(([id, received]) => messageView(this.#client, received, unread.has(id))),
+      messages: [...messages].map(([id, received]) => messageView(this.#account, received, unread.has(id))),
       more: recent.length > this.#depth,
     }
   }
 
   #attention(): Snapshot["attention"] {
-    const { muted, focusUntil, quiet } = attentionOf(this.#client)
+    const { muted, focusUntil, quiet } = this.#account.attention.view()
     return { muted, focusUntil, quiet }
   }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises"
-import { type Client, devicesOf, peerOf, receipts, send } from "@crosstalk/client"
+import type { Account } from "@crosstalk/client"
 import { type Finding, failed, ok, unproved } from "@crosstalk/client/doctor"
 import type { RandomId } from "@crosstalk/protocol"
 import { DOCTOR, type WakePath, WakeTrace } from "@crosstalk/session"
@@ -17,17 +17,17 @@ const PATHS: Record<WakePath, string> = {
 }
 
 /** Sends a real message to an idle session on this machine, which costs that session one short turn. */
-export async function checkWake(client: Client, patienceMs: number): Promise<Finding> {
-  const machine = devicesOf(client.contacts).find((device) => device.current)?.name
-  const here = (await peerOf(client, client.contacts.me)).sessions.filter((session) => session.machine === machine)
+export async function checkWake(account: Account, patienceMs: number): Promise<Finding> {
+  const machine = (await account.devices.list()).find((device) => device.current)?.name
+  const here = (await account.peers.me()).sessions.filter((session) => session.machine === machine)
   if (here.length === 0) return unproved("no session is open on this machine; open `claude`, and run this again")
   let finding = unproved("every session here is busy; run this again from a terminal, while one is idle")
-  const trace = new WakeTrace(client.home)
+  const trace = new WakeTrace(account.home)
   trace.listen()
   try {
     // A headless run cannot be woken, and says nothing about the others.
     for (const { name } of here.filter(({ state }) => state === "idle")) {
-      finding = await prove(client, `me/${name}`, trace, patienceMs)
+      finding = await prove(account, `me/${name}`, trace, patienceMs)
       if (finding.status !== "failed") break
     }
     return finding
@@ -36,20 +36,20 @@ export async function checkWake(client: Client, patienceMs: number): Promise<Fin
   }
 }
 
-async function prove(client: Client, to: string, trace: WakeTrace, patienceMs: number): Promise<Finding> {
-  const sent = await send(client, { to, text: TEXT, fromAgent: DOCTOR })
+async function prove(account: Account, to: string, trace: WakeTrace, patienceMs: number): Promise<Finding> {
+  const sent = await account.messages.send({ to, text: TEXT, fromAgent: DOCTOR })
   const path = await poll(() => trace.pathOf(sent.id), patienceMs)
   // A host drops what comes on the channel in silence, so there only a read is proof.
-  if (path && (path !== "channel" || (await poll(() => wasRead(client, sent.id), patienceMs))))
+  if (path && (path !== "channel" || (await poll(() => wasRead(account, sent.id), patienceMs))))
     return ok(`${to} ${PATHS[path]}`)
-  await client.inbox.consume([(await client.inbox.get(sent.id)).delivery])
+  await account.messages.markRead([(await account.messages.get(sent.id)).delivery])
   return path
     ? unproved(`${to} was told on the channel, and did not read; if its host has no channels, unset CROSSTALK_WAKE`)
     : failed(`A message to ${to} did not wake it.`, RESTART)
 }
 
-async function wasRead(client: Client, id: RandomId): Promise<boolean> {
-  return (await receipts(client, id)).messages[0]?.recipients[0]?.status === "read"
+async function wasRead(account: Account, id: RandomId): Promise<boolean> {
+  return (await account.messages.receipts(id)).messages[0]?.recipients[0]?.status === "read"
 }
 
 async function poll<Value>(look: () => Value | Promise<Value>, patienceMs: number): Promise<Value> {

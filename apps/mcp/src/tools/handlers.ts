@@ -1,25 +1,22 @@
 import {
-  acceptInvitation,
-  answer,
-  ask,
-  type Client,
-  decide,
+  type Account,
   freshFence,
-  handOff,
-  listPeers,
-  listRooms,
   oneLine,
-  peerOf,
   type ReceivedMessage,
-  receipts,
   type SliceRequest,
-  send,
   shortened,
-  withContext,
 } from "@crosstalk/client"
 import { badInput } from "@crosstalk/protocol"
 import type { AgentSession, Host } from "@crosstalk/session"
-import { showDecided, showPeers, showReceipts, showRooms, showSent, showUnanswered, termsOf } from "@crosstalk/text"
+import {
+  joinRoomQuestion,
+  showDecided,
+  showPeers,
+  showReceipts,
+  showRooms,
+  showSent,
+  showUnanswered,
+} from "@crosstalk/text"
 import type { Call } from "../stdio.ts"
 import type { Input, ToolName } from "./catalogue.ts"
 import { openPage, searchPage, threadPage } from "./looking.ts"
@@ -27,7 +24,7 @@ import { PAGE_CHARS, type Page } from "./page.ts"
 import { Reading } from "./reading.ts"
 import { SliceViewer } from "./slice-viewer.ts"
 
-export type Handlers = { [Name in ToolName]: (client: Client, input: Input<Name>, call: Call) => Promise<Page> }
+export type Handlers = { [Name in ToolName]: (account: Account, input: Input<Name>, call: Call) => Promise<Page> }
 
 const DEFAULT_TURNS = 3
 
@@ -61,31 +58,36 @@ export function toolHandlers(
   }
 
   return {
-    async crosstalk_send(client, { reply_to, from_agent, ...draft }, call) {
+    async crosstalk_send(account, { reply_to, from_agent, ...draft }, call) {
       return {
         text: showSent(
-          await send(client, { ...draft, replyTo: reply_to, fromAgent: from_agent, ...(await attaching(draft, call)) }),
+          await account.messages.send({
+            ...draft,
+            replyTo: reply_to,
+            fromAgent: from_agent,
+            ...(await attaching(draft, call)),
+          }),
         ),
       }
     },
 
-    async crosstalk_read(client, { message_id, all = false, open, sent, thread, search, offset = 0 }, { over }) {
+    async crosstalk_read(account, { message_id, all = false, open, sent, thread, search, offset = 0 }, { over }) {
       if ([open, sent, thread, search].filter(Boolean).length > 1)
         throw badInput("Use one of open, sent, thread and search at a time.")
-      if (sent) return { text: showReceipts(await receipts(client, message_id)) }
-      if (search) return searchPage(client, search, offset || undefined)
-      if (thread) return threadPage(client, thread, offset || undefined)
-      if (open) return openPage(client, offset)
+      if (sent) return { text: showReceipts(await account.messages.receipts(message_id)) }
+      if (search) return searchPage(account, search, offset || undefined)
+      if (thread) return threadPage(account, thread, offset || undefined)
+      if (open) return openPage(account, offset)
       await reading.takeTurn(over)
       return message_id
-        ? reading.one(await withContext(client, await client.inbox.get(message_id)), offset)
-        : reading.unread(client, all, session.joined().keptOut())
+        ? reading.one(await account.messages.withContext(await account.messages.get(message_id)), offset)
+        : reading.unread(account, all, session.joined().keptOut())
     },
 
-    crosstalk_read_slice: (client, { message_id, index = 0, offset = 0 }) =>
-      viewer.page(client, message_id, index, offset),
+    crosstalk_read_slice: (account, { message_id, index = 0, offset = 0 }) =>
+      viewer.page(account, message_id, index, offset),
 
-    async crosstalk_ask(client, { timeout_seconds, from_agent, ...draft }, call) {
+    async crosstalk_ask(account, { timeout_seconds, from_agent, ...draft }, call) {
       const { over, progress } = call
       const started = performance.now()
       const waiting = {
@@ -93,28 +95,33 @@ export function toolHandlers(
         timeoutSeconds: timeout_seconds,
         onProgress: (waited: number, total: number) => progress(waited, total, "Waiting for the answer"),
       }
-      const asked = await ask(client, { ...draft, fromAgent: from_agent, ...(await attaching(draft, call)) }, waiting)
-      if (!("answer" in asked)) return { text: showUnanswered(asked, client.now()) }
+      const asked = await account.messages.ask(
+        { ...draft, fromAgent: from_agent, ...(await attaching(draft, call)) },
+        waiting,
+      )
+      if (!("answer" in asked)) return { text: showUnanswered(asked, account.now()) }
       // The host hands a late result to the model inside a system reminder, where a peer's words must not be.
       if (performance.now() - started > foregroundMs)
         return { text: `id=${asked.sent.id} has its answer. Call crosstalk_read.` }
       return reading.one(asked.answer, 0)
     },
 
-    async crosstalk_answer(client, { message_id, ...reply }, call) {
+    async crosstalk_answer(account, { message_id, ...reply }, call) {
       const consent = (handoff: ReceivedMessage): Promise<void> => consentToAccept(handoff, host, call.over)
       const { slices, folder } = await attaching(reply, call)
       // Work goes back from the worktree in which it was taken, unless another is named.
       const from = reply.outcome === "done" && !reply.folder ? undefined : folder
       return {
-        text: showSent(await answer(client, { ...reply, messageId: message_id, slices, folder: from, consent })),
+        text: showSent(
+          await account.messages.answer({ ...reply, messageId: message_id, slices, folder: from, consent }),
+        ),
       }
     },
 
-    async crosstalk_handoff(client, { goal, from_agent, ...draft }, call) {
+    async crosstalk_handoff(account, { goal, from_agent, ...draft }, call) {
       return {
         text: showSent(
-          await handOff(client, {
+          await account.messages.handOff({
             ...draft,
             text: goal,
             fromAgent: from_agent,
@@ -124,19 +131,18 @@ export function toolHandlers(
       }
     },
 
-    async crosstalk_decide(client, decision, call) {
+    async crosstalk_decide(account, decision, call) {
       const { folder } = await attaching(decision, call, true)
-      return { text: showDecided(await decide(client, { ...decision, folder })) }
+      return { text: showDecided(await account.messages.decide({ ...decision, folder })) }
     },
 
-    async crosstalk_rooms(client, { accept }, { over }) {
+    async crosstalk_rooms(account, { accept }, { over }) {
       if (accept === undefined) {
-        const rooms = await listRooms(client)
+        const rooms = await account.rooms.list()
         return { text: asManyAsFit(rooms, (some) => showRooms(some, freshFence()), "crosstalk room list") }
       }
-      const { address, members } = await acceptInvitation(client, accept, async (room) => {
-        const question = `Join ${room.address}, to which ${room.invitedBy} invites you? ${termsOf(room)}`
-        if (await host.askHuman(question, over)) return
+      const { address, members } = await account.rooms.accept(accept, async (room) => {
+        if (await host.askHuman(joinRoomQuestion(room), over)) return
         throw badInput(
           `Not accepted: that takes your user's yes, and they have not given it. The invitation stays pending; in a terminal they can run \`crosstalk room accept ${room.address.slice(1)}\`, or \`decline\`.`,
         )
@@ -144,19 +150,19 @@ export function toolHandlers(
       return { text: `Joined ${address}, which now has ${members.length} members.` }
     },
 
-    async crosstalk_register(client, registration) {
+    async crosstalk_register(account, registration) {
       if (Object.keys(registration).length === 0)
         throw badInput("Give a name, a role or a project, as your user chose them.")
       await session.register(registration)
-      return { text: `Registered. Your user's other sessions reach this one as me/${client.session?.name}.` }
+      return { text: `Registered. Your user's other sessions reach this one as me/${account.session?.name}.` }
     },
 
-    async crosstalk_peers(client) {
-      const peers = await listPeers(client)
-      const own = (await peerOf(client, client.contacts.me)).sessions.filter(
-        ({ name }) => name !== client.session?.name,
-      )
-      return { text: asManyAsFit(peers, (some) => showPeers(some, own, freshFence(), client.now()), "crosstalk peers") }
+    async crosstalk_peers(account) {
+      const peers = await account.peers.list()
+      const own = (await account.peers.me()).sessions.filter(({ name }) => name !== account.session?.name)
+      return {
+        text: asManyAsFit(peers, (some) => showPeers(some, own, freshFence(), account.now()), "crosstalk peers"),
+      }
     },
   }
 }

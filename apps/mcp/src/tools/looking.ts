@@ -1,18 +1,15 @@
 /** The ways of looking at mail that consume nothing. */
 import {
-  type Client,
+  type Account,
   type Fence,
   type Found,
   folded,
   freshFence,
   harmless,
   mergeFound,
-  openItems,
   type ReceivedMessage,
-  search,
   searchDecisions,
   shortened,
-  thread,
 } from "@crosstalk/client"
 import { bodyOf, showDecisionHit, showDecisionReach, showMessage, showReach, wordsOf } from "@crosstalk/text"
 import { fitting, type Page } from "./page.ts"
@@ -21,9 +18,9 @@ const MAX_PREVIEW_CHARS = 4000
 const MAX_HIT_CHARS = 300
 const MAX_DECISION_CHARS = 600
 
-export async function openPage(client: Client, offset: number): Promise<Page> {
+export async function openPage(account: Account, offset: number): Promise<Page> {
   const fence = freshFence()
-  const items = await openItems(client)
+  const items = await account.messages.open()
   const ordered = [...items.filter(({ own }) => !own), ...items.filter(({ own }) => own)]
   const rest = ordered.slice(offset)
   const texts = fitting(
@@ -38,10 +35,10 @@ export async function openPage(client: Client, offset: number): Promise<Page> {
   return { text: [...fence.caution, ...texts, ...onward].join("\n"), shown: rest.slice(0, texts.length) }
 }
 
-export async function searchPage(client: Client, words: string, before: number | undefined): Promise<Page> {
+export async function searchPage(account: Account, words: string, before: number | undefined): Promise<Page> {
   const { mail, decisions } = mergeFound(
-    await search(client, words, before),
-    await searchDecisions(client.workspace.folder, words),
+    await account.messages.search(words, before),
+    await searchDecisions(account.workspace.folder, words),
     before === undefined,
   )
   const fence = freshFence()
@@ -53,8 +50,8 @@ export async function searchPage(client: Client, words: string, before: number |
   return { ...page, text: [page.text, showDecisionReach(decisions)].filter(Boolean).join("\n") }
 }
 
-export async function threadPage(client: Client, name: string, before: number | undefined): Promise<Page> {
-  const found = await thread(client, name, before)
+export async function threadPage(account: Account, name: string, before: number | undefined): Promise<Page> {
+  const found = await account.messages.thread(name, before)
   const fence = freshFence()
   const texts = fitting(found.messages.map((received) => preview(received, fence)))
   const leftOver = found.messages[texts.length]

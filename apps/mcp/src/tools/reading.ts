@@ -1,5 +1,5 @@
 import { once } from "node:events"
-import { type Client, type Fence, freshFence, harmless, type ReceivedMessage, withContext } from "@crosstalk/client"
+import { type Account, type Fence, freshFence, harmless, type ReceivedMessage } from "@crosstalk/client"
 import type { DeliveryId } from "@crosstalk/protocol"
 import { isOwnWords, showKeptOut, showMessage, wordsOf } from "@crosstalk/text"
 import { DIGEST_BLOCK_CHARS, digestLine, showDigest } from "./digest.ts"
@@ -31,14 +31,14 @@ export class Reading {
     await earlier
   }
 
-  async unread(client: Client, all: boolean, keptOut: (received: ReceivedMessage) => boolean): Promise<Page> {
+  async unread(account: Account, all: boolean, keptOut: (received: ReceivedMessage) => boolean): Promise<Page> {
     const left = new Set<DeliveryId>()
     const wanted = (received: ReceivedMessage): boolean => !(keptOut(received) && left.add(received.delivery))
-    const page = await this.#pageOf(client, await gather(client, all, wanted))
+    const page = await this.#pageOf(account, await gather(account, all, wanted))
     return left.size > 0 ? { ...page, text: `${page.text}\n${showKeptOut(left.size)}` } : page
   }
 
-  async #pageOf(client: Client, { messages, catchingUp, more }: Gathered): Promise<Page> {
+  async #pageOf(account: Account, { messages, catchingUp, more }: Gathered): Promise<Page> {
     if (messages.length === 0) return { text: "No new messages." }
     const fence = freshFence(isOwnWords(messages))
     const { kept, folded, lines } = fold(messages)
@@ -48,7 +48,7 @@ export class Reading {
     const finished: ReceivedMessage[] = []
     let room = PAGE_CHARS - lines.join("\n").length
     for (const bare of inFull) {
-      const received = await withContext(client, bare)
+      const received = await account.messages.withContext(bare)
       const text = showMessage(received, fence)
       room -= text.length + 1
       if (room < 0 && finished.length === 0)
@@ -101,13 +101,14 @@ export class Reading {
 
 /** In stored order; or for a catch-up, open items, then what presses, then the rest. */
 async function gather(
-  { inbox }: Client,
+  account: Account,
   all: boolean,
   wanted: (received: ReceivedMessage) => boolean,
 ): Promise<Gathered> {
   const first = async (count: number, only?: "items" | "pressing" | "rest"): Promise<ReceivedMessage[]> => {
     const taken: ReceivedMessage[] = []
-    for await (const received of inbox.unread(all, only)) if (wanted(received) && taken.push(received) === count) break
+    for await (const received of account.messages.unread(all, only))
+      if (wanted(received) && taken.push(received) === count) break
     return taken
   }
   const few = await first(CATCH_UP_ABOVE + 1)

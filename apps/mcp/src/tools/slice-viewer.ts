@@ -1,4 +1,4 @@
-import { type Client, downloadSlice, freshFence, type ReceivedMessage } from "@crosstalk/client"
+import { type Account, freshFence, type ReceivedMessage } from "@crosstalk/client"
 import { sliceText } from "@crosstalk/text"
 import { type Page, partOf } from "./page.ts"
 
@@ -9,11 +9,11 @@ const IMAGES = { png: /^.PNG\r\n/s, jpeg: /^\xff\xd8\xff/, gif: /^GIF8[79]a/, we
 export class SliceViewer {
   #last: { key: string; received: ReceivedMessage; text?: string; note?: string } | undefined
 
-  async page({ inbox, connection }: Client, typedId: string, index: number, offset: number): Promise<Page> {
+  async page(account: Account, typedId: string, index: number, offset: number): Promise<Page> {
     const key = `${typedId} ${index}`
     if (this.#last?.key !== key) {
-      const received = await inbox.get(typedId)
-      const { data } = await downloadSlice(connection, received.message, index)
+      const received = await account.messages.get(typedId)
+      const { data } = await account.messages.slice(received.message, index)
       const [format] = Object.entries(IMAGES).find(([, start]) => start.test(data.toString("latin1", 0, 12))) ?? []
       if (format) {
         return {

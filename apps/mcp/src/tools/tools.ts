@@ -1,4 +1,4 @@
-import { type Client, plural, type ReceivedMessage, shortened } from "@crosstalk/client"
+import { type Account, plural, type ReceivedMessage, shortened } from "@crosstalk/client"
 import { badInput, SECOND_MS } from "@crosstalk/protocol"
 import { type AgentSession, within } from "@crosstalk/session"
 import type { Call, ToolResult } from "../stdio.ts"
@@ -21,42 +21,41 @@ export class Tools {
   }
 
   async call(name: string, args: unknown, call: Call): Promise<ToolResult> {
-    let client: Client | undefined
+    let account: Account | undefined
     try {
-      client = this.#session.joined().client
-      return await this.#result(client, await this.#run(client, name, args, call))
+      account = this.#session.joined().account
+      return await this.#result(account, await this.#run(account, name, args, call))
     } catch (error) {
       return {
-        text: await this.#closed(shortened((error as Error).message, MAX_ERROR_CHARS), client, 0),
+        text: await this.#closed(shortened((error as Error).message, MAX_ERROR_CHARS), account, 0),
         isError: true,
       }
     }
   }
 
-  #run(client: Client, name: string, args: unknown, call: Call): Promise<Page> {
+  #run(account: Account, name: string, args: unknown, call: Call): Promise<Page> {
     if (!Object.hasOwn(catalogue, name))
       throw badInput(`No such tool. There are: ${Object.keys(catalogue).join(", ")}.`)
     const input = parseArguments<unknown>(name, catalogue[name as ToolName].input, args)
-    return this.#handlers[name as ToolName](client, input as never, call)
+    return this.#handlers[name as ToolName](account, input as never, call)
   }
 
-  async #result(client: Client, page: Page): Promise<ToolResult> {
+  async #result(account: Account, page: Page): Promise<ToolResult> {
     const joined = this.#session.joined()
-    const { inbox, away } = client
     const { unattended } = this.#session
     joined.showing(page.shown ?? [])
     const unread = (messages: ReceivedMessage[] = []): ReceivedMessage[] =>
-      messages.filter(({ delivery }) => !inbox.hasRead(delivery))
+      messages.filter(({ delivery }) => !account.messages.hasRead(delivery))
     const [finished, skimmed] = [unread(page.finished), unread(page.skimmed)]
     const consume = (messages: ReceivedMessage[], manner: { skimmed?: boolean }): void => {
       if (messages.length === 0) return
       const ids = messages.map(({ delivery }) => delivery)
-      inbox.consume(ids, { ...manner, unattended })
-      if (unattended) away.add(messages.filter(({ standing }) => standing !== "self"))
+      account.messages.markRead(ids, { ...manner, unattended })
+      if (unattended) account.attention.away.add(messages.filter(({ standing }) => standing !== "self"))
       joined.wasRead(ids)
     }
     return {
-      text: await this.#closed(page.text, client, finished.length + skimmed.length),
+      text: await this.#closed(page.text, account, finished.length + skimmed.length),
       image: page.image,
       afterWrite() {
         page.afterWrite?.()
@@ -67,15 +66,15 @@ export class Tools {
   }
 
   /** Adds the line that ends every result. In a host with no hooks, it is the only sign of new mail. */
-  async #closed(text: string, client: Client | undefined, beingRead: number): Promise<string> {
-    if (!client) return `${text}\n[crosstalk: not connected]`
-    const count = await within(COUNT_PATIENCE_MS, client.inbox.count())
+  async #closed(text: string, account: Account | undefined, beingRead: number): Promise<string> {
+    if (!account) return `${text}\n[crosstalk: not connected]`
+    const count = await within(COUNT_PATIENCE_MS, account.messages.count())
     const here = Math.max(0, (count?.here ?? 0) - beingRead)
     const elsewhere = count ? Math.max(0, count.here + count.elsewhere - beingRead - here) : 0
-    const { role, project } = client.profile
-    const invitations = client.contacts.pendingRooms().length
+    const { role, project } = account.profile
+    const invitations = account.rooms.pending().length
     const facts = [
-      [`you are ${client.handle}/${client.session?.name}`, role && `role ${role}`, project && `project ${project}`]
+      [`you are ${account.handle}/${account.session?.name}`, role && `role ${role}`, project && `project ${project}`]
         .filter(Boolean)
         .join(", "),
       count ? `${here} unread` : "unread count unknown: not connected to the relay",

@@ -13,55 +13,63 @@ import {
   randomId,
 } from "@crosstalk/protocol"
 import { syncFolder } from "../base/platform.ts"
-import type { Client } from "../client.ts"
+import type { IdentityParts } from "../identity/parts.ts"
 import { PRIVATE_FILE } from "../store/files.ts"
 
 const BACKUP_POLL_MS = 50
 
 type Consent = (handle: string) => Promise<unknown>
 
-export async function listEveryone({ connection }: Client): Promise<Result<"admin.people">["people"]> {
-  await connection.connect()
+export async function listEveryone({
+  connection,
+}: Pick<IdentityParts, "connection">): Promise<Result<"admin.people">["people"]> {
   return (await connection.request("admin.people", {})).people
 }
 
-export async function promote(client: Client, who: string, consent: Consent): Promise<string> {
-  const handle = await confirmed(client, who, consent)
-  await client.connection.request("admin.promote", { handle })
+export async function promote(
+  parts: Pick<IdentityParts, "connection">,
+  who: string,
+  consent: Consent,
+): Promise<string> {
+  const handle = await confirmed(parts, who, consent)
+  await parts.connection.request("admin.promote", { handle })
   return handle
 }
 
-export async function removePerson(client: Client, who: string, consent: Consent): Promise<string> {
-  const handle = await confirmed(client, who, consent)
-  await client.connection.request("admin.remove", { handle })
-  await client.contacts.sync()
+export async function removePerson(
+  parts: Pick<IdentityParts, "connection" | "contacts">,
+  who: string,
+  consent: Consent,
+): Promise<string> {
+  const handle = await confirmed(parts, who, consent)
+  await parts.connection.request("admin.remove", { handle })
+  await parts.contacts.sync()
   return handle
 }
 
 /** A link that admits one person and pairs nobody. To replace someone also removes them, at once. */
 export async function adminInvite(
-  client: Client,
+  parts: Pick<IdentityParts, "connection" | "contacts">,
   replace: string | undefined,
   consent: Consent,
 ): Promise<{ link: string; expiresAt: Date; replaces?: string }> {
-  const replaces = replace === undefined ? undefined : await confirmed(client, replace, consent)
-  const link = newLink((await client.connection.connect()).publicUrl)
-  const { expiresAt } = await client.connection.request("admin.invite", {
+  const replaces = replace === undefined ? undefined : await confirmed(parts, replace, consent)
+  const link = newLink((await parts.connection.connect()).publicUrl)
+  const { expiresAt } = await parts.connection.request("admin.invite", {
     key: linkSigner(link).publicKey,
     days: DEFAULT_LINK_DAYS,
     replace: replaces,
   })
-  await client.contacts.sync()
+  await parts.contacts.sync()
   return { link: formatLink(link), expiresAt: new Date(expiresAt), replaces }
 }
 
 /** The file appears only once it is whole and on disk, so a failed run leaves the last backup as it was. Gives its size. */
 export async function backUp(
-  { connection }: Client,
+  { connection }: Pick<IdentityParts, "connection">,
   typedPath: string,
   onProgress: (bytes: number) => void,
 ): Promise<number> {
-  await connection.connect()
   const path = resolve(typedPath)
   if ((await stat(path).catch(() => undefined))?.isDirectory())
     throw badInput(`${path} is a folder. Name the file to write, such as ${join(path, "relay.backup")}.`)
@@ -98,11 +106,10 @@ export async function backUp(
 }
 
 /** Only an exact handle will do here: these verbs are not for guessing at. */
-async function confirmed(client: Client, who: string, consent: Consent): Promise<string> {
+async function confirmed(parts: Pick<IdentityParts, "connection">, who: string, consent: Consent): Promise<string> {
   const handle = handleFrom(who)
-  if (!handle || !(await listEveryone(client)).some((person) => person.handle === handle))
+  if (!handle || !(await listEveryone(parts)).some((person) => person.handle === handle))
     throw new Refused({ code: "unknown_person" })
   await consent(handle)
-  await client.connection.connect()
   return handle
 }

@@ -18,11 +18,12 @@ import {
   sessionNameFrom,
 } from "@crosstalk/protocol"
 import { coalesce } from "../base/coalesce.ts"
-import type { Client } from "../client.ts"
 import { blind } from "../identity/blind.ts"
-import { ownSessions } from "../messages/own-address.ts"
+import type { MessageParts } from "../messages/parts.ts"
 import type { ReceivedMessage } from "../messages/received.ts"
-import type { Registration } from "../presence/profile.ts"
+import { ownSessions } from "../presence/peers.ts"
+import { visiblePlace } from "../presence/place.ts"
+import type { Registration } from "../store/registrations.ts"
 
 /** A predecessor that died with its socket open holds the name for this long at most. */
 const RECLAIM_FOR_MS = HEARTBEAT_MS * (DEAD_AFTER_HEARTBEATS + 1)
@@ -51,7 +52,7 @@ export class RelaySession extends EventEmitter<SessionEvents> {
   name: SessionName
   /** Its repository is kept from peers, as of its last report. */
   hidden = false
-  readonly #client: Client
+  readonly #parts: MessageParts
   readonly #started = performance.now()
   /** What `name` was made from. */
   #wanted: SessionName
@@ -60,15 +61,14 @@ export class RelaySession extends EventEmitter<SessionEvents> {
   /** Offers take time to verify, and a retraction must not overtake the offer that it retracts. */
   #events: Promise<void> = Promise.resolve()
 
-  constructor(client: Client, status: () => Status) {
+  constructor(parts: MessageParts, status: () => Status) {
     super()
-    this.#client = client
+    this.#parts = parts
     this.#wanted = this.#wantedName(false)
     this.name = this.#wanted
     this.#status = status
-    const { connection, contacts, inbox } = client
-    inbox.onSettled = (ids) => this.#inOrder(async () => void this.emit("retracted", ids))
-    contacts.afterSync.push(this.#report)
+    const { connection, inbox } = parts
+    inbox.attach(this.id, (ids) => this.#inOrder(async () => void this.emit("retracted", ids)))
     connection.on("event", (event) => this.#inOrder(() => this.#handle(event)))
     // Repeats a report that failed, and notices a change of branch while the session is idle.
     connection.on("tick", () => this.publish())
@@ -80,22 +80,22 @@ export class RelaySession extends EventEmitter<SessionEvents> {
 
   /** Tells the relay of any change, and resolves once the mail that this releases has been offered. Never throws. */
   async publish(): Promise<void> {
-    if (this.#client.connection.connected) await this.#report().catch(() => {})
+    if (this.#parts.connection.connected) await this.report().catch(() => {})
     await this.#events
   }
 
   /** A name that another live session holds is refused, and then nothing changes. */
   async register(registration: Registration): Promise<void> {
-    const { profile, connection } = this.#client
+    const { profile, connection } = this.#parts
     const before = { name: profile.name, role: profile.role, project: profile.project }
     const after = profile.registered(registration)
     await connection.connect()
-    const holder = (await ownSessions(this.#client)).find(
+    const holder = (await ownSessions(this.#parts)).find(
       ({ name, live }) => live && name === after.name && name !== this.name,
     )
     if (holder && registration.name !== undefined) throw new Refused({ code: "session_name_taken" })
     Object.assign(profile, after)
-    await this.#report().catch((error: unknown) => {
+    await this.report().catch((error: unknown) => {
       Object.assign(profile, before)
       throw error
     })
@@ -104,14 +104,15 @@ export class RelaySession extends EventEmitter<SessionEvents> {
   /** Lets another session try. */
   async pass(ids: DeliveryId[]): Promise<void> {
     for (const deliveries of chunks(ids, MAX_PAGE_DELIVERIES))
-      await this.#client.connection.request("mail.pass", { deliveries })
+      await this.#parts.connection.request("mail.pass", { deliveries })
   }
 
-  readonly #report = coalesce(async (): Promise<void> => {
-    const { presenceKeys, connection } = this.#client
-    const { hidden, ...place } = await this.#client.visiblePlace()
+  /** Tells the relay of any change. */
+  readonly report = coalesce(async (): Promise<void> => {
+    const { presenceKeys, connection } = this.#parts
+    const { hidden, ...place } = await visiblePlace(this.#parts)
     this.hidden = hidden
-    const { role, project, name: chosen } = this.#client.profile
+    const { role, project, name: chosen } = this.#parts.profile
     const wanted = this.#wantedName(hidden)
     const reclaiming =
       chosen !== undefined && this.name !== wanted && performance.now() - this.#started < RECLAIM_FOR_MS
@@ -120,7 +121,7 @@ export class RelaySession extends EventEmitter<SessionEvents> {
     if (current === this.#reported && !reclaiming) return
     this.#reported = undefined
     // A session that a notice made busy would otherwise lose that mail to an idle one.
-    await this.#client.inbox.noticesMarked()
+    await this.#parts.inbox.noticesMarked()
     const { salt } = await presenceKeys.own()
     const promptedMsAgo = promptedAt && Math.max(0, Date.now() - promptedAt)
     for (const name of this.#namesToTry(wanted, reclaiming)) {
@@ -147,7 +148,7 @@ export class RelaySession extends EventEmitter<SessionEvents> {
   })
 
   #wantedName(hidden: boolean): SessionName {
-    const { profile, workspace } = this.#client
+    const { profile, workspace } = this.#parts
     // A folder's name would give a hidden repository away.
     return profile.name ?? (hidden ? `session-${this.id.slice(0, 4)}` : sessionNameFrom(basename(workspace.start)))
   }
@@ -162,10 +163,10 @@ export class RelaySession extends EventEmitter<SessionEvents> {
   async #handle(event: RelayEvent): Promise<void> {
     if (event.event === "retract") this.emit("retracted", event.deliveries)
     if (event.event !== "offer") return
-    const messages = await this.#client.inbox.admit(event.mail)
+    const messages = await this.#parts.inbox.admit(event.mail)
     this.emit("offered", messages, event.more)
     const deliveries = event.mail.map(({ delivery }) => delivery)
-    this.#client.connection.request("mail.received", { deliveries }).catch(() => {})
+    this.#parts.connection.request("mail.received", { deliveries }).catch(() => {})
   }
 
   /** An offer that fails here stays unconfirmed, and the relay makes it again at its next heartbeat. */

@@ -1,5 +1,5 @@
 import { isOccupied, isRefused } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
+import type { MessageParts } from "../messages/parts.ts"
 
 export interface Overview {
   handle: string
@@ -14,16 +14,16 @@ export interface Overview {
 }
 
 /** It asks over the connection that there is. `dial` makes one first. */
-export async function overviewOf(client: Client, dial: boolean): Promise<Overview> {
-  const { connection, inbox, contacts, outbox, attention } = client
+export async function overviewOf(parts: MessageParts, dial: boolean): Promise<Overview> {
+  const { connection, inbox, contacts, outbox, attention } = parts
   const count = await (dial ? connection.connect().then(inbox.count) : inbox.count()).catch((error: Error) => error)
   const failed = count instanceof Error
-  const now = client.now()
+  const now = parts.contacts.relayTime()
   const focused = (attention.current.focusUntil ?? 0) > now.getTime()
   const away = isRefused(count, "unreachable", "relay_unavailable")
   return {
-    handle: client.handle,
-    relay: client.membership.relay,
+    handle: parts.contacts.me.state.handle,
+    relay: parts.membership.relay,
     problem: failed ? count.message : null,
     connection: !failed ? "connected" : away ? "relay away" : "relay refuses",
     unread: failed ? null : count.here + count.elsewhere,

@@ -1,9 +1,11 @@
 import { type Attention, badInput, DAY_MS, groupBy, HOUR_MS, isMuted, type RoomLog } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
 import { findKnown, personOrRoom } from "../identity/addresses.ts"
 import { hiddenAs } from "../identity/blind.ts"
+import type { IdentityParts } from "../identity/parts.ts"
 import { localTimeZone } from "../identity/presence-keys.ts"
 import { called, roomAddress } from "../identity/room-names.ts"
+import type { PresenceParts } from "../presence/parts.ts"
+import { NoticeLog } from "../store/notice-log.ts"
 import { clockTime, parseDuration, parseHours } from "./durations.ts"
 import { listTrust, type TrustView } from "./trust.ts"
 
@@ -21,66 +23,71 @@ const isOff = (typed: string): boolean => /^(off|none|no)$/i.test(typed.trim())
 
 /** With no duration, until unmuted. `consent` is asked before a mute that is on gets a new end. */
 export async function mute(
-  client: Client,
+  parts: Pick<IdentityParts, "contacts" | "attention">,
   who: string,
   duration?: string,
   consent?: () => Promise<void>,
 ): Promise<void> {
   const ms = duration ? parseDuration(duration) : undefined
-  const id = await mutable(client, who)
-  if (ms !== undefined && isMuted(client.attention.current, id, client.now())) await consent?.()
-  await change(client, ({ muted }, now) => ({
+  const id = await mutable(parts, who)
+  if (ms !== undefined && isMuted(parts.attention.current, id, parts.contacts.relayTime())) await consent?.()
+  await change(parts, ({ muted }, now) => ({
     muted: { ...muted, [id]: ms === undefined ? null : now.getTime() + ms },
   }))
 }
 
-export async function unmute(client: Client, who: string): Promise<void> {
-  const mutedRooms = Object.keys(client.attention.current.muted).flatMap((id) => client.contacts.rooms.get(id) ?? [])
-  const id = await mutable(client, who, called(who, mutedRooms))
-  await change(client, ({ muted: { [id]: _, ...muted } }) => ({ muted }))
+export async function unmute(parts: Pick<IdentityParts, "contacts" | "attention">, who: string): Promise<void> {
+  const mutedRooms = Object.keys(parts.attention.current.muted).flatMap((id) => parts.contacts.rooms.get(id) ?? [])
+  const id = await mutable(parts, who, called(who, mutedRooms))
+  await change(parts, ({ muted: { [id]: _, ...muted } }) => ({ muted }))
 }
 
-export function focus(client: Client, duration?: string): Promise<void> {
+export function focus(parts: Pick<IdentityParts, "contacts" | "attention">, duration?: string): Promise<void> {
   const ms = !duration ? HOUR_MS : isOff(duration) ? undefined : parseDuration(duration)
-  return change(client, (_, now) => ({ focusUntil: ms && now.getTime() + ms }))
+  return change(parts, (_, now) => ({ focusUntil: ms && now.getTime() + ms }))
 }
 
-export function quiet(client: Client, hours: string): Promise<void> {
+export function quiet(parts: Pick<IdentityParts, "contacts" | "attention">, hours: string): Promise<void> {
   const range = isOff(hours) ? undefined : { ...parseHours(hours), timeZone: localTimeZone() }
-  return change(client, () => ({ quiet: range }))
+  return change(parts, () => ({ quiet: range }))
 }
 
 /** Gives the repository's name. */
-export async function hide(client: Client, hidden: boolean): Promise<string> {
-  const { repo } = await client.workspace.place()
+export async function hide(
+  parts: Pick<PresenceParts, "contacts" | "presenceKeys" | "attention" | "workspace">,
+  hidden: boolean,
+): Promise<string> {
+  const { repo } = await parts.workspace.place()
   if (!repo) throw badInput("Run this inside the git repository that you want to hide or show.")
-  await client.connection.connect()
-  const names = hiddenAs((await client.presenceKeys.own()).salt, repo)
-  await change(client, (rules) => ({
+  const names = hiddenAs((await parts.presenceKeys.own()).salt, repo)
+  await change(parts, (rules) => ({
     hidden: [...rules.hidden.filter((other) => !names.includes(other)), ...(hidden ? [names[0]] : [])],
   }))
   return repo
 }
 
-export function setBudgets(client: Client, typed: { notices?: string; exchanges?: string }): Promise<void> {
+export function setBudgets(
+  parts: Pick<IdentityParts, "contacts" | "attention">,
+  typed: { notices?: string; exchanges?: string },
+): Promise<void> {
   const budget = (text: string | undefined, otherwise: number | null): number | null => {
     if (text === undefined) return otherwise
     if (!isOff(text) && !/^\s*\d{1,6}\s*$/.test(text))
       throw badInput(`A budget is a whole number or "off", not "${text}".`)
     return isOff(text) ? null : Number(text)
   }
-  return change(client, (rules) => ({
+  return change(parts, (rules) => ({
     noticesPerHour: budget(typed.notices, rules.noticesPerHour),
     exchanges: budget(typed.exchanges, rules.exchanges),
   }))
 }
 
-export function attentionOf(client: Client): AttentionView {
-  const { contacts, attention, noticeLog } = client
+export function attentionOf(parts: Pick<IdentityParts, "home" | "contacts" | "attention" | "trust">): AttentionView {
+  const { contacts, attention, home } = parts
   const rules = attention.current
   const { muted, focusUntil = 0, quiet, hidden, noticesPerHour, exchanges } = rules
-  const now = client.now()
-  const caused = noticeLog
+  const now = parts.contacts.relayTime()
+  const caused = new NoticeLog(home)
     .within(DAY_MS, Date.now())
     .flatMap(({ at, handles }) => handles.map((handle) => ({ at, handle })))
   return {
@@ -93,7 +100,7 @@ export function attentionOf(client: Client): AttentionView {
     focusUntil: focusUntil > now.getTime() ? new Date(focusUntil) : null,
     quiet: quiet ? { ...quiet, from: clockTime(quiet.from), to: clockTime(quiet.to) } : null,
     hiddenRepositories: hidden.length,
-    trusted: listTrust(client),
+    trusted: listTrust(parts),
     noticesPerHour,
     exchanges,
     notices: [...groupBy(caused, ({ handle }) => handle)]
@@ -106,11 +113,17 @@ export function attentionOf(client: Client): AttentionView {
   }
 }
 
-function change(client: Client, edit: (rules: Attention, now: Date) => Partial<Attention>): Promise<void> {
-  return client.attention.change(edit, () => client.now())
+function change(
+  parts: Pick<IdentityParts, "contacts" | "attention">,
+  edit: (rules: Attention, now: Date) => Partial<Attention>,
+): Promise<void> {
+  return parts.attention.save(edit, () => parts.contacts.relayTime())
 }
 
-async function mutable({ connection, contacts }: Client, typed: string, leftRooms: RoomLog[] = []): Promise<string> {
-  await connection.connect()
+async function mutable(
+  { contacts }: Pick<IdentityParts, "contacts">,
+  typed: string,
+  leftRooms: RoomLog[] = [],
+): Promise<string> {
   return personOrRoom(contacts, typed, () => findKnown(contacts, typed).id, leftRooms)
 }

@@ -1,9 +1,9 @@
 import { badInput, DeviceId, MAX_DEVICES, MAX_LABEL_CHARS, PersonId, PublicKey, slug } from "@crosstalk/protocol"
 import * as z from "zod"
-import type { Client } from "../client.ts"
 import { devicesOf } from "../devices/devices.ts"
 import { machineName, unlessUnknown, withSocket } from "../identity/join.ts"
 import { wrapMailKey } from "../identity/mail-keys.ts"
+import type { IdentityParts } from "../identity/parts.ts"
 import { createKeys, hasJoined, readKeys, saveMembership } from "../store/device.ts"
 import { LiveCodes } from "../store/live-codes.ts"
 import { type Code, parseCode } from "./code.ts"
@@ -13,10 +13,9 @@ const NewDevice = z.object({ id: DeviceId, boxKey: PublicKey, name: z.string().m
 
 /** On a machine that has joined. Gives the new device's name. */
 export async function offerDeviceLink(
-  { connection, contacts, membership, home }: Client,
+  { connection, contacts, membership, home }: Pick<IdentityParts, "home" | "membership" | "connection" | "contacts">,
   show: (code: Code) => Promise<void>,
 ): Promise<string> {
-  await connection.connect()
   if (devicesOf(contacts).length >= MAX_DEVICES)
     throw badInput(`You are at the limit of ${MAX_DEVICES} devices. \`crosstalk device remove NAME\` makes room.`)
   let forget = (): void => {}

@@ -1,22 +1,26 @@
 import { arePaired, badInput, PersonId } from "@crosstalk/protocol"
 import * as z from "zod"
-import type { Client } from "../client.ts"
+import type { IdentityParts } from "../identity/parts.ts"
 import { type Code, parseCode } from "./code.ts"
 import { hostMeeting, joinMeeting, type Meeting } from "./meeting.ts"
 
 /** Both give the new peer's handle. */
-export async function offerPairing(client: Client, show: (code: Code) => Promise<void>): Promise<string> {
-  await client.connection.connect()
-  return pairAt(client, await hostMeeting(client.connection, client.membership.relayId, "pair", show))
+export async function offerPairing(
+  parts: Pick<IdentityParts, "membership" | "connection" | "contacts">,
+  show: (code: Code) => Promise<void>,
+): Promise<string> {
+  return pairAt(parts, await hostMeeting(parts.connection, parts.membership.relayId, "pair", show))
 }
 
-export async function pairByCode(client: Client, typed: string): Promise<string> {
+export async function pairByCode(
+  parts: Pick<IdentityParts, "membership" | "connection" | "contacts">,
+  typed: string,
+): Promise<string> {
   const code = parseCode(typed)
-  await client.connection.connect()
-  return pairAt(client, await joinMeeting(client.connection, client.membership.relayId, "pair", code))
+  return pairAt(parts, await joinMeeting(parts.connection, parts.membership.relayId, "pair", code))
 }
 
-async function pairAt({ contacts }: Client, meeting: Meeting): Promise<string> {
+async function pairAt({ contacts }: Pick<IdentityParts, "contacts">, meeting: Meeting): Promise<string> {
   const paired = (peer: PersonId): boolean => {
     const log = contacts.get(peer)
     return log !== undefined && arePaired(contacts.me, log)

@@ -11,7 +11,6 @@ import {
   type Result,
   type Signer,
 } from "@crosstalk/protocol"
-import type { OnTransfer } from "../messages/transfer.ts"
 import type { Membership } from "../store/device.ts"
 import { RelaySocket, type Requester } from "./socket.ts"
 
@@ -21,20 +20,29 @@ const TICKS_PER_HEARTBEAT = 3
 
 interface ConnectionEvents {
   event: [RelayEvent]
+  up: []
   down: []
   /** Regular, once a connection is set up: before that, queued mail could overtake what a restored relay lost. */
   tick: []
 }
 
+/** `part` runs from 0 to 1. */
+export type OnTransfer = (direction: "up" | "down", part: number) => void
+
+export interface ConnectionOptions {
+  /** Asked at each dial, so that a live session follows a relay that has moved. */
+  membership(): Membership
+  device: Signer
+  /** Runs on each new connection, before `connect` resolves. */
+  setUp?(hello: Hello): Promise<unknown>
+  onTransfer?: OnTransfer
+  patienceMs?: number
+}
+
 /** The connection to the relay: dialled when first needed, and kept up if asked. */
 export class Connection extends EventEmitter<ConnectionEvents> implements Requester {
-  /** Runs on each new connection, before `connect` resolves. */
-  readonly setUp: ((hello: Hello) => Promise<unknown>)[] = []
-  onTransfer: OnTransfer | undefined
-  /** Asked at each dial, so that a live session follows a relay that has moved. */
-  readonly #membership: () => Membership
-  readonly #device: Signer
-  readonly #patienceMs: number | undefined
+  readonly onTransfer: OnTransfer | undefined
+  readonly #options: ConnectionOptions
   #connection: Promise<Hello> | undefined
   #socket: RelaySocket | undefined
   #loggedIn = false
@@ -45,12 +53,11 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Reques
   #ticker: NodeJS.Timeout | undefined
   #mode: "on_demand" | "kept_up" | "closed" = "on_demand"
 
-  constructor(membership: () => Membership, device: Signer, patienceMs?: number) {
+  constructor(options: ConnectionOptions) {
     super()
     this.setMaxListeners(0)
-    this.#membership = membership
-    this.#device = device
-    this.#patienceMs = patienceMs
+    this.#options = options
+    this.onTransfer = options.onTransfer
   }
 
   get connected(): boolean {
@@ -106,13 +113,13 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Reques
   }
 
   #notConnected(): Refused {
-    return new Refused({ code: "unreachable", relay: this.#membership().relay, cause: "not connected" })
+    return new Refused({ code: "unreachable", relay: this.#options.membership().relay, cause: "not connected" })
   }
 
   async #dial(): Promise<Hello> {
-    const { relay, relayId } = this.#membership()
+    const { relay, relayId } = this.#options.membership()
     clearTimeout(this.#redial)
-    const socket = await RelaySocket.dial(relay, this.#patienceMs)
+    const socket = await RelaySocket.dial(relay, this.#options.patienceMs)
     this.#socket = socket
     socket.onEvent = (event) => this.emit("event", event)
     socket.closed.then(() => this.#lost(socket))
@@ -120,13 +127,14 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Reques
       if (this.#mode === "closed") throw this.#notConnected()
       const hello = await socket.hello
       if (hello.relay !== relayId) throw new Refused({ code: "wrong_relay", relay })
-      await socket.login(this.#device)
+      await socket.login(this.#options.device)
       this.#loggedIn = true
       this.#heartbeatMs = hello.heartbeatMs
       this.#tickLater()
-      for (const step of this.setUp) await step(hello)
+      await this.#options.setUp?.(hello)
       this.#setUpDone = this.#socket === socket
       this.#failures = 0
+      this.emit("up")
       return hello
     } catch (error) {
       socket.cut("set-up failed")

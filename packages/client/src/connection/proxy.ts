@@ -1,7 +1,9 @@
 import type { Agent } from "node:http"
 import { Refused } from "@crosstalk/protocol"
 import { getProxyForUrl } from "proxy-from-env"
-import { lazyParts } from "../lazy-parts.ts"
+import { lazy } from "../base/lazy.ts"
+
+const loadAgent = lazy(() => import("https-proxy-agent"))
 
 const UNKNOWN_AUTHORITY = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/
 
@@ -10,7 +12,7 @@ export async function proxyAgentFor(relay: string): Promise<Agent | undefined> {
   const proxy = getProxyForUrl(relay.replace(/^http:/, "https:")) || getProxyForUrl(relay)
   if (!proxy) return undefined
   if (!URL.canParse(proxy)) throw new Refused({ code: "unreachable", relay, cause: "your HTTPS_PROXY is not a URL" })
-  const { HttpsProxyAgent } = await lazyParts.proxyAgent()
+  const { HttpsProxyAgent } = await loadAgent()
   return new HttpsProxyAgent(proxy)
 }
 

@@ -2,6 +2,7 @@
  * A permission prompt, relayed to its own person. Requests and verdicts are signed by one of that
  * person's devices and sealed to their own mail key. They are not mail: no hold applies and no read returns them.
  */
+
 import {
   hasDevice,
   hashOf,
@@ -15,8 +16,8 @@ import {
 } from "@crosstalk/protocol"
 import * as z from "zod"
 import { harmlessJson } from "../base/fence.ts"
-import type { Client } from "../client.ts"
 import { catchTransient } from "../connection/transient.ts"
+import type { IdentityParts } from "../identity/parts.ts"
 import { keyIdOf, openWith, sealTo } from "../identity/sealing.ts"
 
 /** Longer input would take more than a dozen dialogs to show whole, so it can be approved only where it was asked. */
@@ -46,7 +47,7 @@ export interface Prompt {
 
 /** Waits for a verdict until `over` fires. Undefined is no verdict, which allows nothing. */
 export async function requestApproval(
-  client: Client,
+  parts: Pick<IdentityParts, "connection" | "contacts">,
   { tool, input, from, approver }: Prompt,
   over: AbortSignal,
 ): Promise<boolean | undefined> {
@@ -59,16 +60,16 @@ export async function requestApproval(
   }).data
   if (!request) return undefined
   const look = async (): Promise<boolean | undefined> => {
-    await client.connection.connect()
-    const { verdict } = await client.connection.request("approval.ask", {
+    await parts.connection.connect()
+    const { verdict } = await parts.connection.request("approval.ask", {
       id: request.nonce,
-      request: await sealForSelf(client, "approval-request", request),
+      request: await sealForSelf(parts, "approval-request", request),
     })
-    const answer = (await openOwn(client, "approval-verdict", Verdict, verdict))?.payload
+    const answer = (await openOwn(parts, "approval-verdict", Verdict, verdict))?.payload
     return answer?.nonce === request.nonce && answer.hash === hashOfCall(request) ? answer.allow : undefined
   }
   while (!over.aborted) {
-    const changed = client.connection.next("approvals_changed", RENEW_EVERY_MS, over)
+    const changed = parts.connection.next("approvals_changed", RENEW_EVERY_MS, over)
     const allow = await look().catch(catchTransient)
     if (typeof allow === "boolean") return allow
     await changed
@@ -76,24 +77,28 @@ export async function requestApproval(
   return undefined
 }
 
-export async function pendingApprovals(client: Client): Promise<ApprovalRequest[]> {
-  await client.connection.connect()
-  const { requests } = await client.connection.request("approval.list", {})
-  const opened = await Promise.all(requests.map((sealed) => openOwn(client, "approval-request", Request, sealed)))
+export async function pendingApprovals(
+  parts: Pick<IdentityParts, "connection" | "contacts">,
+): Promise<ApprovalRequest[]> {
+  const { requests } = await parts.connection.request("approval.list", {})
+  const opened = await Promise.all(requests.map((sealed) => openOwn(parts, "approval-request", Request, sealed)))
   return opened.flatMap((signed) =>
-    signed ? { ...signed.payload, machine: client.contacts.me.state.devices.get(signed.signer)?.name ?? "" } : [],
+    signed ? { ...signed.payload, machine: parts.contacts.me.state.devices.get(signed.signer)?.name ?? "" } : [],
   )
 }
 
 /** Only for code that has just had a human's answer. Says whether it was the first. */
-export async function giveVerdict(client: Client, request: ApprovalRequest, allow: boolean): Promise<boolean> {
-  await client.connection.connect()
-  const verdict = await sealForSelf(client, "approval-verdict", {
+export async function giveVerdict(
+  parts: Pick<IdentityParts, "connection" | "contacts">,
+  request: ApprovalRequest,
+  allow: boolean,
+): Promise<boolean> {
+  const verdict = await sealForSelf(parts, "approval-verdict", {
     nonce: request.nonce,
     hash: hashOfCall(request),
     allow,
   })
-  return (await client.connection.request("approval.answer", { id: request.nonce, verdict })).counted
+  return (await parts.connection.request("approval.answer", { id: request.nonce, verdict })).counted
 }
 
 /** Also escapes what has no width, or would pass for a space. */
@@ -107,13 +112,17 @@ function hashOfCall({ tool, input }: { tool: string; input: string }): string {
   return hashOf(JSON.stringify([tool, input]))
 }
 
-async function sealForSelf({ contacts }: Client, purpose: Purpose, payload: object): Promise<string> {
+async function sealForSelf(
+  { contacts }: Pick<IdentityParts, "contacts">,
+  purpose: Purpose,
+  payload: object,
+): Promise<string> {
   return sealTo(await sign(purpose, payload, contacts.device.signing), contacts.me.state.mailKey.publicKey)
 }
 
 /** Anyone can seal to our mail key. Only a device that our log lists now can sign. */
 async function openOwn<Payload>(
-  { contacts }: Client,
+  { contacts }: Pick<IdentityParts, "contacts">,
   purpose: Purpose,
   schema: z.ZodType<Payload>,
   sealed: string | null | undefined,

@@ -1,9 +1,10 @@
 import { badInput, currentDevices, type DeviceId, isRefused, slug } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
 import type { Contacts } from "../identity/contacts.ts"
 import { newMailKey } from "../identity/mail-keys.ts"
+import type { IdentityParts } from "../identity/parts.ts"
 import { answer } from "../messages/answer.ts"
 import { openItems } from "../messages/history.ts"
+import type { MessageParts } from "../messages/parts.ts"
 import type { ReceivedMessage } from "../messages/received.ts"
 import { endPairing } from "../peers/unpair.ts"
 import { changeRoom } from "../rooms/rooms.ts"
@@ -32,18 +33,16 @@ export function devicesOf({ me, device }: Contacts): DeviceView[] {
 }
 
 export async function removeDevice(
-  { connection, contacts }: Client,
+  { contacts }: Pick<IdentityParts, "contacts">,
   typed: string,
   consent: (name: string) => Promise<unknown>,
 ): Promise<string> {
-  await connection.connect()
   const devices = devicesOf(contacts)
   const device = devices.find(({ name }) => name === slug(typed))
   if (!device)
     throw badInput(`You have no device of that name. You have: ${devices.map(({ name }) => name).join(", ")}.`)
   if (device.current) throw badInput("That is this device. `crosstalk leave` retires it.")
   await consent(device.name)
-  await connection.connect()
   await strikeOff(contacts, device.id)
   await contacts.sync()
   return device.name
@@ -51,17 +50,17 @@ export async function removeDevice(
 
 /** Gives the folder in which the identity's files are kept, unless they are purged. */
 export async function leave(
-  client: Client,
+  parts: MessageParts,
   purge: boolean,
   consent: (leaving: Leaving) => Promise<unknown>,
 ): Promise<{ last: boolean; kept?: string }> {
-  const { connection, contacts, outbox, inbox } = client
+  const { connection, contacts, outbox, inbox } = parts
   const removed = await connection.connect().then(
     () => false,
     (error: unknown) => isRefused(error, "device_removed", "person_removed", "unknown_device") || Promise.reject(error),
   )
   const last = !removed && devicesOf(contacts).length === 1
-  const open = removed ? [] : await openItems(client)
+  const open = removed ? [] : await openItems(parts)
   const count = removed ? undefined : await inbox.count()
   await consent({ last, open, unsent: outbox.list().length, unread: (count?.here ?? 0) + (count?.elsewhere ?? 0) })
 
@@ -70,29 +69,29 @@ export async function leave(
     await contacts.sync()
     if (last !== (devicesOf(contacts).length === 1))
       throw badInput("Your devices changed meanwhile, so nothing was done. Run `crosstalk leave` again.")
-    if (last) await settleAffairs(client, open)
+    if (last) await settleAffairs(parts, open)
     await strikeOff(contacts, contacts.device.signing.publicKey)
   }
-  await client.close()
-  return { last, kept: retireHome(client.home, purge) }
+  await connection.close()
+  return { last, kept: retireHome(parts.home, purge) }
 }
 
 /** Nobody is left waiting on someone who has gone. */
-async function settleAffairs(client: Client, open: ReceivedMessage[]): Promise<void> {
-  const { contacts } = client
+async function settleAffairs(parts: MessageParts, open: ReceivedMessage[]): Promise<void> {
+  const { contacts } = parts
   for (const { own, message } of open) {
     const outcome = own ? "withdraw" : "decline"
     // It cannot be answered if the other side is no longer a peer, and then they expect nothing.
-    await answer(client, {
+    await answer(parts, {
       messageId: message.id,
       outcome,
       text: "I have left this relay.",
       consent: async () => {},
     }).catch(() => {})
   }
-  for (const { id } of contacts.pendingRooms()) await changeRoom(client, id, { op: "decline" })
-  for (const { id } of contacts.joinedRooms()) await changeRoom(client, id, { op: "leave" })
-  for (const { id } of contacts.peers()) await endPairing(client, id)
+  for (const { id } of contacts.pendingRooms()) await changeRoom(parts, id, { op: "decline" })
+  for (const { id } of contacts.joinedRooms()) await changeRoom(parts, id, { op: "leave" })
+  for (const { id } of contacts.peers()) await endPairing(parts, id)
 }
 
 /** The new mail key is wrapped for the other devices alone, so nothing more is sealed to this one. */

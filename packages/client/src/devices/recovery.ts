@@ -8,34 +8,34 @@ import {
   parseOrigin,
   Refused,
 } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
 import { tolerating } from "../connection/transient.ts"
 import { withSocket } from "../identity/join.ts"
+import type { IdentityParts } from "../identity/parts.ts"
+import type { MessageParts } from "../messages/parts.ts"
 import { readDevice, saveMembership } from "../store/device.ts"
 
 /**
  * A new epoch means that the relay was restored from a backup. This hands back what it lost: the
  * logs that we hold, our attention rules, and a week of sent mail. It is safe to repeat, and is until it ends.
  */
-export async function recoverAfterRestore(client: Client, { epoch }: Hello): Promise<void> {
-  const { attention, outbox, home, membership } = client
+export async function recoverAfterRestore(parts: MessageParts, { epoch }: Hello): Promise<void> {
+  const { attention, outbox, home, membership } = parts
   if (epoch === membership.epoch) {
     // What stood in a log's way may have gone, as when the admin repeats a removal.
     const { unrecovered: waiting } = membership
-    if (waiting) saveMembership(home, { ...membership, unrecovered: await handBackLogs(client, waiting) })
+    if (waiting) saveMembership(home, { ...membership, unrecovered: await handBackLogs(parts, waiting) })
     return
   }
 
-  const unrecovered = await handBackLogs(client)
+  const unrecovered = await handBackLogs(parts)
   if (attention.everSet)
     await attention.save(
       () => ({}),
-      () => client.now(),
+      () => parts.contacts.relayTime(),
     )
   outbox.requeueSent()
   saveMembership(home, { ...membership, epoch, unrecovered })
-  client.emit(
-    "news",
+  parts.tell(
     "The relay was restored from a backup. Mail that it lost is being sent again, and invitation links from before have ended.",
   )
 }
@@ -54,8 +54,11 @@ export async function reconnect(home: string, typed: string): Promise<string> {
 }
 
 /** Gives the ids of those that were refused, if any. */
-async function handBackLogs(client: Client, only?: Hash[]): Promise<Hash[] | undefined> {
-  const { contacts } = client
+async function handBackLogs(
+  parts: Pick<IdentityParts, "connection" | "contacts">,
+  only?: Hash[],
+): Promise<Hash[] | undefined> {
+  const { contacts } = parts
   const people = [contacts.me, ...contacts.people.all()].map((log) => ({ log, room: false }))
   let waiting = [...people, ...contacts.rooms.all().map((log) => ({ log, room: true }))].filter(
     ({ log }) => !only || only.includes(log.id),
@@ -64,13 +67,17 @@ async function handBackLogs(client: Client, only?: Hash[]): Promise<Hash[] | und
   for (let tried = Number.POSITIVE_INFINITY; waiting.length > 0 && waiting.length < tried; ) {
     tried = waiting.length
     const refused: typeof waiting = []
-    for (const each of waiting) if (!(await handBack(client, each.log, each.room))) refused.push(each)
+    for (const each of waiting) if (!(await handBack(parts, each.log, each.room))) refused.push(each)
     waiting = refused
   }
   return waiting.length > 0 ? waiting.map(({ log }) => log.id) : undefined
 }
 
-async function handBack({ connection }: Client, { id, entries }: Log<unknown>, room: boolean): Promise<boolean> {
+async function handBack(
+  { connection }: Pick<IdentityParts, "connection">,
+  { id, entries }: Log<unknown>,
+  room: boolean,
+): Promise<boolean> {
   try {
     for (const [index, chunk] of chunks(entries, MAX_RECOVERED_ENTRIES).entries()) {
       await connection.request("log.recover", { id, room, from: index * MAX_RECOVERED_ENTRIES, entries: chunk })

@@ -1,8 +1,8 @@
 import { MINUTE_MS, Refused, SECOND_MS } from "@crosstalk/protocol"
 import { isPrivate, shellWord } from "../base/platform.ts"
 import { VERSION } from "../base/version.ts"
-import type { Client } from "../client.ts"
 import { proxyAgentFor } from "../connection/proxy.ts"
+import type { IdentityParts } from "../identity/parts.ts"
 import { homePath } from "../store/home.ts"
 import { type Finding, failed, failedBy, ok, unproved } from "./finding.ts"
 
@@ -24,20 +24,20 @@ export function checkPermissions(home: string): Finding {
 }
 
 /** One attempt to connect. Its failure is laid on the part that caused it. */
-export class LinkChecks {
-  readonly #client: Client
+export class ConnectionChecks {
+  readonly #parts: Pick<IdentityParts, "membership" | "connection" | "contacts">
   readonly #failure: Promise<Error | undefined>
 
-  constructor(client: Client) {
-    this.#client = client
-    this.#failure = client.connection.connect().then(
+  constructor(parts: Pick<IdentityParts, "membership" | "connection" | "contacts">) {
+    this.#parts = parts
+    this.#failure = parts.connection.connect().then(
       () => undefined,
       (error: Error) => error,
     )
   }
 
   async proxy(): Promise<Finding> {
-    const { relay } = this.#client.membership
+    const { relay } = this.#parts.membership
     const fix = `Correct HTTPS_PROXY, or go round it with NO_PROXY=${new URL(relay).hostname}. If both are right, check that the relay is running.`
     const agent = await proxyAgentFor(relay).catch(() => null)
     if (agent === null) return failed("HTTPS_PROXY is not a URL.", fix)
@@ -49,7 +49,7 @@ export class LinkChecks {
   }
 
   async tls(): Promise<Finding> {
-    if (!this.#client.membership.relay.startsWith("https:")) return ok("not used: the relay is on plain http")
+    if (!this.#parts.membership.relay.startsWith("https:")) return ok("not used: the relay is on plain http")
     const cause = await this.#cause()
     if (!cause) return ok("the certificate is trusted")
     if (!TLS_FAILURE.test(cause)) return unproved("the relay did not answer")
@@ -64,12 +64,12 @@ export class LinkChecks {
   async relay(): Promise<Finding> {
     const failure = await this.#failure
     if (failure) return failedBy(failure)
-    const { protocol } = await this.#client.connection.connect()
-    return ok(`${this.#client.membership.relay} speaks protocol ${protocol}, as crosstalk ${VERSION} does`)
+    const { protocol } = await this.#parts.connection.connect()
+    return ok(`${this.#parts.membership.relay} speaks protocol ${protocol}, as crosstalk ${VERSION} does`)
   }
 
   clock(): Finding {
-    const aheadMs = Date.now() - this.#client.now().getTime()
+    const aheadMs = Date.now() - this.#parts.contacts.relayTime().getTime()
     if (Math.abs(aheadMs) <= MAX_SKEW_MS)
       return ok(`within ${Math.ceil(Math.abs(aheadMs) / SECOND_MS) || 1} s of the relay's`)
     return failed(

@@ -1,2 +1,2 @@
-export { checkNode, checkPermissions, LinkChecks } from "./checks.ts"
+export { ConnectionChecks, checkNode, checkPermissions } from "./checks.ts"
 export { type Finding, failed, failedBy, ok, unproved } from "./finding.ts"

@@ -30,3 +30,13 @@ export function carriedCode({ content }: Message): CarriedCode | undefined {
 export function isReturnedWork(message: Message): boolean {
   return message.outcome === "done" && carriedCode(message) !== undefined
 }
+
+export type Fit =
+  | "other_repository"
+  | "base_missing"
+  | "no_changes"
+  | "applies_to_head"
+  | "applies_to_base"
+  | "whole_history"
+  | "untried"
+  | "broken"

@@ -1,7 +1,8 @@
 /** Chooses what the secret scan judges: the text that leaves this machine and that the remote does not have yet. */
+
 import { KIB, MAX_SLICE_BYTES } from "@crosstalk/protocol"
-import { lazyParts } from "../lazy-parts.ts"
 import type { Passage } from "../secrets/scan.ts"
+import { loadScanner } from "../secrets/scanner.ts"
 import { tooLargeForASlice } from "./git.ts"
 import { eachLine, linesIn, type PatchedFile, type PatchLine, pathsIn } from "./patch.ts"
 import type { ScratchGit } from "./scratch-index.ts"
@@ -162,7 +163,7 @@ async function withoutCopiedLines(passages: Passage[], { git, pushed }: Source):
 
 /** Halves the lines until it has those that the scan refuses by themselves. */
 async function suspectsAmong(lines: string[], most = MAX_COPIED_LINES): Promise<string[]> {
-  const { findSecrets } = await lazyParts.secrets()
+  const { findSecrets } = await loadScanner()
   if (most === 0 || (await findSecrets([{ name: "", text: lines.join("\n") }])).length === 0) return []
   if (lines.length <= 1) return lines
   const first = await suspectsAmong(lines.slice(0, lines.length >> 1), most)

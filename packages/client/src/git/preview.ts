@@ -1,4 +1,4 @@
-import { parseMessageId } from "../messages/inbox.ts"
+import { parseMessageId } from "../base/ids.ts"
 import { type Span, spanOf } from "./diff.ts"
 import { commitOf, emptyTree, gitRecords, repositoryAround } from "./git.ts"
 import { workSpan } from "./outgoing-code.ts"

@@ -40,12 +40,6 @@ export class AttentionRules {
     this.#seen = jws
   }
 
-  async change(edit: (rules: Attention, now: Date) => Partial<Attention>, clock: () => Date): Promise<void> {
-    await this.#connection.connect()
-    await this.save(edit, clock)
-  }
-
-  /** On a connection that is already open. */
   async save(edit: (rules: Attention, now: Date) => Partial<Attention>, clock: () => Date): Promise<void> {
     await this.#contacts.untilCurrent(async () => {
       await this.adopt()

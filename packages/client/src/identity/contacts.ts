@@ -49,21 +49,22 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
   readonly device: DeviceKeys
   readonly people: LogBook<PersonChange, Person>
   readonly rooms: LogBook<RoomChange, Room>
-  /** Runs at the end of each sync. */
-  readonly afterSync: (() => Promise<unknown>)[] = []
   /** The rest of the relay's last answer, not yet verified. */
   pulled: { attention: string | undefined; clockAheadMs: number } | undefined
   readonly #self: PersonId
   readonly #relay: Requester
+  readonly #afterSync: () => Promise<unknown>
   #mailKeys: { publicKey: string; keys: Promise<MailKeys> } | undefined
 
-  constructor(home: string, self: PersonId, device: DeviceKeys, relay: Requester) {
+  /** `afterSync` is the last step of each sync. */
+  constructor(home: string, self: PersonId, device: DeviceKeys, relay: Requester, afterSync: () => Promise<unknown>) {
     super()
     this.device = device
     this.people = new LogBook(new LogFiles(home, "people"), personRules)
     this.rooms = new LogBook(new LogFiles(home, "rooms"), roomRules)
     this.#self = self
     this.#relay = relay
+    this.#afterSync = afterSync
   }
 
   get me(): PersonLog {
@@ -153,7 +154,7 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
       if (signed?.change.op === "unpair")
         this.emit("news", `${this.handleOf(id)} ${this.isBarred(id) ? REMOVED : "ended your pairing."}`)
     }
-    for (const step of this.afterSync) await step()
+    await this.#afterSync()
   })
 
   /** What the relay's clock shows when ours shows `local`. */

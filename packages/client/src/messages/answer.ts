@@ -1,12 +1,13 @@
 import { badInput, currentDevices, intentOf, type Outcome, outcomesOpenTo, type RandomId } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
 import { splitSlices } from "../git/outgoing-code.ts"
 import { returnedWork } from "../git/returned-work.ts"
 import { buildSlices } from "../git/slices.ts"
 import { forgetTaken, rememberedRepository } from "../git/taken-worktrees.ts"
-import { followUp, followUpOwn } from "./destination.ts"
+import type { IdentityParts } from "../identity/parts.ts"
+import { type Draft, requireText } from "./draft.ts"
+import type { MessageParts } from "./parts.ts"
 import type { ReceivedMessage } from "./received.ts"
-import { type Draft, requireText } from "./send.ts"
+import { followUp, followUpOwn } from "./resolve.ts"
 import { prepare, reachRelay, type Sent, submit } from "./submit.ts"
 
 export interface Reply extends Pick<Draft, "slices" | "folder" | "override"> {
@@ -23,47 +24,62 @@ export interface Reply extends Pick<Draft, "slices" | "folder" | "override"> {
 }
 
 /** Moves an ask or a handoff on. Answering any other message is a plain reply. */
-export async function answer(client: Client, reply: Reply): Promise<Sent> {
+export function answer(parts: MessageParts, response: Reply): Promise<Sent> {
+  return respond(parts, response, false)
+}
+
+/** Writes back to any message, one's own too, and leaves an ask or a handoff as it is. */
+export function reply(parts: MessageParts, messageId: string, text: string): Promise<Sent> {
+  return respond(parts, { messageId, text, consent: async () => {} }, true)
+}
+
+async function respond(parts: MessageParts, reply: Reply, onlyWords: boolean): Promise<Sent> {
   const { messageId, text = "", outcome = "answer" } = reply
-  const received = await client.inbox.get(messageId)
-  const plainReply = !received.item && outcome === "answer" && !received.own
-  if (!plainReply) requireOpenTo(client, received, outcome)
+  const received = await parts.inbox.get(messageId)
+  const plainReply = onlyWords || (!received.item && outcome === "answer" && !received.own)
+  if (!plainReply) requireOpenTo(parts, received, outcome)
   if (outcome === "answer") requireText(text, "the answer")
   const { item, message } = received
   // In a room, only a reply is for everyone. An outcome wakes just those whom it concerns.
   const concerned =
     outcome !== "withdraw" ? [message.sender] : item?.taker ? [item.taker] : message.to.map(({ person }) => person)
-  const amongOwn = message.sender === client.contacts.me.id && message.to[0]?.person === message.sender
+  const amongOwn = message.sender === parts.contacts.me.id && message.to[0]?.person === message.sender
+  // What a terminal or the page wrote to our own session has no session to answer, so more words follow it there.
+  const followsOwn = onlyWords && amongOwn && !message.content.origin.session
+  const replyTo = received.own && !message.room ? message.to.map(({ person }) => person) : undefined
   const to = amongOwn
-    ? await followUpOwn(client, message, outcome === "withdraw")
-    : followUp(client.contacts, message, plainReply ? undefined : concerned)
-  const here = reply.folder ?? client.workspace.folder
+    ? await followUpOwn(parts, message, outcome === "withdraw" || followsOwn)
+    : followUp(parts.contacts, message, plainReply ? replyTo : concerned)
+  const here = reply.folder ?? parts.workspace.folder
   const { diff, others } = outcome === "done" ? splitSlices(reply.slices) : { diff: undefined, others: reply.slices }
   const returnsWork = outcome === "done" && !reply.noDiff && (diff || !others?.length)
-  const work = returnsWork ? await returnedWork(client.home, message, { here, named: !!reply.folder, diff }) : undefined
-  if (returnsWork && !work) await refuseIfBuiltElsewhere(client, message.id)
+  const work = returnsWork ? await returnedWork(parts.home, message, { here, named: !!reply.folder, diff }) : undefined
+  if (returnsWork && !work) await refuseIfBuiltElsewhere(parts, message.id)
   const attachments = [...(work?.attachments ?? []), ...(await buildSlices(here, others))]
   const content = { text, standIn: reply.standIn, built: reply.built, handoff: work?.handoff }
   const form = plainReply
-    ? ({ kind: "message", intent: received.intent === "fyi" ? "fyi" : "question" } as const)
+    ? ({ kind: "message", intent: received.own || received.intent === "fyi" ? "fyi" : "question" } as const)
     : ({ kind: "answer", intent: intentOf(outcome), outcome } as const)
   const prepared = await prepare(
-    client,
+    parts,
     { ...form, to, answering: received.message, content, attachments, folder: work?.folder ?? here },
     reply.override,
   )
   if (outcome === "accept") await reply.consent(received)
 
-  const sent = await submit(client, prepared, await reachRelay(client))
-  if (outcome === "done" || outcome === "decline") forgetTaken(client.home, message.id)
+  const sent = await submit(parts, prepared, await reachRelay(parts))
+  if (outcome === "done" || outcome === "decline") forgetTaken(parts.home, message.id)
   // Whoever has dealt with it needs no notice of it.
-  if (!received.own && outcome !== "withdraw" && !client.inbox.hasRead(received.delivery))
-    await client.inbox.consume([received.delivery], { unattended: reply.standIn })
+  if (!received.own && outcome !== "withdraw" && !followsOwn && !parts.inbox.hasRead(received.delivery))
+    await parts.inbox.consume([received.delivery], { unattended: reply.standIn })
   return sent
 }
 
 /** A `done` is final, so it must not go without the work by accident. */
-async function refuseIfBuiltElsewhere({ home, contacts, inbox }: Client, handoff: RandomId): Promise<void> {
+async function refuseIfBuiltElsewhere(
+  { home, contacts, inbox }: Pick<MessageParts, "home" | "contacts" | "inbox">,
+  handoff: RandomId,
+): Promise<void> {
   if (currentDevices(contacts.me.state).length === 1 || rememberedRepository(home, handoff)) return
   for await (const { message } of inbox.history(false)) {
     if (message.id === handoff) return
@@ -74,7 +90,11 @@ async function refuseIfBuiltElsewhere({ home, contacts, inbox }: Client, handoff
   }
 }
 
-export function requireOpenTo({ contacts }: Client, { item, message }: ReceivedMessage, outcome: Outcome): void {
+export function requireOpenTo(
+  { contacts }: Pick<IdentityParts, "contacts">,
+  { item, message }: ReceivedMessage,
+  outcome: Outcome,
+): void {
   if (!item) throw badInput(`Not sent: that is no ask or handoff of someone else's, so there is nothing to ${outcome}.`)
   const possible = outcomesOpenTo(contacts.me.id, message, item)
   if (possible.includes(outcome)) return

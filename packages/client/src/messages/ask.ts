@@ -1,12 +1,12 @@
 import { once } from "node:events"
 import { badInput, HOUR_MS, type PersonLog, type RandomId, Refused, SECOND_MS } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
 import { catchTransient } from "../connection/transient.ts"
 import { buildSlices } from "../git/slices.ts"
 import { type Peer, peerOf } from "../presence/peers.ts"
-import { resolveAddress } from "./destination.ts"
+import { type Draft, requireText } from "./draft.ts"
+import type { MessageParts } from "./parts.ts"
 import type { ReceivedMessage } from "./received.ts"
-import { type Draft, requireText } from "./send.ts"
+import { resolveAddress } from "./resolve.ts"
 import { prepare, reachRelay, type Sent, submit } from "./submit.ts"
 
 const DEFAULT_TIMEOUT_SECONDS = 100
@@ -36,23 +36,23 @@ interface NoAnswer {
   passedOn?: boolean
 }
 
-export async function ask(client: Client, draft: Draft, waiting: Waiting): Promise<Asked> {
+export async function ask(parts: MessageParts, draft: Draft, waiting: Waiting): Promise<Asked> {
   const { text, thread, topic, fromAgent } = draft
   const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, over } = waiting
   requireText(text, "the question")
   if (!(timeoutSeconds >= 0 && timeoutSeconds <= MAX_TIMEOUT_SECONDS))
     throw badInput(`The timeout must be from 0 to ${MAX_TIMEOUT_SECONDS} seconds.`)
 
-  const offline = await reachRelay(client)
-  const to = await resolveAddress(client, draft.to, offline)
+  const offline = await reachRelay(parts)
+  const to = await resolveAddress(parts, draft.to, offline)
   if (to.room || to.several)
     throw badInput(
       "Not sent: an ask goes to one person. To put it to a room or to several, send it with the intent question.",
     )
-  const { folder = client.workspace.folder } = draft
+  const { folder = parts.workspace.folder } = draft
   const attachments = await buildSlices(folder, draft.slices)
   const prepared = await prepare(
-    client,
+    parts,
     { kind: "ask", intent: "question", to, content: { text, thread, topic, fromAgent }, attachments, folder },
     draft.override,
   )
@@ -60,26 +60,26 @@ export async function ask(client: Client, draft: Draft, waiting: Waiting): Promi
   over.throwIfAborted()
 
   // Before the ask, so that no answer can come first.
-  client.connection.request("item.watch", { id }).catch(() => {})
+  parts.connection.request("item.watch", { id }).catch(() => {})
   once(over, "abort")
-    .then(() => client.inbox.settled())
-    .then(() => client.connection.request("item.unwatch", { id }))
+    .then(() => parts.inbox.settled())
+    .then(() => parts.connection.request("item.unwatch", { id }))
     .catch(() => {})
-  const sent = await submit(client, prepared, offline)
+  const sent = await submit(parts, prepared, offline)
   if (sent.status === "queued") return { sent, why: "relay_away" }
 
-  const result = await awaitAnswer(client, id, { ...waiting, timeoutSeconds }).catch(catchTransient)
+  const result = await awaitAnswer(parts, id, { ...waiting, timeoutSeconds }).catch(catchTransient)
   if (result instanceof Refused) return { sent, why: "relay_away" }
   if (!("why" in result)) return { sent, answer: result }
-  return { sent, ...result, peer: await peerOf(client, to.people[0] as PersonLog).catch(() => undefined) }
+  return { sent, ...result, peer: await peerOf(parts, to.people[0] as PersonLog).catch(() => undefined) }
 }
 
 async function awaitAnswer(
-  client: Client,
+  parts: Pick<MessageParts, "connection" | "inbox">,
   id: RandomId,
   { timeoutSeconds, over, onProgress }: Waiting & { timeoutSeconds: number },
 ): Promise<ReceivedMessage | NoAnswer> {
-  const { connection, inbox } = client
+  const { connection, inbox } = parts
   const started = performance.now()
   let lastAttended = started
   while (!over.aborted) {

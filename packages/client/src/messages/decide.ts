@@ -1,10 +1,10 @@
 import { join } from "node:path"
 import { badInput, messageId, type RandomId } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
+import { parseMessageId } from "../base/ids.ts"
 import { appendEntry, DECISIONS, hasEntry } from "../git/decisions-file.ts"
 import { repositoryRoot } from "../git/git.ts"
-import { resolveAddress } from "./destination.ts"
-import { parseMessageId } from "./inbox.ts"
+import type { MessageParts } from "./parts.ts"
+import { resolveAddress } from "./resolve.ts"
 import { type Override, prepare, reachRelay, type Sent, submit, vet } from "./submit.ts"
 
 export interface Decision {
@@ -27,37 +27,44 @@ export interface Decided {
 
 /** All that could refuse the telling is checked before the file is touched, short of the relay's own answer. */
 export async function decide(
-  client: Client,
-  { text, rationale, tell, override, folder = client.workspace.folder, ...decision }: Decision,
+  parts: MessageParts,
+  { text, rationale, tell, override, folder = parts.workspace.folder, ...decision }: Decision,
 ): Promise<Decided> {
   if (!text.trim()) throw badInput("Not recorded: the decision is empty.")
   const root = await repositoryRoot(folder, "Recording a decision")
-  const supersedes = decision.supersedes ? await knownDecision(client, root, decision.supersedes) : undefined
+  const supersedes = decision.supersedes ? await knownDecision(parts, root, decision.supersedes) : undefined
   const id = messageId()
   const content = { text, decision: { rationale, supersedes } }
 
-  const offline = tell ? await reachRelay(client) : undefined
-  const to = tell ? await resolveAddress(client, tell, offline) : undefined
+  const offline = tell ? await reachRelay(parts) : undefined
+  const to = tell ? await resolveAddress(parts, tell, offline) : undefined
   const prepared = to
-    ? await prepare(client, { id, kind: "decision", intent: "fyi", to, content, folder }, override)
-    : await vet(client, content, [], override)
+    ? await prepare(parts, { id, kind: "decision", intent: "fyi", to, content, folder }, override)
+    : await vet(parts, content, [], override)
 
-  const recorded = await appendEntry(root, { id, by: client.handle, at: new Date(), text, rationale, supersedes })
+  const recorded = await appendEntry(root, {
+    id,
+    by: parts.contacts.me.state.handle,
+    at: new Date(),
+    text,
+    rationale,
+    supersedes,
+  })
   const decided = {
     id,
     path: join(root, DECISIONS),
-    branch: (await client.workspace.place(folder)).branch,
+    branch: (await parts.workspace.place(folder)).branch,
     ...recorded,
   }
   if (!prepared) return decided
-  const told = await submit(client, prepared, offline).catch((error: Error) => {
+  const told = await submit(parts, prepared, offline).catch((error: Error) => {
     throw badInput(`Recorded as id=${id}, so do not decide it again; but nobody was told. ${error.message}`)
   })
   return { ...decided, told }
 }
 
 /** A colleague's decision can be superseded before their commit has been pulled. */
-async function knownDecision({ inbox }: Client, root: string, typedId: string): Promise<RandomId> {
+async function knownDecision({ inbox }: Pick<MessageParts, "inbox">, root: string, typedId: string): Promise<RandomId> {
   const id = parseMessageId(typedId)
   if (hasEntry(root, id) || (await inbox.get(id).catch(() => undefined))?.message.kind === "decision") return id
   throw badInput(`Not recorded: no decision in ${DECISIONS} or in your mail has id=${id}.`)

@@ -1,20 +1,12 @@
 import { MAX_SLICE_BYTES, type Message } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
+import type { Fit } from "../git/carried-code.ts"
 import { carriedCode } from "../git/carried-code.ts"
 import { commitOf, failedFor, tryGit } from "../git/git.ts"
 import { type Remote, remotesOf } from "../git/remotes.ts"
 import { patchedTree, type ScratchGit, withScratchIndex } from "../git/scratch-index.ts"
+import type { IdentityParts } from "../identity/parts.ts"
+import type { PresenceParts } from "../presence/parts.ts"
 import { downloadSlice } from "./transfer.ts"
-
-export type Fit =
-  | "other_repository"
-  | "base_missing"
-  | "no_changes"
-  | "applies_to_head"
-  | "applies_to_base"
-  | "whole_history"
-  | "untried"
-  | "broken"
 
 /** A read waits for these calls, so none of them fetches, and none takes long. */
 const WHILE_READING = { offline: true, seconds: 10 }
@@ -25,7 +17,10 @@ export function sharedRemotes(remotes: Remote[], { content }: Message): Remote[]
 }
 
 /** A local clone has other remotes altogether, but only the same project has the base commit. */
-export async function isItsRepository({ workspace }: Client, message: Message): Promise<boolean> {
+export async function isItsRepository(
+  { workspace }: Pick<PresenceParts, "workspace">,
+  message: Message,
+): Promise<boolean> {
   const { repo } = await workspace.place()
   if (!repo) return false
   const base = carriedCode(message)?.base
@@ -37,7 +32,7 @@ export async function isItsRepository({ workspace }: Client, message: Message): 
 }
 
 export async function sliceData(
-  { connection }: Client,
+  { connection }: Pick<IdentityParts, "connection">,
   message: Message,
   index: number | undefined,
 ): Promise<Buffer | undefined> {
@@ -45,14 +40,14 @@ export async function sliceData(
 }
 
 /** Tries the diff without touching the repository. */
-export async function fitOf(client: Client, message: Message): Promise<Fit> {
-  const root = await tryGit(client.workspace.folder, ["rev-parse", "--show-toplevel"])
-  if (!root || !(await isItsRepository(client, message))) return "other_repository"
+export async function fitOf(parts: Pick<PresenceParts, "connection" | "workspace">, message: Message): Promise<Fit> {
+  const root = await tryGit(parts.workspace.folder, ["rev-parse", "--show-toplevel"])
+  if (!root || !(await isItsRepository(parts, message))) return "other_repository"
   const { base, head, diff } = carriedCode(message) ?? {}
   if (!base && head) return "whole_history"
   if (base && !(await commitOf(root, base))) return "base_missing"
   try {
-    const patch = await sliceData(client, message, diff)
+    const patch = await sliceData(parts, message, diff)
     if (!patch) return "no_changes"
     if (couldBalloon(patch)) return "untried"
     return await withScratchIndex(root, (git) => tryPatch(git, base, patch), WHILE_READING)

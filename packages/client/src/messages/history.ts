@@ -1,5 +1,5 @@
 import { badInput, RandomId } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
+import type { MessageParts } from "./parts.ts"
 import type { ReceivedMessage } from "./received.ts"
 import { threadOf } from "./submit.ts"
 
@@ -18,16 +18,16 @@ export interface Found {
 }
 
 /** Every ask and handoff that still waits, on us or on someone else. Oldest first. */
-export async function openItems({ inbox }: Client): Promise<ReceivedMessage[]> {
+export async function openItems({ inbox }: Pick<MessageParts, "inbox">): Promise<ReceivedMessage[]> {
   const messages: ReceivedMessage[] = []
   for await (const received of inbox.history(true)) messages.push(received)
   return messages.reverse()
 }
 
 /** Messages that hold every word. */
-export function search(client: Client, typed: string, before?: number): Promise<Found> {
+export function search(parts: Pick<MessageParts, "inbox">, typed: string, before?: number): Promise<Found> {
   const matches = matcher(typed)
-  return look(client, before, MAX_SEARCH_HITS, (received) => matches(`${received.from} ${searchableText(received)}`))
+  return look(parts, before, MAX_SEARCH_HITS, (received) => matches(`${received.from} ${searchableText(received)}`))
 }
 
 /** Gives a test of whether a text holds every typed word, whatever the case or accents. */
@@ -41,12 +41,12 @@ export function matcher(typed: string): (text: string) => boolean {
 }
 
 /** `typed` is a thread's name, or the id of any message in it. */
-export async function thread(client: Client, typed: string, before?: number): Promise<Found> {
+export async function thread(parts: Pick<MessageParts, "inbox">, typed: string, before?: number): Promise<Found> {
   const id = RandomId.safeParse(typed.trim().toLowerCase().replace(/^id=/, "")).data
-  const member = id ? await client.inbox.get(id).catch(() => undefined) : undefined
+  const member = id ? await parts.inbox.get(id).catch(() => undefined) : undefined
   const name = folded(member ? threadOf(member.message) : typed).trim()
   const inThread = ({ message }: ReceivedMessage): boolean => message.id === name || folded(threadOf(message)) === name
-  return look(client, before, MAX_THREAD_LETTERS, inThread, name)
+  return look(parts, before, MAX_THREAD_LETTERS, inThread, name)
 }
 
 export function folded(text: string): string {
@@ -54,7 +54,7 @@ export function folded(text: string): string {
 }
 
 async function look(
-  { inbox }: Client,
+  { inbox }: Pick<MessageParts, "inbox">,
   before: number | undefined,
   most: number,
   wanted: (received: ReceivedMessage) => boolean,

@@ -1,5 +1,4 @@
 import {
-  badInput,
   chunks,
   type DeliveryId,
   groupBy,
@@ -7,7 +6,7 @@ import {
   type Message,
   MIB,
   type Params,
-  RandomId,
+  type RandomId,
   type ReadManner,
   Refused,
   type Rejection,
@@ -18,6 +17,7 @@ import {
 } from "@crosstalk/protocol"
 import { LRUCache } from "lru-cache"
 import { coalesce } from "../base/coalesce.ts"
+import { parseMessageId } from "../base/ids.ts"
 import type { Connection } from "../connection/connection.ts"
 import type { Contacts } from "../identity/contacts.ts"
 import type { ReadIds } from "../store/read-ids.ts"
@@ -28,13 +28,6 @@ const OPENED_AT_ONCE = 32
 const RECENT_KEPT = 100
 const UNREAD_KEPT_BYTES = 4 * MIB
 
-/** An id as it is copied: with its `id=`, spaces or capitals. */
-export function parseMessageId(typed: string): RandomId {
-  const { data } = RandomId.safeParse(typed.trim().toLowerCase().replace(/^id=/, ""))
-  if (!data) throw badInput("That is not a message id. One is the 16 letters and digits after `id=`.")
-  return data
-}
-
 interface Decrypted {
   body: string
   signed: Signed<Message>
@@ -42,10 +35,8 @@ interface Decrypted {
 
 /** Incoming mail. Looking at it changes nothing; only `consume` does. */
 export class Inbox {
-  /** The session that reads, if it is one. */
-  reader: RandomId | undefined
-  /** The relay retracts no offer that this connection has settled itself. */
-  onSettled: (ids: DeliveryId[]) => void = () => {}
+  #reader: RandomId | undefined
+  #onSettled: (ids: DeliveryId[]) => void = () => {}
   readonly #connection: Connection
   readonly #contacts: Contacts
   readonly #readIds: ReadIds
@@ -63,6 +54,12 @@ export class Inbox {
     this.#connection = connection
     this.#contacts = contacts
     this.#readIds = readIds
+  }
+
+  /** Reads as a session from now on. `onSettled` stands in for the retractions that the relay spares this connection. */
+  attach(session: RandomId, onSettled: (ids: DeliveryId[]) => void): void {
+    this.#reader = session
+    this.#onSettled = onSettled
   }
 
   /** Oldest first. `all` includes mail that waits for, or is held by, another session. */
@@ -199,7 +196,7 @@ export class Inbox {
       const signed = kept?.body === body ? kept.signed : await unseal(this.#contacts, body)
       if (typeof signed === "string") return signed
       if (keep) this.#unsealed.set(delivery, { body, signed })
-      return verifyReceived(this.#contacts, mail, signed, this.reader)
+      return verifyReceived(this.#contacts, mail, signed, this.#reader)
     }
     const received = await open()
     if (typeof received !== "string" && received.standing !== "former_peer") return received
@@ -216,7 +213,7 @@ export class Inbox {
     if (mark.status === "noticed") return marking
     this.#marking = this.#marking.then(() => marking)
     for (const id of ids) this.#unsealed.delete(id)
-    this.onSettled(ids)
+    this.#onSettled(ids)
     return marking
   }
 }

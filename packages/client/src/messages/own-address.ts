@@ -1,11 +1,12 @@
 import { badInput, type Refused, SELF, type SessionName, unicodeSlug } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
-import { catchTransient } from "../connection/transient.ts"
-import { knownSessions } from "../presence/peers.ts"
+import type { IdentityParts } from "../identity/parts.ts"
+import { ownSessions } from "../presence/peers.ts"
 import type { KnownSession } from "../store/contact-files.ts"
 import type { Destination } from "./destination.ts"
+import type { MessageParts } from "./parts.ts"
 
-export function isOwnAddress({ handle }: Client, person: string): boolean {
+export function isOwnAddress({ contacts }: Pick<IdentityParts, "contacts">, person: string): boolean {
+  const { handle } = contacts.me.state
   return [SELF, handle].includes(unicodeSlug(person))
 }
 
@@ -15,12 +16,12 @@ export function isBroadcast(session: string): boolean {
 
 /** `me/backend` is one session, live or closed this week. `me/*` is every other live one, each with a delivery of its own. */
 export async function resolveOwnAddress(
-  client: Client,
+  parts: MessageParts,
   typed: string | undefined,
   offline: Refused | undefined,
 ): Promise<Destination> {
-  const { contacts, profile, session: self } = client
-  const all = await ownSessions(client, offline)
+  const { contacts, profile, session: self } = parts
+  const all = await ownSessions(parts, offline)
   const others = all.filter(({ name }) => name !== self?.name)
   const inReach = others.filter(({ project }) => !profile.project || project === profile.project)
   const ofProject = profile.project ? ` in the project ${profile.project}` : ""
@@ -43,11 +44,4 @@ export async function resolveOwnAddress(
   throw badInput(
     `Not sent: no such session of yours. ${known.length > 0 ? `Known addresses${ofProject}: ${known.join(", ")}, me/all.` : `You have no other session${ofProject}.`}`,
   )
-}
-
-/** With the relay away, as they were last seen. */
-export async function ownSessions(client: Client, offline?: Refused): Promise<KnownSession[]> {
-  const { me } = client.contacts
-  if (!offline) await knownSessions(client, me).catch(catchTransient)
-  return client.sessionNames.of(me.id)
 }

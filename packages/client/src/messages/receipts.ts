@@ -6,9 +6,9 @@ import {
   type ReadManner,
   Refused,
 } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
+import { parseMessageId } from "../base/ids.ts"
 import { catchTransient } from "../connection/transient.ts"
-import { parseMessageId } from "./inbox.ts"
+import type { MessageParts } from "./parts.ts"
 
 export interface SentMessage {
   id: RandomId
@@ -27,7 +27,10 @@ export interface Receipts {
 }
 
 /** What became of one message, or of the most recent. */
-export async function receipts({ connection, outbox, contacts }: Client, typedId?: string): Promise<Receipts> {
+export async function receipts(
+  { connection, outbox, contacts }: Pick<MessageParts, "connection" | "contacts" | "outbox">,
+  typedId?: string,
+): Promise<Receipts> {
   const id = typedId === undefined ? undefined : parseMessageId(typedId)
   const asked = await connection
     .connect()

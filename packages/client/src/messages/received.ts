@@ -20,10 +20,10 @@ import {
   splitDeliveryId,
   verify,
 } from "@crosstalk/protocol"
+import type { Fit } from "../git/carried-code.ts"
 import type { Contacts, Standing } from "../identity/contacts.ts"
 import { roomAddress } from "../identity/room-names.ts"
 import { openWithAny, sealToAll } from "../identity/sealing.ts"
-import type { Fit } from "./handed-code.ts"
 
 /** A delivery that has been opened and verified. */
 export interface ReceivedMessage {

@@ -1,7 +1,8 @@
 import { badInput, peopleCalled, SELF, slug, splitAddress, unicodeSlug } from "@crosstalk/protocol"
 import type { SessionSettings } from "../base/settings.ts"
-import type { Client } from "../client.ts"
+import type { IdentityParts } from "../identity/parts.ts"
 import { isRoomAddress } from "../identity/room-names.ts"
+import type { PresenceParts } from "../presence/parts.ts"
 import type { KnownSession } from "../store/contact-files.ts"
 import type { Destination } from "./destination.ts"
 import { isBroadcast, isOwnAddress } from "./own-address.ts"
@@ -15,12 +16,15 @@ export function checkSendRules({ allow, block }: SessionSettings): void {
  * Narrows a destination to those whom this session may write to, and names the rest. Every verb
  * comes through here. It throws if nobody is left, or if any one of several named people is ruled out.
  */
-export function applySendRules(client: Client, to: Destination): Destination & { withheld: string[] } {
+export function applySendRules(
+  parts: Pick<PresenceParts, "contacts" | "profile">,
+  to: Destination,
+): Destination & { withheld: string[] } {
   if (to.several) {
-    for (const one of to.several) applySendRules(client, one)
+    for (const one of to.several) applySendRules(parts, one)
     return { ...to, withheld: [] }
   }
-  const { settings, project } = client.profile
+  const { settings, project } = parts.profile
   const { allow, block, broadcastRoles, role } = settings
   checkSendRules(settings)
   const outside = to.own?.find((session) => project && session.project !== project)
@@ -44,11 +48,11 @@ export function applySendRules(client: Client, to: Destination): Destination & {
   const permits = (matches: (entry: string) => boolean): boolean => entries.some(matches) === Boolean(allow)
   // Mail for a person may land in any of their sessions, so it counts as reaching a blocked one.
   const mayReach = (session: string): boolean => (to.session === undefined ? !allow : session === to.session)
-  const own = to.own?.filter((session) => permits((entry) => namesOwnSession(client, entry, session)))
+  const own = to.own?.filter((session) => permits((entry) => namesOwnSession(parts, entry, session)))
   const people = to.own
     ? to.people
     : to.people.filter(({ id }) =>
-        permits((entry) => namesRoom(client, entry, to.room) || namesPerson(client, entry, id, mayReach)),
+        permits((entry) => namesRoom(parts, entry, to.room) || namesPerson(parts, entry, id, mayReach)),
       )
   if ((own ?? people).length === 0)
     throw badInput(
@@ -62,15 +66,20 @@ export function applySendRules(client: Client, to: Destination): Destination & {
 }
 
 /** A bare word is a session's name or its role. */
-function namesOwnSession(client: Client, entry: string, { name, role }: KnownSession): boolean {
+function namesOwnSession(parts: Pick<IdentityParts, "contacts">, entry: string, { name, role }: KnownSession): boolean {
   const { person, session } = splitAddress(entry)
   if (session !== undefined)
-    return isOwnAddress(client, person) && (isBroadcast(session) || unicodeSlug(session) === name)
+    return isOwnAddress(parts, person) && (isBroadcast(session) || unicodeSlug(session) === name)
   return !isRoomAddress(entry) && [name, role, SELF].includes(unicodeSlug(person))
 }
 
 /** A role never matches here: a peer chooses their own. */
-function namesPerson({ contacts }: Client, entry: string, id: string, mayReach: (session: string) => boolean): boolean {
+function namesPerson(
+  { contacts }: Pick<IdentityParts, "contacts">,
+  entry: string,
+  id: string,
+  mayReach: (session: string) => boolean,
+): boolean {
   const { person, session } = splitAddress(entry)
   const everyone = contacts.people.all().map((log) => ({ id: log.id, handle: log.state.handle, name: log.state.name }))
   return (
@@ -79,7 +88,7 @@ function namesPerson({ contacts }: Client, entry: string, id: string, mayReach: 
   )
 }
 
-function namesRoom({ contacts }: Client, entry: string, room: string | undefined): boolean {
+function namesRoom({ contacts }: Pick<IdentityParts, "contacts">, entry: string, room: string | undefined): boolean {
   const [name = "", prefix = ""] = entry
     .replace(/^\s*(#|room\s*:)/i, "")
     .toLowerCase()

@@ -15,16 +15,19 @@ import {
   Refused,
   type Slice,
 } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
 import { catchTransient } from "../connection/transient.ts"
 import type { Attachment } from "../git/attachment.ts"
 import { checkSliceCount } from "../git/slices.ts"
-import { lazyParts } from "../lazy-parts.ts"
+import type { IdentityParts } from "../identity/parts.ts"
+import { visiblePlace } from "../presence/place.ts"
 import type { Passage } from "../secrets/scan.ts"
+import { loadScanner } from "../secrets/scanner.ts"
 import { LiveCodes } from "../store/live-codes.ts"
-import { type Destination, routesTo } from "./destination.ts"
+import type { Destination } from "./destination.ts"
 import type { OutboxEntry } from "./outbox.ts"
+import type { MessageParts } from "./parts.ts"
 import { seal } from "./received.ts"
+import { routesTo } from "./resolve.ts"
 import { applySendRules } from "./send-rules.ts"
 import { chunkCount, sealSlice } from "./transfer.ts"
 
@@ -80,7 +83,10 @@ export type Sent = { id: RandomId; to: string; withheld: string[]; slices: Prepa
   )
 
 /** Connects, and sends older mail first. Gives the reason if the relay is away. */
-export function reachRelay({ connection, outbox }: Client): Promise<Refused | undefined> {
+export function reachRelay({
+  connection,
+  outbox,
+}: Pick<MessageParts, "connection" | "outbox">): Promise<Refused | undefined> {
   return connection
     .connect()
     .then(outbox.flush)
@@ -89,37 +95,37 @@ export function reachRelay({ connection, outbox }: Client): Promise<Refused | un
 
 /** Checks, scans and seals. Nothing has left the machine yet. */
 export async function prepare(
-  client: Client,
+  parts: MessageParts,
   outgoing: OutgoingMessage,
   override?: Override,
 ): Promise<PreparedMessage> {
   const { id = messageId(), kind, intent, outcome, answering, content, attachments = [] } = outgoing
-  const to = applySendRules(client, outgoing.to)
+  const to = applySendRules(parts, outgoing.to)
   checkSliceCount(attachments.length)
-  const { folder = client.workspace.folder } = outgoing
+  const { folder = parts.workspace.folder } = outgoing
   const files = [...new Set(attachments.flatMap((attachment) => attachment.files ?? []))]
   const hasCode = attachments.some((attachment) => attachment.kind === "diff" || attachment.kind === "commits")
   const source =
-    hasCode || files.length > 0 ? { folder, branch: (await client.workspace.place(folder)).branch, files } : undefined
-  await vet(client, content, attachments, override && ((findings) => override(findings, source)))
+    hasCode || files.length > 0 ? { folder, branch: (await parts.workspace.place(folder)).branch, files } : undefined
+  await vet(parts, content, attachments, override && ((findings) => override(findings, source)))
 
   const sealed = attachments.map(sealSlice)
   const slices = sealed.length > 0 ? sealed.map(({ slice }) => slice) : undefined
   // Work is no use without its repository, hidden or not.
   const { hidden, ...place } =
     kind === "handoff" || (outcome === "done" && hasCode)
-      ? { hidden: false, ...(await client.workspace.place(folder)) }
-      : await client.visiblePlace(folder)
-  const { role, project } = client.profile
-  const origin = { session: client.session?.name, ...place, ...(hidden && !to.own ? {} : { role, project }) }
+      ? { hidden: false, ...(await parts.workspace.place(folder)) }
+      : await visiblePlace(parts, folder)
+  const { role, project } = parts.profile
+  const origin = { session: parts.session?.name, ...place, ...(hidden && !to.own ? {} : { role, project }) }
   // A session's name is shown to peers, and a hidden one has none to show.
-  if (hidden && !to.own && client.profile.name) origin.session = undefined
-  const movedBy = to.own && client.agent.triggeredBy?.()
-  const envelope = await seal(client.contacts, {
+  if (hidden && !to.own && parts.profile.name) origin.session = undefined
+  const movedBy = to.own && parts.agent.triggeredBy?.()
+  const envelope = await seal(parts.contacts, {
     ...{ v: ENVELOPE_FORMAT, id, at: Date.now(), kind, intent, outcome, replyTo: answering?.id },
     sliceChunks: slices && sealed.map((each) => chunkCount(each.sealed)),
     room: to.room ? { id: to.room } : undefined,
-    to: await routesTo(client, to, origin, answering),
+    to: await routesTo(parts, to, origin, answering),
     content: {
       ...content,
       origin,
@@ -142,22 +148,26 @@ export async function prepare(
 }
 
 /** Ends in one of three ways: the relay has it on disk, the outbox has it on disk, or it throws and nobody has it. */
-export async function submit(client: Client, prepared: PreparedMessage, offline: Refused | undefined): Promise<Sent> {
+export async function submit(
+  parts: Pick<MessageParts, "contacts" | "outbox" | "agent">,
+  prepared: PreparedMessage,
+  offline: Refused | undefined,
+): Promise<Sent> {
   const { to, withheld, source, lacksCode } = prepared
   const sent = { id: prepared.envelope.id, to, withheld, slices: prepared.listed, source, lacksCode }
-  const toOwnSession = prepared.envelope.to.some(({ person }) => person === client.contacts.me.id)
-  client.agent.onSending?.(prepared.envelope, toOwnSession)
-  const receipt = offline ?? (await client.outbox.submit(prepared).catch(catchTransient))
+  const toOwnSession = prepared.envelope.to.some(({ person }) => person === parts.contacts.me.id)
+  parts.agent.onSending?.(prepared.envelope, toOwnSession)
+  const receipt = offline ?? (await parts.outbox.submit(prepared).catch(catchTransient))
   if (receipt instanceof Refused) {
-    client.outbox.put(prepared)
+    parts.outbox.put(prepared)
     return { ...sent, status: "queued", unconfirmed: !offline, cause: receipt.message }
   }
   const { recipients, landing, lowered = false } = receipt
   const missed = recipients
     .filter(({ status }) => status === "refused")
-    .map(({ person }) => client.contacts.handleOf(person))
+    .map(({ person }) => parts.contacts.handleOf(person))
   // The relay cannot see that mail to our own session is on someone else's word, and so may wait.
-  const relayed = toOwnSession && !!client.agent.triggeredBy?.().length
+  const relayed = toOwnSession && !!parts.agent.triggeredBy?.().length
   return {
     ...sent,
     status: "stored",
@@ -174,7 +184,7 @@ export function threadOf({ id, content }: Message): string {
 }
 
 export async function vet(
-  { home }: Client,
+  { home }: Pick<IdentityParts, "home">,
   content: OutgoingMessage["content"],
   attachments: Attachment[],
   override?: Override,
@@ -199,7 +209,7 @@ export async function vet(
   const words = Object.entries({ ...texts, ...labels }).flatMap(([name, value]): Passage[] =>
     value ? [{ name, text: value }] : [],
   )
-  const { findSecrets } = await lazyParts.secrets()
+  const { findSecrets } = await loadScanner()
   const passages = [...words, ...attachments.flatMap((attachment) => attachment.passages)]
   for (const code of new LiveCodes(home).patterns()) {
     const holder = passages.find((passage) => code.test(passage.text))

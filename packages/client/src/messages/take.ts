@@ -2,7 +2,6 @@ import { existsSync } from "node:fs"
 import { resolve } from "node:path"
 import { badInput, type Message } from "@crosstalk/protocol"
 import type { Fence } from "../base/fence.ts"
-import type { Client } from "../client.ts"
 import { settingsChange } from "../git/agent-settings.ts"
 import { buildWorktree, clearUnfinished } from "../git/build-worktree.ts"
 import { type CarriedCode, carriedCode, isReturnedWork } from "../git/carried-code.ts"
@@ -11,8 +10,10 @@ import { commitOf, emptyTree, git, repositoryAround, worktreesOf } from "../git/
 import { remotesOf } from "../git/remotes.ts"
 import { patchedTree, withScratchIndex } from "../git/scratch-index.ts"
 import { handoffBranch, rememberRepository, takenWorktree } from "../git/taken-worktrees.ts"
+import type { PresenceParts } from "../presence/parts.ts"
 import { answer, requireOpenTo } from "./answer.ts"
 import { isItsRepository, sharedRemotes, sliceData } from "./handed-code.ts"
+import type { MessageParts } from "./parts.ts"
 import type { ReceivedMessage } from "./received.ts"
 
 /** Only a `handoff` is accepted by taking it. */
@@ -39,13 +40,13 @@ export interface Taken {
 }
 
 /** Builds a message's code in a new worktree. A handoff is accepted only after that. */
-export async function take(client: Client, typedId: string, taking: Taking): Promise<Taken> {
-  const { received, purpose } = await chosen(client, await client.inbox.get(typedId), taking.review)
+export async function take(parts: MessageParts, typedId: string, taking: Taking): Promise<Taken> {
+  const { received, purpose } = await chosen(parts, await parts.inbox.get(typedId), taking.review)
   const { message, item } = received
   const { id } = message
-  const ours = item?.taker === client.contacts.me.id && item.state !== "declined" && item.state !== "withdrawn"
+  const ours = item?.taker === parts.contacts.me.id && item.state !== "declined" && item.state !== "withdrawn"
   const accepts = purpose === "handoff" && !ours
-  if (accepts) requireOpenTo(client, received, "accept")
+  if (accepts) requireOpenTo(parts, received, "accept")
   const code = carriedCode(message)
   if (!code)
     throw badInput(
@@ -53,7 +54,7 @@ export async function take(client: Client, typedId: string, taking: Taking): Pro
         ? `That handoff has no code to build. To accept it: crosstalk answer ${id} --outcome accept`
         : "That message has no code to build.",
     )
-  const root = await repositoryAround(client.workspace.folder)
+  const root = await repositoryAround(parts.workspace.folder)
   if (!root) throw otherRepository(message, taking.fence)
 
   const branch = purpose === "review" ? `review/${id}` : handoffBranch(id)
@@ -62,15 +63,15 @@ export async function take(client: Client, typedId: string, taking: Taking): Pro
     (await takenWorktree(root, branch)) ??
     (await worktreesOf(root)).find((each) => each.branch === branch && existsSync(each.folder))
   const builtBefore = !!earlier || (await commitOf(root, `refs/heads/${branch}`)) !== undefined
-  if (!builtBefore) await build(client, received, { root, code, branch, purpose }, taking)
+  if (!builtBefore) await build(parts, received, { root, code, branch, purpose }, taking)
   else if (accepts) await taking.consent(received.from, "", purpose)
   const built = builtBefore ? earlier : await takenWorktree(root, branch)
   const taken = { id, purpose, branch: built?.branch ?? branch, worktree: built?.folder, builtBefore }
   if (purpose !== "handoff") return taken
 
-  if (item?.state !== "done") await rememberRepository(client.home, id, root)
+  if (item?.state !== "done") await rememberRepository(parts.home, id, root)
   if (!accepts) return { ...taken, accept: "stored" }
-  const { status } = await answer(client, {
+  const { status } = await answer(parts, {
     messageId: id,
     outcome: "accept",
     built: true,
@@ -83,7 +84,7 @@ export async function take(client: Client, typedId: string, taking: Taking): Pro
 
 /** The id of one's own handoff stands for the work that came back, once it is done. */
 async function chosen(
-  client: Client,
+  parts: Pick<MessageParts, "contacts" | "inbox">,
   received: ReceivedMessage,
   review = false,
 ): Promise<{ received: ReceivedMessage; purpose: Purpose }> {
@@ -94,8 +95,8 @@ async function chosen(
     const hint = carriedCode(message) ? ` To build its diff: crosstalk take ${message.id} --review` : ""
     throw badInput(`That message is not a handoff.${hint}`)
   }
-  if (message.sender !== client.contacts.me.id || item?.state !== "done") return { received, purpose: "handoff" }
-  for await (const later of client.inbox.history(false)) {
+  if (message.sender !== parts.contacts.me.id || item?.state !== "done") return { received, purpose: "handoff" }
+  for await (const later of parts.inbox.history(false)) {
     const { id, outcome, replyTo, sender } = later.message
     if (id === message.id) break
     if (outcome === "done" && replyTo === message.id && sender === item.taker && isReturnedWork(later.message))
@@ -111,10 +112,15 @@ interface Plan {
   purpose: Purpose
 }
 
-async function build(client: Client, { from, message }: ReceivedMessage, plan: Plan, taking: Taking): Promise<void> {
+async function build(
+  parts: Pick<PresenceParts, "connection" | "workspace">,
+  { from, message }: ReceivedMessage,
+  plan: Plan,
+  taking: Taking,
+): Promise<void> {
   const { root, code, branch, purpose } = plan
   const { fence, folder = `${root}-${purpose === "review" ? "review-" : ""}${message.id.slice(0, 8)}` } = taking
-  const worktree = resolve(client.workspace.folder, folder)
+  const worktree = resolve(parts.workspace.folder, folder)
   if (existsSync(worktree))
     throw badInput(`${worktree} is in the way. Remove it, or choose another folder with --into.`)
   // git's complaints quote the sender's file names.
@@ -124,9 +130,9 @@ async function build(client: Client, { from, message }: ReceivedMessage, plan: P
   }
 
   const [known, remotes, bundle] = await Promise.all([
-    isItsRepository(client, message),
+    isItsRepository(parts, message),
     remotesOf(root),
-    sliceData(client, message, code.commits),
+    sliceData(parts, message, code.commits),
   ])
   // Under other names, only a commit in common shows that it is the same project.
   if (!known && !(bundle ? /^(.+\n){1,2}-/.test(bundle.toString("latin1", 0, 100)) : code.base))
@@ -140,7 +146,7 @@ async function build(client: Client, { from, message }: ReceivedMessage, plan: P
     )
 
   const head = (code.head && (await commitOf(root, code.head))) || (await emptyCommit(root))
-  const patch = await sliceData(client, message, code.diff)
+  const patch = await sliceData(parts, message, code.diff)
   const tree = await withScratchIndex(root, (scratch) => patchedTree(scratch, code.base, patch), {
     keepObjects: true,
   }).catch(notBuilt)

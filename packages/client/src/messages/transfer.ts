@@ -7,6 +7,7 @@ import {
   SLICE_CHUNK_BYTES,
   type Slice,
 } from "@crosstalk/protocol"
+import type { OnTransfer } from "../connection/connection.ts"
 import type { Requester } from "../connection/socket.ts"
 import type { Attachment } from "../git/attachment.ts"
 import { openBytes, sealBytes } from "../identity/sealing.ts"
@@ -14,8 +15,6 @@ import { openBytes, sealBytes } from "../identity/sealing.ts"
 /** Enough to keep the link busy, and few enough that a slow one still answers in time. */
 const CHUNKS_IN_FLIGHT = 4
 
-/** `part` runs from 0 to 1. */
-export type OnTransfer = (direction: "up" | "down", part: number) => void
 type Carrier = Requester & { onTransfer?: OnTransfer }
 
 export function sealSlice({ kind, label, summary, base, data }: Attachment): { slice: Slice; sealed: Buffer } {

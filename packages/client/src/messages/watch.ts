@@ -1,7 +1,7 @@
 import { type Refused, SECOND_MS, unicodeSlug } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
 import { catchTransient } from "../connection/transient.ts"
 import { type PeerSession, peerOf } from "../presence/peers.ts"
+import type { MessageParts } from "./parts.ts"
 import type { ReceivedMessage } from "./received.ts"
 
 const LOOK_EVERY_MS = SECOND_MS
@@ -17,7 +17,7 @@ export interface Seen {
 
 /** One's own sessions and traffic, again and again until `over`. It consumes nothing, and outlasts the relay's absences. */
 export async function* watch(
-  client: Client,
+  parts: MessageParts,
   typedProject: string | undefined,
   over: AbortSignal,
 ): AsyncGenerator<Seen | Refused> {
@@ -26,13 +26,13 @@ export async function* watch(
   let floor: number | undefined
 
   const look = async (): Promise<Seen> => {
-    await client.connection.connect()
-    const sessions = (await peerOf(client, client.contacts.me)).sessions.filter(
+    await parts.connection.connect()
+    const sessions = (await peerOf(parts, parts.contacts.me)).sessions.filter(
       (session) => !project || session.project === project,
     )
     const known = new Set(recent.flat().map(({ message }) => message.id))
     const fresh: ReceivedMessage[] = []
-    for await (const received of client.inbox.history(false, undefined, floor)) {
+    for await (const received of parts.inbox.history(false, undefined, floor)) {
       if (!known.has(received.message.id)) fresh.unshift(received)
       if (floor === undefined && fresh.length === LETTERS_AT_START) break
     }
@@ -46,6 +46,6 @@ export async function* watch(
 
   while (!over.aborted) {
     yield await look().catch(catchTransient)
-    await client.connection.next("contacts_changed", LOOK_EVERY_MS, over)
+    await parts.connection.next("contacts_changed", LOOK_EVERY_MS, over)
   }
 }

@@ -15,8 +15,8 @@ import {
   proveLinkUse,
   Refused,
 } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
 import { inspectLink, type Offer, pairingBy } from "../identity/join.ts"
+import type { IdentityParts } from "../identity/parts.ts"
 import { findJoinedRoom, roomAddress } from "../identity/room-names.ts"
 import { changeRoom, signInto } from "../rooms/rooms.ts"
 
@@ -39,10 +39,10 @@ export interface LinkView {
 }
 
 export async function invite(
-  client: Client,
+  parts: Pick<IdentityParts, "connection" | "contacts">,
   options: { uses?: number; days?: number; room?: string } = {},
 ): Promise<Invitation> {
-  const { connection, contacts } = client
+  const { connection, contacts } = parts
   const { uses = 1, days = DEFAULT_LINK_DAYS } = options
   if (!Number.isInteger(uses) || uses < 1 || uses > MAX_LINK_USES)
     throw badInput(`A link's uses must be a whole number from 1 to ${MAX_LINK_USES}.`)
@@ -54,7 +54,7 @@ export async function invite(
   const room =
     options.room === undefined
       ? undefined
-      : await changeRoom(client, findJoinedRoom(contacts, options.room).id, { op: "link", key, uses })
+      : await changeRoom(parts, findJoinedRoom(contacts, options.room).id, { op: "link", key, uses })
   const appended = await contacts.append(() => ({ op: "link", key, uses, days, room: room?.id }))
   return {
     id: linkId(key),
@@ -66,9 +66,8 @@ export async function invite(
   }
 }
 
-export async function listLinks(client: Client): Promise<LinkView[]> {
-  const { connection, contacts } = client
-  await connection.connect()
+export async function listLinks(parts: Pick<IdentityParts, "connection" | "contacts">): Promise<LinkView[]> {
+  const { connection, contacts } = parts
   const stored = new Map((await connection.request("links", {})).links.map((link) => [link.key, link]))
   return [...contacts.me.state.links].flatMap(([key, { room }]) => {
     const link = stored.get(key)
@@ -77,7 +76,13 @@ export async function listLinks(client: Client): Promise<LinkView[]> {
     return {
       id: linkId(key),
       room: room && roomAddress(contacts, room),
-      status: revoked ? "revoked" : usesLeft < 1 ? "used" : expiresAt <= client.now().getTime() ? "expired" : "open",
+      status: revoked
+        ? "revoked"
+        : usesLeft < 1
+          ? "used"
+          : expiresAt <= parts.contacts.relayTime().getTime()
+            ? "expired"
+            : "open",
       usesLeft,
       joined: usedBy.map((person) => contacts.handleOf(person)),
       expiresAt: new Date(expiresAt),
@@ -86,9 +91,11 @@ export async function listLinks(client: Client): Promise<LinkView[]> {
 }
 
 /** Those who have already joined by it stay. */
-export async function revokeLink(client: Client, typedId: string): Promise<string> {
-  const { connection, contacts } = client
-  await connection.connect()
+export async function revokeLink(
+  parts: Pick<IdentityParts, "connection" | "contacts">,
+  typedId: string,
+): Promise<string> {
+  const { contacts } = parts
   const id = typedId.trim().toLowerCase().replace(/^id=/, "")
   const [key, link] = [...contacts.me.state.links].find(([candidate]) => linkId(candidate) === id) ?? []
   if (!key || !link) throw badInput("You have no link with that id. `crosstalk invite list` shows them.")
@@ -97,18 +104,17 @@ export async function revokeLink(client: Client, typedId: string): Promise<strin
   await contacts.append(() => (contacts.me.state.links.get(key)?.revoked ? undefined : { op: "revoke_link", key }))
   const room = link.room && contacts.rooms.get(link.room)
   const action = { op: "revoke_link", key } as const
-  if (room && !objectionTo(room.state, contacts.me.id, action)) await changeRoom(client, room.id, action)
+  if (room && !objectionTo(room.state, contacts.me.id, action)) await changeRoom(parts, room.id, action)
   return id
 }
 
 /** For someone already on the relay: does whatever the link offers that is not yet done. `consent` throws to back out. */
 export async function useLink(
-  client: Client,
+  parts: Pick<IdentityParts, "home" | "membership" | "connection" | "contacts">,
   link: Link,
   consent: (offer: Offer) => Promise<unknown>,
 ): Promise<{ room?: string }> {
-  const { connection, contacts, home, membership } = client
-  await connection.connect()
+  const { connection, contacts, home, membership } = parts
   await contacts.sync()
   const { id: me, state } = contacts.me
   const elsewhere = new Refused({ code: "already_joined", handle: state.handle, relay: membership.relay, home })
@@ -131,13 +137,12 @@ export async function useLink(
   if (usedBefore) throw new Refused({ code: "link_used" })
   if (!paired && offer.inviter?.state.endedPairings.get(me)?.has(key)) throw new Refused({ code: "link_revoked" })
   await consent(offer)
-  await connection.connect()
   const proof = await proveLinkUse(link, me)
   if (!paired) await contacts.append(() => pairingBy(link, link.inviter as string, proof))
   if (offer.room && !inRoom) {
     await contacts.untilCurrent(async () => {
       const { room } = await inspectLink(link, connection)
-      await signInto(client, room?.id, room?.head ?? null, { op: "accept", link: { key, proof } })
+      await signInto(parts, room?.id, room?.head ?? null, { op: "accept", link: { key, proof } })
     })
   }
   await contacts.sync()

@@ -1,6 +1,15 @@
-import type { PersonId, PersonLog, SealedPresence, SessionCard, SessionName, SessionState } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
+import type {
+  PersonId,
+  PersonLog,
+  Refused,
+  SealedPresence,
+  SessionCard,
+  SessionName,
+  SessionState,
+} from "@crosstalk/protocol"
+import { catchTransient } from "../connection/transient.ts"
 import type { KnownSession } from "../store/contact-files.ts"
+import type { PresenceParts } from "./parts.ts"
 
 export interface PeerSession {
   name: SessionName
@@ -26,27 +35,34 @@ export interface Peer {
   recentSessions: SessionName[]
 }
 
-export async function listPeers(client: Client): Promise<Peer[]> {
-  await client.connection.connect()
-  const { people } = await client.connection.request("presence.get", {})
+export async function listPeers(
+  parts: Pick<PresenceParts, "connection" | "contacts" | "presenceKeys" | "sessionNames">,
+): Promise<Peer[]> {
+  const { people } = await parts.connection.request("presence.get", {})
   const presence = new Map<PersonId, SealedPresence>(people.map((entry) => [entry.person, entry]))
-  const peers = await Promise.all(client.contacts.peers().map((log) => describe(client, log, presence.get(log.id))))
+  const peers = await Promise.all(parts.contacts.peers().map((log) => describe(parts, log, presence.get(log.id))))
   return peers.sort((a, b) => Number(b.online) - Number(a.online) || (a.handle < b.handle ? -1 : 1))
 }
 
 /** The sessions that can be addressed: live, or seen this week. */
-export async function knownSessions(client: Client, log: PersonLog): Promise<KnownSession[]> {
-  await peerOf(client, log)
-  return client.sessionNames.of(log.id)
+export async function knownSessions(
+  parts: Pick<PresenceParts, "connection" | "contacts" | "presenceKeys" | "sessionNames">,
+  log: PersonLog,
+): Promise<KnownSession[]> {
+  await peerOf(parts, log)
+  return parts.sessionNames.of(log.id)
 }
 
-export async function peerOf(client: Client, log: PersonLog): Promise<Peer> {
-  const { people } = await client.connection.request("presence.get", { person: log.id })
-  return describe(client, log, people[0])
+export async function peerOf(
+  parts: Pick<PresenceParts, "connection" | "contacts" | "presenceKeys" | "sessionNames">,
+  log: PersonLog,
+): Promise<Peer> {
+  const { people } = await parts.connection.request("presence.get", { person: log.id })
+  return describe(parts, log, people[0])
 }
 
 async function describe(
-  { presenceKeys, sessionNames, contacts }: Client,
+  { presenceKeys, sessionNames, contacts }: Pick<PresenceParts, "contacts" | "presenceKeys" | "sessionNames">,
   { id, state }: PersonLog,
   presence: SealedPresence | undefined,
 ): Promise<Peer> {
@@ -101,4 +117,14 @@ function timeIn(timeZone: string | undefined, now: Date): string | null {
   } catch {
     return null
   }
+}
+
+/** With the relay away, as they were last seen. */
+export async function ownSessions(
+  parts: Pick<PresenceParts, "connection" | "contacts" | "presenceKeys" | "sessionNames">,
+  offline?: Refused,
+): Promise<KnownSession[]> {
+  const { me } = parts.contacts
+  if (!offline) await knownSessions(parts, me).catch(catchTransient)
+  return parts.sessionNames.of(me.id)
 }

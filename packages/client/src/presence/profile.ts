@@ -1,11 +1,6 @@
 import { badInput, type SessionName, sessionNameFrom, unicodeSlug } from "@crosstalk/protocol"
 import type { SessionSettings } from "../base/settings.ts"
-
-export interface Registration {
-  name?: string
-  role?: string
-  project?: string
-}
+import type { Registration } from "../store/registrations.ts"
 
 const MAX_CHARS = 40
 const NONE = "none"

@@ -1,11 +1,11 @@
 import { adminOf, type RoomLog } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
 import { tolerating } from "../connection/transient.ts"
+import type { IdentityParts } from "../identity/parts.ts"
 import { signInto } from "./rooms.ts"
 
 /** The relay can bar someone, but cannot sign. So each room's admin takes them off the roster when they next connect. */
-export async function signRemovals(client: Client): Promise<void> {
-  const { contacts } = client
+export async function signRemovals(parts: Pick<IdentityParts, "connection" | "contacts">): Promise<void> {
+  const { contacts } = parts
   for (const { id, state } of contacts.joinedRooms()) {
     if (adminOf(state) !== contacts.me.id) continue
     for (const person of [...state.members, ...state.invited.keys()].filter((member) => contacts.isBarred(member))) {
@@ -13,7 +13,7 @@ export async function signRemovals(client: Client): Promise<void> {
         .untilCurrent(async () => {
           const { head, state: now } = contacts.rooms.get(id) as RoomLog
           if (now.members.has(person) || now.invited.has(person))
-            await signInto(client, id, head, { op: "remove", person })
+            await signInto(parts, id, head, { op: "remove", person })
         })
         // A room that a restored relay is behind on must not keep its admin from connecting.
         .catch(tolerating("stale_head"))

@@ -1,11 +1,15 @@
 import { appendFileSync, readFileSync, renameSync, rmSync } from "node:fs"
-import { groupBy, randomId } from "@crosstalk/protocol"
+import { groupBy, type Message, randomId } from "@crosstalk/protocol"
 import { excerptOf, plural } from "../base/strings.ts"
-import type { ReceivedMessage } from "../messages/received.ts"
 import { ifPresent, PRIVATE_FILE } from "./files.ts"
 import { homePath } from "./home.ts"
 
 const MAX_ANSWERS_SHOWN = 5
+
+interface Unattended {
+  from: string
+  message: Message
+}
 
 /**
  * What agents read and stand-ins answered with nobody at the keyboard. On disk, since the next prompt may be on
@@ -20,14 +24,14 @@ export class AwayLog {
     this.#answered = homePath(home, "answeredWhileAway")
   }
 
-  add(messages: ReceivedMessage[]): void {
+  add(messages: Unattended[]): void {
     append(
       this.#read,
       messages.map(({ from, message }) => `${from} ${message.kind}`),
     )
   }
 
-  addAnswer({ from, message }: ReceivedMessage, answer: string): void {
+  addAnswer({ from, message }: Unattended, answer: string): void {
     append(this.#answered, [
       `${from} asked ${excerptOf(message.content.text)}, and your stand-in answered ${excerptOf(answer)} (crosstalk read --thread ${message.id})`,
     ])

@@ -1,9 +1,14 @@
 import { join } from "node:path"
 import { hashOf } from "@crosstalk/protocol"
 import * as z from "zod"
-import type { Registration } from "../presence/profile.ts"
 import { HOME_FORMAT, readJson, writeJson } from "./files.ts"
 import { homePath } from "./home.ts"
+
+export interface Registration {
+  name?: string
+  role?: string
+  project?: string
+}
 
 const RegistrationFile = z.object({
   format: z.literal(HOME_FORMAT),

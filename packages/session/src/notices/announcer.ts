@@ -1,4 +1,4 @@
-import type { Client, ReceivedMessage, RelaySession } from "@crosstalk/client"
+import type { Account, ReceivedMessage, RelaySession } from "@crosstalk/client"
 import { type Activity, type DeliveryId, isDue, randomId, SECOND_MS } from "@crosstalk/protocol"
 import type { WakePath, Waker } from "../host.ts"
 import type { StandInQueue } from "../stand-in/queue.ts"
@@ -22,7 +22,7 @@ interface Notice {
 }
 
 export interface AnnouncerParts {
-  client: Client
+  account: Account
   session: RelaySession
   journal: Journal
   waker: Waker
@@ -44,7 +44,7 @@ export class Announcer {
   #paused = 0
 
   constructor(parts: AnnouncerParts) {
-    const { client, session, waker, timing } = parts
+    const { account, session, waker, timing } = parts
     this.#parts = parts
     this.wakeable = waker.ready
     this.#pending = new PendingNotices(timing.repeatNoticeMs)
@@ -56,8 +56,7 @@ export class Announcer {
       parts.budgets.refresh()
       this.wakeIfDue()
     }
-    client.connection.on("tick", lookAgain)
-    client.contacts.afterSync.push(lookAgain)
+    account.on("recheck", lookAgain)
   }
 
   /** For mail that has been read, or has gone to another session. */
@@ -133,11 +132,11 @@ export class Announcer {
   }
 
   #offered(messages: ReceivedMessage[], more: boolean): void {
-    const { client, timing } = this.#parts
+    const { account, timing } = this.#parts
     for (const received of messages) {
       const { standing, partial, item, message } = received
       // An item that is over before it was read is no news, and neither is its withdrawal.
-      if (message.outcome === "withdraw" && message.replyTo && !client.inbox.hasReadMessage(message.replyTo))
+      if (message.outcome === "withdraw" && message.replyTo && !account.messages.hasReadMessage(message.replyTo))
         this.#pending.removeMessage(message.replyTo)
       else if (
         standing !== "removed_device" &&
@@ -153,7 +152,7 @@ export class Announcer {
   #describe(received: ReceivedMessage): Offered {
     const { delivery, standing, from, room, message } = received
     return {
-      ...gistOf(this.#parts.client, received),
+      ...gistOf(this.#parts.account, received),
       ...{ delivery, kind: message.kind, roomAddress: room, from: standing === "self" ? "your own sessions" : from },
     }
   }
@@ -161,7 +160,7 @@ export class Announcer {
   /** The relay tells a session nothing more of mail that it has given back. */
   async #stillUnread(): Promise<Offered[]> {
     const unread: Offered[] = []
-    for await (const received of this.#parts.client.inbox.unread(false))
+    for await (const received of this.#parts.account.messages.unread(false))
       if (this.#passed.has(received.delivery)) unread.push(this.#describe(received))
     this.#passed.clear()
     for (const { delivery } of unread) this.#passed.add(delivery)
@@ -169,10 +168,10 @@ export class Announcer {
   }
 
   #waiting(): Pending[] {
-    const { journal, client, standIn } = this.#parts
+    const { journal, account, standIn } = this.#parts
     const untold = this.#pending.untold(false, Date.now())
     if (untold.length === 0) return []
-    const rules = new TurnRules(journal.state, client)
+    const rules = new TurnRules(journal.state, account)
     return untold.filter(
       (mail) => rules.guards(mail) && rules.landing(mail) === "when_idle" && !standIn.takes(mail, rules),
     )
@@ -209,8 +208,8 @@ export class Announcer {
 
   #compose(offered: Offered[], as: Occasion): Notice | undefined {
     if (offered.length === 0) return undefined
-    const { journal, client, budgets, standIn } = this.#parts
-    const rules = new TurnRules(journal.state, client)
+    const { journal, account, budgets, standIn } = this.#parts
+    const rules = new TurnRules(journal.state, account)
     const doing = activityOf(journal.state)
     const activity: Activity = {
       ...doing,
@@ -230,12 +229,12 @@ export class Announcer {
 
   /** Drops what will never need announcing, since a tie has ended. A sender may also have become a stranger or a peer. */
   #current(offered: Offered[]): Offered[] {
-    const { contacts } = this.#parts.client
+    const { account } = this.#parts
     return offered.flatMap((mail) => {
-      const standing = contacts.standingOf(mail.sender, mail.room)
+      const standing = account.peers.standingOf(mail.sender, mail.room)
       const lapsed =
         mail.kind === "invitation" &&
-        !contacts.pendingRooms().some((room) => room.state.invited.get(contacts.me.id) === mail.sender)
+        !account.rooms.pending().some(({ invitedBy }) => invitedBy === account.peers.handleOf(mail.sender))
       if (!lapsed && standing !== "former_peer") return { ...mail, stranger: standing === "stranger" }
       this.#pending.remove([mail.delivery])
       this.#retireInvitations([mail])
@@ -245,7 +244,9 @@ export class Announcer {
 
   /** Another process on this machine may have read it a moment ago. */
   #unread(offered: Offered[]): Offered[] {
-    const read = new Set(offered.map(({ delivery }) => delivery).filter((id) => this.#parts.client.inbox.hasRead(id)))
+    const read = new Set(
+      offered.map(({ delivery }) => delivery).filter((id) => this.#parts.account.messages.hasRead(id)),
+    )
     this.#pending.remove([...read])
     return offered.filter(({ delivery }) => !read.has(delivery))
   }
@@ -254,17 +255,17 @@ export class Announcer {
   #retireInvitations(mail: Offered[]): void {
     const ids = mail.filter(({ kind }) => kind === "invitation").map(({ delivery }) => delivery)
     this.#pending.remove(ids)
-    if (ids.length > 0) this.#parts.client.inbox.consume(ids)
+    if (ids.length > 0) this.#parts.account.messages.markRead(ids)
   }
 
   #delivered({ mail, as }: Notice, path: WakePath): void {
-    const { client, journal, session, budgets, timing } = this.#parts
+    const { account, journal, session, budgets, timing } = this.#parts
     const ids = mail.map(({ delivery }) => delivery)
-    const rules = new TurnRules(journal.state, client)
+    const rules = new TurnRules(journal.state, account)
     journal.record({ type: "announced", as, mail: mail.map((each) => rules.words(each)) })
     this.#pending.announce(mail, Date.now())
-    client.inbox.noticed(ids)
-    new WakeTrace(client.home).note(ids, path)
+    account.messages.markNoticed(ids)
+    new WakeTrace(account.home).note(ids, path)
     this.#retireInvitations(mail)
     if (as !== "with_prompt") budgets.spend(mail)
     session.publish()

@@ -1,4 +1,4 @@
-import type { Client } from "@crosstalk/client"
+import type { Account } from "@crosstalk/client"
 import {
   EVERYONE,
   HOUR_MS,
@@ -13,15 +13,15 @@ type Costed = Pick<Offered, "sender" | "stranger" | "from">
 
 /** How many notices other people, and this person's own sessions, may cause. Only the client can count them. */
 export class Budgets {
-  readonly #client: Client
+  readonly #account: Account
   /** Notices from each sender since a human last prompted this session. */
   readonly #exchanges = new Map<PersonId, number>()
   /** Those of whose held mail the human has been told. */
   readonly #told = new Set<string>()
   #hourSpent = false
 
-  constructor(client: Client) {
-    this.#client = client
+  constructor(account: Account) {
+    this.#account = account
   }
 
   /** The senders whom the relay should tell that their mail is held. */
@@ -45,13 +45,17 @@ export class Budgets {
   }
 
   spend(entries: Costed[]): void {
-    const { contacts, noticeLog } = this.#client
+    const account = this.#account
     const senders = [...new Set(entries.map(({ sender }) => sender))]
     for (const sender of senders) this.#exchanges.set(sender, (this.#exchanges.get(sender) ?? 0) + 1)
-    const others = senders.filter((sender) => sender !== contacts.me.id)
+    const others = senders.filter((sender) => sender !== account.id)
     if (others.length === 0) return
-    const strangers = others.every((sender) => !contacts.isPeer(sender))
-    noticeLog.add({ at: Date.now(), handles: others.map((sender) => contacts.handleOf(sender)), strangers })
+    const strangers = others.every((sender) => !account.peers.has(sender))
+    account.attention.notices.add({
+      at: Date.now(),
+      handles: others.map((sender) => account.peers.handleOf(sender)),
+      strangers,
+    })
     this.refresh()
   }
 
@@ -61,25 +65,25 @@ export class Budgets {
   }
 
   #budget(forStrangers = false): (sender: PersonId, stranger: boolean) => boolean {
-    const { noticesPerHour } = this.#client.attention.current
-    const lastHour = noticesPerHour === null && !forStrangers ? [] : this.#client.noticeLog.within(HOUR_MS, Date.now())
+    const { noticesPerHour } = this.#account.attention.rules()
+    const lastHour =
+      noticesPerHour === null && !forStrangers ? [] : this.#account.attention.notices.within(HOUR_MS, Date.now())
     this.#hourSpent = noticesPerHour !== null && lastHour.length >= noticesPerHour
     const strangersSpent = lastHour.filter(({ strangers }) => strangers).length >= STRANGER_NOTICES_PER_HOUR
     return (sender, stranger) =>
-      !this.#talkedOut(sender) &&
-      (sender === this.#client.contacts.me.id || !(this.#hourSpent || (stranger && strangersSpent)))
+      !this.#talkedOut(sender) && (sender === this.#account.id || !(this.#hourSpent || (stranger && strangersSpent)))
   }
 
   #talkedOut(sender: PersonId): boolean {
-    const { exchanges } = this.#client.attention.current
-    const budget = exchanges !== null && sender === this.#client.contacts.me.id ? OWN_SESSION_EXCHANGES : exchanges
+    const { exchanges } = this.#account.attention.rules()
+    const budget = exchanges !== null && sender === this.#account.id ? OWN_SESSION_EXCHANGES : exchanges
     return budget !== null && (this.#exchanges.get(sender) ?? 0) >= budget
   }
 
   #tell(handles: string[]): void {
     if (handles.length === 0) return
     for (const handle of handles) this.#told.add(handle)
-    this.#client.emit(
+    this.#account.emit(
       "news",
       `Mail from ${handles.join(", ")} is past a notice budget, and lands with your next prompt. \`crosstalk attention\` sets the budgets.`,
     )

@@ -1,6 +1,6 @@
 import { homedir } from "node:os"
 import { isAbsolute, relative } from "node:path"
-import { answer, type Client, downloadSlice, type ReceivedMessage, type RelaySession } from "@crosstalk/client"
+import type { Account, ReceivedMessage, RelaySession } from "@crosstalk/client"
 import { type DeliveryId, type Intake, isHeld, isRefused, MAX_REPORTED_IDS, type RandomId } from "@crosstalk/protocol"
 import { wordsOf } from "@crosstalk/text"
 import type { Host } from "../host.ts"
@@ -12,7 +12,7 @@ const TURNS_SHOWN = 5
 const REASONS = { cannot_tell: "it could not tell", failed: "it failed", timed_out: "it ran out of time" }
 
 export interface StandInParts {
-  client: Client
+  account: Account
   session: RelaySession
   host: Host
   budgets: Budgets
@@ -57,18 +57,18 @@ export class StandInQueue {
 
   /** Whether the stand-in has the ask in hand, or will as soon as it is free. */
   isAnswering(gist: Gist, rules: TurnRules): boolean {
-    const { client, budgets } = this.#parts
+    const { account, budgets } = this.#parts
     if (!this.takes(gist, rules)) return false
     if (this.#running?.delivery.startsWith(gist.id)) return true
-    const costed = { ...gist, from: client.contacts.handleOf(gist.sender) }
-    return !isHeld(gist, client.attention.current, client.now()) && budgets.affordable([costed]).length > 0
+    const costed = { ...gist, from: account.peers.handleOf(gist.sender) }
+    return !isHeld(gist, account.attention.rules(), account.now()) && budgets.affordable([costed]).length > 0
   }
 
   startNext(): void {
     if (this.#running || this.#closed || this.#asks.size === 0) return
-    const { client, budgets } = this.#parts
+    const { account, budgets } = this.#parts
     const rules = this.#parts.rules()
-    const ask = [...this.#asks.values()].find((received) => this.isAnswering(gistOf(client, received), rules))
+    const ask = [...this.#asks.values()].find((received) => this.isAnswering(gistOf(account, received), rules))
     if (!ask) return
     budgets.spend([{ sender: ask.message.sender, stranger: false, from: ask.from }])
     const stop = new AbortController()
@@ -87,8 +87,8 @@ export class StandInQueue {
 
   /** What is hidden from peers is hidden from their questions too. */
   get #host(): StandInHost | undefined {
-    const { client, session, host } = this.#parts
-    return session.hidden || holdsHomeFolder(client.workspace.folder) ? undefined : host.standIn
+    const { account, session, host } = this.#parts
+    return session.hidden || holdsHomeFolder(account.workspace.folder) ? undefined : host.standIn
   }
 
   #drop(ids: DeliveryId[]): void {
@@ -97,7 +97,7 @@ export class StandInQueue {
   }
 
   async #handle(ask: ReceivedMessage, stop: AbortSignal): Promise<void> {
-    const { client, session, onPassed } = this.#parts
+    const { account, session, onPassed } = this.#parts
     const failure = await this.#answer(ask, stop).catch((error: Error) =>
       isRefused(error, "secret_found") ? "its answer looked as if it held a secret." : error.message,
     )
@@ -106,29 +106,29 @@ export class StandInQueue {
     if (failure === undefined) return
     this.#passedOn.add(ask.message.id)
     if (this.#passedOn.size > MAX_REPORTED_IDS) this.#passedOn.delete(this.#passedOn.values().next().value as RandomId)
-    client.emit("news", `Your stand-in passed on a question from ${ask.from}: ${failure}`)
+    account.emit("news", `Your stand-in passed on a question from ${ask.from}: ${failure}`)
     onPassed()
     await session.publish()
   }
 
   /** Gives the reason if there is no answer. */
   async #answer(ask: ReceivedMessage, stop: AbortSignal): Promise<string | undefined> {
-    const { client, host, timeLimitMs } = this.#parts
+    const { account, host, timeLimitMs } = this.#parts
     const { message } = ask
     const slices = []
     for (const [index, { label }] of (message.content.slices ?? []).entries())
-      slices.push({ label, data: (await downloadSlice(client.connection, message, index)).data })
+      slices.push({ label, data: (await account.messages.slice(message, index)).data })
     const job = {
-      ...{ asker: ask.from, owner: client.handle, question: wordsOf(ask), slices, folder: client.workspace.folder },
+      ...{ asker: ask.from, owner: account.handle, question: wordsOf(ask), slices, folder: account.workspace.folder },
       turns: await host.turns(TURNS_SHOWN).catch(() => undefined),
     }
-    if (!this.#host || (await client.visiblePlace()).hidden) return "none may start here."
+    if (!this.#host || (await account.isHidden())) return "none may start here."
     const result = await runStandIn(job, this.#host, timeLimitMs, stop)
     if ("passed" in result) return REASONS[result.passed] + (result.cause ? ` (${result.cause}).` : ".")
     if (!this.#parts.rules().trustIn(message.sender)) return "you no longer trust them."
     const consent = async (): Promise<void> => {}
-    await answer(client, { messageId: message.id, text: result.answer, standIn: true, consent })
-    client.away.addAnswer(ask, result.answer)
+    await account.messages.answer({ messageId: message.id, text: result.answer, standIn: true, consent })
+    account.attention.away.addAnswer(ask, result.answer)
     return undefined
   }
 }

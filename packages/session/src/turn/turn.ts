@@ -1,4 +1,4 @@
-import { type Client, type ClientOptions, excerptOf, type ReceivedMessage, type TrustLevel } from "@crosstalk/client"
+import { type Account, type AccountOptions, excerptOf, type ReceivedMessage, type TrustLevel } from "@crosstalk/client"
 import { type Activity, type Arriving, isDue, type Landing, landing, type PersonId } from "@crosstalk/protocol"
 import type { Journal } from "./journal.ts"
 import { activityOf, guards, type Speaker, type TurnState, triggeredBy, type Words } from "./state.ts"
@@ -10,7 +10,7 @@ export const DOCTOR = "crosstalk doctor"
 export type Gist = Words & Arriving
 
 /** What a client must know of the agent that it sends for. */
-export function agentOf(journals: Journal[]): Pick<ClientOptions, "triggeredBy" | "onSending"> {
+export function agentOf(journals: Journal[]): Pick<AccountOptions, "triggeredBy" | "onSending"> {
   return {
     triggeredBy: () => [...new Set(journals.flatMap(({ state }) => triggeredBy(state)))],
     onSending({ id, kind }, toOwnSession) {
@@ -20,16 +20,16 @@ export function agentOf(journals: Journal[]): Pick<ClientOptions, "triggeredBy" 
   }
 }
 
-export function gistOf({ contacts }: Client, received: ReceivedMessage): Gist {
+export function gistOf(account: Account, received: ReceivedMessage): Gist {
   const { own, standing, from, intent, triggeredBy, message } = received
   const { id, kind, sender, replyTo, room, content } = message
-  const recipient = contacts.me.id
+  const recipient = account.id
   const excerpt = excerptOf(content.text)
   // Whoever has a removed device is not its owner. Nobody trusts their own id, so it stands for that unknown person.
   const speakers: Speaker[] =
     standing === "removed_device"
       ? [{ person: recipient, handle: `a removed device of ${from}`, excerpt }]
-      : triggeredBy.map((person) => ({ person, handle: contacts.handleOf(person), excerpt }))
+      : triggeredBy.map((person) => ({ person, handle: account.peers.handleOf(person), excerpt }))
   return {
     ...{ id, intent, sender, recipient, room: room?.id, stranger: standing === "stranger" },
     speakers: own ? [] : speakers,
@@ -42,13 +42,13 @@ export function gistOf({ contacts }: Client, received: ReceivedMessage): Gist {
 /** The rules of a turn as they stand at one moment: trust, attention and the session's state can all change. */
 export class TurnRules {
   readonly #turn: TurnState
-  readonly #client: Client
+  readonly #account: Account
   readonly #levels: Map<PersonId, TrustLevel>
 
-  constructor(turn: TurnState, client: Client) {
+  constructor(turn: TurnState, account: Account) {
     this.#turn = turn
-    this.#client = client
-    this.#levels = client.trust.levels()
+    this.#account = account
+    this.#levels = account.attention.trustLevels()
   }
 
   trustIn(person: PersonId): TrustLevel | undefined {
@@ -66,7 +66,12 @@ export class TurnRules {
   }
 
   landing(gist: Gist, activity: Activity = activityOf(this.#turn)): Landing {
-    return landing({ ...gist, guards: this.guards(gist) }, activity, this.#client.attention.current, this.#client.now())
+    return landing(
+      { ...gist, guards: this.guards(gist) },
+      activity,
+      this.#account.attention.rules(),
+      this.#account.now(),
+    )
   }
 
   /** Whether a plain read leaves it out. Otherwise a planner would take in a colleague's post with its worker's report. */
@@ -79,8 +84,8 @@ export class TurnRules {
 }
 
 /** Call it before the messages' words can reach the model. */
-export function recordShown(journal: Journal, client: Client, messages: ReceivedMessage[]): void {
+export function recordShown(journal: Journal, account: Account, messages: ReceivedMessage[]): void {
   if (messages.length === 0) return
-  const rules = new TurnRules(journal.state, client)
-  journal.record({ type: "shown", mail: messages.map((received) => rules.words(gistOf(client, received))) })
+  const rules = new TurnRules(journal.state, account)
+  journal.record({ type: "shown", mail: messages.map((received) => rules.words(gistOf(account, received))) })
 }

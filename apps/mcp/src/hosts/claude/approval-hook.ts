@@ -1,6 +1,6 @@
 import { basename } from "node:path"
 import { text } from "node:stream/consumers"
-import { Client, Registrations, requestApproval } from "@crosstalk/client"
+import { Account, Registrations } from "@crosstalk/client"
 import { isRunning } from "@crosstalk/client/platform"
 import type { Settings } from "@crosstalk/client/settings"
 import { parseJson } from "@crosstalk/protocol"
@@ -30,12 +30,11 @@ export async function relayPrompt({ home, folder, session, approvals, host }: Se
     if (!isRunning(host.pid) || prompts.settledSince(prompt.agent_id, performance.timeOrigin)) over.abort()
   }, LOOK_EVERY_MS).unref()
 
-  const client = new Client({ home, folder })
+  const account = Account.open({ home, folder })
   try {
     const from =
       new Registrations(home).of(prompt.session_id)?.name ?? session.name ?? `the session in ${basename(folder)}`
-    const allow = await requestApproval(
-      client,
+    const allow = await account.approvals.request(
       { tool: prompt.tool_name, input: prompt.tool_input, from, approver: approvals?.approver },
       over.signal,
     )
@@ -45,6 +44,6 @@ export async function relayPrompt({ home, folder, session, approvals, host }: Se
       : { behavior: "deny", message: "Your user denied this, from another session or terminal." }
     console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: "PermissionRequest", decision } }))
   } finally {
-    await client.close()
+    await account.close()
   }
 }

@@ -1,10 +1,9 @@
 import { userInfo } from "node:os"
 import { isLoopback, type Link } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
 import { tryGit } from "../git/git.ts"
 import { joinRelay, type Offer } from "../identity/join.ts"
 import { hasJoined } from "../store/device.ts"
-import { useLink } from "./links.ts"
+import type { Account } from "./account.ts"
 
 export interface JoinOffer {
   inviter: { name: string; handle: string } | undefined
@@ -18,7 +17,7 @@ export interface Joiner {
   consent(offer: JoinOffer): Promise<void>
   name(): Promise<string>
   /** Called only once there is an identity. */
-  withClient(work: (client: Client) => Promise<Joined>): Promise<Joined>
+  withAccount(work: (account: Account) => Promise<Joined>): Promise<Joined>
 }
 
 export interface Joined {
@@ -39,11 +38,11 @@ export async function joinByLink(home: string, link: Link, joiner: Joiner): Prom
     agreed = true
   }
   if (newcomer) await joinRelay(home, link, (offer) => consent(offer).then(joiner.name))
-  return joiner.withClient(async (client) => {
+  return joiner.withAccount(async (account) => {
     // A newcomer's first connection also shares their presence key.
-    const { room } = newcomer && !link.inviter ? { room: undefined } : await useLink(client, link, consent)
-    const peer = link.inviter && client.contacts.handleOf(link.inviter)
-    return { handle: client.handle, relay: client.membership.relay, peer, room }
+    const { room } = newcomer && !link.inviter ? { room: undefined } : await account.peers.useLink(link, consent)
+    const peer = link.inviter && account.peers.handleOf(link.inviter)
+    return { handle: account.handle, relay: account.relay, peer, room }
   })
 }
 

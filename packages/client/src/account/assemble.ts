@@ -1,0 +1,101 @@
+import { EventEmitter } from "node:events"
+import type { Hello } from "@crosstalk/protocol"
+import type { RelaySession } from "../attending/relay-session.ts"
+import type { SessionSettings } from "../base/settings.ts"
+import type { OnTransfer } from "../connection/connection.ts"
+import { Connection } from "../connection/connection.ts"
+import { recoverAfterRestore } from "../devices/recovery.ts"
+import { Workspace } from "../git/workspace.ts"
+import { AttentionRules } from "../identity/attention-rules.ts"
+import { Contacts } from "../identity/contacts.ts"
+import { PresenceKeys } from "../identity/presence-keys.ts"
+import { Trust } from "../identity/trust.ts"
+import { Inbox } from "../messages/inbox.ts"
+import { Outbox } from "../messages/outbox.ts"
+import type { Agent, MessageParts } from "../messages/parts.ts"
+import { Profile } from "../presence/profile.ts"
+import { signRemovals } from "../rooms/removals.ts"
+import { SessionNames } from "../store/contact-files.ts"
+import type { Membership } from "../store/device.ts"
+import { readDevice } from "../store/device.ts"
+import { ReadIds } from "../store/read-ids.ts"
+
+export interface AccountOptions extends Agent {
+  home: string
+  /** Where the person or their agent is working. */
+  folder: string
+  session?: SessionSettings
+  /** How long the relay has to answer. */
+  patienceMs?: number
+  onTransfer?: OnTransfer
+  /** Connects without catching up, so that no news is spent where nobody reads it. Only counts can then be trusted. */
+  countOnly?: boolean
+}
+
+/** All of an account's parts, wired together. Only `Account` and tests see them. */
+export interface Parts extends MessageParts {
+  session: RelaySession | undefined
+  /** `news` is a line for the human. `synced`: logs and attention rules have been brought up to date. */
+  readonly events: EventEmitter<{ news: [string]; synced: [] }>
+}
+
+/** Reads the home folder and dials nothing. */
+export function assemble(options: AccountOptions): Parts {
+  const { home, folder, session, patienceMs, onTransfer, countOnly, ...agent } = options
+  const { keys, membership: joined } = readDevice(home)
+  let membership = joined
+  const events: Parts["events"] = new EventEmitter()
+  const tell = (line: string): void => void events.emit("news", line)
+
+  /** A home that has since been retired, damaged or given to someone else changes nothing for a running account. */
+  const currentMembership = (): Membership => {
+    try {
+      const stored = readDevice(home).membership
+      if (stored.person === membership.person) membership = stored
+    } catch {
+      // The last one that was read stands.
+    }
+    return membership
+  }
+  // What cannot be sent yet stays queued, and a failed sync is repeated on the next connection or hint.
+  const flush = (): Promise<void> => parts.outbox.flush().catch(() => {})
+  const catchUp = async (hello: Hello): Promise<void> => {
+    await recoverAfterRestore(parts, hello)
+    await contacts.sync()
+    await flush()
+  }
+  const afterSync = async (): Promise<void> => {
+    await parts.attention.adopt()
+    await parts.presenceKeys.share()
+    await signRemovals(parts)
+    parts.trust.tieDown()
+    await parts.session?.report()
+    events.emit("synced")
+  }
+
+  const connection = new Connection({
+    ...{ membership: currentMembership, device: keys.signing, patienceMs, onTransfer },
+    setUp: countOnly ? undefined : catchUp,
+  })
+  const contacts = new Contacts(home, membership.person, keys, connection, afterSync)
+  const parts: Parts = {
+    ...{ home, agent, events, tell, connection, contacts, session: undefined },
+    get membership() {
+      return membership
+    },
+    profile: new Profile(session),
+    workspace: new Workspace(folder),
+    sessionNames: new SessionNames(home),
+    attention: new AttentionRules(home, contacts, connection),
+    presenceKeys: new PresenceKeys(contacts, connection),
+    trust: new Trust(home, contacts),
+    inbox: new Inbox(connection, contacts, new ReadIds(home)),
+    outbox: new Outbox(home, connection, contacts),
+  }
+  connection.on("tick", flush)
+  connection.on("event", ({ event }) => {
+    if (event === "contacts_changed") contacts.sync().catch(() => {})
+  })
+  contacts.on("news", tell)
+  return parts
+}

@@ -1,0 +1,17 @@
+const loaders: (() => Promise<unknown>)[] = []
+
+/** For what a command loads only when it needs it. Node looks for the file again at each `import()`, so this runs one once. */
+export function lazy<Module>(load: () => Promise<Module>): () => Promise<Module> {
+  let loading: Promise<Module> | undefined
+  const loader = (): Promise<Module> => {
+    loading ??= load()
+    return loading
+  }
+  loaders.push(loader)
+  return loader
+}
+
+/** A session lives for days, and an upgrade deletes these files under it, so it loads them all at its start. */
+export function loadLazyParts(): Promise<unknown> {
+  return Promise.all(loaders.map((load) => load()))
+}

@@ -1,0 +1,20 @@
+import type { Connection } from "../connection/connection.ts"
+import type { Membership } from "../store/device.ts"
+import type { AttentionRules } from "./attention-rules.ts"
+import type { Contacts } from "./contacts.ts"
+import type { PresenceKeys } from "./presence-keys.ts"
+import type { Trust } from "./trust.ts"
+
+/** Who this person is, whom they know, and the way to their relay. A function takes the few of these that it uses. */
+export interface IdentityParts {
+  readonly home: string
+  /** As of the last dial, since a relay can move. */
+  readonly membership: Membership
+  readonly connection: Connection
+  readonly contacts: Contacts
+  readonly presenceKeys: PresenceKeys
+  readonly attention: AttentionRules
+  readonly trust: Trust
+  /** Gives the human a line of news. */
+  tell(line: string): void
+}
