@@ -90,7 +90,7 @@ async function subjectIn(crowd: Crowd, scale: number): Promise<Subject> {
       return { "MCP send": send, "MCP read": read }
     },
     async connecting() {
-      const [connect] = await asMember(paul, ({ connection }) => timed(() => connection.connect()))
+      const [connect] = await asMember(paul, (account) => timed(() => account.refresh()))
       const [command] = await timed(() => paul.machine.json("read"))
       return { "Connect, log in and sync": connect, "crosstalk read, spawn to exit": command }
     },

@@ -16,10 +16,9 @@ const decisionOn = async (session, tool_name: string) =>
 function prompt(person: Person, input: unknown = { command: "rm -r build" }) {
   const over = new AbortController()
   onTestFinished(() => over.abort())
-  const { account, parts } = person.again()
+  const { account } = person.again()
   return {
     account,
-    parts,
     over,
     verdict: account.approvals.request({ tool: "Bash", input, from: "worker", approver: "Lead" }, over.signal),
   }
@@ -247,7 +246,7 @@ onEachDatabase((newRelay) => {
     await gather("beta", marie, [paul, eve])
     const lead = await paul.session({ name: "lead" })
     await paul.session({ name: "worker" })
-    const { account, parts, over, verdict } = prompt(paul)
+    const { account, over, verdict } = prompt(paul)
     await expect.poll(() => lead.dialogs).toHaveLength(1)
     const [request] = await paul.account.approvals.pending()
 

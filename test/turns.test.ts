@@ -205,12 +205,12 @@ onEachDatabase(
     test("trust ends with the pairing, whoever ends it, and pairing again does not revive it", async () => {
       const { ana, ben } = await (await newRelay()).paired("ana", "ben")
       await ana.account.attention.trust("ben", "act", yes)
-      expect(ana.account.attention.trusted()).toEqual([{ who: "ben", act: true }])
+      expect(await ana.account.attention.trusted()).toEqual([{ who: "ben", act: true }])
       await ben.account.peers.unpair("ana", yes)
       await ana.parts.contacts.sync()
-      expect(ana.account.attention.trusted()).toEqual([])
+      expect(await ana.account.attention.trusted()).toEqual([])
       await ana.account.peers.useLink(parseLink(await ben.invite()), yes)
-      expect([ana.parts.contacts.isPeer(ben.id), ana.account.attention.trusted()]).toEqual([true, []])
+      expect([ana.parts.contacts.isPeer(ben.id), await ana.account.attention.trusted()]).toEqual([true, []])
 
       await ana.account.attention.trust("ben", "act", yes)
       await ben.account.peers.unpair("ana", yes)
@@ -235,7 +235,7 @@ onEachDatabase(
       await ana.parts.contacts.sync()
       await ana.account.rooms.invite("core", "ben")
       await ben.account.rooms.accept("core", yes)
-      expect(ben.account.attention.trusted()).toEqual([])
+      expect(await ben.account.attention.trusted()).toEqual([])
     })
   },
   ["PostgreSQL"],
