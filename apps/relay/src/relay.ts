@@ -1,29 +1,29 @@
 import { DAY_MS, DEAD_AFTER_HEARTBEATS, HEARTBEAT_MS, PROTOCOL_VERSION, randomId, SECOND_MS } from "@crosstalk/protocol"
 import { sql } from "drizzle-orm"
-import { adminHandlers } from "./admin/requests.ts"
 import type { QuotaLimits } from "./attention/unread-quota.ts"
 import type { Database, Orm } from "./database/database.ts"
 import { relay } from "./database/schema.ts"
 import { describeFailure, type ReportFailure } from "./failure.ts"
 import { addRoutes, createServer, type LogSink, listen } from "./http.ts"
-import { guestHandlers } from "./identity/guest-requests.ts"
 import { firstAdminLink } from "./identity/links.ts"
-import { identityHandlers } from "./identity/member-requests.ts"
 import { Dispatcher } from "./mail/dispatcher.ts"
-import { PostOffice } from "./mail/post-office.ts"
-import { mailHandlers } from "./mail/requests.ts"
 import { SliceStore } from "./mail/slices.ts"
+import { StoredBytes } from "./mail/stored-bytes.ts"
+import { Submissions } from "./mail/submissions.ts"
 import { Metrics } from "./operations/metrics.ts"
 import { startRoutines, UPKEEP_MS } from "./operations/routines.ts"
-import { StoredBytes } from "./operations/stored-bytes.ts"
 import { endEveryLease, Leases } from "./presence/leases.ts"
-import { presenceHandlers } from "./presence/requests.ts"
 import { type Hint, Replicas } from "./replicas.ts"
+import { adminHandlers } from "./requests/admin.ts"
+import { guestHandlers } from "./requests/guest.ts"
+import { identityHandlers } from "./requests/identity.ts"
+import { mailHandlers } from "./requests/mail.ts"
+import { presenceHandlers } from "./requests/presence.ts"
+import { answerRequests } from "./requests/router.ts"
 import { allowedOrigins, type RelaySettings } from "./settings.ts"
 import { Connection } from "./socket/connection.ts"
+import { Connections } from "./socket/connections.ts"
 import { networkOf } from "./socket/guests.ts"
-import { answerRequests } from "./socket/requests.ts"
-import { Switchboard } from "./socket/switchboard.ts"
 
 const LOGIN_WITHIN_MS = 30 * SECOND_MS
 
@@ -63,30 +63,30 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   if (database.exclusive) await endEveryLease(orm, now())
 
   const replicas = new Replicas(database.channel, reportFailure)
-  const switchboard = new Switchboard({ ...settings, loginWithinMs }, replicas, reportFailure)
+  const connections = new Connections({ ...settings, loginWithinMs }, replicas, reportFailure)
   const dispatcher = new Dispatcher(orm, replicas, now)
   const storage = new StoredBytes(database, settings.storedBytesPerPerson, reportFailure)
-  const postOffice = new PostOffice(
+  const submissions = new Submissions(
     database,
     dispatcher,
     { ...settings, unread: options.unreadQuota, storage },
     reportFailure,
   )
   const slices = new SliceStore(database)
-  const metrics = new Metrics(() => switchboard.census(), settings.metricsToken !== undefined)
+  const metrics = new Metrics(() => connections.counts(), settings.metricsToken !== undefined)
   const leases = new Leases(database, Math.ceil(heartbeatMs * DEAD_AFTER_HEARTBEATS), now)
-  const services = { orm, switchboard, dispatcher, leases, now }
+  const services = { orm, connections, dispatcher, now }
 
   let origins = allowedOrigins(settings, settings.port)
   const answer = answerRequests(
-    guestHandlers(services, () => origins, reportFailure),
+    guestHandlers(services, leases, () => origins, reportFailure),
     {
       ...identityHandlers(database, services, replicas),
-      ...mailHandlers(services, postOffice, slices, storage),
+      ...mailHandlers(services, submissions, slices, storage),
       ...presenceHandlers(services),
       ...adminHandlers(services, replicas, log),
     },
-    switchboard,
+    connections,
     metrics,
   )
 
@@ -105,20 +105,21 @@ export async function startRelay(database: Database, settings: RelaySettings, op
       if (draining) return socket.terminate()
       const connection = new Connection(socket, transport, networkOf(address), answer, reportFailure)
       const hello = { protocol: PROTOCOL_VERSION, relay: id, epoch, publicUrl: origins[0], heartbeatMs }
-      if (switchboard.add(connection)) connection.push({ event: "hello", nonce: connection.id, ...hello })
+      if (connections.add(connection)) connection.push({ event: "hello", nonce: connection.id, ...hello })
     },
   })
   const port = await listen(server, settings.host, settings.port)
   origins = allowedOrigins(settings, port)
 
   const stopListening = await replicas.listen(
-    (hints) => follow(hints, switchboard, dispatcher).catch(reportFailure),
+    (hints) => follow(hints, connections, dispatcher).catch(reportFailure),
     () => dispatcher.resweep().catch(reportFailure),
   )
   const retentionMs = settings.retentionDays * DAY_MS
   const stopRoutines = startRoutines({
     ...services,
     database,
+    leases,
     slices,
     heartbeatMs,
     upkeepMs,
@@ -132,8 +133,8 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     adminLink: await firstAdminLink(orm, origins[0], options.newAdmin ?? false, now()),
     async close() {
       draining = true
-      await Promise.all([stopRoutines(), switchboard.close()])
-      await Promise.all([postOffice.drained(), storage.close()])
+      await Promise.all([stopRoutines(), connections.close()])
+      await Promise.all([submissions.drained(), storage.close()])
       await dispatcher.drained()
       await Promise.all([stopListening(), server.close()])
     },
@@ -141,11 +142,11 @@ export async function startRelay(database: Database, settings: RelaySettings, op
 }
 
 /** Does here what another replica has just done there. */
-async function follow(hints: Hint[], switchboard: Switchboard, dispatcher: Dispatcher): Promise<void> {
+async function follow(hints: Hint[], connections: Connections, dispatcher: Dispatcher): Promise<void> {
   for (const each of hints) {
-    if (each.hint === "evict") switchboard.evict(each.person, each.device)
-    else if (each.hint !== "mail") switchboard.tellHere([each.person], each.hint)
-    else if (dispatcher.watches.anyBy(each.person)) switchboard.tellHere([each.person], "items_changed")
+    if (each.hint === "evict") connections.evict(each.person, each.device)
+    else if (each.hint !== "mail") connections.tellHere([each.person], each.hint)
+    else if (dispatcher.watches.anyBy(each.person)) connections.tellHere([each.person], "items_changed")
   }
   await dispatcher.resweep(hints.filter(({ hint }) => hint === "mail").map(({ person }) => person))
 }

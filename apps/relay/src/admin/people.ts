@@ -3,10 +3,10 @@ import { and, arrayContains, eq, isNull, or, type SQL, sql } from "drizzle-orm"
 import { alias } from "drizzle-orm/pg-core"
 import type { Orm } from "../database/database.ts"
 import { devices, items, links, pairings, people, roomMembers } from "../database/schema.ts"
+import { returnUnread } from "../database/unread.ts"
 import { audienceOf } from "../identity/contacts.ts"
 import { expiryAfter } from "../identity/links.ts"
 import { underIdentityLock } from "../identity/logs.ts"
-import { returnUnread } from "../mail/deliveries.ts"
 
 export interface Barred {
   person: PersonId

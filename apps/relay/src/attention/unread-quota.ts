@@ -2,7 +2,7 @@ import { MAX_UNREAD_BYTES, MAX_UNREAD_MESSAGES, MINUTE_MS, type PersonId } from 
 import { and, count, eq, sql, sum } from "drizzle-orm"
 import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries } from "../database/schema.ts"
-import { isUnread } from "../mail/deliveries.ts"
+import { isUnread } from "../database/unread.ts"
 
 /** Another replica's sends are unseen for this long. */
 const TRUSTED_FOR_MS = MINUTE_MS

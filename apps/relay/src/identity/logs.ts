@@ -22,7 +22,7 @@ import {
 import { and, desc, eq, inArray, isNull, sql } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
 import { devices, links, logEntries, pairings, people } from "../database/schema.ts"
-import { returnUnread } from "../mail/deliveries.ts"
+import { returnUnread } from "../database/unread.ts"
 import { audienceOf, peersOf } from "./contacts.ts"
 import { expiryAfter, openLinkCount, spendLink } from "./links.ts"
 

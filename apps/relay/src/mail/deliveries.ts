@@ -2,9 +2,7 @@ import type { Arriving, DeliveryId, Kind, PersonId, RandomId, RoutableDelivery, 
 import { and, eq, not, sql } from "drizzle-orm"
 import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries } from "../database/schema.ts"
-
-/** Written out, with no parameters, so that the planner can match the partial index. */
-export const isUnread = sql`${deliveries.status} in ('stored', 'noticed')`
+import { isUnread } from "../database/unread.ts"
 
 /** An unread delivery, without its body. */
 export interface Pending extends RoutableDelivery, Arriving {
@@ -82,12 +80,4 @@ export async function pass(orm: Orm, recipient: PersonId, session: RandomId, ids
         not(sql`${session} = any(${deliveries.passedBy})`),
       ),
     )
-}
-
-/** For someone who will never read again, so that their senders are not left waiting. */
-export async function returnUnread(orm: Orm, recipient: PersonId): Promise<void> {
-  await orm
-    .update(deliveries)
-    .set({ status: "refused", reason: "recipient_gone" })
-    .where(and(eq(deliveries.recipient, recipient), isUnread))
 }

@@ -11,7 +11,7 @@ import {
   type RoutableDelivery,
   type SealedDelivery,
 } from "@crosstalk/protocol"
-import { isPassedOn, landingAt, type Predictable } from "../attention/outlook.ts"
+import { isPassedOn, landingAt, type Predictable } from "../attention/predict-landing.ts"
 import { rulesOf } from "../attention/rules.ts"
 import { Batcher } from "../batcher.ts"
 import type { Orm } from "../database/database.ts"

@@ -8,12 +8,12 @@ import {
   type Result,
 } from "@crosstalk/protocol"
 import { and, arrayContains, desc, eq, gt, isNull, lt, or, type SQL, sql } from "drizzle-orm"
-import { isForStandIn, isPassedOn, landingAt, outlook } from "../attention/outlook.ts"
+import { isForStandIn, isPassedOn, landingAt, predictLanding } from "../attention/predict-landing.ts"
 import { rulesOf } from "../attention/rules.ts"
 import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries, items, messages } from "../database/schema.ts"
+import { isUnread } from "../database/unread.ts"
 import { rosterOf } from "../presence/sessions.ts"
-import { isUnread } from "./deliveries.ts"
 import { getMail, isMail, loadMail, type Reader, seenBy } from "./mailbox.ts"
 import { firstPage } from "./page.ts"
 
@@ -78,7 +78,7 @@ async function prospectOf(
   const holder = live.find((session) => session.id === ask.holder)
   const passedOn = holder && isPassedOn(ask, holder)
   const untold = ask.status === "stored"
-  const when = outlook(ask, holder, rules(ask.recipient), now)
+  const when = predictLanding(ask, holder, rules(ask.recipient), now)
   if (untold && when === "held") return { prospect: "held", passedOn }
   const holders = live.filter((session) => asked.some((each) => each.holder === session.id))
   const able = holders.length > 0 ? holders : ask.anchor && ask.status !== "read" ? [] : live

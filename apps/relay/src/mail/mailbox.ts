@@ -15,7 +15,7 @@ import {
 import { and, asc, count, desc, eq, gt, isNull, like, lte, ne, or, type Placeholder, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries, items, messages, sessions } from "../database/schema.ts"
-import { isUnread } from "./deliveries.ts"
+import { isUnread } from "../database/unread.ts"
 import { firstPage } from "./page.ts"
 
 const RECENT_RECEIPTS = 100

@@ -1,9 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client"
-
-export interface Census {
-  connections: number
-  sessions: number
-}
+import type { ConnectionCounts } from "../socket/connections.ts"
 
 /** No label holds anything that a client chose, or that names a person. */
 export class Metrics {
@@ -25,7 +21,7 @@ export class Metrics {
   readonly #served: boolean
 
   /** Nothing is recorded unless they are `served` to someone. */
-  constructor(census: () => Census, served: boolean) {
+  constructor(counts: () => ConnectionCounts, served: boolean) {
     this.#served = served
     if (served) collectDefaultMetrics({ register: this.registry })
     for (const name of ["connections", "sessions"] as const) {
@@ -33,7 +29,7 @@ export class Metrics {
         name: `crosstalk_${name}`,
         help: `Open ${name} on this relay.`,
         registers: [this.registry],
-        collect: () => gauge.set(census()[name]),
+        collect: () => gauge.set(counts()[name]),
       })
     }
   }

@@ -2,7 +2,7 @@ import { DAY_MS } from "@crosstalk/protocol"
 import { and, gte, lt, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries, items, messages, sliceChunks } from "../database/schema.ts"
-import { isUnread } from "../mail/deliveries.ts"
+import { isUnread } from "../database/unread.ts"
 
 /** How long a sender can still see that a message expired. */
 const RECEIPTS_KEPT_MS = 30 * DAY_MS

@@ -1,22 +1,22 @@
 import { MINUTE_MS, SECOND_MS } from "@crosstalk/protocol"
 import { and, eq } from "drizzle-orm"
 import { anyOf, type Database } from "../database/database.ts"
-import { keepHouse } from "../database/housekeeping.ts"
+import { runMaintenance } from "../database/maintenance.ts"
 import { devices } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
 import type { Dispatcher } from "../mail/dispatcher.ts"
 import type { SliceStore } from "../mail/slices.ts"
 import type { Leases } from "../presence/leases.ts"
 import { forgetOldSessions } from "../presence/sessions.ts"
-import type { Switchboard } from "../socket/switchboard.ts"
+import type { Connections } from "../socket/connections.ts"
 import { expireMail } from "./retention.ts"
 
 export const UPKEEP_MS = 10 * MINUTE_MS
-const HOUSEKEEPING_MS = 10 * SECOND_MS
+const MAINTENANCE_MS = 10 * SECOND_MS
 
 interface Routines {
   database: Database
-  switchboard: Switchboard
+  connections: Connections
   dispatcher: Dispatcher
   slices: SliceStore
   heartbeatMs: number
@@ -29,15 +29,15 @@ interface Routines {
 
 /** Starts the heartbeat and the upkeep. Gives the function that stops them. */
 export function startRoutines(routines: Routines): () => Promise<unknown> {
-  const { database, switchboard, dispatcher, slices, leases, now, reportFailure } = routines
+  const { database, connections, dispatcher, slices, leases, now, reportFailure } = routines
   const { orm } = database
 
   // Apart from the database's work, which can hang.
-  const pinging = setInterval(() => switchboard.beat(), routines.heartbeatMs)
+  const pinging = setInterval(() => connections.beat(), routines.heartbeatMs)
   const stopHeartbeat = every(routines.heartbeatMs, reportFailure, async () => {
-    const members = switchboard.members()
+    const members = connections.members()
     if (members.length === 0) return
-    const attending = members.filter(({ member }) => member.attendance.session).map(({ connection }) => connection)
+    const attending = members.filter(({ member }) => member.session.id).map(({ connection }) => connection)
     await leases.renew(attending)
     await dispatcher.resweep()
     // In case another replica's word of a removal was lost.
@@ -46,7 +46,7 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
       .select()
       .from(devices)
       .where(and(anyOf(devices.id, connected), eq(devices.removed, true)))
-    for (const { person, id } of removed) switchboard.evict(person, id)
+    for (const { person, id } of removed) connections.evict(person, id)
   })
   let expiredUpTo = new Date(0)
   const stopUpkeep = every(routines.upkeepMs, reportFailure, async () => {
@@ -56,12 +56,12 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
     expiredUpTo = cutoff
     await slices.dropAbandoned(now())
   })
-  const stopHousekeeping = every(Math.min(HOUSEKEEPING_MS, routines.upkeepMs), reportFailure, async () => {
-    if (database.exclusive) await keepHouse(orm, now())
+  const stopMaintenance = every(Math.min(MAINTENANCE_MS, routines.upkeepMs), reportFailure, async () => {
+    if (database.exclusive) await runMaintenance(orm, now())
   })
   return () => {
     clearInterval(pinging)
-    return Promise.all([stopHeartbeat(), stopUpkeep(), stopHousekeeping()])
+    return Promise.all([stopHeartbeat(), stopUpkeep(), stopMaintenance()])
   }
 }
 

@@ -14,7 +14,7 @@ import type { WebSocket } from "@fastify/websocket"
 import pLimit, { type LimitFunction } from "p-limit"
 import type { ReportFailure } from "../failure.ts"
 import type { Identity } from "../identity/login.ts"
-import type { Attendance } from "../presence/attendance.ts"
+import type { RelaySession } from "./relay-session.ts"
 
 const MAX_GUEST_FRAME_BYTES = 48 * KIB
 /** Past either, the socket is not read until some have been answered. */
@@ -27,7 +27,7 @@ const GOING_AWAY = 1001
 const TOO_BIG = 1009
 
 export interface Member extends Identity {
-  attendance: Attendance
+  session: RelaySession
 }
 
 export type Answer = (connection: Connection, type: string, params: unknown) => Promise<object>

@@ -1,29 +1,28 @@
 import type { MemberRequest } from "@crosstalk/protocol"
 import { ITEM_KINDS } from "@crosstalk/protocol"
-import type { StoredBytes } from "../operations/stored-bytes.ts"
-import type { AttendanceServices } from "../presence/attendance.ts"
+import { applyEarlyAnswers } from "../mail/early-answers.ts"
+import { historyOf, progressOf } from "../mail/history.ts"
+import { countMail, fetchMail, getMail, type Reader, receiptsOf } from "../mail/mailbox.ts"
+import type { SliceStore } from "../mail/slices.ts"
+import type { StoredBytes } from "../mail/stored-bytes.ts"
+import type { Submissions } from "../mail/submissions.ts"
 import type { Member } from "../socket/connection.ts"
-import type { MemberHandlers } from "../socket/handlers.ts"
-import { applyEarlyAnswers } from "./early-answers.ts"
-import { historyOf, progressOf } from "./history.ts"
-import { countMail, fetchMail, getMail, type Reader, receiptsOf } from "./mailbox.ts"
-import type { PostOffice } from "./post-office.ts"
-import type { SliceStore } from "./slices.ts"
+import type { MemberHandlers, Services } from "./handlers.ts"
 
 type MailRequest = Extract<MemberRequest, "send" | "receipts" | `mail.${string}` | `item.${string}` | `slice.${string}`>
 
 export function mailHandlers(
-  { orm, switchboard, dispatcher, now }: AttendanceServices,
-  postOffice: PostOffice,
+  { orm, connections, dispatcher, now }: Services,
+  submissions: Submissions,
   slices: SliceStore,
   storage: StoredBytes,
 ): MemberHandlers<MailRequest> {
-  const reader = ({ person, attendance }: Member): Reader => ({ person, session: attendance.session })
+  const reader = ({ person, session }: Member): Reader => ({ person, session: session.id })
   return {
     async send(envelope, { person, device }) {
-      const receipt = await postOffice.send({ person, device }, envelope, now())
+      const receipt = await submissions.send({ person, device }, envelope, now())
       if (ITEM_KINDS.includes(envelope.kind)) await applyEarlyAnswers(orm, person, envelope.id, now())
-      switchboard.tellHere(
+      connections.tellHere(
         envelope.to.map((to) => to.person).filter((recipient) => dispatcher.watches.anyBy(recipient)),
         "items_changed",
       )
@@ -37,19 +36,19 @@ export function mailHandlers(
     },
 
     "item.watch"({ id }, member) {
-      member.attendance.watch(id)
+      member.session.watch(id)
       return progressOf(orm, reader(member), id, now())
     },
 
-    "item.unwatch": ({ id }, { attendance }) => attendance.unwatch(id),
+    "item.unwatch": ({ id }, { session }) => session.unwatch(id),
     "slice.get": (address, { person }) => slices.get(person, address),
     receipts: async ({ id }, { person }) => ({ receipts: await receiptsOf(orm, person, id) }),
     "mail.history": (params, { person }) => historyOf(orm, person, params),
     "mail.fetch": (params, member) => fetchMail(orm, reader(member), params, now()),
     "mail.get": ({ id }, member) => getMail(orm, reader(member), id),
     "mail.count": (_, member) => countMail(orm, reader(member), now()),
-    "mail.received": ({ deliveries }, { attendance }) => attendance.offers.confirm(deliveries),
-    "mail.mark": (marks, { person, attendance }) => postOffice.mark(person, marks, attendance.offers),
-    "mail.pass": ({ deliveries }, { attendance }) => attendance.pass(deliveries),
+    "mail.received": ({ deliveries }, { session }) => session.offers.confirm(deliveries),
+    "mail.mark": (marks, { person, session }) => submissions.mark(person, marks, session.offers),
+    "mail.pass": ({ deliveries }, { session }) => session.pass(deliveries),
   }
 }

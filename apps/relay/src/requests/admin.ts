@@ -1,23 +1,22 @@
 import type { MemberRequest } from "@crosstalk/protocol"
 import type { FastifyBaseLogger } from "fastify"
-import type { AttendanceServices } from "../presence/attendance.ts"
+import { Backup } from "../admin/backup.ts"
+import { adminLink, type Barred, bar, listPeople, promote, requireAdmin } from "../admin/people.ts"
 import type { Replicas } from "../replicas.ts"
 import type { Connection } from "../socket/connection.ts"
-import type { MemberHandlers } from "../socket/handlers.ts"
-import { Backup } from "./backup.ts"
-import { adminLink, type Barred, bar, listPeople, promote, requireAdmin } from "./people.ts"
+import type { MemberHandlers, Services } from "./handlers.ts"
 
 export function adminHandlers(
-  { orm, switchboard, now }: AttendanceServices,
+  { orm, connections, now }: Services,
   replicas: Replicas,
   log: FastifyBaseLogger,
 ): MemberHandlers<Extract<MemberRequest, `admin.${string}`>> {
   const backups = new WeakMap<Connection, Backup>()
 
   const expel = ({ person, audience }: Barred): void => {
-    switchboard.evict(person)
+    connections.evict(person)
     replicas.hint("evict", [person])
-    switchboard.tell(audience, "contacts_changed")
+    connections.tell(audience, "contacts_changed")
   }
 
   /** Frees the spool, and lets the connection's next backup be a new snapshot. */

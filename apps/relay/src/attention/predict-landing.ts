@@ -37,7 +37,7 @@ export function isPassedOn({ id }: Predictable, { intake }: RosterSession): bool
  * What a sender may learn of when their mail will land; null if no session can be told. A mute
  * looks just like focus. Only `blocking` would tell them apart, so of that nothing is said.
  */
-export function outlook(
+export function predictLanding(
   mail: Predictable,
   session: RosterSession | undefined,
   rules: Attention,

@@ -9,7 +9,7 @@ const CHECKPOINT_AFTER_MS = 5 * MINUTE_MS
  * Vacuums, analyses and checkpoints, as a PostgreSQL server's background processes would. The embedded
  * database has none: its log would grow without end, and all of it would be replayed after a crash.
  */
-export async function keepHouse(orm: Orm, now: Date): Promise<void> {
+export async function runMaintenance(orm: Orm, now: Date): Promise<void> {
   const untidy = await orm.execute(sql`
     select format('%s %I.%I', case when dead then 'vacuum analyze' else 'analyze' end, schemaname, relname) as chore
     from pg_stat_all_tables, lateral (select n_dead_tup > 50 + 0.2 * n_live_tup as dead) as rows

@@ -4,21 +4,23 @@ import {
   type GuestRequest,
   isRefused,
   MINUTE_MS,
+  type PersonId,
   Refused,
   type RelayEvent,
   verifyLinkUse,
 } from "@crosstalk/protocol"
 import pLimit from "p-limit"
-import { Allowance, refuseIfTooFast } from "../attention/allowance.ts"
 import type { ReportFailure } from "../failure.ts"
+import { handleReplacedBy, usableLink } from "../identity/links.ts"
+import { challengeSigner, login } from "../identity/login.ts"
+import { entriesOf, register } from "../identity/logs.ts"
+import { claimSlot, exchange } from "../identity/slots.ts"
 import { loadMail } from "../mail/mailbox.ts"
-import { Attendance, type AttendanceServices } from "../presence/attendance.ts"
+import type { Leases } from "../presence/leases.ts"
+import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
 import type { Connection } from "../socket/connection.ts"
-import type { GuestHandlers } from "../socket/handlers.ts"
-import { handleReplacedBy, usableLink } from "./links.ts"
-import { challengeSigner, login } from "./login.ts"
-import { entriesOf, register } from "./logs.ts"
-import { claimSlot, exchange } from "./slots.ts"
+import { RelaySession } from "../socket/relay-session.ts"
+import type { GuestHandlers, Services } from "./handlers.ts"
 
 const WRONG_GUESSES_PER_MINUTE = 20
 /** A guess is counted once it proves wrong, so this is how far parallel ones can overshoot. */
@@ -26,12 +28,14 @@ const GUESSES_AT_ONCE = 4
 
 /** All that is possible before a login. */
 export function guestHandlers(
-  services: AttendanceServices,
+  { orm, dispatcher, connections, now }: Services,
+  leases: Leases,
   origins: () => readonly string[],
   reportFailure: ReportFailure,
 ): GuestHandlers<GuestRequest> {
-  const { orm, switchboard, now } = services
-  const guesses = new Allowance(WRONG_GUESSES_PER_MINUTE, MINUTE_MS)
+  const approvalsEnded = (person: PersonId): void => connections.tell([person], "approvals_changed")
+  const sessionServices = { orm, dispatcher, leases, now, approvalsEnded }
+  const guesses = new RateLimit(WRONG_GUESSES_PER_MINUTE, MINUTE_MS)
 
   const inTurn = pLimit(GUESSES_AT_ONCE)
 
@@ -63,18 +67,18 @@ export function guestHandlers(
       // Outside the identity lock, which a wrong guess must not cost anyone.
       const key = await verifyLinkUse(proof, entryHash(entries[0] ?? ""))
       await guessing(connection, () => usableLink(orm, key, undefined, now()))
-      switchboard.tell((await register(orm, entries, key, now())).audience, "contacts_changed")
+      connections.tell((await register(orm, entries, key, now())).audience, "contacts_changed")
     },
 
     async login(params, connection) {
       const who = await login(orm, params, { nonce: connection.id, origins: origins() }, now())
       if (connection.member) throw new Refused({ code: "malformed_frame", field: "type" })
-      const attendance = new Attendance(services, who, connection.id, {
+      const session = new RelaySession(sessionServices, who, connection.id, {
         push: (event: RelayEvent) => connection.push(event),
         load: (ids: DeliveryId[]) => loadMail(orm, ids),
         reportFailure,
       })
-      switchboard.admit(connection, { ...who, attendance })
+      connections.admit(connection, { ...who, session })
       return { person: who.person }
     },
 

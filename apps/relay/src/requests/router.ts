@@ -8,9 +8,9 @@ import {
 } from "@crosstalk/protocol"
 import pLimit from "p-limit"
 import type { Metrics } from "../operations/metrics.ts"
-import { type Answer, BATCHED } from "./connection.ts"
+import { type Answer, BATCHED } from "../socket/connection.ts"
+import type { Connections } from "../socket/connections.ts"
 import type { GuestHandlers, MemberHandlers } from "./handlers.ts"
-import type { Switchboard } from "./switchboard.ts"
 
 /**
  * After a restart everyone logs in together. Served side by side, all would give up half way and begin again. This way,
@@ -22,7 +22,7 @@ const GUESTS_AT_ONCE = 32
 export function answerRequests(
   guest: GuestHandlers<GuestRequest>,
   member: MemberHandlers<MemberRequest>,
-  switchboard: Switchboard,
+  connections: Connections,
   metrics: Metrics,
 ): Answer {
   const amongGuests = pLimit(GUESTS_AT_ONCE)
@@ -41,7 +41,7 @@ export function answerRequests(
     if (BATCHED.has(type)) return (await handle()) ?? {}
     // The embedded database never yields, so without the pause a queue of queries would shut out every other socket.
     const politely = (): Promise<unknown> => new Promise(setImmediate).then(handle)
-    if (connection.member) return (await switchboard.inTurn(connection.member.person, politely)) ?? {}
+    if (connection.member) return (await connections.inTurn(connection.member.person, politely)) ?? {}
     return (await amongGuests(() => (connection.open ? politely() : undefined))) ?? {}
   }
 

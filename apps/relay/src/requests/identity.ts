@@ -1,18 +1,17 @@
 import { isRefused, MINUTE_MS, type PersonId, personRules, readEntry } from "@crosstalk/protocol"
-import { Allowance, refuseIfTooFast } from "../attention/allowance.ts"
 import { storeRules } from "../attention/rules.ts"
 import type { Database } from "../database/database.ts"
-import type { AttendanceServices } from "../presence/attendance.ts"
+import { contactReader, storeGrants } from "../identity/contacts.ts"
+import { linksBy } from "../identity/links.ts"
+import type { Identity } from "../identity/login.ts"
+import { type Appended, append, lengthOf } from "../identity/logs.ts"
+import { recoverLog } from "../identity/recovery.ts"
+import { appendToRoom } from "../identity/rooms.ts"
+import { openSlot } from "../identity/slots.ts"
+import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
 import type { Replicas } from "../replicas.ts"
 import type { Connection } from "../socket/connection.ts"
-import type { MemberHandlers } from "../socket/handlers.ts"
-import { contactReader, storeGrants } from "./contacts.ts"
-import { linksBy } from "./links.ts"
-import type { Identity } from "./login.ts"
-import { type Appended, append, lengthOf } from "./logs.ts"
-import { recoverLog } from "./recovery.ts"
-import { appendToRoom } from "./rooms.ts"
-import { openSlot } from "./slots.ts"
+import type { MemberHandlers, Services } from "./handlers.ts"
 
 /** Each change replays its log under a lock that everyone shares, so a long log costs more of this. */
 const CHANGES_PER_MINUTE = 1200
@@ -24,13 +23,13 @@ type IdentityRequest =
 
 export function identityHandlers(
   database: Database,
-  { orm, switchboard, dispatcher, now }: AttendanceServices,
+  { orm, connections, dispatcher, now }: Services,
   replicas: Replicas,
 ): MemberHandlers<IdentityRequest> {
   const readContacts = contactReader(database)
-  const changes = new Allowance(CHANGES_PER_MINUTE, MINUTE_MS)
+  const changes = new RateLimit(CHANGES_PER_MINUTE, MINUTE_MS)
 
-  const badRemovals = new Allowance(BAD_REMOVALS_PER_MINUTE, MINUTE_MS)
+  const badRemovals = new RateLimit(BAD_REMOVALS_PER_MINUTE, MINUTE_MS)
 
   const charge = async (person: PersonId, ...logs: (string | undefined)[]): Promise<void> => {
     const lengths = await Promise.all(logs.map((log) => (log ? lengthOf(orm, log) : 0)))
@@ -49,11 +48,11 @@ export function identityHandlers(
   }
 
   const announce = ({ audience, bystanders, removed }: Appended, connection: Connection): void => {
-    switchboard.tell(audience, "contacts_changed", connection)
-    if (bystanders?.length) switchboard.tellBystanders(bystanders)
+    connections.tell(audience, "contacts_changed", connection)
+    if (bystanders?.length) connections.tellBystanders(bystanders)
     for (const device of removed?.devices ?? []) {
       // After the reply, since a device may remove itself.
-      setImmediate(() => switchboard.evict(removed?.person ?? "", device))
+      setImmediate(() => connections.evict(removed?.person ?? "", device))
       replicas.hint("evict", [removed?.person ?? ""], device)
     }
   }
@@ -91,11 +90,11 @@ export function identityHandlers(
     async "attention.set"({ signed }, member, connection) {
       await charge(member.person, member.person)
       await storeRules(orm, member, signed)
-      switchboard.tell([member.person], "contacts_changed", connection)
+      connections.tell([member.person], "contacts_changed", connection)
       await dispatcher.sweep(member.person)
     },
 
     "presence.grant": async (params, { person }) =>
-      switchboard.tell(await storeGrants(orm, person, params), "contacts_changed"),
+      connections.tell(await storeGrants(orm, person, params), "contacts_changed"),
   }
 }

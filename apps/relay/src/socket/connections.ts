@@ -10,7 +10,6 @@ import {
 } from "@crosstalk/protocol"
 import pLimit, { type LimitFunction } from "p-limit"
 import type { ReportFailure } from "../failure.ts"
-import type { Census } from "../operations/metrics.ts"
 import type { Replicas } from "../replicas.ts"
 import type { Connection, Member } from "./connection.ts"
 import { Guests } from "./guests.ts"
@@ -24,6 +23,11 @@ const CROWD_WAITS_MS = 5 * SECOND_MS
 
 export type Change = "contacts_changed" | "approvals_changed" | "items_changed"
 
+export interface ConnectionCounts {
+  connections: number
+  sessions: number
+}
+
 export interface SocketLimits {
   /** Connections from one address that have not logged in yet. */
   guestsPerAddress: number
@@ -32,8 +36,8 @@ export interface SocketLimits {
 }
 
 /** Every open connection on this relay process. */
-export class Switchboard {
-  readonly #connections = new Set<Connection>()
+export class Connections {
+  readonly #all = new Set<Connection>()
   readonly #guests: Guests
   readonly #byPerson = new Map<PersonId, { connections: Set<Connection>; queries: LimitFunction }>()
   readonly #leaving = new Set<Promise<void>>()
@@ -57,13 +61,13 @@ export class Switchboard {
       connection.turnAway(new Refused({ code: "too_many", what: "connections from one address", limit }))
       return false
     }
-    this.#connections.add(connection)
+    this.#all.add(connection)
     connection.socket.on("close", (code: number) => this.#remove(connection, code === NORMAL_CLOSURE))
     return true
   }
 
   admit(connection: Connection, member: Member): void {
-    if (!this.#connections.has(connection)) return
+    if (!this.#all.has(connection)) return
     const own = this.#byPerson.get(member.person) ?? { connections: new Set(), queries: pLimit(QUERIES_PER_PERSON) }
     const limit = this.#limits.socketsPerPerson
     if (own.connections.size >= limit) throw new Refused({ code: "too_many", what: "connections", limit })
@@ -116,31 +120,31 @@ export class Switchboard {
 
   /** Cuts dead links and pings the rest. */
   beat(): void {
-    for (const connection of this.#connections) {
+    for (const connection of this.#all) {
       if (++connection.silentBeats > DEAD_AFTER_HEARTBEATS) this.#cut(connection)
       else if (connection.open) connection.socket.ping()
       // While a slow link still drains, its pushes are late and not lost.
-      if (connection.socket.bufferedAmount === 0) connection.member?.attendance.offers.forgetUnconfirmed()
+      if (connection.socket.bufferedAmount === 0) connection.member?.session.offers.forgetUnconfirmed()
     }
   }
 
   members(): { connection: RandomId; member: Member }[] {
-    return [...this.#connections].flatMap(({ id, member }) => (member ? { connection: id, member } : []))
+    return [...this.#all].flatMap(({ id, member }) => (member ? { connection: id, member } : []))
   }
 
-  census(): Census {
+  counts(): ConnectionCounts {
     return {
-      connections: this.#connections.size,
-      sessions: this.members().filter(({ member }) => member.attendance.session).length,
+      connections: this.#all.size,
+      sessions: this.members().filter(({ member }) => member.session.id).length,
     }
   }
 
   /** Requests that are under way get their answers first, if that is quick. */
   async close(): Promise<void> {
-    const closed = [...this.#connections].map(({ socket }) => once(socket, "close"))
-    for (const connection of this.#connections) connection.drain()
+    const closed = [...this.#all].map(({ socket }) => once(socket, "close"))
+    for (const connection of this.#all) connection.drain()
     await Promise.race([Promise.allSettled(closed), pause(DRAIN_PATIENCE_MS, undefined, { ref: false })])
-    for (const connection of this.#connections) this.#cut(connection)
+    for (const connection of this.#all) this.#cut(connection)
     clearTimeout(this.#bystandersTimer)
     await Promise.all(this.#leaving)
   }
@@ -153,11 +157,11 @@ export class Switchboard {
   #remove(connection: Connection, saidGoodbye: boolean): void {
     const { member } = connection
     this.#guests.delete(connection)
-    if (!this.#connections.delete(connection) || !member) return
+    if (!this.#all.delete(connection) || !member) return
     const own = this.#byPerson.get(member.person)?.connections
     own?.delete(connection)
     if (own?.size === 0) this.#byPerson.delete(member.person)
-    const leaving = member.attendance
+    const leaving = member.session
       .end(saidGoodbye)
       .catch(this.#reportFailure)
       .finally(() => this.#leaving.delete(leaving))

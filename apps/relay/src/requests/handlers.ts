@@ -1,5 +1,15 @@
 import type { Params, RequestType, Result } from "@crosstalk/protocol"
-import type { Connection, Member } from "./connection.ts"
+import type { Orm } from "../database/database.ts"
+import type { Dispatcher } from "../mail/dispatcher.ts"
+import type { Connection, Member } from "../socket/connection.ts"
+import type { Connections } from "../socket/connections.ts"
+
+export interface Services {
+  orm: Orm
+  dispatcher: Dispatcher
+  connections: Connections
+  now(): Date
+}
 
 /** A handler whose result is empty may return nothing. */
 type Handlers<Type extends RequestType, Caller extends unknown[]> = {

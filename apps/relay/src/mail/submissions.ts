@@ -14,18 +14,18 @@ import {
   type SealedDelivery,
   SLICE_CHUNK_BYTES,
 } from "@crosstalk/protocol"
-import { Allowance } from "../attention/allowance.ts"
-import { outlook } from "../attention/outlook.ts"
+import { predictLanding } from "../attention/predict-landing.ts"
 import { parseRules } from "../attention/rules.ts"
 import { type QuotaLimits, UnreadQuota } from "../attention/unread-quota.ts"
 import type { Database, Orm } from "../database/database.ts"
 import type { ReportFailure } from "../failure.ts"
 import type { Identity } from "../identity/login.ts"
-import type { StoredBytes } from "../operations/stored-bytes.ts"
+import { RateLimit } from "../rate-limit.ts"
 import { Committer, type Terms } from "./committer.ts"
 import type { Arrival, Dispatcher } from "./dispatcher.ts"
 import { receiptsOf } from "./mailbox.ts"
 import type { Offers } from "./offers.ts"
+import type { StoredBytes } from "./stored-bytes.ts"
 
 export interface SendLimits {
   sendsPerMinute: number
@@ -34,12 +34,12 @@ export interface SendLimits {
 }
 
 /** Takes envelopes and receipts in: commit first, then acknowledge, then tell the dispatcher. */
-export class PostOffice {
+export class Submissions {
   readonly #orm: Orm
   readonly #committer: Committer
   readonly #dispatcher: Dispatcher
-  readonly #sends: Allowance
-  readonly #blocking = new Allowance(BLOCKING_PER_HOUR, HOUR_MS)
+  readonly #sends: RateLimit
+  readonly #blocking = new RateLimit(BLOCKING_PER_HOUR, HOUR_MS)
   readonly #storage: StoredBytes
   readonly #quota: UnreadQuota
   readonly #reportFailure: ReportFailure
@@ -48,7 +48,7 @@ export class PostOffice {
     this.#orm = database.orm
     this.#committer = new Committer(database)
     this.#dispatcher = dispatcher
-    this.#sends = new Allowance(limits.sendsPerMinute, MINUTE_MS)
+    this.#sends = new RateLimit(limits.sendsPerMinute, MINUTE_MS)
     this.#storage = limits.storage
     this.#quota = new UnreadQuota(database.orm, limits.unread)
     this.#reportFailure = reportFailure
@@ -96,7 +96,12 @@ export class PostOffice {
       lowered: terms.some(({ intent }) => intent !== envelope.intent),
       landing:
         only &&
-        outlook(only, await this.#dispatcher.chooseAnywhere(only).catch(() => undefined), parseRules(result.rules), at),
+        predictLanding(
+          only,
+          await this.#dispatcher.chooseAnywhere(only).catch(() => undefined),
+          parseRules(result.rules),
+          at,
+        ),
     }
   }
 

@@ -1,33 +1,33 @@
-import type { DeliveryId, RandomId, SessionReport } from "@crosstalk/protocol"
+import type { DeliveryId, PersonId, RandomId, SessionReport } from "@crosstalk/protocol"
 import type { Orm } from "../database/database.ts"
 import type { Identity } from "../identity/login.ts"
 import { pass } from "../mail/deliveries.ts"
 import type { Dispatcher } from "../mail/dispatcher.ts"
 import { type OfferChannel, Offers } from "../mail/offers.ts"
-import type { Switchboard } from "../socket/switchboard.ts"
-import { endApprovals } from "./approvals.ts"
-import { type Leases, RETURN_GRACE_MS } from "./leases.ts"
+import { endApprovals } from "../presence/approvals.ts"
+import { type Leases, RETURN_GRACE_MS } from "../presence/leases.ts"
 
-export interface AttendanceServices {
+interface RelaySessionServices {
   orm: Orm
   dispatcher: Dispatcher
-  switchboard: Switchboard
   leases: Leases
   now(): Date
+  /** Called when a closing connection has withdrawn its permission prompts. */
+  approvalsEnded(person: PersonId): void
 }
 
 /** The session on one connection, from its first report until the socket closes. */
-export class Attendance {
+export class RelaySession {
   readonly offers: Offers
   asksApproval = false
-  readonly #services: AttendanceServices
+  readonly #services: RelaySessionServices
   readonly #who: Identity
   readonly #connection: RandomId
   readonly #channel: OfferChannel
-  #session: RandomId | undefined
+  #id: RandomId | undefined
   #lastWrite: Promise<unknown> = Promise.resolve()
 
-  constructor(services: AttendanceServices, who: Identity, connection: RandomId, channel: OfferChannel) {
+  constructor(services: RelaySessionServices, who: Identity, connection: RandomId, channel: OfferChannel) {
     this.#services = services
     this.#who = who
     this.#connection = connection
@@ -35,26 +35,27 @@ export class Attendance {
     this.offers = new Offers(channel)
   }
 
-  get session(): RandomId | undefined {
-    return this.#session
+  /** Undefined until the first report, and always for a terminal. */
+  get id(): RandomId | undefined {
+    return this.#id
   }
 
   async report(report: SessionReport): Promise<void> {
     const { dispatcher, leases } = this.#services
     await this.#inTurn(async () => {
-      if (!this.#session && (await leases.awaitSiblings(this.#who, report.id))) {
+      if (!this.#id && (await leases.awaitSiblings(this.#who, report.id))) {
         setTimeout(() => this.#sweep().catch(this.#channel.reportFailure), RETURN_GRACE_MS + 100).unref()
       }
-      await leases.take(this.#who, this.#connection, { ...report, id: this.#session ?? report.id })
-      this.#session ??= report.id
-      dispatcher.attend(this.#who.person, this.#session, this.offers)
+      await leases.take(this.#who, this.#connection, { ...report, id: this.#id ?? report.id })
+      this.#id ??= report.id
+      dispatcher.attend(this.#who.person, this.#id, this.offers)
     })
     await this.#sweep()
   }
 
   async pass(deliveries: DeliveryId[]): Promise<void> {
-    if (!this.#session) return
-    await pass(this.#services.orm, this.#who.person, this.#session, deliveries)
+    if (!this.#id) return
+    await pass(this.#services.orm, this.#who.person, this.#id, deliveries)
     await this.#sweep()
   }
 
@@ -73,10 +74,10 @@ export class Attendance {
       await this.unwatch()
       if (this.asksApproval) {
         await endApprovals(orm, this.#who.person, this.#connection, now())
-        this.#services.switchboard.tell([this.#who.person], "approvals_changed")
+        this.#services.approvalsEnded(this.#who.person)
       }
-      if (!this.#session) return
-      dispatcher.leave(this.#who.person, this.#session, this.offers)
+      if (!this.#id) return
+      dispatcher.leave(this.#who.person, this.#id, this.offers)
       await leases.end(this.#connection, saidGoodbye)
       await this.#sweep()
     })

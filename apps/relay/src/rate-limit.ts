@@ -8,7 +8,7 @@ export function refuseIfTooFast(retryAfterMs: number | undefined): void {
 }
 
 /** So many of something in a period, for each key, counted by this relay process alone. Zero turns it off. */
-export class Allowance {
+export class RateLimit {
   readonly points: number
   readonly #limiter: RateLimiterMemory | undefined
 
