@@ -42,8 +42,8 @@ export class Batcher<Job, Result> {
   async #drain(): Promise<void> {
     await nextTurn()
     while (this.#queue.length > 0) {
-      // The embedded database never yields to the event loop, so without this no batch would form. With
-      // a server, the turn is over before the batch is, and the next one starts ahead of this one's replies.
+      // The embedded database never yields to the event loop, so without this wait no batch would form. With a
+      // PostgreSQL server the wait ends during the batch, so the next batch starts before these replies are sent.
       const turn = nextTurn()
       await this.#settle(this.#queue.splice(0, this.#nextSize()))
       await turn

@@ -14,13 +14,13 @@ export interface LogSink {
 
 interface Routes {
   accept(socket: WebSocket, transport: Duplex, address: string): void
-  /** Gives the reason if the relay should get no new connections. */
+  /** Returns the reason if the relay should get no new connections. */
   unready(): Promise<string | undefined>
   metrics: Registry
   metricsToken: string | undefined
 }
 
-/** Requests are not logged: nothing in them is an operator's business. */
+/** Requests are not logged: their addresses and paths are private to the users. */
 export function createServer(log: LogSink, trustedProxies: string[]): FastifyInstance {
   const server = Fastify({
     logger: { level: "warn", stream: log },
@@ -59,7 +59,7 @@ export async function addRoutes(
   })
 }
 
-/** Gives the port, which the system chooses when asked for 0. */
+/** Returns the port, which the system chooses when asked for 0. */
 export async function listen(server: FastifyInstance, host: string, port: number): Promise<number> {
   try {
     await server.listen({ host, port })

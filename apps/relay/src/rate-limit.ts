@@ -2,12 +2,12 @@ import { Refused } from "@crosstalk/protocol"
 
 import { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible"
 
-/** Takes what `spend` or `wait` gave. */
+/** Takes the result of `spend` or `wait`. */
 export function refuseIfTooFast(retryAfterMs: number | undefined): void {
   if (retryAfterMs !== undefined) throw new Refused({ code: "too_fast", retryAfterMs })
 }
 
-/** So many of something in a period, for each key, counted by this relay process alone. Zero turns it off. */
+/** Allows each key `points` in a period, counted by this relay process alone. Zero points turns the limit off. */
 export class RateLimit {
   readonly points: number
   readonly #limiter: RateLimiterMemory | undefined
@@ -17,7 +17,7 @@ export class RateLimit {
     this.#limiter = points > 0 ? new RateLimiterMemory({ points, duration: periodMs / 1000 }) : undefined
   }
 
-  /** If none is left, gives the milliseconds until there is. */
+  /** Over the limit, returns the milliseconds until a retry can succeed. */
   async spend(key: string, points = 1): Promise<number | undefined> {
     try {
       await this.#limiter?.consume(key, points)
@@ -28,7 +28,7 @@ export class RateLimit {
     }
   }
 
-  /** As `spend`, and spends nothing. */
+  /** Returns the same as `spend`, without using a point. */
   async wait(key: string): Promise<number | undefined> {
     const used = await this.#limiter?.get(key)
     return used && used.remainingPoints === 0 ? used.msBeforeNext : undefined

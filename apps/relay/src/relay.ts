@@ -43,7 +43,7 @@ export interface Relay {
   port: number
   /** Present while nobody has joined, or if asked for. */
   adminLink: string | undefined
-  /** Drains. Leaves the database open. */
+  /** Finishes the requests under way, and leaves the database open. */
   close(): Promise<void>
 }
 
@@ -112,7 +112,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   origins = allowedOrigins(settings, port)
 
   const stopListening = await replicas.listen(
-    (hints) => follow(hints, connections, dispatcher).catch(reportFailure),
+    (hints) => applyHints(hints, connections, dispatcher).catch(reportFailure),
     () => dispatcher.resweep().catch(reportFailure),
   )
   const retentionMs = settings.retentionDays * DAY_MS
@@ -141,8 +141,8 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   }
 }
 
-/** Does here what another replica has just done there. */
-async function follow(hints: Hint[], connections: Connections, dispatcher: Dispatcher): Promise<void> {
+/** Applies other replicas' hints to this relay's connections. */
+async function applyHints(hints: Hint[], connections: Connections, dispatcher: Dispatcher): Promise<void> {
   for (const each of hints) {
     if (each.hint === "evict") connections.evict(each.person, each.device)
     else if (each.hint !== "mail") connections.tellHere([each.person], each.hint)

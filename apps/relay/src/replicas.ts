@@ -14,7 +14,9 @@ const Hint = z.discriminatedUnion("hint", [
 export type Hint = z.infer<typeof Hint>
 const Payload = z.object({ from: z.string(), hints: z.array(Hint) })
 
-/** Wakes the other relays on this database. Every hint is also found out at a heartbeat, so losing one costs only time. */
+/**
+ * Notifies the other relays on this database. Each heartbeat finds the same changes, so a lost hint only delays them.
+ */
 export class Replicas {
   readonly #id = randomId()
   readonly #channel: Channel | undefined
@@ -26,17 +28,17 @@ export class Replicas {
     this.#reportFailure = reportFailure
   }
 
-  /** False on the embedded database. */
+  /** Whether there can be other replicas: false on the embedded database. */
   get possible(): boolean {
     return this.#channel !== undefined
   }
 
-  /** Call it after the commit that it speaks of. */
+  /** Call it after the change has been committed. */
   hint(hint: Hint["hint"], people: PersonId[], device?: DeviceId): void {
     if (this.#channel && people.length > 0) this.#batcher.submit(people.map((person) => ({ hint, person, device })))
   }
 
-  /** `onGap` runs whenever hints may have been missed. Gives the function that stops listening. */
+  /** `onGap` runs whenever hints may have been missed. Returns the function that stops listening. */
   async listen(onHints: (hints: Hint[]) => void, onGap: () => void): Promise<() => Promise<void>> {
     const stop = await this.#channel?.listen((text) => {
       const payload = parseJson(Payload, text)

@@ -17,7 +17,7 @@ export interface RelaySettings {
   storedBytesPerPerson: number
   socketsPerPerson: number
   guestsPerAddress: number
-  /** Whose X-Forwarded-For is believed. */
+  /** The proxies whose X-Forwarded-For header is trusted. */
   trustedProxies: string[]
   metricsToken?: string
 }
@@ -29,7 +29,10 @@ export interface RelayFlags {
 }
 
 const MIN_TOKEN_CHARS = 16
-/** The driver would take the user for the host, and the start of the password for the port. */
+/**
+ * Matches a password with an unescaped / or ?. The driver would read the user as the host, and the start of the
+ * password as the port.
+ */
 const PASSWORD_CUT_SHORT = /^\w+:\/\/[^/?@:[]*:(?!\d+\/[^@]*\?)[^/?@]*[/?].*@/
 const EVERY_INTERFACE = ["0.0.0.0", "::"]
 const LOOPBACK = ["127.0.0.1", "localhost", "::1"]
@@ -72,7 +75,7 @@ export function relaySettings(flags: RelayFlags, env: NodeJS.ProcessEnv = proces
     trustedProxies: list("CROSSTALK_TRUSTED_PROXIES"),
     metricsToken: setting("CROSSTALK_METRICS_TOKEN"),
   }
-  // Neither of these two is quoted back: each may hold a secret.
+  // DATABASE_URL and the metrics token are secrets, so no error quotes them.
   if (settings.databaseUrl && !/^postgres(ql)?:\/\//.test(settings.databaseUrl))
     mistakes.push("DATABASE_URL must start with postgres://.")
   if (PASSWORD_CUT_SHORT.test(settings.databaseUrl ?? ""))

@@ -12,8 +12,8 @@ const ROWS_PER_FETCH = 64
 const CHUNK_BYTES = 512 * KIB
 
 /**
- * One snapshot, spooled to a file as fast as the database gives it. A download that set the
- * pace would hold the embedded database's only connection for as long as the admin's link liked.
+ * One snapshot, written to a temporary file at the database's speed. Streaming it straight to a slow download would
+ * hold the embedded database's only connection all that time.
  */
 export class Backup {
   readonly #file: Promise<FileHandle>
@@ -34,7 +34,7 @@ export class Backup {
     )
   }
 
-  /** May give nothing while the snapshot is still being written. */
+  /** The chunk may be empty while the snapshot is still being written. */
   async read(offset: number): Promise<Result<"admin.backup">> {
     const [outcome, written] = [this.#outcome, this.#written]
     if (outcome?.failure) throw outcome.failure
@@ -85,7 +85,7 @@ export class Backup {
   }
 }
 
-/** The file has no name, so a relay that is killed leaves no copy of its database behind. */
+/** The file is unlinked at once, so a relay that is killed leaves no copy of its database behind. */
 async function openSpool(): Promise<FileHandle> {
   const path = join(tmpdir(), `crosstalk-backup-${randomId()}`)
   const handle = await open(path, "ax+", 0o600)

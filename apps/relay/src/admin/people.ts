@@ -10,7 +10,7 @@ import { underIdentityLock } from "../identity/logs.ts"
 
 export interface Barred {
   person: PersonId
-  /** Everyone who should hear of it. */
+  /** Everyone to notify of the removal. */
   audience: PersonId[]
 }
 
@@ -54,7 +54,10 @@ export async function promote(orm: Orm, handle: string): Promise<void> {
   if (promoted.length === 0) throw new Refused({ code: "unknown_person" })
 }
 
-/** A link that pairs nobody. With `replace`, the old identity is barred now, and the link alone can take its handle. */
+/**
+ * Makes a link that admits a person without pairing them. With `replace`, the old identity is barred now, and only this
+ * link can take its handle.
+ */
 export function adminLink(
   orm: Orm,
   admin: PersonId,
@@ -81,7 +84,10 @@ export function bar(orm: Orm, admin: PersonId, handle: string): Promise<Barred> 
   return underIdentityLock(orm, (tx) => barWithin(tx, admin, handle))
 }
 
-/** The relay's half of a removal. It cannot sign, so peers and room admins bring the logs into line when they next connect. */
+/**
+ * The relay's part of a removal. The relay cannot sign log entries, so peers and room admins update their logs when
+ * they next connect.
+ */
 async function barWithin(tx: Orm, admin: PersonId, handle: string): Promise<Barred> {
   await requireAdmin(tx, admin)
   const [row] = await tx.select().from(people).where(current(handle))
@@ -114,7 +120,7 @@ async function barWithin(tx: Orm, admin: PersonId, handle: string): Promise<Barr
     .set({
       recipients: others,
       taker: null,
-      movedBy: null,
+      lastAnswer: null,
       state: sql`case when cardinality(${others}) > 0 then 'open' else 'returned' end`,
     })
     .where(and(waiting, arrayContains(items.recipients, [person]), or(isNull(items.taker), eq(items.taker, person))))

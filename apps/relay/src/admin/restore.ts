@@ -14,7 +14,9 @@ import { BACKUP_FORMAT, Header, TABLES, Trailer } from "./backup-format.ts"
 const BATCH_BYTES = 4 * MIB
 const Line = z.tuple([z.enum(TABLES), z.record(z.string(), z.unknown())])
 
-/** All or nothing, into an empty database of either kind. Gives the time at which the backup was taken. */
+/**
+ * Restores in one transaction, into an empty database, embedded or not. Returns the time at which the backup was taken.
+ */
 export async function restoreBackup(orm: Orm, path: string, now = new Date()): Promise<Date> {
   const refuse = (problem: string): Error => badInput(`Nothing was restored: ${path} ${problem}.`)
   const file = await open(path).catch((error: NodeJS.ErrnoException) => {
@@ -36,7 +38,8 @@ export async function restoreBackup(orm: Orm, path: string, now = new Date()): P
         .update(links)
         .set({ usesLeft: 0 })
         .where(or(eq(links.revoked, true), lte(links.expiresAt, at)))
-      // Clients that see a new epoch resend what was lost. A link used since the backup would otherwise work again.
+      // Clients that see a new epoch resend what was lost. All links are revoked, or one used since the backup would
+      // work again.
       await tx.update(relay).set({ epoch: randomId(), restoredAt: now })
       await tx.update(links).set({ revoked: true })
       await endEveryLease(tx, now)
@@ -85,7 +88,7 @@ async function insert(tx: Orm, table: string, rows: object[]): Promise<void> {
   const [first] = rows
   if (!first) return
   const name = sql.identifier(table)
-  // The names come from the file, so each is made a plain word.
+  // Column names come from the backup file, so they are reduced to word characters.
   const columns = sql.join(
     Object.keys(first).map((column) => sql.identifier(column.replace(/\W/g, "_"))),
     sql`, `,

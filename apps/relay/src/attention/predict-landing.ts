@@ -34,8 +34,8 @@ export function isPassedOn({ id }: Predictable, { intake }: RosterSession): bool
 }
 
 /**
- * What a sender may learn of when their mail will land; null if no session can be told. A mute
- * looks just like focus. Only `blocking` would tell them apart, so of that nothing is said.
+ * The landing that a sender may be told of; null if no session can be notified. A mute must look like focus. Only
+ * `blocking` mail would land differently under the two, so it gets no prediction (undefined).
  */
 export function predictLanding(
   mail: Predictable,

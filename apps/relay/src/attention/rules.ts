@@ -13,13 +13,16 @@ import { attention, sessions } from "../database/schema.ts"
 import type { Identity } from "../identity/login.ts"
 import { personOf } from "../identity/logs.ts"
 
-/** A restored database may be some versions behind. A leap to the last version would fix the rules for good. */
+/**
+ * A restored database may be some versions behind. A jump to the highest possible version would block every later
+ * change.
+ */
 const MAX_VERSION_STEP = 1000
 
 export async function storeRules(orm: Orm, { person, device }: Identity, signed: string): Promise<void> {
   const { signer, payload } = await verify("attention", AttentionRecord, signed)
   const { head, version, rules } = payload
-  // Rules that the person's other devices reject would leave them a version behind for ever.
+  // The person's other devices would reject rules from an unlisted device, and then stay a version behind for ever.
   const log = signer === device ? await personOf(orm, person) : undefined
   if (!log || !listedAt(log, head, signer)) throw new Refused({ code: "bad_signature" })
   const [current] = await orm.select({ version: attention.version }).from(attention).where(eq(attention.person, person))

@@ -4,8 +4,8 @@ import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries } from "../database/schema.ts"
 import { isUnread } from "../database/unread.ts"
 
-/** Another replica's sends are unseen for this long. */
-const TRUSTED_FOR_MS = MINUTE_MS
+/** How long counts are cached, and so how long another replica's sends can go uncounted. */
+const CACHE_MS = MINUTE_MS
 
 export interface QuotaLimits {
   messages: number
@@ -22,8 +22,8 @@ const waiting = prepared((orm) => {
 })
 
 /**
- * How much one sender has waiting for one person. Between counts it is only added to, so it errs
- * high, and the database is asked again before anything is refused.
+ * Limits the unread mail from one sender to one recipient. Cached counts only grow, so they may be too high, and the
+ * database is asked again before anything is refused.
  */
 export class UnreadQuota {
   readonly #orm: Orm
@@ -36,17 +36,16 @@ export class UnreadQuota {
     this.#limits = limits
   }
 
-  /** Says, for each recipient, whether there is room for a message of at most `bytes`. */
+  /** Returns, for each recipient, whether a message of at most `bytes` fits in the quota. */
   async reserve(sender: PersonId, recipients: PersonId[], bytes: number): Promise<boolean[]> {
-    if (performance.now() - this.#countedAt > TRUSTED_FOR_MS)
-      [this.#usage, this.#countedAt] = [new Map(), performance.now()]
-    const hasRoom = (used: QuotaLimits): boolean =>
+    if (performance.now() - this.#countedAt > CACHE_MS) [this.#usage, this.#countedAt] = [new Map(), performance.now()]
+    const underQuota = (used: QuotaLimits): boolean =>
       used.messages < this.#limits.messages && used.bytes < this.#limits.bytes
     const estimates = await this.#usageOf(sender, recipients)
-    const doubtful = recipients.filter((_, index) => !hasRoom(estimates[index] as QuotaLimits))
-    for (const recipient of doubtful) this.#usage.delete(sender + recipient)
-    return (doubtful.length > 0 ? await this.#usageOf(sender, recipients) : estimates).map((used) => {
-      if (!hasRoom(used)) return false
+    const seemFull = recipients.filter((_, index) => !underQuota(estimates[index] as QuotaLimits))
+    for (const recipient of seemFull) this.#usage.delete(sender + recipient)
+    return (seemFull.length > 0 ? await this.#usageOf(sender, recipients) : estimates).map((used) => {
+      if (!underQuota(used)) return false
       used.messages += 1
       used.bytes += bytes
       return true
@@ -58,6 +57,7 @@ export class UnreadQuota {
     const unknown = recipients.filter((recipient) => !usage.has(sender + recipient))
     if (unknown.length > 0) {
       const counted = this.#count(sender, unknown)
+      // A failed count must not stay cached. The caller gets the error through the promises below.
       counted.catch(() => unknown.map((recipient) => usage.delete(sender + recipient)))
       for (const recipient of unknown)
         usage.set(

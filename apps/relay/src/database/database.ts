@@ -10,7 +10,7 @@ export type Statement = (...params: string[]) => Promise<unknown>
 /** LISTEN and NOTIFY. */
 export interface Channel {
   notify(payload: string): Promise<unknown>
-  /** `onListening` runs again after each reconnection. Gives the function that stops it. */
+  /** `onListening` runs again after each reconnection. Returns the function that stops it. */
   listen(onPayload: (payload: string) => void, onListening: () => void): Promise<() => Promise<void>>
 }
 
@@ -18,18 +18,18 @@ export interface Database {
   /** Absent where there can be no other replica. */
   channel?: Channel
   orm: Orm
-  /** Whether this process is the only one that can be using it. */
+  /** Whether this process is the only one that can be using the database. */
   exclusive: boolean
   /** For the hot path: parsed and planned once. A parameter that holds JSON is written `$1::text::json`. */
   prepare(sql: string): Statement
-  /** Says why there is no room for new mail, if so. Absent where the disk is another server's. */
+  /** Describes the lack of disk space for new mail, if any. Only the embedded database can tell. */
   shortage?(): string | undefined
   close(): Promise<void>
 }
 
 /**
- * Every query here has an index. Without these, a plan made while a table was
- * nearly empty would keep scanning all of it through a burst of mail.
+ * Every query of the relay has an index. Without these settings, a plan cached while a table was nearly empty would
+ * keep scanning the whole table through a burst of mail.
  */
 export const PLANNER_SETTINGS = { enable_seqscan: "off", jit: "off" }
 
@@ -38,11 +38,11 @@ export function anyOf(column: Column, ids: readonly string[] | Placeholder): SQL
   return sql`${column} = any(string_to_array(${"join" in ids ? ids.join() : ids}, ','))`
 }
 
-/** For a query that every send, read or connection makes. Building and planning it would take longer than running it. */
+/** Caches a hot query as a prepared statement. Building and planning it would take longer than running it. */
 export function prepared<Query>(build: (orm: Orm) => { prepare(name: string): Query }): (orm: Orm) => Query {
   const built = new WeakMap<Orm, Query>()
   return (orm) => {
-    // The drivers go by a query's text, and take the name only as a wish to have it kept.
+    // The drivers cache by a query's text. Any name turns the caching on.
     const query = built.get(orm) ?? build(orm).prepare("kept")
     built.set(orm, query)
     return query

@@ -1,9 +1,9 @@
 import { statfsSync } from "node:fs"
 import { MIB } from "@crosstalk/protocol"
 
-/** What new mail may not use, so that reading, receipts and expiry go on while the disk is nearly full. */
+/** Disk space that new mail may not use, so that reading, receipts and expiry go on while the disk is nearly full. */
 const RESERVE_BYTES = 64 * MIB
-/** PostgreSQL aborts again if it cannot extend its log. */
+/** Needed to restart after an abort: PostgreSQL aborts again if it cannot extend its write-ahead log. */
 export const RECOVERY_BYTES = 32 * MIB
 
 /** Says what is wrong if the folder's disk has less than `bytes` free. */
@@ -14,7 +14,7 @@ export function shortage(folder: string, bytes: number): string | undefined {
   return `The disk that holds ${folder} has less than ${bytes / MIB} MiB free.`
 }
 
-/** For asking at every send. The disk is looked at once in each turn of the event loop. */
+/** A `shortage` check that is cheap enough for every send: the result is cached for one turn of the event loop. */
 export function shortageOfReserve(folder: string): () => string | undefined {
   let seen: { shortage: string | undefined } | undefined
   return () => {

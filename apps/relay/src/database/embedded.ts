@@ -18,7 +18,7 @@ export async function openEmbedded(dataDir: string, migrationsFolder: string): P
     if (!existsSync(folder)) await createCluster(folder)
     const engine = new Engine(folder)
     await engine.running()
-    const client = following(engine)
+    const client = forwardingClient(engine)
     const orm = drizzle({ client, casing: "snake_case" })
     await migrate(orm, { migrationsFolder })
     return {
@@ -37,7 +37,9 @@ export async function openEmbedded(dataDir: string, migrationsFolder: string): P
   }
 }
 
-/** PGlite takes no lock, and two processes on one folder lose rows. The kernel drops this one when we die. */
+/**
+ * PGlite takes no lock, and two processes on one folder lose rows. The kernel releases this lock when the process dies.
+ */
 function lockFolder(dataDir: string): number {
   const lock = openLockFile(dataDir)
   if (tryLock(lock)) return lock
@@ -54,7 +56,7 @@ function openLockFile(dataDir: string): number {
   }
 }
 
-/** Built aside and renamed, so that a first start that is interrupted leaves nothing half made. */
+/** Built in a temporary folder and renamed, so that an interrupted first start leaves no partial cluster. */
 async function createCluster(folder: string): Promise<void> {
   const draft = `${folder}.new`
   rmSync(draft, { recursive: true, force: true })
@@ -64,8 +66,8 @@ async function createCluster(folder: string): Promise<void> {
   syncPath(dirname(folder))
 }
 
-/** The two calls that drizzle makes, each given to whichever PGlite is running then. */
-function following(engine: Engine): PGlite {
+/** Forwards the two methods that drizzle calls to the current PGlite, which is replaced after an abort. */
+function forwardingClient(engine: Engine): PGlite {
   const calls: Pick<PGlite, "query" | "transaction"> = {
     query: async (text, params, options) => (await engine.running()).statements.query(text, params, options),
     transaction: async (work) => (await engine.running()).client.transaction(work),

@@ -54,17 +54,19 @@ export class Engine {
 
   async close(): Promise<void> {
     this.#state = "closed"
+    // A start that failed left nothing to close, and its caller already has the error.
     await (await this.#running?.catch(() => undefined))?.client.close()
   }
 
   async #start(): Promise<Running> {
     if (this.#state === "closed") throw new Error("The embedded database is closed.")
     const short = this.#state === "aborted" && shortage(this.#folder, RECOVERY_BYTES)
-    if (short) throw new Error(`The embedded database has stopped, and starts again when there is room. ${short}`)
+    if (short) throw new Error(`The embedded database has stopped, and starts again when there is free space. ${short}`)
     const client = await startPGlite(this.#folder)
     failOnAbort(client, () => {
       this.#running = undefined
       if (this.#state !== "closed") this.#state = "aborted"
+      // Closing may fail once PostgreSQL has aborted. The query that met the abort reports it, and this client is dropped.
       client.fs?.closeFs().catch(() => {})
     })
     return { client, statements: new Statements(client) }

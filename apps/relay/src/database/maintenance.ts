@@ -10,12 +10,12 @@ const CHECKPOINT_AFTER_MS = 5 * MINUTE_MS
  * database has none: its log would grow without end, and all of it would be replayed after a crash.
  */
 export async function runMaintenance(orm: Orm, now: Date): Promise<void> {
-  const untidy = await orm.execute(sql`
+  const stale = await orm.execute(sql`
     select format('%s %I.%I', case when dead then 'vacuum analyze' else 'analyze' end, schemaname, relname) as chore
     from pg_stat_all_tables, lateral (select n_dead_tup > 50 + 0.2 * n_live_tup as dead) as rows
     where schemaname <> 'pg_toast' and (dead or schemaname = 'public' and n_mod_since_analyze > 50 + 0.1 * n_live_tup)`)
-  for (const { chore } of rowsOf<{ chore: string }>(untidy)) {
-    await orm.execute(sql.raw(chore))
+  for (const { chore: statement } of rowsOf<{ chore: string }>(stale)) {
+    await orm.execute(sql.raw(statement))
     await new Promise(setImmediate)
   }
 

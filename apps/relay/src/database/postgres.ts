@@ -37,7 +37,7 @@ export async function openPostgres(url: string, migrationsFolder: string): Promi
   }
 }
 
-/** Drizzle's migrator takes no lock. This one ends with the connection, however that ends. */
+/** Drizzle's migrator takes no lock. This advisory lock is released with the connection, even after a crash. */
 async function migrateAlone(url: string, migrationsFolder: string): Promise<void> {
   const client = postgres(url, { max: 1, onnotice: () => {} })
   try {

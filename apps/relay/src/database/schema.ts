@@ -109,7 +109,7 @@ export const rooms = pgTable("rooms", {
   logLength: integer().notNull(),
 })
 
-/** Members, invitees, and those who were either. The lengths are of the room's log. */
+/** Members and invitees, past and present. The `AtLength` columns are lengths of the room's log. */
 export const roomMembers = pgTable(
   "room_members",
   {
@@ -231,9 +231,9 @@ export const deliveries = pgTable(
     replyTo: text(),
     room: text(),
     stranger: boolean().notNull(),
-    /** Of its body, and so 0 once that has expired. */
+    /** The size of the body, and so 0 once that has expired. */
     bytes: integer().notNull(),
-    /** With its slices: what it counts for in the unread quota. */
+    /** The size of the body and its slices, as counted in the unread quota. */
     weight: integer().notNull(),
     storedAt: instant().notNull(),
     anchor: text().$type<"name" | "reply">(),
@@ -255,7 +255,7 @@ export const deliveries = pgTable(
   ],
 )
 
-/** The one state of each ask and handoff. */
+/** The state of each ask and handoff, shared by all its recipients. */
 export const items = pgTable(
   "items",
   {
@@ -265,8 +265,8 @@ export const items = pgTable(
     recipients: text().array().notNull(),
     state: text().$type<ItemState>().notNull().default("open"),
     taker: text(),
-    /** The message that last changed the state. */
-    movedBy: text(),
+    /** The id of the answer that last changed the state. */
+    lastAnswer: text("moved_by"),
   },
   (table) => [
     index("items_waiting_sender_index").on(table.sender).where(sql`state in ('open', 'accepted')`),
@@ -274,7 +274,7 @@ export const items = pgTable(
   ],
 )
 
-/** Keyed by sender too: chunks come before their message, when anyone could claim its id. */
+/** Keyed by sender too: chunks are uploaded before their message, when anyone could still use the message's id. */
 export const sliceChunks = pgTable(
   "slice_chunks",
   {

@@ -10,7 +10,7 @@ import {
 
 const { serialize } = protocol
 
-/** An insert of many rows has another text for each count of them, and is not worth keeping. */
+/** A multi-row insert has a different text for each row count, and is not worth caching. */
 const MAX_KEPT_PARAMS = 32
 
 interface Described {
@@ -55,7 +55,7 @@ export class Statements {
   }
 
   #exchange(...frames: Uint8Array[]): Promise<messages.BackendMessage[]> {
-    // That sync is for file systems in a browser. PostgreSQL's own fsync has been made by now.
+    // `syncToFs` is for file systems in a browser. PostgreSQL's own fsync makes the commit durable.
     return this.#client.execProtocolStream(Buffer.concat([...frames, serialize.sync()]), { syncToFs: false })
   }
 }

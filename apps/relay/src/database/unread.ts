@@ -6,7 +6,7 @@ import { deliveries } from "./schema.ts"
 /** Written out, with no parameters, so that the planner can match the partial index. */
 export const isUnread = sql`${deliveries.status} in ('stored', 'noticed')`
 
-/** For someone who will never read again, so that their senders are not left waiting. */
+/** Refuses the unread mail of a person who can never read again, so that its senders are not left waiting. */
 export async function returnUnread(orm: Orm, recipient: PersonId): Promise<void> {
   await orm
     .update(deliveries)

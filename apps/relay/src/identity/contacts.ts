@@ -4,7 +4,10 @@ import { alias } from "drizzle-orm/pg-core"
 import { type Database, type Orm, prepared } from "../database/database.ts"
 import { peers, presenceGrants, roomMembers } from "../database/schema.ts"
 
-/** A log is visible as it stood when the tie to it ended. `tail` is what the client lacks, and at least the last entry. */
+/**
+ * After a pairing or membership ends, the log is visible only up to its length at that time. `tail` is the entries that
+ * the client lacks, and at least the last one.
+ */
 const CONTACTS = `
   with me as (select $1::text as id),
   my_rooms as (
@@ -94,7 +97,7 @@ export async function audienceOf(orm: Orm, person: PersonId): Promise<PersonId[]
   return [person, ...(await peersOf(orm, person)), ...fellows.map((fellow) => fellow.person)]
 }
 
-/** Gives the peers whose grant was stored. One for anybody else is ignored. */
+/** Returns the peers whose grant was stored. A grant for someone who is not a peer is ignored. */
 export async function storeGrants(
   orm: Orm,
   owner: PersonId,

@@ -38,7 +38,7 @@ export async function firstAdminLink(
   return formatLink(link)
 }
 
-/** Someone who has used a link may finish with it: pairing and joining its room count as one use. */
+/** Someone who has used a link may use it again: pairing and joining its room count as one use. */
 export async function usableLink(
   orm: Orm,
   key: PublicKey,
@@ -53,7 +53,7 @@ export async function usableLink(
   return link
 }
 
-/** Call it under the identity lock. The first admin's join uses up every link that a start printed. */
+/** Call it under the identity lock. The first admin's join uses up every admin link printed at a relay start. */
 export async function spendLink(orm: Orm, key: PublicKey, person: PersonId, now: Date): Promise<StoredLink> {
   const link = await usableLink(orm, key, person, now)
   if (link.usedBy.includes(person)) return link

@@ -25,7 +25,7 @@ export interface Expected {
   origins: readonly string[]
 }
 
-/** Gives the key that answered this connection's challenge. */
+/** Returns the key that answered this connection's challenge. */
 export async function challengeSigner(
   purpose: "login" | "link-visit",
   proof: string,
@@ -37,7 +37,7 @@ export async function challengeSigner(
   return signer
 }
 
-/** A device's sessions all log in together, and each write would cost a commit. */
+/** How stale `seenAt` may be. A device's sessions all log in together, and updating it for each would cost a commit. */
 const SEEN_TO_WITHIN_MS = 30 * SECOND_MS
 
 const deviceById = prepared((orm) =>
@@ -47,7 +47,7 @@ const deviceById = prepared((orm) =>
     .where(eq(devices.id, sql.placeholder("id"))),
 )
 
-const sighting = prepared((orm) =>
+const recordLogin = prepared((orm) =>
   orm
     .update(devices)
     .set({ client: sql`${sql.placeholder("client")}`, seenAt: sql`${sql.placeholder("now")}` })
@@ -67,7 +67,7 @@ export async function login(
   const [device] = await deviceById(orm).execute({ id })
   if (!device) throw new Refused({ code: "unknown_device" })
   if (device.client !== client || now.getTime() - device.seenAt.getTime() > SEEN_TO_WITHIN_MS)
-    await sighting(orm).execute({ id, client, now: now.toISOString() })
+    await recordLogin(orm).execute({ id, client, now: now.toISOString() })
   if (device.removed)
     throw new Refused({ code: (await isBarred(orm, device.person)) ? "person_removed" : "device_removed" })
   return { person: device.person, device: id }

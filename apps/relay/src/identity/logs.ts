@@ -32,7 +32,7 @@ const IDENTITY_LOCK = 7117_0002
 export interface Appended {
   /** Everyone who can see the log that changed. */
   audience: PersonId[]
-  /** Those who can see it too, where it changes nothing for them. */
+  /** People who can see the log too, but whom this change does not affect. */
   bystanders?: PersonId[]
   linkExpiresAt?: Date
   removed?: { person: PersonId; devices: DeviceId[] }
@@ -92,7 +92,10 @@ export async function register(orm: Orm, entries: string[], key: PublicKey, now:
   })
 }
 
-/** The first entry to name a head wins; the loser reads the log and signs again. */
+/**
+ * Of two entries on the same head, the first wins. The other gets `stale_head`, and its client rereads the log and
+ * signs again.
+ */
 export function append(orm: Orm, person: PersonId, entry: string, now: Date): Promise<Appended> {
   const { prev, change } = readEntry(personRules, entry)
   return underIdentityLock(orm, async (tx) => {
@@ -127,7 +130,9 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
   })
 }
 
-/** Every peer downloads a person's log. Only a removal needs room for more, and it must always be possible. */
+/**
+ * Every peer downloads a person's log, so its size is limited. Removing a device is exempt: it must always be possible.
+ */
 export function requireSpaceFor(entry: string, change: PersonChange, position: number): void {
   if (change.op === "remove_device") return
   demand(entry.length <= MAX_ORDINARY_ENTRY_CHARS)
@@ -135,7 +140,7 @@ export function requireSpaceFor(entry: string, change: PersonChange, position: n
     throw new Refused({ code: "too_many", what: "log entries", limit: MAX_PERSON_LOG_ENTRIES })
 }
 
-/** Identity changes are rare and touch several people's rows, so they take turns. */
+/** Identity changes are rare and touch several people's rows, so one lock serialises them. */
 export function underIdentityLock<Result>(orm: Orm, work: (tx: Orm) => Promise<Result>): Promise<Result> {
   return orm.transaction(async (tx) => {
     await tx.execute(sql`select pg_advisory_xact_lock(${IDENTITY_LOCK})`)

@@ -31,7 +31,10 @@ import {
 } from "./logs.ts"
 import { storeRoster } from "./rooms.ts"
 
-/** Only the relay could have checked a link's use or a way into a room, so it takes those on trust for a while. */
+/**
+ * How long after a restore recovered link uses and room entries are accepted. Only the relay could have checked them,
+ * and it lost the record.
+ */
 const TRUSTING_MS = 30 * DAY_MS
 
 export async function recentlyRestored(orm: Orm, now: Date): Promise<boolean> {
@@ -73,9 +76,9 @@ async function recoverPerson(tx: Orm, trusted: string[], lost: string[], now: Da
   const [row] = await tx.select().from(people).where(eq(people.id, log.id))
   demand(!row?.barred)
   if (!row) {
-    // The relay stays closed: someone who is on it must have signed for the newcomer.
+    // The relay stays invitation-only: a known person must have signed a pairing with the newcomer.
     demand(known.some((other) => arePaired(log, other) || other.state.endedPairings.has(log.id)))
-    // They may be a replacement, once the admin has repeated the removal that the restore undid.
+    // The newcomer may be replacing a barred person, if the admin has repeated the removal that the restore undid.
     if (await recentlyRestored(tx, now))
       await tx
         .update(people)
@@ -123,8 +126,8 @@ function linkUsedIn(change: PersonChange): PublicKey | undefined {
 }
 
 /**
- * Logs hold no times, so only the relay knows that a link expired. One that the restore ended may have been
- * used before it. One that was made after the backup has no row, and its log alone limits it.
+ * Logs hold no times, so only the relay knows that a link expired. A link that the restore revoked may have been used
+ * before the restore. A link made after the backup has no row, and only its log limits its uses.
  */
 async function countLinkUse(tx: Orm, key: PublicKey, person: PersonId, now: Date): Promise<void> {
   const [link] = await tx.select().from(links).where(eq(links.key, key))

@@ -44,14 +44,14 @@ export function appendToRoom(
         : action.op === "create" || (action.op === "accept" && action.link)
           ? by
           : undefined
-    if (entering) await requireRoomFor(tx, entering, log.id)
+    if (entering) await requireUnderRoomLimit(tx, entering, log.id)
     if (await isBarred(tx, by)) throw new Refused({ code: "person_removed" })
     await storeEntries(tx, log, trusted.length)
     return { audience: await storeRoster(tx, log) }
   })
 }
 
-/** Gives everyone who is in the room, or was until this entry. */
+/** Returns everyone who is in the room, or was until this entry. */
 export async function storeRoster(tx: Orm, { id, entries, state }: RoomLog): Promise<string[]> {
   const logLength = entries.length
   await tx
@@ -91,7 +91,7 @@ export async function storeRoster(tx: Orm, { id, entries, state }: RoomLog): Pro
 }
 
 /** Rooms that a person has left count a tenth as much: their clients keep those logs, but they no longer grow. */
-async function requireRoomFor(tx: Orm, person: string, room: string): Promise<void> {
+async function requireUnderRoomLimit(tx: Orm, person: string, room: string): Promise<void> {
   const [held] = await tx
     .select({ ever: count(), left: count(roomMembers.endedAtLength) })
     .from(roomMembers)

@@ -14,7 +14,7 @@ import { slots } from "../database/schema.ts"
 import { underIdentityLock } from "./logs.ts"
 
 const MAX_SLOTS_PER_PERSON = 10
-const MAX_SAID = 6
+const MAX_MESSAGES_PER_SIDE = 6
 
 /**
  * A slot is where two clients meet to run the PAKE of a spoken code. Its number is the code's
@@ -30,7 +30,7 @@ export function openSlot(orm: Orm, owner: PersonId, purpose: SlotPurpose, now: D
     if ((own?.open ?? 0) >= MAX_SLOTS_PER_PERSON)
       throw new Refused({ code: "too_many", what: "codes", limit: MAX_SLOTS_PER_PERSON })
     const taken = new Set((await tx.select({ slot: slots.slot }).from(slots)).map(({ slot }) => slot))
-    // At random, so that yesterday's code is unlikely to spoil today's.
+    // Random, so that someone typing an old code is unlikely to claim a new code's slot.
     let slot: number
     do slot = randomInt(1, 100 + 10 * taken.size)
     while (taken.has(slot))
@@ -57,7 +57,7 @@ export async function claimSlot(
   return { ticket }
 }
 
-/** Gives everything that the other side has said. */
+/** Stores `say`, and returns every PAKE message that the other side has sent. */
 export async function exchange(
   orm: Orm,
   { slot, ticket, say }: Params<"slot.exchange">,
@@ -71,7 +71,7 @@ export async function exchange(
     await orm
       .update(slots)
       .set({ [own]: sql`array_append(${slots[own]}, ${say})` })
-      .where(and(mine, sql`cardinality(${slots[own]}) < ${MAX_SAID}`))
+      .where(and(mine, sql`cardinality(${slots[own]}) < ${MAX_MESSAGES_PER_SIDE}`))
   }
   return { heard: row[other] }
 }

@@ -19,7 +19,7 @@ const MAX_BATCH_JOBS = 500
 const MAX_BATCH_BYTES = 4 * MIB
 
 /** How one recipient is to get a message. */
-export interface Terms {
+export interface DeliveryPlan {
   person: PersonId
   route: Route
   intent: Intent
@@ -31,7 +31,7 @@ export interface Terms {
 export interface Submission {
   from: Identity
   envelope: Envelope
-  terms: Terms[]
+  plans: DeliveryPlan[]
   at: Date
 }
 
@@ -92,7 +92,8 @@ export class Committer {
   }
 }
 
-// Rows are written out field by field, here and in the post office: object spreads were a large part of a send.
+// Rows are written out field by field, here and in submissions.ts: object spreads took a large part of the time of a
+// send.
 function messageRow({ from, envelope, at }: Submission, bodyAt: number): MessageRow {
   const { kind, outcome } = envelope
   return {
@@ -109,13 +110,13 @@ function messageRow({ from, envelope, at }: Submission, bodyAt: number): Message
     bytes: envelope.body.length,
     chunks: envelope.sliceChunks?.reduce((sum, count) => sum + count, 0) ?? 0,
     is_item: ITEM_KINDS.includes(kind) || undefined,
-    // An answer with no outcome has no move, and so is refused like any that does not fit.
+    // An answer with no outcome allows no state change, so it is refused like any invalid answer.
     moves: outcome || kind === "answer" ? (outcome && kind === "answer" ? MOVES[outcome] : []) : undefined,
   }
 }
 
-function deliveryRows({ envelope, terms }: Submission, job: number): object[] {
-  return terms.map(({ person, intent, overQuota, holder, route }, slot) => ({
+function deliveryRows({ envelope, plans }: Submission, job: number): object[] {
+  return plans.map(({ person, intent, overQuota, holder, route }, slot) => ({
     id: deliveryId(envelope.id, slot),
     job,
     recipient: person,

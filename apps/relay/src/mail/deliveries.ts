@@ -5,7 +5,7 @@ import { deliveries } from "../database/schema.ts"
 import { isUnread } from "../database/unread.ts"
 
 /** An unread delivery, without its body. */
-export interface Pending extends RoutableDelivery, Arriving {
+export interface UnreadDelivery extends RoutableDelivery, Arriving {
   id: DeliveryId
   recipient: PersonId
   kind: Kind
@@ -47,11 +47,11 @@ const unreadOfPeople = prepared((orm) => {
     .orderBy(deliveries.position)
 })
 
-export function pendingFor(orm: Orm, people: PersonId[]): Promise<Pending[]> {
+export function pendingFor(orm: Orm, people: PersonId[]): Promise<UnreadDelivery[]> {
   return unreadOfPeople(orm).execute({ people: people.join() })
 }
 
-/** Moves each delivery only if its holder is still the one that was seen. Gives those that moved. */
+/** Compare-and-set on each delivery's holder. Returns the deliveries that changed. */
 export async function claim(orm: Orm, claims: Claim[]): Promise<Set<DeliveryId>> {
   if (claims.length === 0) return new Set()
   const ids = claims.map(({ id }) => id)

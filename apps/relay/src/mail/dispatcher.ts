@@ -17,24 +17,22 @@ import { Batcher } from "../batcher.ts"
 import type { Orm } from "../database/database.ts"
 import { type RosterSession, rosterOf } from "../presence/sessions.ts"
 import type { Replicas } from "../replicas.ts"
-import { claim, type Pending, pendingFor } from "./deliveries.ts"
+import { claim, pendingFor, type UnreadDelivery } from "./deliveries.ts"
 import type { Offers } from "./offers.ts"
 import { Watches } from "./watches.ts"
 
 export interface Arrival {
-  pending: Pending
+  pending: UnreadDelivery
   mail: SealedDelivery
 }
 
 type Job = { sweep: PersonId[] } | { arrived: Arrival[] } | { settled: DeliveryId[]; person: PersonId; marker: Offers }
 
 /**
- * Gives each unread delivery to one session, and offers it unless the person's rules hold it. The session decides when
- * its model is told.
- *
- * A sweep works that out from the database alone, so anything missed is put right by the next.
- * Arrivals take a short cut past the query. Jobs run one batch at a time, so that an old
- * snapshot can never undo newer news.
+ * Assigns each unread delivery to one session, and offers it unless the person's rules hold it. The session decides
+ * when its model is told. A sweep computes the assignments from the database alone, so the next sweep repairs anything
+ * missed. New arrivals skip that query. Jobs run one batch at a time, so that an old snapshot never overwrites a newer
+ * change.
  */
 export class Dispatcher {
   readonly #orm: Orm
@@ -43,7 +41,7 @@ export class Dispatcher {
   readonly #attending = new Map<PersonId, Map<RandomId, Offers>>()
   /** As of the last sweep, for people with a session on this relay. */
   readonly #rosters = new Map<PersonId, { sessions: RosterSession[]; rules: Attention }>()
-  /** Asks whose sender is waiting on a call, which takes the answer itself. */
+  /** Asks whose sender is blocked in a call. That call receives the answer, so the answer is not offered. */
   readonly watches = new Watches()
   readonly #batcher = new Batcher<Job, void>((jobs) => this.#run(jobs))
 
@@ -77,7 +75,7 @@ export class Dispatcher {
   }
 
   /** As `choose`, for a person whose sessions may all be on other replicas. */
-  async chooseAnywhere(delivery: Pending): Promise<RosterSession | undefined> {
+  async chooseAnywhere(delivery: UnreadDelivery): Promise<RosterSession | undefined> {
     if (this.#rosters.has(delivery.recipient) || !this.#replicas.possible) return this.choose(delivery)
     return this.#chooseAmong(await this.#rosterLookups.submit(delivery.recipient), delivery)
   }
@@ -85,19 +83,19 @@ export class Dispatcher {
   /** A hold is the same in every session, so the person's rules play no part in the choice. */
   #chooseAmong(sessions: RosterSession[], delivery: RoutableDelivery & Predictable): RosterSession | undefined {
     const now = this.#now()
-    // An ask that one stand-in has passed on stays there, or every session's would try it in turn.
+    // An ask that a stand-in has passed on stays with its session, or every session's stand-in would try it in turn.
     const noticed = delivery.noticed || (delivery.kind === "ask" && sessions.some((each) => isPassedOn(delivery, each)))
     const landingIn = (session: RosterSession): Landing => landingAt(delivery, session, DEFAULT_ATTENTION, now)
     return chooseSession({ ...delivery, noticed }, sessions, now, landingIn)
   }
 
-  /** After a change to a person's sessions or rules, on every replica. */
+  /** Reassigns a person's mail on every replica. Call it after a change to their sessions or rules. */
   async sweep(person: PersonId): Promise<void> {
     await this.resweep([person])
     this.#replicas.hint("mail", [person])
   }
 
-  /** On this replica alone. */
+  /** Sweeps on this replica only. */
   resweep(people: PersonId[] = [...this.#attending.keys()]): Promise<void> {
     return this.#batcher.submit({ sweep: people })
   }
@@ -105,13 +103,13 @@ export class Dispatcher {
   arrived(arrivals: Arrival[]): Promise<void> {
     this.#replicas.hint(
       "mail",
-      arrivals.map(({ pending }) => pending.recipient).filter((person) => !this.#whollyHere(person)),
+      arrivals.map(({ pending }) => pending.recipient).filter((person) => !this.#allSessionsAreLocal(person)),
     )
     return this.#batcher.submit({ arrived: arrivals })
   }
 
   settled(person: PersonId, ids: DeliveryId[], marker: Offers): Promise<void> {
-    if (!this.#whollyHere(person)) this.#replicas.hint("mail", [person])
+    if (!this.#allSessionsAreLocal(person)) this.#replicas.hint("mail", [person])
     return this.#batcher.submit({ settled: ids, person, marker })
   }
 
@@ -124,8 +122,8 @@ export class Dispatcher {
     const arrivals = jobs
       .flatMap((job) => ("arrived" in job ? job.arrived : []))
       .filter(({ pending }) => this.#attending.has(pending.recipient) && !swept.has(pending.recipient))
-    const atHand = new Map(arrivals.map(({ mail }) => [mail.delivery, mail]))
-    await this.#offer(await this.#assign(arrivals.map(({ pending }) => pending)), atHand)
+    const preloaded = new Map(arrivals.map(({ mail }) => [mail.delivery, mail]))
+    await this.#offer(await this.#assign(arrivals.map(({ pending }) => pending)), preloaded)
     await this.#sweep([...swept].filter((person) => this.#attending.has(person)))
     for (const job of jobs) {
       if (!("settled" in job)) continue
@@ -154,14 +152,16 @@ export class Dispatcher {
   }
 
   /** Routes each delivery, and records any change of holder. One that another replica moved first is left to it. */
-  async #assign(pending: Pending[]): Promise<Map<RosterSession | undefined, Pending[]>> {
+  async #assign(pending: UnreadDelivery[]): Promise<Map<RosterSession | undefined, UnreadDelivery[]>> {
     const chosen = new Map(pending.map((delivery) => [delivery, this.choose(delivery)]))
     const claims = [...chosen].map(([{ id, holder }, session]) => ({ id, from: holder, to: session?.id ?? null }))
     const moved = await claim(
       this.#orm,
       claims.filter(({ from, to }) => from !== to),
     )
-    const elsewhere = pending.filter((delivery) => moved.has(delivery.id) && !this.#whollyHere(delivery.recipient))
+    const elsewhere = pending.filter(
+      (delivery) => moved.has(delivery.id) && !this.#allSessionsAreLocal(delivery.recipient),
+    )
     this.#replicas.hint(
       "mail",
       elsewhere.map(({ recipient }) => recipient),
@@ -173,8 +173,8 @@ export class Dispatcher {
   }
 
   async #offer(
-    held: Map<RosterSession | undefined, Pending[]>,
-    atHand?: Map<DeliveryId, SealedDelivery>,
+    held: Map<RosterSession | undefined, UnreadDelivery[]>,
+    preloaded?: Map<DeliveryId, SealedDelivery>,
   ): Promise<void> {
     await Promise.all(
       [...held].map(([session, pending]) => {
@@ -182,12 +182,12 @@ export class Dispatcher {
         if (!rules) return undefined
         const now = this.#now()
         const due = pending.filter((delivery) => !isHeld(delivery, rules, now) && !this.watches.awaits(delivery))
-        return this.#offersOf(session)?.add(due, atHand)
+        return this.#offersOf(session)?.add(due, preloaded)
       }),
     )
   }
 
-  #whollyHere(person: PersonId): boolean {
+  #allSessionsAreLocal(person: PersonId): boolean {
     return this.#rosters.get(person)?.sessions.every((session) => this.#offersOf(session)) ?? false
   }
 

@@ -51,7 +51,7 @@ export async function historyOf(
   return { mail: (await loadMail(orm, page)).reverse(), more: page.length < rows.length }
 }
 
-/** How an ask stands, for the call that waits on it. Before the ask is stored, it has no item. */
+/** The progress of an ask, for the call that waits on it. Before the ask is stored, it has no item. */
 export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Date): Promise<Result<"item.watch">> {
   const [item] = await orm
     .select()
@@ -59,8 +59,8 @@ export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Da
     .where(and(eq(items.id, id), eq(items.sender, reader.person)))
   if (!item) return { prospect: "attended", asked: false }
   const state = { state: item.state, taker: item.taker }
-  if (item.movedBy && !["open", "expired"].includes(item.state))
-    return { item: state, answer: await getMail(orm, reader, item.movedBy), prospect: "attended", asked: false }
+  if (item.lastAnswer && !["open", "expired"].includes(item.state))
+    return { item: state, answer: await getMail(orm, reader, item.lastAnswer), prospect: "attended", asked: false }
   const [prospect, asked] = await Promise.all([prospectOf(orm, id, now), isAsked(orm, reader, id, now)])
   return { item: state, ...prospect, asked }
 }
@@ -88,7 +88,10 @@ async function prospectOf(
   return { prospect: atDialog ? "at_dialog" : "attended", waits: untold && when === "when_idle", passedOn }
 }
 
-/** An ask that waits for the work to end, or that a stand-in has, is no reason to break off. */
+/**
+ * Whether the waiting session has an ask or a reply that should interrupt its wait. An ask that is deferred until idle,
+ * or that a stand-in handles, does not.
+ */
 async function isAsked(orm: Orm, { person, session }: Reader, waitingOn: RandomId, now: Date): Promise<boolean> {
   const isQuestion = session
     ? and(eq(deliveries.kind, "ask"), eq(items.state, "open"), eq(deliveries.holder, session))

@@ -42,13 +42,16 @@ const unreadOfReader = and(
   sql`(${deliveries.sentBy} = ${given.session}) is not true`,
 )
 
-const waitsForNobody = or(isNull(deliveries.anchor), lte(deliveries.storedAt, sql.placeholder("namedUntil")))
+const notReserved = or(isNull(deliveries.anchor), lte(deliveries.storedAt, sql.placeholder("namedUntil")))
 const liveSessions = sql`select ${sessions.id} from ${sessions} where ${and(eq(sessions.person, given.person), gt(sessions.leaseUntil, sql.placeholder("now")))}`
-/** A session reads what it holds and what no live session does. A terminal reads all that waits for no one session. */
+/**
+ * A session reads the mail that it holds, and mail that no live session holds. A terminal reads all mail that is not
+ * reserved for one session.
+ */
 const dueToReader = or(
   eq(deliveries.holder, given.session),
   and(
-    waitsForNobody,
+    notReserved,
     or(isNull(given.session), isNull(deliveries.holder), sql`${deliveries.holder} not in (${liveSessions})`),
   ),
 )
@@ -120,7 +123,7 @@ export async function loadMail(orm: Orm, ids: DeliveryId[]): Promise<SealedDeliv
 
 const mailByMessage = mailWhere(
   and(eq(deliveries.message, sql.placeholder("id")), seenBy(given.person), isMail),
-  // Of a broadcast to one's own sessions, each gets its own delivery.
+  // A broadcast to one's own sessions has a delivery for each session. This session's sorts first.
   sql`(${deliveries.holder} = ${given.session}) is not true`,
 )
 
@@ -153,7 +156,7 @@ export async function receiptsOf(orm: Orm, sender: PersonId, id?: RandomId): Pro
   }))
 }
 
-/** One delivery stands for a message: a recipient's own, and for its sender the first. */
+/** Selects one delivery for each message: a recipient's own, or the first for the sender. */
 export function seenBy(person: PersonId | Placeholder): SQL | undefined {
   return or(eq(deliveries.recipient, person), and(eq(deliveries.sender, person), like(deliveries.id, "%.0")))
 }

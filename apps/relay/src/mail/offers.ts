@@ -28,10 +28,10 @@ export class Offers {
     this.#channel = channel
   }
 
-  /** Mail in `atHand` has just been stored, and need not be read back. */
-  add(due: Offer[], atHand?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
+  /** Mail in `preloaded` has just been stored, and need not be loaded from the database. */
+  add(due: Offer[], preloaded?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
     for (const { id, bytes } of due) if (!this.#offered.has(id)) this.#queued.set(id, { id, bytes })
-    return this.#push(atHand)
+    return this.#push(preloaded)
   }
 
   confirm(ids: DeliveryId[]): Promise<void> {
@@ -39,7 +39,7 @@ export class Offers {
     return this.#push()
   }
 
-  /** Gives those that had been offered. A session that settled them itself need not be told. */
+  /** Drops deliveries without telling the session, and returns those that had been offered. */
   forget(ids: DeliveryId[]): DeliveryId[] {
     for (const id of ids) this.#queued.delete(id)
     return ids.filter((id) => this.#offered.delete(id))
@@ -60,11 +60,11 @@ export class Offers {
     this.#unconfirmed.clear()
   }
 
-  async #push(atHand?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
+  async #push(preloaded?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
     if (this.#pushing) return
     this.#pushing = true
     try {
-      while (this.#queued.size > 0 && this.#windowIsOpen()) await this.#pushPage(atHand)
+      while (this.#queued.size > 0 && this.#windowIsOpen()) await this.#pushPage(preloaded)
     } catch (error) {
       this.#channel.reportFailure(error)
     } finally {
@@ -72,9 +72,9 @@ export class Offers {
     }
   }
 
-  async #pushPage(atHand?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
+  async #pushPage(preloaded?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
     const page = firstPage(this.#queued.values())
-    const fresh = page.flatMap(({ id }) => atHand?.get(id) ?? [])
+    const fresh = page.flatMap(({ id }) => preloaded?.get(id) ?? [])
     const loaded = fresh.length === page.length ? fresh : await this.#channel.load(page.map(({ id }) => id))
     // Some may have been retracted while they loaded.
     const mail = loaded.filter(({ delivery }) => this.#queued.has(delivery))

@@ -2,7 +2,7 @@ import { MAX_PAGE_DELIVERIES, MIB } from "@crosstalk/protocol"
 
 export const MAX_PAGE_BYTES = MIB
 
-/** As many as one frame should carry, and always the first. */
+/** As many items as fit in one frame, and always at least one. */
 export function firstPage<Item extends { bytes: number }>(items: Iterable<Item>): Item[] {
   const page: Item[] = []
   let bytes = 0

@@ -35,14 +35,14 @@ export class SliceStore {
     await this.#put(JSON.stringify({ ...address, sender, at }), data)
   }
 
-  /** Only for the message's parties. To anyone else, it is not there. */
+  /** Only the message's sender and recipients may read a chunk. Anyone else gets `slice_missing`. */
   async get(person: PersonId, address: Params<"slice.get">): Promise<Result<"slice.get">> {
     const data = await this.#get(JSON.stringify({ ...address, person }))
     if (typeof data !== "string") throw new Refused({ code: "slice_missing" })
     return { data }
   }
 
-  /** Chunks whose envelope never came. A sender who tries again uploads them again. */
+  /** Deletes chunks whose envelope never came. A sender who retries uploads them again. */
   async dropAbandoned(now: Date): Promise<void> {
     const message = this.#orm
       .select({ id: messages.id })

@@ -6,15 +6,15 @@ import type { Database, Orm } from "../database/database.ts"
 import { messages, sliceChunks } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
 
-/** Or empty chunks would be free. */
+/** The least that a row counts for, so that empty chunks are not free. */
 const MIN_ROW_BYTES = 512
-/** For what other replicas have taken. */
+/** How often to count the mail that other replicas have stored. */
 const CATCH_UP_EVERY_MS = 10 * 60 * SECOND_MS
 const RECOUNT_WHEN_FULL_MS = 10 * SECOND_MS
 /** The embedded database answers nobody else during a query, so a long history is counted a little at a time. */
 const COUNTED_AT_ONCE = 500
 
-/** The bodies of a person's messages, up to a position. */
+/** The total size of a person's message bodies, up to the position `through`. */
 interface Tally {
   bytes: number
   through: number
@@ -23,9 +23,9 @@ interface Tally {
 const NOTHING: Tally = { bytes: 0, through: 0 }
 
 interface Usage {
-  /** All that this process has let in. */
+  /** The bytes that this process has accepted. */
   reserved: number
-  /** What the last count adds to that. Mail that came during the count is in both. */
+  /** What the last database count adds to `reserved`. Mail that came during the count is in both. */
   correction: number
   tally: Tally
   catchUpAt: number
@@ -33,7 +33,7 @@ interface Usage {
   recount?: Promise<void>
 }
 
-/** What each person has sent and the relay still keeps. The running figure errs high, so it is checked before a refusal. */
+/** Limits the stored bytes of each sender. The running total may be too high, so it is recounted before a refusal. */
 export class StoredBytes {
   readonly #database: Database
   readonly #limit: number
@@ -50,11 +50,12 @@ export class StoredBytes {
     this.#reportFailure = reportFailure
   }
 
-  /** Gives the refusal if there is no room. */
+  /** Returns a refusal if the disk or the quota is full. */
   async reserve(person: PersonId, size: number): Promise<Refused | undefined> {
     const bytes = Math.max(size, MIN_ROW_BYTES)
     const shortage = this.#database.shortage?.()
-    if (shortage && !this.#diskIsShort) this.#reportFailure(`${shortage} New mail is refused until there is room.`)
+    if (shortage && !this.#diskIsShort)
+      this.#reportFailure(`${shortage} New mail is refused until there is free space.`)
     this.#diskIsShort = shortage !== undefined
     // Not `storage_full`, which is final: this one leaves the message in its sender's outbox.
     if (shortage) return new Refused({ code: "relay_unavailable" })
@@ -90,7 +91,7 @@ export class StoredBytes {
     usage.recountAt = performance.now() + RECOUNT_WHEN_FULL_MS
   }
 
-  /** Says whether it got to the end. */
+  /** Returns whether the count finished. */
   async #count(person: PersonId, usage: Usage, from: Tally, reservedBefore: number): Promise<boolean> {
     const { orm } = this.#database
     try {

@@ -21,7 +21,7 @@ import type { Database, Orm } from "../database/database.ts"
 import type { ReportFailure } from "../failure.ts"
 import type { Identity } from "../identity/login.ts"
 import { RateLimit } from "../rate-limit.ts"
-import { Committer, type Terms } from "./committer.ts"
+import { Committer, type DeliveryPlan } from "./committer.ts"
 import type { Arrival, Dispatcher } from "./dispatcher.ts"
 import { receiptsOf } from "./mailbox.ts"
 import type { Offers } from "./offers.ts"
@@ -33,7 +33,7 @@ export interface SendLimits {
   storage: StoredBytes
 }
 
-/** Takes envelopes and receipts in: commit first, then acknowledge, then tell the dispatcher. */
+/** Accepts envelopes and receipts: commits first, then acknowledges, then tells the dispatcher. */
 export class Submissions {
   readonly #orm: Orm
   readonly #committer: Committer
@@ -68,14 +68,14 @@ export class Submissions {
     }
     const full = await this.#storage.reserve(sender, envelope.body.length)
     if (full) return this.#earlierReceipt(sender, envelope, full)
-    const terms = await this.#termsFor(sender, envelope, at)
-    const result = terms.every(({ overQuota }) => overQuota)
+    const plans = await this.#plansFor(sender, envelope, at)
+    const result = plans.every(({ overQuota }) => overQuota)
       ? ({ verdict: "quota_full" } as const)
-      : await this.#committer.store({ from, envelope, terms, at })
+      : await this.#committer.store({ from, envelope, plans, at })
     if (result.verdict !== "stored") {
       await this.#sends.refund(sender)
-      for (const { person, intent } of terms) if (intent === "blocking") await this.#blocking.refund(sender + person)
-      // A repeat can race its own first copy, and be refused for the change which that made.
+      for (const { person, intent } of plans) if (intent === "blocking") await this.#blocking.refund(sender + person)
+      // A retry can race its first copy, and be refused because of the change that the first copy made.
       return this.#earlierReceipt(
         sender,
         envelope,
@@ -83,17 +83,18 @@ export class Submissions {
       )
     }
 
-    const arrivals = terms.map((each, slot) => arrivalOf(sender, envelope, slot, each, result, at))
-    this.#dispatcher.arrived(arrivals.filter((_, slot) => !terms[slot]?.overQuota)).catch(this.#reportFailure)
+    const arrivals = plans.map((each, slot) => arrivalOf(sender, envelope, slot, each, result, at))
+    this.#dispatcher.arrived(arrivals.filter((_, slot) => !plans[slot]?.overQuota)).catch(this.#reportFailure)
     const only = envelope.room || arrivals.length > 1 ? undefined : arrivals[0]?.pending
     return {
       id: envelope.id,
       kind: envelope.kind,
       storedAt: at.getTime(),
-      recipients: terms.map(({ person, overQuota }) =>
+      recipients: plans.map(({ person, overQuota }) =>
         overQuota ? { person, status: "refused", reason: "quota_full" } : { person, status: "stored" },
       ),
-      lowered: terms.some(({ intent }) => intent !== envelope.intent),
+      lowered: plans.some(({ intent }) => intent !== envelope.intent),
+      // The message is stored, so a failed look-up must not fail the send. It only loses the prediction.
       landing:
         only &&
         predictLanding(
@@ -116,10 +117,10 @@ export class Submissions {
     return this.#committer.drained()
   }
 
-  async #termsFor(sender: PersonId, envelope: Envelope, at: Date): Promise<Terms[]> {
+  async #plansFor(sender: PersonId, envelope: Envelope, at: Date): Promise<DeliveryPlan[]> {
     const { id, kind, to, intent, body, sliceChunks = [] } = envelope
     const atMostBytes = body.length + SLICE_CHUNK_BYTES * sliceChunks.reduce((sum, chunks) => sum + chunks, 0)
-    const room = await this.#quota.reserve(
+    const fits = await this.#quota.reserve(
       sender,
       to.map(({ person }) => person),
       atMostBytes,
@@ -141,7 +142,7 @@ export class Submissions {
           route,
           intent: lowered ? "question" : intent,
           holder: session?.id ?? null,
-          overQuota: !room[slot],
+          overQuota: !fits[slot],
         }
       }),
     )
@@ -158,7 +159,7 @@ function arrivalOf(
   sender: PersonId,
   envelope: Envelope,
   slot: number,
-  { person: recipient, route, intent, holder }: Terms,
+  { person: recipient, route, intent, holder }: DeliveryPlan,
   stored: { position: number; strangers: PersonId[] | null },
   at: Date,
 ): Arrival {

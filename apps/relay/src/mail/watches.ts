@@ -1,5 +1,5 @@
 import type { PersonId, RandomId } from "@crosstalk/protocol"
-import type { Pending } from "./deliveries.ts"
+import type { UnreadDelivery } from "./deliveries.ts"
 
 /** The asks on which a call is waiting, with the connection that waits. */
 export class Watches {
@@ -9,7 +9,7 @@ export class Watches {
     this.#byPerson.set(person, (this.#byPerson.get(person) ?? new Map()).set(ask, connection))
   }
 
-  /** Ends one of a connection's watches, or all of them. Says whether there were any. */
+  /** Ends one of a connection's watches, or all of them. Returns whether there were any. */
   remove(person: PersonId, connection: RandomId, ask?: RandomId): boolean {
     const own = this.#byPerson.get(person) ?? new Map<RandomId, RandomId>()
     const ended = [...own].filter(([id, watcher]) => watcher === connection && id === (ask ?? id))
@@ -22,7 +22,7 @@ export class Watches {
     return this.#byPerson.has(person)
   }
 
-  awaits({ recipient, kind, replyTo }: Pending): boolean {
+  awaits({ recipient, kind, replyTo }: UnreadDelivery): boolean {
     return kind === "answer" && replyTo !== null && this.#byPerson.get(recipient)?.has(replyTo) === true
   }
 }

@@ -20,7 +20,7 @@ export class Metrics {
 
   readonly #served: boolean
 
-  /** Nothing is recorded unless they are `served` to someone. */
+  /** Nothing is recorded unless the metrics endpoint is enabled (`served`). */
   constructor(counts: () => ConnectionCounts, served: boolean) {
     this.#served = served
     if (served) collectDefaultMetrics({ register: this.registry })

@@ -9,8 +9,8 @@ const RECEIPTS_KEPT_MS = 30 * DAY_MS
 const BATCH = 500
 
 /**
- * Deletes bodies and slices stored before `cutoff`, read or not, and later their receipts. `earlierCutoff` is that of a
- * run that finished, and spares this one a look at a month of receipts.
+ * Deletes bodies and slices stored before `cutoff`, read or not, and later their receipts. `earlierCutoff` is the
+ * cutoff of the last finished run: starting there avoids scanning a month of receipts.
  */
 export async function expireMail(orm: Orm, cutoff: Date, earlierCutoff: Date): Promise<void> {
   const expiring = and(lt(messages.storedAt, cutoff), sql`${messages.body} <> ''`)
@@ -35,7 +35,7 @@ export async function expireMail(orm: Orm, cutoff: Date, earlierCutoff: Date): P
   })
 }
 
-/** Short transactions, oldest first, each starting where the last ended. Replicas take turns at them. */
+/** Short transactions, oldest first, each starting where the last ended. Row locks keep replicas from overlapping. */
 async function inBatches(
   orm: Orm,
   due: SQL | undefined,

@@ -27,12 +27,12 @@ interface Routines {
   reportFailure: ReportFailure
 }
 
-/** Starts the heartbeat and the upkeep. Gives the function that stops them. */
+/** Starts the heartbeat and the upkeep. Returns the function that stops them. */
 export function startRoutines(routines: Routines): () => Promise<unknown> {
   const { database, connections, dispatcher, slices, leases, now, reportFailure } = routines
   const { orm } = database
 
-  // Apart from the database's work, which can hang.
+  // Pings have their own timer, because the database work below can hang.
   const pinging = setInterval(() => connections.beat(), routines.heartbeatMs)
   const stopHeartbeat = every(routines.heartbeatMs, reportFailure, async () => {
     const members = connections.members()
@@ -40,7 +40,7 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
     const attending = members.filter(({ member }) => member.session.id).map(({ connection }) => connection)
     await leases.renew(attending)
     await dispatcher.resweep()
-    // In case another replica's word of a removal was lost.
+    // In case another replica's eviction hint was lost.
     const connected = [...new Set(members.map(({ member }) => member.device))]
     const removed = await orm
       .select()
@@ -65,7 +65,9 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
   }
 }
 
-/** Never two runs at once. Gives a function that stops the timer and waits for the last run. */
+/**
+ * Runs `work` at an interval, never twice at once. Returns a function that stops the timer and waits for the last run.
+ */
 function every(intervalMs: number, reportFailure: ReportFailure, work: () => Promise<void>): () => Promise<void> {
   let running: Promise<void> | undefined
   const timer = setInterval(() => {

@@ -3,7 +3,7 @@ import { and, eq, gt, isNull, lte, or, type SQL } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
 import { approvals } from "../database/schema.ts"
 
-/** The waiting hook renews its request well within this. One whose relay died lapses by itself. */
+/** The waiting hook renews its request well within this time. A request whose relay died expires by itself. */
 const LEASE_MS = 10 * SECOND_MS
 const MAX_LISTED = 50
 

@@ -5,17 +5,20 @@ import { anyOf, type Database, type Orm, prepared } from "../database/database.t
 import { sessions } from "../database/schema.ts"
 import type { Identity } from "../identity/login.ts"
 
-/** Long enough for every session of a machine that woke, or of a relay that restarted, to dial again. */
+/** Long enough for every session to reconnect after its machine wakes or the relay restarts. */
 export const RETURN_GRACE_MS = MAX_RECONNECT_DELAY_MS + 2 * SECOND_MS
 
-/** Stands in for the connection of a session that said goodbye, and so is not expected back. */
+/** The `connection` of a session that closed cleanly, and so is not expected back. */
 const ENDED = ""
 
 const REPLACED = `
   id, device, connection, state, wakeable, headless, hidden, over_budget, intake, repo, branch, card, prompted_at,
   seen_at, lease_until, awaited_until`
 
-/** Two reports of one name fail their batch, and are then run in turn. A session that takes a new name gives up its old one. */
+/**
+ * Two reports of one name fail their batch, and are then retried one by one. A session that takes a new name gives up
+ * its old one.
+ */
 const TAKE = `
   with taken as (
     insert into sessions select * from json_populate_recordset(null::sessions, $1::text::json)
@@ -50,9 +53,9 @@ export class Leases {
   readonly #durationMs: number
   readonly #now: () => Date
   readonly #taking: Batcher<{ connection: RandomId }, boolean>
-  readonly #ending = new Batcher<{ connection: RandomId; saidGoodbye: boolean }, void>(async (endings) => {
+  readonly #ending = new Batcher<{ connection: RandomId; closedCleanly: boolean }, void>(async (endings) => {
     const all = endings.map(({ connection }) => connection)
-    const forGood = endings.filter(({ saidGoodbye }) => saidGoodbye).map(({ connection }) => connection)
+    const forGood = endings.filter(({ closedCleanly }) => closedCleanly).map(({ connection }) => connection)
     const connection = sql`case when ${anyOf(sessions.connection, forGood)} then ${ENDED} else ${sessions.connection} end`
     const now = this.#now()
     await this.#orm
@@ -90,8 +93,8 @@ export class Leases {
   }
 
   /**
-   * When a session comes back, those that dropped with it are probably on their way. Mail waits
-   * briefly for them, or the first one back would be woken for everything. Says whether any are awaited.
+   * When a session reconnects, the sessions that dropped with it will probably follow. Their mail waits briefly, or the
+   * first session back would be woken for all of it. Returns whether any session is awaited.
    */
   async awaitSiblings({ person, device }: Identity, returning: RandomId): Promise<boolean> {
     const [before] = await earlierLease(this.#orm).execute({ person, device, id: returning })
@@ -128,8 +131,8 @@ export class Leases {
       .where(sql`${sessions.connection} = any(array${unlocked})`)
   }
 
-  end(connection: RandomId, saidGoodbye: boolean): Promise<void> {
-    return this.#ending.submit({ connection, saidGoodbye })
+  end(connection: RandomId, closedCleanly: boolean): Promise<void> {
+    return this.#ending.submit({ connection, closedCleanly })
   }
 }
 

@@ -19,7 +19,7 @@ export function adminHandlers(
     connections.tell(audience, "contacts_changed")
   }
 
-  /** Frees the spool, and lets the connection's next backup be a new snapshot. */
+  /** Deletes the temporary file, and lets the connection's next backup be a new snapshot. */
   const endBackup = (connection: Connection): void => {
     backups
       .get(connection)

@@ -26,7 +26,7 @@ const WRONG_GUESSES_PER_MINUTE = 20
 /** A guess is counted once it proves wrong, so this is how far parallel ones can overshoot. */
 const GUESSES_AT_ONCE = 4
 
-/** All that is possible before a login. */
+/** The requests that need no login. */
 export function guestHandlers(
   { orm, dispatcher, connections, now }: Services,
   leases: Leases,
@@ -37,11 +37,13 @@ export function guestHandlers(
   const sessionServices = { orm, dispatcher, leases, now, approvalsEnded }
   const guesses = new RateLimit(WRONG_GUESSES_PER_MINUTE, MINUTE_MS)
 
-  const inTurn = pLimit(GUESSES_AT_ONCE)
+  const limitConcurrency = pLimit(GUESSES_AT_ONCE)
 
-  /** Only a wrong guess counts, so a team can join from one office. */
+  /**
+   * Rate-limits guesses at links and codes by address. Only wrong guesses count, so a team can join from one office.
+   */
   const guessing = <Value>({ address }: Connection, guess: () => Promise<Value>): Promise<Value> =>
-    inTurn(async () => {
+    limitConcurrency(async () => {
       refuseIfTooFast(await guesses.wait(address))
       try {
         return await guess()
@@ -64,7 +66,7 @@ export function guestHandlers(
     },
 
     async register({ entries, proof }, connection) {
-      // Outside the identity lock, which a wrong guess must not cost anyone.
+      // Checked outside the identity lock, so that a wrong guess delays nobody else.
       const key = await verifyLinkUse(proof, entryHash(entries[0] ?? ""))
       await guessing(connection, () => usableLink(orm, key, undefined, now()))
       connections.tell((await register(orm, entries, key, now())).audience, "contacts_changed")

@@ -13,7 +13,7 @@ import type { Replicas } from "../replicas.ts"
 import type { Connection } from "../socket/connection.ts"
 import type { MemberHandlers, Services } from "./handlers.ts"
 
-/** Each change replays its log under a lock that everyone shares, so a long log costs more of this. */
+/** Each change replays its log under the shared identity lock, so a change to a long log counts as several. */
 const CHANGES_PER_MINUTE = 1200
 const ENTRIES_PER_EXTRA_CHANGE = 100
 const BAD_REMOVALS_PER_MINUTE = 5
@@ -36,7 +36,10 @@ export function identityHandlers(
     refuseIfTooFast(await changes.spend(person, 1 + Math.floor(Math.max(...lengths) / ENTRIES_PER_EXTRA_CHANGE)))
   }
 
-  /** Counted by device, and only if invalid: a thief must not be able to use up the removal of their own. */
+  /**
+   * Rate-limited by device, and only when invalid, so that a stolen device cannot use up the limit and block its own
+   * removal.
+   */
   const removeDevice = async ({ person, device }: Identity, entry: string): Promise<Appended> => {
     refuseIfTooFast(await badRemovals.spend(device))
     const appended = await append(orm, person, entry, now()).catch(async (error: unknown) => {

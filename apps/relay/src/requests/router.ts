@@ -13,8 +13,8 @@ import type { Connections } from "../socket/connections.ts"
 import type { GuestHandlers, MemberHandlers } from "./handlers.ts"
 
 /**
- * After a restart everyone logs in together. Served side by side, all would give up half way and begin again. This way,
- * whoever is in finishes setting up, and whoever gives up has cost next to nothing.
+ * After a restart every client logs in at once. Served concurrently, they would all time out half way and retry. With
+ * this limit, logged-in clients finish their setup, and a client that times out in the queue has cost almost nothing.
  */
 const GUESTS_AT_ONCE = 32
 
@@ -25,7 +25,7 @@ export function answerRequests(
   connections: Connections,
   metrics: Metrics,
 ): Answer {
-  const amongGuests = pLimit(GUESTS_AT_ONCE)
+  const limitGuests = pLimit(GUESTS_AT_ONCE)
   const answer: Answer = async (connection, type, input) => {
     const caller = Object.hasOwn(guestRequests, type) ? undefined : connection.member
     if (!caller && !Object.hasOwn(guestRequests, type)) throw new Refused({ code: "login_required" })
@@ -40,9 +40,9 @@ export function answerRequests(
         : guest[type as GuestRequest](data as never, connection)
     if (BATCHED.has(type)) return (await handle()) ?? {}
     // The embedded database never yields, so without the pause a queue of queries would shut out every other socket.
-    const politely = (): Promise<unknown> => new Promise(setImmediate).then(handle)
-    if (connection.member) return (await connections.inTurn(connection.member.person, politely)) ?? {}
-    return (await amongGuests(() => (connection.open ? politely() : undefined))) ?? {}
+    const yieldThenHandle = (): Promise<unknown> => new Promise(setImmediate).then(handle)
+    if (connection.member) return (await connections.limitQueries(connection.member.person, yieldThenHandle)) ?? {}
+    return (await limitGuests(() => (connection.open ? yieldThenHandle() : undefined))) ?? {}
   }
 
   return async (connection, type, input) => {

@@ -17,7 +17,7 @@ import type { Identity } from "../identity/login.ts"
 import type { RelaySession } from "./relay-session.ts"
 
 const MAX_GUEST_FRAME_BYTES = 48 * KIB
-/** Past either, the socket is not read until some have been answered. */
+/** Past either limit, the socket is not read until some requests have been answered. */
 const MAX_UNANSWERED = 1024
 const MAX_UNANSWERED_BYTES = 4 * MIB
 const QUERIES_AT_ONCE = 4
@@ -40,7 +40,7 @@ export class Connection {
   /** Also the nonce that its login must sign. */
   readonly id: RandomId = randomId()
   readonly socket: WebSocket
-  /** As limits count it. */
+  /** The client's network, by which limits are counted. See `networkOf`. */
   readonly address: string
   member: Member | undefined
   /** Heartbeats since the other side was last heard. */
@@ -51,8 +51,8 @@ export class Connection {
   #queries: LimitFunction | undefined
   #unanswered = 0
   #unansweredBytes = 0
-  /** Since the chunk that ended the last frame. Undefined while that chunk is being read. */
-  #gatheredBytes: number | undefined = 0
+  /** A guest's bytes received since the chunk that ended the last frame. Undefined while that chunk is being read. */
+  #partialFrameBytes: number | undefined = 0
   #draining = false
 
   constructor(socket: WebSocket, transport: Duplex, address: string, answer: Answer, reportFailure: ReportFailure) {
@@ -78,10 +78,10 @@ export class Connection {
     this.#send(event)
   }
 
-  /** Says why, then hangs up. */
-  turnAway({ refusal }: Refused): void {
+  /** Sends the refusal, then closes the socket. */
+  refuse({ refusal }: Refused): void {
     this.#send({ refusal })
-    this.#hangUp()
+    this.#closeNow()
   }
 
   /** Takes no more requests, and closes once those that it has are answered. */
@@ -90,23 +90,26 @@ export class Connection {
     if (this.#unanswered === 0) this.socket.close(GOING_AWAY)
   }
 
-  /** ws would gather a member's largest frame before it showed us any of it. It has had each chunk first. */
+  /**
+   * Cuts off a guest's oversized frame early: ws would buffer up to a member's limit first. This listener runs after ws
+   * has read each chunk.
+   */
   readonly #meterGuest = ({ length }: Buffer): void => {
     if (this.member) return void this.#transport.off("data", this.#meterGuest)
-    this.#gatheredBytes = this.#gatheredBytes === undefined ? 0 : this.#gatheredBytes + length
-    if (this.#gatheredBytes > MAX_GUEST_FRAME_BYTES) this.#hangUp(TOO_BIG)
+    this.#partialFrameBytes = this.#partialFrameBytes === undefined ? 0 : this.#partialFrameBytes + length
+    if (this.#partialFrameBytes > MAX_GUEST_FRAME_BYTES) this.#closeNow(TOO_BIG)
   }
 
-  /** Does not wait for the other side to agree, only for what has been sent to be written. */
-  #hangUp(code?: number): void {
+  /** Closes once pending writes are flushed, without waiting for the close handshake. */
+  #closeNow(code?: number): void {
     this.socket.close(code)
     setImmediate(() => this.socket.terminate())
   }
 
   async #receive(data: Buffer): Promise<void> {
     if (!this.open || this.#draining) return
-    if (!this.member && data.length > MAX_GUEST_FRAME_BYTES) return this.#hangUp(TOO_BIG)
-    this.#gatheredBytes = undefined
+    if (!this.member && data.length > MAX_GUEST_FRAME_BYTES) return this.#closeNow(TOO_BIG)
+    this.#partialFrameBytes = undefined
     const bytes = data.length
     const frame = parseJson(RequestFrame, data.toString())
     this.#count(1, bytes)

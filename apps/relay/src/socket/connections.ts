@@ -15,11 +15,11 @@ import type { Connection, Member } from "./connection.ts"
 import { Guests } from "./guests.ts"
 
 const NORMAL_CLOSURE = 1000
-const DRAIN_PATIENCE_MS = 5 * SECOND_MS
+const DRAIN_TIMEOUT_MS = 5 * SECOND_MS
 /** Fewer than the database's pool, so that one person's sockets cannot fill it. */
 const QUERIES_PER_PERSON = 6
-const CROWD = 25
-const CROWD_WAITS_MS = 5 * SECOND_MS
+const DEBOUNCE_FROM_PEOPLE = 25
+const DEBOUNCE_MS = 5 * SECOND_MS
 
 export type Change = "contacts_changed" | "approvals_changed" | "items_changed"
 
@@ -49,16 +49,16 @@ export class Connections {
 
   constructor(limits: SocketLimits, replicas: Replicas, reportFailure: ReportFailure) {
     this.#limits = limits
-    this.#guests = new Guests(limits.guestsPerAddress, limits.loginWithinMs, (guest) => this.#cut(guest))
+    this.#guests = new Guests(limits.guestsPerAddress, limits.loginWithinMs, (guest) => this.#terminate(guest))
     this.#replicas = replicas
     this.#reportFailure = reportFailure
   }
 
-  /** Says whether there was room for it. */
+  /** Returns false if a limit refused the connection. */
   add(connection: Connection): boolean {
     if (!this.#guests.add(connection)) {
       const limit = this.#limits.guestsPerAddress
-      connection.turnAway(new Refused({ code: "too_many", what: "connections from one address", limit }))
+      connection.refuse(new Refused({ code: "too_many", what: "connections from one address", limit }))
       return false
     }
     this.#all.add(connection)
@@ -77,20 +77,20 @@ export class Connections {
     this.#byPerson.set(member.person, own)
   }
 
-  /** Runs one person's query in turn with their others. */
-  inTurn<Value>(person: PersonId, query: () => Promise<Value>): Promise<Value> {
+  /** Runs a query under the limit on one person's concurrent queries. */
+  limitQueries<Value>(person: PersonId, query: () => Promise<Value>): Promise<Value> {
     return this.#byPerson.get(person)?.queries(query) ?? query()
   }
 
-  /** On every replica. */
+  /** Pushes an event to these people's connections, on every replica. */
   tell(people: PersonId[], event: "contacts_changed" | "approvals_changed", except?: Connection): void {
     this.tellHere(people, event, except)
     this.#replicas.hint(event, people)
   }
 
-  /** Each hint costs every hearer a query, so a crowd gets one for a whole run of changes that hardly concern it. */
+  /** Each event costs every recipient a query, so events for a large audience that is barely affected are debounced. */
   tellBystanders(people: PersonId[]): void {
-    if (people.length < CROWD) {
+    if (people.length < DEBOUNCE_FROM_PEOPLE) {
       this.tell(people, "contacts_changed")
       return
     }
@@ -99,7 +99,7 @@ export class Connections {
       this.#bystandersTimer = undefined
       this.tell([...this.#bystanders], "contacts_changed")
       this.#bystanders.clear()
-    }, CROWD_WAITS_MS)
+    }, DEBOUNCE_MS)
   }
 
   tellHere(people: PersonId[], event: Change, except?: Connection): void {
@@ -118,12 +118,12 @@ export class Connections {
     }
   }
 
-  /** Cuts dead links and pings the rest. */
+  /** Terminates dead connections and pings the rest. */
   beat(): void {
     for (const connection of this.#all) {
-      if (++connection.silentBeats > DEAD_AFTER_HEARTBEATS) this.#cut(connection)
+      if (++connection.silentBeats > DEAD_AFTER_HEARTBEATS) this.#terminate(connection)
       else if (connection.open) connection.socket.ping()
-      // While a slow link still drains, its pushes are late and not lost.
+      // While a slow socket still has buffered data, its offers are late, not lost.
       if (connection.socket.bufferedAmount === 0) connection.member?.session.offers.forgetUnconfirmed()
     }
   }
@@ -143,18 +143,18 @@ export class Connections {
   async close(): Promise<void> {
     const closed = [...this.#all].map(({ socket }) => once(socket, "close"))
     for (const connection of this.#all) connection.drain()
-    await Promise.race([Promise.allSettled(closed), pause(DRAIN_PATIENCE_MS, undefined, { ref: false })])
-    for (const connection of this.#all) this.#cut(connection)
+    await Promise.race([Promise.allSettled(closed), pause(DRAIN_TIMEOUT_MS, undefined, { ref: false })])
+    for (const connection of this.#all) this.#terminate(connection)
     clearTimeout(this.#bystandersTimer)
     await Promise.all(this.#leaving)
   }
 
-  #cut(connection: Connection): void {
+  #terminate(connection: Connection): void {
     connection.socket.terminate()
     this.#remove(connection, false)
   }
 
-  #remove(connection: Connection, saidGoodbye: boolean): void {
+  #remove(connection: Connection, closedCleanly: boolean): void {
     const { member } = connection
     this.#guests.delete(connection)
     if (!this.#all.delete(connection) || !member) return
@@ -162,7 +162,7 @@ export class Connections {
     own?.delete(connection)
     if (own?.size === 0) this.#byPerson.delete(member.person)
     const leaving = member.session
-      .end(saidGoodbye)
+      .end(closedCleanly)
       .catch(this.#reportFailure)
       .finally(() => this.#leaving.delete(leaving))
     this.#leaving.add(leaving)

@@ -1,10 +1,10 @@
 import ipaddr from "ipaddr.js"
 import type { Connection } from "./connection.ts"
 
-/** All guests together may be as many as this many addresses are allowed. */
+/** The limit on all guests together is this multiple of the limit for one address. */
 const FULL_ADDRESSES = 16
 
-/** What limits are counted by. One IPv6 customer has a whole /64. */
+/** The key by which limits are counted: an IPv4 address, or the /64 that one IPv6 customer has. */
 export function networkOf(address: string): string {
   if (!ipaddr.isValid(address)) return address
   const ip = ipaddr.process(address)
@@ -15,27 +15,27 @@ export function networkOf(address: string): string {
 export class Guests {
   readonly #perAddress: number
   readonly #loginWithinMs: number
-  readonly #cut: (guest: Connection) => void
+  readonly #terminate: (guest: Connection) => void
   readonly #deadlines = new Map<Connection, NodeJS.Timeout>()
   /** Each set is oldest first. */
   readonly #byAddress = new Map<string, Set<Connection>>()
 
-  constructor(perAddress: number, loginWithinMs: number, cut: (guest: Connection) => void) {
+  constructor(perAddress: number, loginWithinMs: number, terminate: (guest: Connection) => void) {
     this.#perAddress = perAddress
     this.#loginWithinMs = loginWithinMs
-    this.#cut = cut
+    this.#terminate = terminate
   }
 
-  /** Says whether there was room for it. */
+  /** Returns false if a limit refuses the guest. */
   add(guest: Connection): boolean {
-    const neighbours = this.#byAddress.get(guest.address) ?? new Set()
-    if (neighbours.size >= this.#perAddress) return false
+    const sameAddress = this.#byAddress.get(guest.address) ?? new Set()
+    if (sameAddress.size >= this.#perAddress) return false
     const full = this.#deadlines.size >= FULL_ADDRESSES * this.#perAddress
-    if (full && !this.#cutOneOfMoreThan(neighbours.size)) return false
-    this.#byAddress.set(guest.address, neighbours.add(guest))
+    if (full && !this.#evictFromAddressOver(sameAddress.size)) return false
+    this.#byAddress.set(guest.address, sameAddress.add(guest))
     this.#deadlines.set(
       guest,
-      setTimeout(() => this.#cut(guest), this.#loginWithinMs),
+      setTimeout(() => this.#terminate(guest), this.#loginWithinMs),
     )
     return true
   }
@@ -43,16 +43,18 @@ export class Guests {
   delete(guest: Connection): void {
     clearTimeout(this.#deadlines.get(guest))
     this.#deadlines.delete(guest)
-    const neighbours = this.#byAddress.get(guest.address)
-    if (neighbours?.delete(guest) && neighbours.size === 0) this.#byAddress.delete(guest.address)
+    const sameAddress = this.#byAddress.get(guest.address)
+    if (sameAddress?.delete(guest) && sameAddress.size === 0) this.#byAddress.delete(guest.address)
   }
 
-  /** The busiest address gives way, so that a flood from many cannot shut everyone else out. */
-  #cutOneOfMoreThan(count: number): boolean {
+  /**
+   * Evicts the oldest guest of the busiest address, so that a flood from many addresses cannot shut everyone else out.
+   */
+  #evictFromAddressOver(count: number): boolean {
     const busiest = [...this.#byAddress.values()].reduce((most, each) => (each.size > most.size ? each : most))
     const [oldest] = busiest
     if (!oldest || busiest.size <= count) return false
-    this.#cut(oldest)
+    this.#terminate(oldest)
     return true
   }
 }

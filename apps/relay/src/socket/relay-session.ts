@@ -42,7 +42,7 @@ export class RelaySession {
 
   async report(report: SessionReport): Promise<void> {
     const { dispatcher, leases } = this.#services
-    await this.#inTurn(async () => {
+    await this.#inOrder(async () => {
       if (!this.#id && (await leases.awaitSiblings(this.#who, report.id))) {
         setTimeout(() => this.#sweep().catch(this.#channel.reportFailure), RETURN_GRACE_MS + 100).unref()
       }
@@ -63,14 +63,14 @@ export class RelaySession {
     this.#services.dispatcher.watches.add(this.#who.person, ask, this.#connection)
   }
 
-  /** An answer that the call did not take is now announced like any other mail. */
+  /** An answer that the waiting call did not receive is now offered like any other mail. */
   async unwatch(ask?: RandomId): Promise<void> {
     if (this.#services.dispatcher.watches.remove(this.#who.person, this.#connection, ask)) await this.#sweep()
   }
 
-  end(saidGoodbye: boolean): Promise<void> {
+  end(closedCleanly: boolean): Promise<void> {
     const { orm, dispatcher, leases, now } = this.#services
-    return this.#inTurn(async () => {
+    return this.#inOrder(async () => {
       await this.unwatch()
       if (this.asksApproval) {
         await endApprovals(orm, this.#who.person, this.#connection, now())
@@ -78,7 +78,7 @@ export class RelaySession {
       }
       if (!this.#id) return
       dispatcher.leave(this.#who.person, this.#id, this.offers)
-      await leases.end(this.#connection, saidGoodbye)
+      await leases.end(this.#connection, closedCleanly)
       await this.#sweep()
     })
   }
@@ -87,9 +87,10 @@ export class RelaySession {
     return this.#services.dispatcher.sweep(this.#who.person)
   }
 
-  /** A report that overtook a later one, or the end, would leave the wrong state standing. */
-  #inTurn(write: () => Promise<void>): Promise<void> {
+  /** Runs writes in order. A report that finished after a later report, or after `end`, would leave stale state. */
+  #inOrder(write: () => Promise<void>): Promise<void> {
     const done = this.#lastWrite.then(write)
+    // The caller gets the error through `done`. The next write runs regardless.
     this.#lastWrite = done.catch(() => {})
     return done
   }
