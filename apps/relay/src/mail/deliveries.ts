@@ -2,12 +2,10 @@ import type { Arriving, DeliveryId, Kind, PersonId, RandomId, RoutableDelivery, 
 import { and, eq, not, sql } from "drizzle-orm"
 import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries } from "../database/schema.ts"
-
-/** Written out, with no parameters, so that the planner can match the partial index. */
-export const isUnread = sql`${deliveries.status} in ('stored', 'noticed')`
+import { isUnread } from "../database/unread.ts"
 
 /** An unread delivery, without its body. */
-export interface Pending extends RoutableDelivery, Arriving {
+export interface UnreadDelivery extends RoutableDelivery, Arriving {
   id: DeliveryId
   recipient: PersonId
   kind: Kind
@@ -49,11 +47,11 @@ const unreadOfPeople = prepared((orm) => {
     .orderBy(deliveries.position)
 })
 
-export function pendingFor(orm: Orm, people: PersonId[]): Promise<Pending[]> {
+export function pendingFor(orm: Orm, people: PersonId[]): Promise<UnreadDelivery[]> {
   return unreadOfPeople(orm).execute({ people: people.join() })
 }
 
-/** Moves each delivery only if its holder is still the one that was seen. Gives those that moved. */
+/** Compare-and-set on each delivery's holder. Returns the deliveries that changed. */
 export async function claim(orm: Orm, claims: Claim[]): Promise<Set<DeliveryId>> {
   if (claims.length === 0) return new Set()
   const ids = claims.map(({ id }) => id)
@@ -82,12 +80,4 @@ export async function pass(orm: Orm, recipient: PersonId, session: RandomId, ids
         not(sql`${session} = any(${deliveries.passedBy})`),
       ),
     )
-}
-
-/** For someone who will never read again, so that their senders are not left waiting. */
-export async function returnUnread(orm: Orm, recipient: PersonId): Promise<void> {
-  await orm
-    .update(deliveries)
-    .set({ status: "refused", reason: "recipient_gone" })
-    .where(and(eq(deliveries.recipient, recipient), isUnread))
 }

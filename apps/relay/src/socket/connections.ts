@@ -10,19 +10,23 @@ import {
 } from "@crosstalk/protocol"
 import pLimit, { type LimitFunction } from "p-limit"
 import type { ReportFailure } from "../failure.ts"
-import type { Census } from "../operations/metrics.ts"
 import type { Replicas } from "../replicas.ts"
 import type { Connection, Member } from "./connection.ts"
 import { Guests } from "./guests.ts"
 
 const NORMAL_CLOSURE = 1000
-const DRAIN_PATIENCE_MS = 5 * SECOND_MS
+const DRAIN_TIMEOUT_MS = 5 * SECOND_MS
 /** Fewer than the database's pool, so that one person's sockets cannot fill it. */
 const QUERIES_PER_PERSON = 6
-const CROWD = 25
-const CROWD_WAITS_MS = 5 * SECOND_MS
+const DEBOUNCE_FROM_PEOPLE = 25
+const DEBOUNCE_MS = 5 * SECOND_MS
 
 export type Change = "contacts_changed" | "approvals_changed" | "items_changed"
+
+export interface ConnectionCounts {
+  connections: number
+  sessions: number
+}
 
 export interface SocketLimits {
   /** Connections from one address that have not logged in yet. */
@@ -32,8 +36,8 @@ export interface SocketLimits {
 }
 
 /** Every open connection on this relay process. */
-export class Switchboard {
-  readonly #connections = new Set<Connection>()
+export class Connections {
+  readonly #all = new Set<Connection>()
   readonly #guests: Guests
   readonly #byPerson = new Map<PersonId, { connections: Set<Connection>; queries: LimitFunction }>()
   readonly #leaving = new Set<Promise<void>>()
@@ -45,25 +49,25 @@ export class Switchboard {
 
   constructor(limits: SocketLimits, replicas: Replicas, reportFailure: ReportFailure) {
     this.#limits = limits
-    this.#guests = new Guests(limits.guestsPerAddress, limits.loginWithinMs, (guest) => this.#cut(guest))
+    this.#guests = new Guests(limits.guestsPerAddress, limits.loginWithinMs, (guest) => this.#terminate(guest))
     this.#replicas = replicas
     this.#reportFailure = reportFailure
   }
 
-  /** Says whether there was room for it. */
+  /** Returns false if a limit refused the connection. */
   add(connection: Connection): boolean {
     if (!this.#guests.add(connection)) {
       const limit = this.#limits.guestsPerAddress
-      connection.turnAway(new Refused({ code: "too_many", what: "connections from one address", limit }))
+      connection.refuse(new Refused({ code: "too_many", what: "connections from one address", limit }))
       return false
     }
-    this.#connections.add(connection)
+    this.#all.add(connection)
     connection.socket.on("close", (code: number) => this.#remove(connection, code === NORMAL_CLOSURE))
     return true
   }
 
   admit(connection: Connection, member: Member): void {
-    if (!this.#connections.has(connection)) return
+    if (!this.#all.has(connection)) return
     const own = this.#byPerson.get(member.person) ?? { connections: new Set(), queries: pLimit(QUERIES_PER_PERSON) }
     const limit = this.#limits.socketsPerPerson
     if (own.connections.size >= limit) throw new Refused({ code: "too_many", what: "connections", limit })
@@ -73,20 +77,20 @@ export class Switchboard {
     this.#byPerson.set(member.person, own)
   }
 
-  /** Runs one person's query in turn with their others. */
-  inTurn<Value>(person: PersonId, query: () => Promise<Value>): Promise<Value> {
+  /** Runs a query under the limit on one person's concurrent queries. */
+  limitQueries<Value>(person: PersonId, query: () => Promise<Value>): Promise<Value> {
     return this.#byPerson.get(person)?.queries(query) ?? query()
   }
 
-  /** On every replica. */
+  /** Pushes an event to these people's connections, on every replica. */
   tell(people: PersonId[], event: "contacts_changed" | "approvals_changed", except?: Connection): void {
     this.tellHere(people, event, except)
     this.#replicas.hint(event, people)
   }
 
-  /** Each hint costs every hearer a query, so a crowd gets one for a whole run of changes that hardly concern it. */
+  /** Each event costs every recipient a query, so events for a large audience that is barely affected are debounced. */
   tellBystanders(people: PersonId[]): void {
-    if (people.length < CROWD) {
+    if (people.length < DEBOUNCE_FROM_PEOPLE) {
       this.tell(people, "contacts_changed")
       return
     }
@@ -95,7 +99,7 @@ export class Switchboard {
       this.#bystandersTimer = undefined
       this.tell([...this.#bystanders], "contacts_changed")
       this.#bystanders.clear()
-    }, CROWD_WAITS_MS)
+    }, DEBOUNCE_MS)
   }
 
   tellHere(people: PersonId[], event: Change, except?: Connection): void {
@@ -114,51 +118,51 @@ export class Switchboard {
     }
   }
 
-  /** Cuts dead links and pings the rest. */
+  /** Terminates dead connections and pings the rest. */
   beat(): void {
-    for (const connection of this.#connections) {
-      if (++connection.silentBeats > DEAD_AFTER_HEARTBEATS) this.#cut(connection)
+    for (const connection of this.#all) {
+      if (++connection.silentBeats > DEAD_AFTER_HEARTBEATS) this.#terminate(connection)
       else if (connection.open) connection.socket.ping()
-      // While a slow link still drains, its pushes are late and not lost.
-      if (connection.socket.bufferedAmount === 0) connection.member?.attendance.offers.forgetUnconfirmed()
+      // While a slow socket still has buffered data, its offers are late, not lost.
+      if (connection.socket.bufferedAmount === 0) connection.member?.session.offers.forgetUnconfirmed()
     }
   }
 
   members(): { connection: RandomId; member: Member }[] {
-    return [...this.#connections].flatMap(({ id, member }) => (member ? { connection: id, member } : []))
+    return [...this.#all].flatMap(({ id, member }) => (member ? { connection: id, member } : []))
   }
 
-  census(): Census {
+  counts(): ConnectionCounts {
     return {
-      connections: this.#connections.size,
-      sessions: this.members().filter(({ member }) => member.attendance.session).length,
+      connections: this.#all.size,
+      sessions: this.members().filter(({ member }) => member.session.id).length,
     }
   }
 
   /** Requests that are under way get their answers first, if that is quick. */
   async close(): Promise<void> {
-    const closed = [...this.#connections].map(({ socket }) => once(socket, "close"))
-    for (const connection of this.#connections) connection.drain()
-    await Promise.race([Promise.allSettled(closed), pause(DRAIN_PATIENCE_MS, undefined, { ref: false })])
-    for (const connection of this.#connections) this.#cut(connection)
+    const closed = [...this.#all].map(({ socket }) => once(socket, "close"))
+    for (const connection of this.#all) connection.drain()
+    await Promise.race([Promise.allSettled(closed), pause(DRAIN_TIMEOUT_MS, undefined, { ref: false })])
+    for (const connection of this.#all) this.#terminate(connection)
     clearTimeout(this.#bystandersTimer)
     await Promise.all(this.#leaving)
   }
 
-  #cut(connection: Connection): void {
+  #terminate(connection: Connection): void {
     connection.socket.terminate()
     this.#remove(connection, false)
   }
 
-  #remove(connection: Connection, saidGoodbye: boolean): void {
+  #remove(connection: Connection, closedCleanly: boolean): void {
     const { member } = connection
     this.#guests.delete(connection)
-    if (!this.#connections.delete(connection) || !member) return
+    if (!this.#all.delete(connection) || !member) return
     const own = this.#byPerson.get(member.person)?.connections
     own?.delete(connection)
     if (own?.size === 0) this.#byPerson.delete(member.person)
-    const leaving = member.attendance
-      .end(saidGoodbye)
+    const leaving = member.session
+      .end(closedCleanly)
       .catch(this.#reportFailure)
       .finally(() => this.#leaving.delete(leaving))
     this.#leaving.add(leaving)
