@@ -42,16 +42,16 @@ await Promise.all([
   build({
     ...plugin,
     entryPoints: {
-      server: "apps/mcp/src/plugin/server-main.ts",
-      approval: "apps/mcp/src/plugin/approval-main.ts",
-      guard: "apps/mcp/src/hosts/claude/guard-main.ts",
+      server: "apps/mcp/src/mains/server.ts",
+      approval: "apps/mcp/src/mains/approval.ts",
+      guard: "apps/mcp/src/mains/guard.ts",
     },
   }),
   build({
     ...plugin,
     entryPoints: {
-      hook: "apps/mcp/src/hosts/claude/hook-main.ts",
-      "stand-in": "apps/mcp/src/plugin/stand-in-main.ts",
+      hook: "apps/mcp/src/mains/hook.ts",
+      "stand-in": "apps/mcp/src/mains/stand-in.ts",
     },
     splitting: false,
   }),

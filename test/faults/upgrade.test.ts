@@ -42,8 +42,8 @@ test("a session's code has no other place where it loads a file late", () => {
     (path) => path.endsWith(".ts") && /\bimport\("/.test(readFileSync(join(CHECKOUT, path), "utf8")),
   )
   expect(late.map((path) => basename(path)).sort()).toEqual([
-    "approval-main.ts",
-    "guard-main.ts",
+    "approval.ts",
+    "guard.ts",
     "index.ts",
     "proxy.ts",
     "scanner.ts",

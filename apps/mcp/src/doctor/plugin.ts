@@ -5,9 +5,9 @@ import type { Settings } from "@crosstalk/client/settings"
 import { VERSION } from "@crosstalk/client/version"
 import { parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
+import { PLUGIN_ID } from "../hosts/claude/names.ts"
+import { marketplaceFolder } from "../hosts/claude/plugin/install.ts"
 import { claudeConfigOf, findClaude, runClaude } from "../hosts/claude/program.ts"
-import { marketplaceFolder } from "../plugin/install.ts"
-import { PLUGIN_ID } from "../plugin/names.ts"
 
 const INSTALL = "Run `crosstalk install claude`, then restart any open session."
 const NO_CLAUDE = unproved("there is no `claude` on your PATH")

@@ -1,7 +1,6 @@
 import type { Account, ReceivedMessage, RelaySession } from "@crosstalk/client"
 import { type Activity, type DeliveryId, isDue, randomId, SECOND_MS } from "@crosstalk/protocol"
 import type { WakePath, Waker } from "../host.ts"
-import type { StandInQueue } from "../stand-in/queue.ts"
 import type { Timing } from "../timing.ts"
 import type { Journal } from "../turn/journal.ts"
 import { activityOf } from "../turn/state.ts"
@@ -10,6 +9,7 @@ import { within } from "../within.ts"
 import type { Budgets } from "./budgets.ts"
 import { noticeText, waitingLine } from "./notice.ts"
 import { type Offered, type Pending, PendingNotices } from "./pending.ts"
+import type { StandInQueue } from "./stand-in-queue.ts"
 import { WakeTrace } from "./trace.ts"
 
 /** `with_prompt` rides on a human's own prompt, so it guards nothing and counts against no budget. */

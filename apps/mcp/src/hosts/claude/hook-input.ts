@@ -3,8 +3,8 @@ import { homedir } from "node:os"
 import { effectOfShell } from "@crosstalk/commands"
 import { hashOf } from "@crosstalk/protocol"
 import type { Prompt, ToolCall, Verdict } from "@crosstalk/session/turn"
-import { PLUGIN, SKILL, SLASH_COMMANDS, TOOL_PREFIX } from "../../plugin/names.ts"
 import { catalogue } from "../../tools/catalogue.ts"
+import { PLUGIN, SKILL, SLASH_COMMANDS, TOOL_PREFIX } from "./names.ts"
 
 /** The fields of a tool's input that a verdict can turn on. */
 export const GUARDED_FIELDS = [

@@ -1,9 +1,9 @@
 import { parseJson } from "@crosstalk/protocol"
 import type { AgentSession } from "@crosstalk/session"
 import * as z from "zod"
-import { TOOL_PREFIX } from "../../plugin/names.ts"
 import { asksFirst, asText, callIn, type Fields, isOurCommand, promptIn, verdictOutput } from "./hook-input.ts"
 import type { ClaudeHost } from "./host.ts"
+import { TOOL_PREFIX } from "./names.ts"
 import { withOutgoing } from "./outgoing.ts"
 
 const SHOWS_NEWS = ["UserPromptSubmit", "PostToolBatch", "Stop"]

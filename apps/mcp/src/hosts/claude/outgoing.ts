@@ -4,10 +4,10 @@ import { SECOND_MS } from "@crosstalk/protocol"
 import { within } from "@crosstalk/session"
 import type { Verdict } from "@crosstalk/session/turn"
 import { showSource } from "@crosstalk/text"
-import { TOOL_PREFIX } from "../../plugin/names.ts"
 import { parseArguments } from "../../tools/arguments.ts"
 import { catalogue } from "../../tools/catalogue.ts"
 import type { Fields } from "./hook-input.ts"
+import { TOOL_PREFIX } from "./names.ts"
 
 /** Well inside the hook's own time limit. */
 const PREVIEW_PATIENCE_MS = 2 * SECOND_MS

@@ -5,10 +5,10 @@ import { homePath } from "@crosstalk/client/home"
 import type { Settings } from "@crosstalk/client/settings"
 import { badInput, parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
-import { claudeConfigOf, findClaude, runClaude } from "../hosts/claude/program.ts"
+import { MARKETPLACE, PLUGIN_ID } from "../names.ts"
+import { claudeConfigOf, findClaude, runClaude } from "../program.ts"
 import { Footprint } from "./footprint.ts"
 import { marketplaceManifest, pluginManifests } from "./manifests.ts"
-import { MARKETPLACE, PLUGIN_ID } from "./names.ts"
 
 export { findClaude }
 

@@ -4,9 +4,9 @@ import type { Account, ReceivedMessage, RelaySession } from "@crosstalk/client"
 import { type DeliveryId, type Intake, isHeld, isRefused, MAX_REPORTED_IDS, type RandomId } from "@crosstalk/protocol"
 import { wordsOf } from "@crosstalk/text"
 import type { Host } from "../host.ts"
-import type { Budgets } from "../notices/budgets.ts"
+import { runStandIn, type StandInHost } from "../stand-in/run.ts"
 import { type Gist, gistOf, type TurnRules } from "../turn/turn.ts"
-import { runStandIn, type StandInHost } from "./run.ts"
+import type { Budgets } from "./budgets.ts"
 
 const TURNS_SHOWN = 5
 const REASONS = { cannot_tell: "it could not tell", failed: "it failed", timed_out: "it ran out of time" }

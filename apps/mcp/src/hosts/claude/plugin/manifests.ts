@@ -1,9 +1,9 @@
 import { POSIX_SHELL } from "@crosstalk/client/platform"
 import { VERSION } from "@crosstalk/client/version"
 import { GUARDED } from "@crosstalk/session/turn"
-import { GUARDED_FIELDS } from "../hosts/claude/hook-input.ts"
-import { HOOK_TOOL } from "../tools/catalogue.ts"
-import { MARKETPLACE, PLUGIN, SERVER } from "./names.ts"
+import { HOOK_TOOL } from "../../../tools/catalogue.ts"
+import { GUARDED_FIELDS } from "../hook-input.ts"
+import { MARKETPLACE, PLUGIN, SERVER } from "../names.ts"
 
 const DESCRIPTION = "Messages between your Claude Code sessions and your colleagues'."
 const OWNER = { name: "crosstalk" }

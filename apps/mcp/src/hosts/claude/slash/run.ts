@@ -1,7 +1,7 @@
 /** `/crosstalk:…` commands. A hook hands over what was typed and shows the result, so no shell or model sees either. */
 import { harmless } from "@crosstalk/client"
 import { isRefused } from "@crosstalk/protocol"
-import { PLUGIN } from "../plugin/names.ts"
+import { PLUGIN } from "../names.ts"
 import { type CommandContext, VERBS } from "./verbs.ts"
 
 /** Gives the text for the human, or undefined if the command is not one of ours. */

@@ -2,7 +2,7 @@ import { parseArgs } from "node:util"
 import { type Account, GUTTER, joinByLink, suggestedName } from "@crosstalk/client"
 import { badInput, parseLink, parseOrigin } from "@crosstalk/protocol"
 import { joiningTerms, joinRoomQuestion, showAttention, showInvitation, showJoined, showPeers } from "@crosstalk/text"
-import type { SLASH_COMMANDS } from "../plugin/names.ts"
+import type { SLASH_COMMANDS } from "../names.ts"
 
 export interface CommandContext {
   home: string

@@ -1,8 +1,8 @@
 /** The plugin's command hooks: `arm EVENT HOME` and `wait EVENT HOME`. Bundled alone, to start quickly. */
 import { isRunning } from "@crosstalk/client/platform"
 import { readSettings } from "@crosstalk/client/settings"
-import { HookMailbox } from "./hook-mailbox.ts"
-import { isEmbedded, isHeadless } from "./program.ts"
+import { HookMailbox } from "../hosts/claude/hook-mailbox.ts"
+import { isEmbedded, isHeadless } from "../hosts/claude/program.ts"
 
 const WAKE_EXIT_CODE = 2
 const HOST_CHECK_MS = 2000
