@@ -56,6 +56,7 @@ export class Terminal {
       name,
       typeof value === "string" && !this.piped ? withGutters(value) : value,
     ])
+    // Standard output may be what failed, and the aside has said so.
     if (this.json) await this.result({ error: Object.fromEntries(fields) }, "").catch(() => {})
   }
 

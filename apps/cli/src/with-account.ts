@@ -19,6 +19,7 @@ export async function withAccount<Value>(
     return await work(account)
   } finally {
     await account.messages.settled()
+    await account.prune()
     await account.close()
   }
 }

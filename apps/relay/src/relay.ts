@@ -104,7 +104,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     accept(socket, transport, address) {
       if (draining) return socket.terminate()
       const connection = new Connection(socket, transport, networkOf(address), answer, reportFailure)
-      const hello = { protocol: PROTOCOL_VERSION, relay: id, epoch, publicUrl: origins[0], heartbeatMs }
+      const hello = { protocol: PROTOCOL_VERSION, relay: id, epoch, publicUrl: origins[0], heartbeatMs, retentionMs }
       if (connections.add(connection)) connection.push({ event: "hello", nonce: connection.id, ...hello })
     },
   })

@@ -1,7 +1,8 @@
 import { resolve } from "node:path"
 import type { Registration } from "@crosstalk/client"
+import { logFailure, logged } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
-import { SECOND_MS } from "@crosstalk/protocol"
+import { isRefused, SECOND_MS } from "@crosstalk/protocol"
 import { Conversation } from "./conversation.ts"
 import { folderAt, namedFolder, recordEdits, recordMove, requireNoDoubt } from "./folder.ts"
 import type { Host } from "./host.ts"
@@ -228,7 +229,8 @@ export class AgentSession {
   #awaitIdentity(): void {
     try {
       this.joined()
-    } catch {
+    } catch (error) {
+      if (!isRefused(error, "no_identity")) logFailure(this.#settings.home, "open the account", error)
       // The tools say what is wrong. Joining in another terminal brings this session online with no restart.
       this.#identityPoll = setTimeout(() => this.#awaitIdentity(), this.#timing.identityPollMs)
     }
@@ -248,7 +250,10 @@ export class AgentSession {
       joined.changed()
       const { state, speakers } = this.#journal.state
       const triggeredBy = speakers.map(({ person }) => person)
-      if (state === "waiting" && !stalled) joined.desktop.stalledDialog(joined.account, triggeredBy).catch(() => {})
+      if (state === "waiting" && !stalled)
+        joined.desktop
+          .stalledDialog(joined.account, triggeredBy)
+          .catch(logged(joined.account.home, "raise a notification"))
       this.#probeLater(state === "waiting")
     }, this.#timing.probeMs).unref()
     this.#probe = timer

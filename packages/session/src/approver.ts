@@ -1,4 +1,4 @@
-import { type Account, type ApprovalRequest, coalesce } from "@crosstalk/client"
+import { type Account, type ApprovalRequest, coalesce, logged } from "@crosstalk/client"
 import { type RandomId, unicodeSlug } from "@crosstalk/protocol"
 import { showApproval } from "@crosstalk/text"
 import type { Host } from "./host.ts"
@@ -36,10 +36,10 @@ export function serveAsApprover(account: Account, host: Host): void {
     for (const request of requests.filter(({ nonce }) => !dialogs.has(nonce))) {
       const dialog = new AbortController()
       dialogs.set(request.nonce, dialog)
-      put(request, dialog).catch(() => {})
+      put(request, dialog).catch(logged(account.home, "show a permission prompt"))
     }
   })
 
-  account.on("approvalsChanged", () => look().catch(() => {}))
-  account.on("recheck", () => dialogs.size > 0 && look().catch(() => {}))
+  account.on("approvalsChanged", () => look().catch(logged(account.home, "list permission prompts")))
+  account.on("recheck", () => dialogs.size > 0 && look().catch(logged(account.home, "list permission prompts")))
 }

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:f
 import { join } from "node:path"
 import { promisify } from "node:util"
 import type { Account, ReceivedMessage, RelaySession } from "@crosstalk/client"
-import { findProgram, makePrivateFolder, notification, PRIVATE_FILE, plural } from "@crosstalk/client"
+import { findProgram, logged, makePrivateFolder, notification, PRIVATE_FILE, plural } from "@crosstalk/client"
 import { homePath } from "@crosstalk/client/home"
 import { badInput, DAY_MS, type DeliveryId, isHeld, isOccupied, SECOND_MS } from "@crosstalk/protocol"
 
@@ -42,7 +42,9 @@ export class Desktop {
     const look = async (): Promise<void> => {
       const due = [...waiting.values()].filter((received) => !isQuiet(account, received) && !isForStandIn(received))
       for (const { delivery } of due) waiting.delete(delivery)
-      this.#announce(due.filter(({ delivery }) => !account.messages.hasRead(delivery))).catch(() => {})
+      this.#announce(due.filter(({ delivery }) => !account.messages.hasRead(delivery))).catch(
+        logged(account.home, "raise a notification"),
+      )
     }
     session.on("offered", (messages) => {
       for (const received of messages) if (lineFor(received)) waiting.set(received.delivery, received)
@@ -75,6 +77,7 @@ export class Desktop {
       writeFileSync(join(this.#folder, id), "", { flag: "wx", mode: PRIVATE_FILE })
       return true
     } catch {
+      // Another session has the claim, or notifications have just been turned off.
       return false
     }
   }

@@ -27,6 +27,7 @@ export class Joined {
   readonly #standIn: StandInQueue
   readonly #statusCache: ReturnType<typeof keepStatusLine>
   readonly #stopWatching: () => void
+  readonly #pruning: NodeJS.Timeout
 
   /** Throws the reason if there is no identity to use. */
   constructor(settings: Settings, host: Host, journal: Journal, timing: Timing) {
@@ -60,6 +61,7 @@ export class Joined {
     this.desktop.follow(account, session, (received) => standIn.takes(gistOf(account, received), this.rules()))
     this.#statusCache = keepStatusLine(account)
     this.#stopWatching = watchForOutage(account, timing.outageMs)
+    this.#pruning = setInterval(() => account.prune(), timing.pruneMs).unref()
     serveAsApprover(account, host)
     account.on("news", () => journal.state.state === "idle" && waker.nudge())
   }
@@ -112,6 +114,7 @@ export class Joined {
   /** The connection stays open, for calls that are under way. */
   stop(): Promise<void> {
     this.#stopWatching()
+    clearInterval(this.#pruning)
     this.#statusCache.close()
     this.announcer.close()
     this.#waker.close()

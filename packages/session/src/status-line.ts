@@ -1,4 +1,4 @@
-import { type Account, coalesce, STATUS_LIFETIME_MS, StatusCache } from "@crosstalk/client"
+import { type Account, coalesce, logged, STATUS_LIFETIME_MS, StatusCache } from "@crosstalk/client"
 import { statusLine } from "@crosstalk/text"
 
 /** Keeps the status line ready while a session lives. Held mail raises no event, so it also looks by the clock. */
@@ -9,7 +9,8 @@ export function keepStatusLine(account: Account): { refresh(): void; close(): vo
     const line = statusLine(await account.overview(false))
     if (!closed) statusCache.write(line)
   })
-  const refresh = (): void => void (!closed && statusCache.wanted && write().catch(() => {}))
+  const refresh = (): void =>
+    void (!closed && statusCache.wanted && write().catch(logged(account.home, "write the status line")))
   const timer = setInterval(refresh, STATUS_LIFETIME_MS / 4).unref()
   account.session?.on("offered", refresh).on("retracted", refresh).on("reset", refresh)
   account.on("recheck", refresh)

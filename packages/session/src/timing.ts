@@ -15,6 +15,8 @@ export const TIMING = {
   outageMs: 300_000,
   /** For a stand-in to answer. It is less than an ask's usual wait, so that the asker hears of a failure too. */
   standInMs: 90_000,
+  /** Between checks whether the home folder is due for pruning. */
+  pruneMs: 600_000,
   /** Between looks for an identity, while there is none. */
   identityPollMs: 1000,
 }

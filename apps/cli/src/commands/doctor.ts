@@ -1,5 +1,6 @@
 import { Account, harmless } from "@crosstalk/client"
 import { checkNode, checkPermissions, type Finding, failedBy, ok } from "@crosstalk/client/doctor"
+import { homePath } from "@crosstalk/client/home"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { checkHooks, checkPlugin, checkWake, claudeConfigOf, marketplaceFolder } from "@crosstalk/mcp/doctor"
 import { SECOND_MS } from "@crosstalk/protocol"
@@ -32,6 +33,7 @@ export async function doctor(terminal: Terminal, { timeout = 15 }: { timeout?: n
     relay: relaySettings({}).dataDir,
     package: PACKAGE_ROOT,
   }
+  const log = homePath(settings.home, "log")
   const lines = [
     ...(fix ? ["", `Fix: ${harmless(fix)}`] : []),
     "",
@@ -41,8 +43,10 @@ export async function doctor(terminal: Terminal, { timeout = 15 }: { timeout?: n
     `  Claude Code's settings  ${folders.claude}`,
     `  a relay run here        ${folders.relay}`,
     `  this program            ${folders.package}`,
+    "",
+    `Failures in the background are logged in ${log}`,
   ]
-  await terminal.result({ ok: !fix, checks, fix, folders }, lines.join("\n"))
+  await terminal.result({ ok: !fix, checks, fix, folders, log }, lines.join("\n"))
 }
 
 /** Each part is reached only if all before it hold. */

@@ -3,6 +3,7 @@ import {
   type Account,
   type DecisionHit,
   harmlessJson,
+  logged,
   mergeFound,
   plural,
   type ReceivedMessage,
@@ -62,7 +63,7 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
     const shown = await show(terminal, account, messages, "No new messages.")
     if (!flags.peek) await account.messages.markRead(shown, { unattended: isUnattended() })
     if (keptOut > 0) terminal.aside(showKeptOut(keptOut))
-    const { elsewhere } = await account.messages.count().catch(() => ({ elsewhere: 0 }))
+    const elsewhere = (await account.messages.count().catch(logged(account.home, "count unread mail")))?.elsewhere ?? 0
     const invitations = account.rooms.pending().length
     if (invitations > 0)
       terminal.aside(`${plural(invitations, "room invitation")} pending; \`crosstalk room list\` shows them.`)

@@ -40,6 +40,7 @@ function filesOf(patch: string): DiffFile[] {
   try {
     return parse(patch)
   } catch {
+    // A patch that cannot be parsed has no files to show.
     return []
   }
 }

@@ -24,6 +24,7 @@ export function ThreadReader({ thread: listed, back }: { thread: Thread; back():
     if (state.more)
       call("thread", { id: last.id }).then(
         (found) => setEarlier(found.messages),
+        // The thread shows what is already loaded, and the page's banner says if the relay is away.
         () => {},
       )
   }, [state.more, last.id])

@@ -22,6 +22,7 @@ const Switches = z.object({ disableAllHooks: z.boolean().optional() })
 export async function checkPlugin(settings: Settings): Promise<Finding> {
   const claude = findClaude(settings)
   if (!claude) return NO_CLAUDE
+  // A failure is reported next, like output that cannot be parsed.
   const plugins = parseJson(Plugins, await runClaude(claude, ["plugin", "list", "--json"]).catch(() => ""))
   if (!plugins) return failed("`claude plugin list --json` does not work.", "Upgrade Claude Code: claude update")
   const plugin = plugins.find(({ id }) => id === PLUGIN_ID)

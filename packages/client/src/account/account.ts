@@ -10,6 +10,7 @@ import { visiblePlace } from "../presence/place.ts"
 import type { Profile } from "../presence/profile.ts"
 import type { AccountOptions, Parts } from "./assemble.ts"
 import { assemble } from "./assemble.ts"
+import { prune } from "./prune.ts"
 import type { Verbs } from "./verbs.ts"
 import { verbsOn } from "./verbs.ts"
 
@@ -115,6 +116,11 @@ export class Account extends EventEmitter<AccountEvents> {
     this.#parts.session = session
     this.stayConnected()
     return session
+  }
+
+  /** Deletes from the home folder what is of no more use, at most once a day. Call it when nobody waits. Never throws. */
+  prune(): Promise<void> {
+    return prune(this.#parts)
   }
 
   stayConnected(): void {

@@ -15,6 +15,7 @@ import { Outbox } from "../messages/outbox.ts"
 import type { Agent, MessageParts } from "../messages/parts.ts"
 import { Profile } from "../presence/profile.ts"
 import { signRemovals } from "../rooms/removals.ts"
+import { logFailure, logged } from "../store/client-log.ts"
 import { SessionNames } from "../store/contact-files.ts"
 import type { Membership } from "../store/device.ts"
 import { readDevice } from "../store/device.ts"
@@ -52,13 +53,13 @@ export function assemble(options: AccountOptions): Parts {
     try {
       const stored = readDevice(home).membership
       if (stored.person === membership.person) membership = stored
-    } catch {
-      // The last one that was read stands.
+    } catch (error) {
+      logFailure(home, "reread the identity", error)
     }
     return membership
   }
   // What cannot be sent yet stays queued, and a failed sync is repeated on the next connection or hint.
-  const flush = (): Promise<void> => parts.outbox.flush().catch(() => {})
+  const flush = (): Promise<void> => parts.outbox.flush().catch(logged(home, "send queued mail"))
   const catchUp = async (hello: Hello): Promise<void> => {
     await recoverAfterRestore(parts, hello)
     await contacts.sync()
@@ -75,6 +76,7 @@ export function assemble(options: AccountOptions): Parts {
 
   const connection = new Connection({
     ...{ membership: currentMembership, device: keys.signing, patienceMs, onTransfer },
+    onDialFailure: logged(home, "connect"),
     setUp: countOnly ? undefined : catchUp,
   })
   const contacts = new Contacts(home, membership.person, keys, connection, afterSync)
@@ -94,7 +96,7 @@ export function assemble(options: AccountOptions): Parts {
   }
   connection.on("tick", flush)
   connection.on("event", ({ event }) => {
-    if (event === "contacts_changed") contacts.sync().catch(() => {})
+    if (event === "contacts_changed") contacts.sync().catch(logged(home, "sync contacts"))
   })
   contacts.on("news", tell)
   return parts

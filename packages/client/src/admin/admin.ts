@@ -71,6 +71,7 @@ export async function backUp(
   onProgress: (bytes: number) => void,
 ): Promise<number> {
   const path = resolve(typedPath)
+  // The path is usually new. Any other problem shows when it is opened.
   if ((await stat(path).catch(() => undefined))?.isDirectory())
     throw badInput(`${path} is a folder. Name the file to write, such as ${join(path, "relay.backup")}.`)
   const draft = `${path}.${randomId()}.partial`

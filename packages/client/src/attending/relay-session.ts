@@ -23,6 +23,7 @@ import type { MessageParts } from "../messages/parts.ts"
 import type { ReceivedMessage } from "../messages/received.ts"
 import { ownSessions } from "../presence/peers.ts"
 import { visiblePlace } from "../presence/place.ts"
+import { logged } from "../store/client-log.ts"
 import type { Registration } from "../store/registrations.ts"
 
 /** A predecessor that died with its socket open holds the name for this long at most. */
@@ -80,7 +81,7 @@ export class RelaySession extends EventEmitter<SessionEvents> {
 
   /** Tells the relay of any change, and resolves once the mail that this releases has been offered. Never throws. */
   async publish(): Promise<void> {
-    if (this.#parts.connection.connected) await this.report().catch(() => {})
+    if (this.#parts.connection.connected) await this.report().catch(logged(this.#parts.home, "report the session"))
     await this.#events
   }
 
@@ -166,11 +167,13 @@ export class RelaySession extends EventEmitter<SessionEvents> {
     const messages = await this.#parts.inbox.admit(event.mail)
     this.emit("offered", messages, event.more)
     const deliveries = event.mail.map(({ delivery }) => delivery)
-    this.#parts.connection.request("mail.received", { deliveries }).catch(() => {})
+    this.#parts.connection
+      .request("mail.received", { deliveries })
+      .catch(logged(this.#parts.home, "acknowledge an offer"))
   }
 
   /** An offer that fails here stays unconfirmed, and the relay makes it again at its next heartbeat. */
   #inOrder(step: () => Promise<void>): void {
-    this.#events = this.#events.then(step).catch(() => {})
+    this.#events = this.#events.then(step).catch(logged(this.#parts.home, "handle the relay's event"))
   }
 }

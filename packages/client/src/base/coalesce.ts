@@ -7,6 +7,7 @@ export function coalesce<Result>(work: () => Promise<Result>): () => Promise<Res
       next = undefined
       return work()
     })
+    // The caller gets the failure through `next`.
     running = next.catch(() => {})
     return next
   }

@@ -93,6 +93,7 @@ function isExecutable(path: string): boolean {
     accessSync(path, constants.X_OK)
     return statSync(path).isFile()
   } catch {
+    // It is missing, or not ours to run.
     return false
   }
 }

@@ -35,6 +35,8 @@ export interface ConnectionOptions {
   device: Signer
   /** Runs on each new connection, before `connect` resolves. */
   setUp?(hello: Hello): Promise<unknown>
+  /** Told of a failed dial that no caller waits for. */
+  onDialFailure?(error: unknown): void
   onTransfer?: OnTransfer
   patienceMs?: number
 }
@@ -73,7 +75,7 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Reques
   keepUp(): void {
     this.#mode = "kept_up"
     this.#tickLater()
-    this.connect().catch(() => {})
+    this.#connectInBackground()
   }
 
   async request<Type extends RequestType>(type: Type, params: Params<Type>): Promise<Result<Type>> {
@@ -105,6 +107,10 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Reques
     clearTimeout(this.#redial)
     clearTimeout(this.#ticker)
     await this.#socket?.close()
+  }
+
+  #connectInBackground(): void {
+    this.connect().catch((error) => this.#mode !== "closed" && this.#options.onDialFailure?.(error))
   }
 
   #current(): RelaySocket {
@@ -153,7 +159,7 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Reques
     if (this.#mode !== "kept_up") return
     // Full jitter, so that a restarted relay is not met by every client at once.
     const ceiling = Math.min(MAX_RECONNECT_DELAY_MS, FIRST_RECONNECT_DELAY_MS * 2 ** this.#failures++)
-    this.#redial = setTimeout(() => this.connect().catch(() => {}), Math.random() * ceiling)
+    this.#redial = setTimeout(() => this.#connectInBackground(), Math.random() * ceiling)
   }
 
   #tickLater(): void {
@@ -168,7 +174,7 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Reques
       if (slept) this.#failures = 0
       if (slept || silent) this.#socket?.cut("the link went silent")
       else if (this.#setUpDone) this.emit("tick")
-      if (slept) this.connect().catch(() => {})
+      if (slept) this.#connectInBackground()
       this.#tickLater()
     }, intervalMs)
   }

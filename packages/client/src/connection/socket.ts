@@ -85,6 +85,7 @@ export class RelaySocket implements Requester {
     socket.on("error", (error) => this.cut(networkCause(error, proxied)))
     this.closed = new Promise((resolve) => socket.on("close", () => resolve(this.cut("the connection closed"))))
     this.hello = this.#answerTo(0, 0).then((frame) => this.#greeting(frame))
+    // Whoever awaits `hello` gets the failure.
     this.hello.catch(() => this.cut("no greeting"))
   }
 

@@ -129,6 +129,7 @@ async function openOwn<Payload>(
 ): Promise<{ signer: string; payload: Payload } | undefined> {
   if (!sealed) return undefined
   const jws = await openWith(sealed, (await contacts.mailKeys()).all.get(keyIdOf(sealed)))
+  // What does not verify counts as absent.
   const signed = await verify(purpose, schema, jws ?? "").catch(() => undefined)
   return signed && hasDevice(contacts.me.state, signed.signer) ? signed : undefined
 }

@@ -8,6 +8,7 @@ import type { MessageParts } from "../messages/parts.ts"
 import type { ReceivedMessage } from "../messages/received.ts"
 import { endPairing } from "../peers/unpair.ts"
 import { changeRoom } from "../rooms/rooms.ts"
+import { logged } from "../store/client-log.ts"
 import { retireHome } from "../store/retire.ts"
 
 export interface DeviceView {
@@ -87,7 +88,7 @@ async function settleAffairs(parts: MessageParts, open: ReceivedMessage[]): Prom
       outcome,
       text: "I have left this relay.",
       consent: async () => {},
-    }).catch(() => {})
+    }).catch(logged(parts.home, "close an item on leaving"))
   }
   for (const { id } of contacts.pendingRooms()) await changeRoom(parts, id, { op: "decline" })
   for (const { id } of contacts.joinedRooms()) await changeRoom(parts, id, { op: "leave" })

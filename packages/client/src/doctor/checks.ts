@@ -39,6 +39,7 @@ export class ConnectionChecks {
   async proxy(): Promise<Finding> {
     const { relay } = this.#parts.membership
     const fix = `Correct HTTPS_PROXY, or go round it with NO_PROXY=${new URL(relay).hostname}. If both are right, check that the relay is running.`
+    // It fails only for a setting that is no URL, which is reported next.
     const agent = await proxyAgentFor(relay).catch(() => null)
     if (agent === null) return failed("HTTPS_PROXY is not a URL.", fix)
     if (!agent) return ok("none")

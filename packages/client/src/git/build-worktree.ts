@@ -32,6 +32,7 @@ export async function buildWorktree(root: string, folder: string, built: Built, 
     // git still lists a worktree whose folder was deleted by hand, and only --force takes its place.
     await git(root, ["worktree", "move", "--force", draft, folder])
   } catch (error) {
+    // The first error is the one to report, and the next take clears up again.
     await clearUnfinished(root, branch).catch(() => {})
     throw error
   }

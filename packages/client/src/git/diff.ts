@@ -92,6 +92,7 @@ export async function diffOf(
 async function provenPatch(git: ScratchGit, base: string, tree: string): Promise<Buffer> {
   for (const flags of [[], ["--no-renames"]]) {
     const patch = await git([...DIFF_TREE, "--binary", ...flags, base, tree, "--"], { limit: { what: "the diff" } })
+    // A patch that does not apply is refused below, like one that gives another tree.
     if (patch.length === 0 || (await patchedTree(git, base, patch).catch(() => undefined)) === tree) return patch
   }
   throw badInput("Not sent: git cannot rebuild this work from its own diff. Commit and push it, and name the branch.")

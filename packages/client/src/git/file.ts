@@ -100,6 +100,7 @@ export function realPathOf(path: string): string | undefined {
   try {
     return realpathSync.native(path)
   } catch {
+    // No such file.
     return undefined
   }
 }

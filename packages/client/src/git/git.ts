@@ -51,6 +51,7 @@ export async function gitBytes(folder: string, args: string[], options: GitOptio
     timeout: seconds * 1000,
     windowsHide: true,
   })
+  // If git ends before reading its input, its exit status says why.
   running.child.stdin?.on("error", () => {}).end(input)
   try {
     return (await running).stdout
@@ -85,6 +86,7 @@ export async function git(folder: string, args: string[], options?: GitOptions):
 
 /** For questions whose answer may be "not a repository", "not set" or "no git here". */
 export function tryGit(folder: string, args: string[], options?: GitOptions): Promise<string | undefined> {
+  // Callers ask questions to which git answers no by failing.
   return git(folder, args, options).catch(() => undefined)
 }
 

@@ -35,6 +35,7 @@ export class AttentionRules {
   async adopt(): Promise<void> {
     const jws = this.#contacts.pulled?.attention
     if (!jws || jws === this.#seen) return
+    // Rules that do not verify are ignored, and the last good ones stand.
     const signed = await verify("attention", AttentionRecord, jws).catch(() => undefined)
     if (signed && listedAt(this.#contacts.me, signed.payload.head, signed.signer)) this.#keep(signed.payload)
     this.#seen = jws

@@ -136,6 +136,7 @@ export class PresenceKeys {
     jws: string | undefined,
   ): Promise<(Payload & { machine: string }) | undefined> {
     const log = this.#contacts.get(person)
+    // What does not verify counts as absent.
     const signed = await verify(purpose, schema, jws ?? "").catch(() => undefined)
     return log && signed && listedAt(log, signed.payload.head, signed.signer)
       ? { ...signed.payload, machine: slug(log.state.devices.get(signed.signer)?.name ?? "") }

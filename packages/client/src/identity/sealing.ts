@@ -58,6 +58,7 @@ export function keyIdOf(sealed: string): string {
   try {
     return String(decodeProtectedHeader(sealed).kid)
   } catch {
+    // It names no key, so no key will open it.
     return ""
   }
 }
@@ -83,6 +84,7 @@ export function openBytes(sealed: Buffer, key: string): Buffer | undefined {
     decipher.setAuthTag(sealed.subarray(-TAG_BYTES))
     return Buffer.concat([decipher.update(sealed.subarray(0, -TAG_BYTES)), decipher.final()])
   } catch {
+    // The wrong key or altered bytes: the caller reports either.
     return undefined
   }
 }

@@ -3,6 +3,7 @@ import { badInput, HOUR_MS, type PersonLog, type RandomId, Refused, SECOND_MS } 
 import { catchTransient } from "../connection/transient.ts"
 import { buildSlices } from "../git/slices.ts"
 import { type Peer, peerOf } from "../presence/peers.ts"
+import { logged } from "../store/client-log.ts"
 import { type Draft, requireText } from "./draft.ts"
 import type { MessageParts } from "./parts.ts"
 import type { ReceivedMessage } from "./received.ts"
@@ -60,10 +61,11 @@ export async function ask(parts: MessageParts, draft: Draft, waiting: Waiting): 
   over.throwIfAborted()
 
   // Before the ask, so that no answer can come first.
-  parts.connection.request("item.watch", { id }).catch(() => {})
+  parts.connection.request("item.watch", { id }).catch(logged(parts.home, "watch an ask"))
   once(over, "abort")
     .then(() => parts.inbox.settled())
     .then(() => parts.connection.request("item.unwatch", { id }))
+    // A watch also ends with its connection.
     .catch(() => {})
   const sent = await submit(parts, prepared, offline)
   if (sent.status === "queued") return { sent, why: "relay_away" }
@@ -71,7 +73,11 @@ export async function ask(parts: MessageParts, draft: Draft, waiting: Waiting): 
   const result = await awaitAnswer(parts, id, { ...waiting, timeoutSeconds }).catch(catchTransient)
   if (result instanceof Refused) return { sent, why: "relay_away" }
   if (!("why" in result)) return { sent, answer: result }
-  return { sent, ...result, peer: await peerOf(parts, to.people[0] as PersonLog).catch(() => undefined) }
+  return {
+    sent,
+    ...result,
+    peer: await peerOf(parts, to.people[0] as PersonLog).catch(logged(parts.home, "look up who was asked")),
+  }
 }
 
 async function awaitAnswer(

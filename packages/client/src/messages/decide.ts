@@ -66,6 +66,7 @@ export async function decide(
 /** A colleague's decision can be superseded before their commit has been pulled. */
 async function knownDecision({ inbox }: Pick<MessageParts, "inbox">, root: string, typedId: string): Promise<RandomId> {
   const id = parseMessageId(typedId)
+  // A message that cannot be fetched is reported below as not found.
   if (hasEntry(root, id) || (await inbox.get(id).catch(() => undefined))?.message.kind === "decision") return id
   throw badInput(`Not recorded: no decision in ${DECISIONS} or in your mail has id=${id}.`)
 }

@@ -43,6 +43,7 @@ export function matcher(typed: string): (text: string) => boolean {
 /** `typed` is a thread's name, or the id of any message in it. */
 export async function thread(parts: Pick<MessageParts, "inbox">, typed: string, before?: number): Promise<Found> {
   const id = RandomId.safeParse(typed.trim().toLowerCase().replace(/^id=/, "")).data
+  // What looks like an id may be a thread's name.
   const member = id ? await parts.inbox.get(id).catch(() => undefined) : undefined
   const name = folded(member ? threadOf(member.message) : typed).trim()
   const inThread = ({ message }: ReceivedMessage): boolean => message.id === name || folded(threadOf(message)) === name

@@ -115,6 +115,7 @@ function timeIn(timeZone: string | undefined, now: Date): string | null {
   try {
     return now.toLocaleString("en-GB", { timeZone, weekday: "short", hour: "2-digit", minute: "2-digit" })
   } catch {
+    // The peer's time zone is unknown here, so their time is left out.
     return null
   }
 }

@@ -1,10 +1,11 @@
 import { adminOf, type RoomLog } from "@crosstalk/protocol"
 import { tolerating } from "../connection/transient.ts"
 import type { IdentityParts } from "../identity/parts.ts"
+import { logged } from "../store/client-log.ts"
 import { signInto } from "./rooms.ts"
 
 /** The relay can bar someone, but cannot sign. So each room's admin takes them off the roster when they next connect. */
-export async function signRemovals(parts: Pick<IdentityParts, "connection" | "contacts">): Promise<void> {
+export async function signRemovals(parts: Pick<IdentityParts, "home" | "connection" | "contacts">): Promise<void> {
   const { contacts } = parts
   for (const { id, state } of contacts.joinedRooms()) {
     if (adminOf(state) !== contacts.me.id) continue
@@ -18,7 +19,7 @@ export async function signRemovals(parts: Pick<IdentityParts, "connection" | "co
         // A room that a restored relay is behind on must not keep its admin from connecting.
         .catch(tolerating("stale_head"))
       // Not awaited: this runs inside a sync.
-      contacts.sync().catch(() => {})
+      contacts.sync().catch(logged(parts.home, "sync after a removal"))
     }
   }
 }

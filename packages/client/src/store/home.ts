@@ -29,12 +29,19 @@ const OF_MACHINE = {
   wakeTrace: "wake-trace",
   run: "run",
   claudePlugin: "claude-plugin",
+  log: "client.log",
+  olderLog: "client.log.1",
+  pruned: "pruned",
 }
 
 const NAMES = { ...OF_IDENTITY, ...OF_MACHINE }
 
 export function homePath(home: string, what: keyof typeof NAMES): string {
   return join(home, NAMES[what])
+}
+
+export function isHomeEntry(name: string): boolean {
+  return Object.values(NAMES).includes(name)
 }
 
 /** By name, since a home can be a folder that holds other things. */

@@ -6,7 +6,7 @@ import { homePath } from "./home.ts"
 
 /**
  * The deliveries that this device has shown, so that a lost acknowledgement or a replay shows nothing twice.
- * Spread over 1,024 small files: a look-up reads one, and always sees what other processes have added.
+ * Spread over 1,024 small files: a look-up reads one and its older part, and always sees what other processes have added.
  */
 export class ReadIds {
   readonly #folder: string
@@ -31,10 +31,19 @@ export class ReadIds {
   }
 
   #neighboursOf(id: string): DeliveryId[] {
-    return ifPresent(this.#fileOf(id), (path) => readFileSync(path, "latin1"), "").split(/\s/)
+    const file = this.#fileOf(id)
+    // In this order, so that no id is missed while pruning renames the first to the second.
+    return [file, olderIdsFile(file)].flatMap((each) =>
+      ifPresent(each, (path) => readFileSync(path, "latin1"), "").split(/\s/),
+    )
   }
 
   #fileOf(id: string): string {
     return join(this.#folder, `${id.slice(0, 2)}.ids`)
   }
+}
+
+/** Where pruning moves a file of ids, until the relay can hold none of their messages. */
+export function olderIdsFile(file: string): string {
+  return `${file}.old`
 }

@@ -1,6 +1,8 @@
+import { utimes } from "node:fs/promises"
 import { join } from "node:path"
 import { hashOf } from "@crosstalk/protocol"
 import * as z from "zod"
+import { logged } from "./client-log.ts"
 import { HOME_FORMAT, readJson, writeJson } from "./files.ts"
 import { homePath } from "./home.ts"
 
@@ -19,14 +21,20 @@ const RegistrationFile = z.object({
 
 /** What each of the host's conversations registered as, so that resuming one brings its name back. */
 export class Registrations {
+  readonly #home: string
   readonly #folder: string
 
   constructor(home: string) {
+    this.#home = home
     this.#folder = homePath(home, "registrations")
   }
 
   of(conversation: string): Registration | undefined {
-    return readJson(this.#fileOf(conversation), RegistrationFile, "Delete it.")
+    const path = this.#fileOf(conversation)
+    const registration = readJson(path, RegistrationFile, "Delete it.")
+    // Pruning goes by the file's time, and spares a conversation that is still resumed.
+    if (registration) utimes(path, new Date(), new Date()).catch(logged(this.#home, "renew a registration"))
+    return registration
   }
 
   keep(conversation: string, { name, role, project }: Registration): void {

@@ -2,16 +2,19 @@ import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { DAY_MS, type RandomId, SENT_KEPT_MS } from "@crosstalk/protocol"
 import { syncFolder } from "../base/platform.ts"
+import { logFailure } from "./client-log.ts"
 import { jsonFilesIn, makePrivateFolder, PRIVATE_FILE, unlessMissing } from "./files.ts"
 import { homePath } from "./home.ts"
 
 /** Sealed mail that the relay has acknowledged, one folder a day, by the relay's clock. */
 export class SentCopies {
+  readonly #home: string
   readonly #folder: string
   #today: number | undefined
   #lastOrder = 0
 
   constructor(home: string) {
+    this.#home = home
     this.#folder = homePath(home, "sent")
   }
 
@@ -23,7 +26,8 @@ export class SentCopies {
       if (day !== this.#today) this.#turnTo(day)
       const name = `${String(this.#lastOrder).padStart(15, "0")}-${id}.json`
       writeFileSync(join(this.#folder, String(day), name), JSON.stringify(file), { mode: PRIVATE_FILE })
-    } catch {
+    } catch (error) {
+      logFailure(this.#home, "keep a sent copy", error)
       this.#today = undefined
     }
   }

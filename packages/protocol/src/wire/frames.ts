@@ -38,6 +38,8 @@ export const Hello = z.object({
   nonce: RandomId,
   publicUrl: z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin),
   heartbeatMs: z.int().positive(),
+  /** How long the relay keeps mail. */
+  retentionMs: z.int().positive().optional(),
 })
 export type Hello = z.infer<typeof Hello>
 

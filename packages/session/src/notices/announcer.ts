@@ -1,4 +1,5 @@
 import type { Account, ReceivedMessage, RelaySession } from "@crosstalk/client"
+import { logged } from "@crosstalk/client"
 import { type Activity, type DeliveryId, isDue, randomId, SECOND_MS } from "@crosstalk/protocol"
 import type { WakePath, Waker } from "../host.ts"
 import type { Timing } from "../timing.ts"
@@ -106,7 +107,7 @@ export class Announcer {
     const notice = this.#compose(this.#pending.untold(true, Date.now()), "wake")
     const ignored = this.#pending.takeIgnored(Date.now())
     for (const id of ignored) this.#passed.add(id)
-    if (ignored.length > 0) session.pass(ignored).catch(() => {})
+    if (ignored.length > 0) session.pass(ignored).catch(logged(this.#parts.account.home, "pass on ignored mail"))
     if (notice) this.#wake(notice)
     else if (this.#pending.awaitsRead) this.#lookAgainIn(timing.repeatNoticeMs / 4)
   }

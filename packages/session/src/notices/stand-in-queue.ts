@@ -1,6 +1,7 @@
 import { homedir } from "node:os"
 import { isAbsolute, relative } from "node:path"
 import type { Account, ReceivedMessage, RelaySession } from "@crosstalk/client"
+import { logged } from "@crosstalk/client"
 import { type DeliveryId, type Intake, isHeld, isRefused, MAX_REPORTED_IDS, type RandomId } from "@crosstalk/protocol"
 import { wordsOf } from "@crosstalk/text"
 import type { Host } from "../host.ts"
@@ -120,7 +121,7 @@ export class StandInQueue {
       slices.push({ label, data: (await account.messages.slice(message, index)).data })
     const job = {
       ...{ asker: ask.from, owner: account.handle, question: wordsOf(ask), slices, folder: account.workspace.folder },
-      turns: await host.turns(TURNS_SHOWN).catch(() => undefined),
+      turns: await host.turns(TURNS_SHOWN).catch(logged(account.home, "read turns for a stand-in")),
     }
     if (!this.#host || (await account.isHidden())) return "none may start here."
     const result = await runStandIn(job, this.#host, timeLimitMs, stop)

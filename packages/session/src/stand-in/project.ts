@@ -99,6 +99,7 @@ export class Project {
 
   /** A nested repository is under the project's ignore rules as well as its own. One that git cannot open is empty. */
   async #entriesBelow(folder: string): Promise<string[]> {
+    // The working session may delete a folder at any time.
     const entries = await entriesOf(join(this.root, folder)).catch(() => [])
     if (!this.isRepository) return entries
     // One path beyond a symlink would make git give up on them all.

@@ -59,6 +59,7 @@ export function claudeHeadless(settings: Settings): RunHeadless | undefined {
     }
     stop.addEventListener("abort", end)
     child.on("exit", () => signalTree(child, "SIGKILL"))
+    // If it ends before reading its input, its exit status says why.
     child.stdin.on("error", () => {}).end(PROMPT)
     try {
       const [output, errors, [code, signal]] = await Promise.all([

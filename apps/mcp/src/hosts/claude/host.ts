@@ -1,3 +1,4 @@
+import { logged } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { badInput, type SessionState } from "@crosstalk/protocol"
 import type { Host, Waker } from "@crosstalk/session"
@@ -37,7 +38,7 @@ export class ClaudeHost implements Host {
 
   waker(onReady: () => void): Waker {
     const { wake, home, host } = this.#settings
-    if (wake === "channel") return new ChannelWaker(this.#line.sendOnChannel)
+    if (wake === "channel") return new ChannelWaker(this.#line.sendOnChannel, logged(home, "send on the channel"))
     if (wake !== "hooks")
       throw badInput('CROSSTALK_WAKE must be "hooks" or "channel". Fix it and restart this session.')
     return new HookWaker(home, host.pid, onReady)
@@ -46,7 +47,9 @@ export class ClaudeHost implements Host {
   /** One question at a time, so that the parts of two never mix. */
   askHuman(question: string, signal: AbortSignal): Promise<boolean | undefined> {
     const inTerminal = this.#line.clientName() === "claude-code" && !isEmbedded(this.#settings.host)
-    this.#asking = this.#asking.then(() => askInDialog(this.#line, inTerminal, question, signal)).catch(() => undefined)
+    this.#asking = this.#asking
+      .then(() => askInDialog(this.#line, inTerminal, question, signal))
+      .catch(logged(this.#settings.home, "ask in a dialog"))
     return this.#asking
   }
 

@@ -1,3 +1,4 @@
+import { logged } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { parseJson, SessionState } from "@crosstalk/protocol"
 import * as z from "zod"
@@ -9,6 +10,7 @@ const Agents = z.array(z.object({ pid: z.number().optional(), status: z.string()
 export async function probeState(settings: Settings): Promise<SessionState | undefined> {
   const claude = settings.host.entrypoint && findClaude(settings)
   if (!claude) return undefined
-  const agents = parseJson(Agents, await runClaude(claude, ["agents", "--json"]).catch(() => ""))
+  const listed = await runClaude(claude, ["agents", "--json"]).catch(logged(settings.home, "probe the host"))
+  const agents = parseJson(Agents, listed ?? "")
   return SessionState.safeParse(agents?.find(({ pid }) => pid === settings.host.pid)?.status).data
 }

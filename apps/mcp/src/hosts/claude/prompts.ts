@@ -34,6 +34,7 @@ export class Prompts {
     try {
       return Number(readFileSync(this.#fileOf(agent), "utf8")) > time
     } catch {
+      // No file: that agent has had no prompt.
       return false
     }
   }

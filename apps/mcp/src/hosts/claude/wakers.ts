@@ -10,13 +10,15 @@ export class ChannelWaker implements Waker {
   readonly ready = true
   readonly carriesAll = true
   readonly #send: (notice: string) => Promise<void>
+  readonly #onFailure: (error: unknown) => void
 
-  constructor(send: (notice: string) => Promise<void>) {
+  constructor(send: (notice: string) => Promise<void>, onFailure: (error: unknown) => void) {
+    this.#onFailure = onFailure
     this.#send = send
   }
 
   wake(notice: string, onDelivered: OnDelivered): void {
-    this.#send(notice).catch(() => {})
+    this.#send(notice).catch(this.#onFailure)
     onDelivered("channel")
   }
 

@@ -1,0 +1,21 @@
+import { DAY_MS, DEFAULT_RETENTION_DAYS } from "@crosstalk/protocol"
+import type { IdentityParts } from "../identity/parts.ts"
+import { logged } from "../store/client-log.ts"
+import { pruneDaily } from "../store/prune.ts"
+
+/** Only once a connection has caught up: a restored relay may need the sent copies that would be deleted. */
+export async function prune({ home, connection, contacts, trust }: IdentityParts): Promise<void> {
+  if (!connection.connected) return
+  const run = async (): Promise<void> => {
+    const { retentionMs = Number.POSITIVE_INFINITY } = await connection.connect()
+    await pruneDaily(home, {
+      // If either clock is ahead, the other one holds.
+      now: Math.min(Date.now(), contacts.relayTime().getTime()),
+      // A relay that claims less could make this device forget what it has shown, and replay it.
+      retentionMs: Math.max(retentionMs, DEFAULT_RETENTION_DAYS * DAY_MS),
+      trusted: () => trust.list().map(({ id }) => id),
+      isAddressable: (person) => person === contacts.me.id || contacts.isPeer(person),
+    })
+  }
+  await run().catch(logged(home, "start pruning"))
+}
