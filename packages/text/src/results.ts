@@ -1,6 +1,6 @@
 import type { Receipts, Sent } from "@crosstalk/client"
 import { plural } from "@crosstalk/client"
-import { BLOCKING_PER_HOUR, type Landing } from "@crosstalk/protocol"
+import { BLOCKING_PER_HOUR, type Landing, type NeedsUpgrade, neededRelease } from "@crosstalk/protocol"
 import { sliceLine } from "./messages.ts"
 import { showSource } from "./source.ts"
 import { ago } from "./time.ts"
@@ -16,7 +16,9 @@ export function showSent(sent: Sent): string {
   return [
     whereItIs(sent),
     ...(sent.withheld.length > 0
-      ? [`It left out ${sent.withheld.join(", ")}, by this session's send rules or because their log has forked.`]
+      ? [
+          `It left out ${sent.withheld.join(", ")}, by this session's send rules or because their log has forked or needs a newer crosstalk.`,
+        ]
       : []),
     ...(sent.source ? [showSource(sent.source)] : []),
     ...sent.slices.map(sliceLine),
@@ -62,6 +64,10 @@ export function showReceipts({ messages, offline, now }: Receipts): string {
   })
   if (offline) lines.push(`Only this machine's outbox is listed. ${offline.message}`)
   return lines.join("\n") || "Nothing sent yet."
+}
+
+export function showNeedingUpgrade(mail: NeedsUpgrade & { count: number }): string {
+  return `Left unread: ${plural(mail.count, "message")} that only ${neededRelease(mail)} can read. Nothing is lost: upgrade crosstalk on this machine.`
 }
 
 export function showKeptOut(count: number): string {

@@ -14,6 +14,7 @@ import {
   showDecisionReach,
   showKeptOut,
   showMessage,
+  showNeedingUpgrade,
   showReach,
   showReceipts,
   sliceText,
@@ -62,6 +63,8 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
     const shown = await show(terminal, account, messages, "No new messages.")
     if (!flags.peek) await account.messages.markRead(shown, { unattended: isUnattended() })
     if (keptOut > 0) terminal.aside(showKeptOut(keptOut))
+    const newer = await inbox.needingUpgrade()
+    if (newer) terminal.aside(showNeedingUpgrade(newer))
     const { elsewhere } = await account.messages.count().catch(() => ({ elsewhere: 0 }))
     const invitations = account.rooms.pending().length
     if (invitations > 0)

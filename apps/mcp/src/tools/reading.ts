@@ -1,7 +1,7 @@
 import { once } from "node:events"
 import { type Account, type Fence, freshFence, harmless, type ReceivedMessage } from "@crosstalk/client"
 import type { DeliveryId } from "@crosstalk/protocol"
-import { isOwnWords, showKeptOut, showMessage, wordsOf } from "@crosstalk/text"
+import { isOwnWords, showKeptOut, showMessage, showNeedingUpgrade, wordsOf } from "@crosstalk/text"
 import { DIGEST_BLOCK_CHARS, digestLine, showDigest } from "./digest.ts"
 import { fold } from "./fold.ts"
 import { fitting, PAGE_CHARS, type Page, partOf } from "./page.ts"
@@ -35,7 +35,9 @@ export class Reading {
     const left = new Set<DeliveryId>()
     const wanted = (received: ReceivedMessage): boolean => !(keptOut(received) && left.add(received.delivery))
     const page = await this.#pageOf(account, await gather(account, all, wanted))
-    return left.size > 0 ? { ...page, text: `${page.text}\n${showKeptOut(left.size)}` } : page
+    const newer = await client.inbox.needingUpgrade()
+    const lines = [page.text, left.size > 0 && showKeptOut(left.size), newer && showNeedingUpgrade(newer)]
+    return { ...page, text: lines.filter(Boolean).join("\n") }
   }
 
   async #pageOf(account: Account, { messages, catchingUp, more }: Gathered): Promise<Page> {

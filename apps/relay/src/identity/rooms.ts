@@ -2,6 +2,7 @@ import {
   demand,
   entryHash,
   extendRoom,
+  MAX_PERSON_LOG_ENTRIES,
   MAX_ROOMS_PER_PERSON,
   type Params,
   Refused,
@@ -28,6 +29,9 @@ export function appendToRoom(
   const { by, action } = change
   return underIdentityLock(orm, async (tx) => {
     const trusted = room ? await entriesOf(tx, room) : []
+    // The room's rules bound the entries that this release knows, and no others.
+    if (action.op === "unknown" && trusted.length >= MAX_PERSON_LOG_ENTRIES)
+      throw new Refused({ code: "relay_too_old" })
     const last = trusted.at(-1)
     if (prev !== (last ? entryHash(last) : null)) throw new Refused({ code: "stale_head" })
     const signer = await personOf(tx, who.person)

@@ -12,7 +12,23 @@ import {
   type Result,
   type SealedDelivery,
 } from "@crosstalk/protocol"
-import { and, asc, count, desc, eq, gt, isNull, like, lte, ne, or, type Placeholder, type SQL, sql } from "drizzle-orm"
+import {
+  and,
+  asc,
+  count,
+  desc,
+  eq,
+  gt,
+  isNull,
+  like,
+  lte,
+  ne,
+  not,
+  or,
+  type Placeholder,
+  type SQL,
+  sql,
+} from "drizzle-orm"
 import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries, items, messages, sessions } from "../database/schema.ts"
 import { isUnread } from "./deliveries.ts"
@@ -86,16 +102,24 @@ export async function fetchMail(
   return { mail: await loadMail(orm, page), more: page.length < unread.length }
 }
 
+const isApart = anyOf(deliveries.id, sql.placeholder("apart"))
+const countOf = (condition: SQL | undefined) => sql`count(*) filter (where ${condition})`.mapWith(Number)
 const unreadCounts = prepared((orm) =>
   orm
-    .select({ total: count(), here: sql`count(*) filter (where ${dueToReader})`.mapWith(Number) })
+    .select({ total: count(), here: countOf(and(dueToReader, not(isApart))), apart: countOf(isApart) })
     .from(deliveries)
     .where(unreadOfReader),
 )
 
-export async function countMail(orm: Orm, reader: Reader, now: Date): Promise<Result<"mail.count">> {
-  const [{ total, here } = { total: 0, here: 0 }] = await unreadCounts(orm).execute(readerAt(reader, now))
-  return { here, elsewhere: total - here }
+export async function countMail(
+  orm: Orm,
+  reader: Reader,
+  now: Date,
+  ids?: DeliveryId[],
+): Promise<Result<"mail.count">> {
+  const counts = await unreadCounts(orm).execute({ ...readerAt(reader, now), apart: ids?.join() ?? "" })
+  const [{ total, here, apart } = { total: 0, here: 0, apart: 0 }] = counts
+  return { here, elsewhere: total - here - apart, apart: ids && apart }
 }
 
 function mailWhere(condition: SQL | undefined, order: SQL) {

@@ -47,7 +47,7 @@ export function mailHandlers(
     "mail.history": (params, { person }) => historyOf(orm, person, params),
     "mail.fetch": (params, member) => fetchMail(orm, reader(member), params, now()),
     "mail.get": ({ id }, member) => getMail(orm, reader(member), id),
-    "mail.count": (_, member) => countMail(orm, reader(member), now()),
+    "mail.count": ({ apart }, member) => countMail(orm, reader(member), now(), apart),
     "mail.received": ({ deliveries }, { attendance }) => attendance.offers.confirm(deliveries),
     "mail.mark": (marks, { person, attendance }) => postOffice.mark(person, marks, attendance.offers),
     "mail.pass": ({ deliveries }, { attendance }) => attendance.pass(deliveries),

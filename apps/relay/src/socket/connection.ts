@@ -1,6 +1,7 @@
 import type { Duplex } from "node:stream"
 import {
   corkForThisTick,
+  isFinal,
   KIB,
   MIB,
   parseJson,
@@ -126,10 +127,8 @@ export class Connection {
       await this.#send({ ref: frame.ref, result: await this.#answer(this, frame.type, frame.params) })
     } catch (error) {
       if (!(error instanceof Refused)) this.#reportFailure(error)
-      await this.#send({
-        ref: frame?.ref,
-        refusal: error instanceof Refused ? error.refusal : { code: "relay_unavailable" },
-      })
+      const { refusal } = error instanceof Refused ? error : new Refused({ code: "relay_unavailable" })
+      await this.#send({ ref: frame?.ref, refusal, final: isFinal(refusal) })
     }
   }
 

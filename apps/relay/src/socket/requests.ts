@@ -31,6 +31,8 @@ export function answerRequests(
     if (!caller && !Object.hasOwn(guestRequests, type)) throw new Refused({ code: "login_required" })
     const { data, error } = requests[type as RequestType].params.safeParse(input)
     if (error) {
+      // A word outside an enum, such as an intent or an outcome, comes from a later release.
+      if (error.issues.every(({ code }) => code === "invalid_value")) throw new Refused({ code: "relay_too_old" })
       const field = ["params", ...(error.issues[0]?.path ?? [])].join(".")
       throw new Refused({ code: "malformed_frame", field: field.replace(/[^\w.]/g, "_").slice(0, 64) })
     }

@@ -19,6 +19,7 @@ import { SessionNames } from "../store/contact-files.ts"
 import type { Membership } from "../store/device.ts"
 import { readDevice } from "../store/device.ts"
 import { ReadIds } from "../store/read-ids.ts"
+import { NewerMail } from "./messages/newer-mail.ts"
 
 export interface AccountOptions extends Agent {
   home: string
@@ -89,7 +90,7 @@ export function assemble(options: AccountOptions): Parts {
     attention: new AttentionRules(home, contacts, connection),
     presenceKeys: new PresenceKeys(contacts, connection),
     trust: new Trust(home, contacts),
-    inbox: new Inbox(connection, contacts, new ReadIds(home)),
+    inbox: new Inbox(connection, contacts, new ReadIds(home), new NewerMail(home)),
     outbox: new Outbox(home, connection, contacts),
   }
   connection.on("tick", flush)

@@ -12,6 +12,7 @@ import {
   ReplyFrame,
   type RequestType,
   type Result,
+  refusalIn,
   requests,
   SECOND_MS,
   type Signer,
@@ -81,7 +82,7 @@ export class RelaySocket implements Requester {
         })
       }),
     )
-    socket.on("message", (data: Buffer) => this.#receive(data.toString()))
+    socket.on("message", (data: Buffer, binary) => binary || this.#receive(data.toString()))
     socket.on("error", (error) => this.cut(networkCause(error, proxied)))
     this.closed = new Promise((resolve) => socket.on("close", () => resolve(this.cut("the connection closed"))))
     this.hello = this.#answerTo(0, 0).then((frame) => this.#greeting(frame))
@@ -162,7 +163,7 @@ export class RelaySocket implements Requester {
     } else {
       // A refusal in place of the greeting says why the relay will not take this connection.
       const waiting = this.#take(frame.ref ?? 0)
-      if (frame.refusal) waiting?.reject(new Refused(frame.refusal))
+      if (frame.refusal) waiting?.reject(new Refused(refusalIn(frame)))
       else waiting?.resolve(frame.result)
     }
   }

@@ -1,8 +1,9 @@
-import { isRefused, type Refusal, type Refused } from "@crosstalk/protocol"
+import { isFinal, isRefused, type Refusal, type Refused } from "@crosstalk/protocol"
 
 /** Gives back a failure that time will mend, for a caller that can go on without the relay. Throws any other. */
 export function catchTransient(error: unknown): Refused {
   if (isRefused(error, "unreachable", "relay_unavailable", "unknown_device")) return error
+  if (isRefused(error, "unknown_refusal") && !isFinal(error.refusal)) return error
   throw error
 }
 

@@ -1,4 +1,18 @@
-import { Attention, AttentionRecord, DEFAULT_ATTENTION, isMuted, listedAt, sign, verify } from "@crosstalk/protocol"
+import {
+  Attention,
+  AttentionRecord,
+  DEFAULT_ATTENTION,
+  Hash,
+  isMuted,
+  keepingUnknown,
+  listedAt,
+  type NeedsUpgrade,
+  RELEASE,
+  Refused,
+  Release,
+  sign,
+  verify,
+} from "@crosstalk/protocol"
 import * as z from "zod"
 import type { Connection } from "../connection/connection.ts"
 import { REFETCH } from "../store/contact-files.ts"
@@ -6,15 +20,20 @@ import { HOME_FORMAT, readJson, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
 import type { Contacts } from "./contacts.ts"
 
-const RulesFile = z.object({ format: z.literal(HOME_FORMAT), version: z.int(), rules: Attention })
+const RulesFile = keepingUnknown(z.object({ format: z.literal(HOME_FORMAT), version: z.int(), rules: Attention }))
+/** The signed fields that rules of any format have. */
+const RulesFrame = z.looseObject({ head: Hash, release: Release })
 
 /** This person's attention rules. The relay holds them for all their devices, and is believed only with a signature. */
 export class AttentionRules {
   readonly #path: string
   readonly #contacts: Contacts
   readonly #connection: Connection
+  /** The whole record, so that fields from a later release are signed again. */
   #kept: { version: number; rules: Attention }
   #seen: string | undefined
+  /** Set while the relay holds rules in a later format. The last readable rules apply, and may not replace them. */
+  #newer: NeedsUpgrade | undefined
 
   constructor(home: string, contacts: Contacts, connection: Connection) {
     this.#path = homePath(home, "attention")
@@ -35,19 +54,28 @@ export class AttentionRules {
   async adopt(): Promise<void> {
     const jws = this.#contacts.pulled?.attention
     if (!jws || jws === this.#seen) return
-    const signed = await verify("attention", AttentionRecord, jws).catch(() => undefined)
-    if (signed && listedAt(this.#contacts.me, signed.payload.head, signed.signer)) this.#keep(signed.payload)
+    const signed = await verify("attention", RulesFrame, jws).catch(() => undefined)
+    if (signed && listedAt(this.#contacts.me, signed.payload.head, signed.signer)) {
+      const { data } = AttentionRecord.safeParse(signed.payload)
+      this.#newer = data ? undefined : { needs: signed.payload.release }
+      if (data) this.#keep(data)
+    }
     this.#seen = jws
   }
 
   async save(edit: (rules: Attention, now: Date) => Partial<Attention>, clock: () => Date): Promise<void> {
     await this.#contacts.untilCurrent(async () => {
       await this.adopt()
+      const newer = this.#newer ?? this.#contacts.people.stopped.get(this.#contacts.me.id)
+      if (newer) throw new Refused({ code: "upgrade_needed", what: "Changing your attention rules", ...newer })
       const { version, rules } = this.#kept
       const now = clock()
       const muted = Object.fromEntries(Object.entries(rules.muted).filter(([id]) => isMuted(rules, id, now)))
       const record = {
+        ...this.#kept,
+        format: undefined,
         v: 1,
+        release: RELEASE,
         head: this.#contacts.me.head,
         version: version + 1,
         rules: { ...rules, muted, ...edit({ ...rules, muted }, now) },
@@ -59,9 +87,9 @@ export class AttentionRules {
     })
   }
 
-  #keep({ version, rules }: { version: number; rules: Attention }): void {
-    if (version <= this.#kept.version) return
-    this.#kept = { version, rules }
-    writeJson(this.#path, this.#kept)
+  #keep(record: { version: number; rules: Attention }): void {
+    if (record.version <= this.#kept.version) return
+    this.#kept = record
+    writeJson(this.#path, { ...record, format: HOME_FORMAT })
   }
 }

@@ -134,7 +134,8 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
   unforked(person: PersonId): PersonLog {
     const log = this.get(person)
     if (!log) throw new Refused({ code: "not_peer" })
-    if (this.people.forked.has(person)) throw new Refused({ code: "log_forked", name: log.state.handle })
+    const objection = this.people.objection(person, log.state.handle)
+    if (objection) throw objection
     return log
   }
 
@@ -149,7 +150,7 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
         return via.length > 0 ? { op: "unpair", peer: id, via } : undefined
       }
       // What cannot be signed just now stays owed, and must not keep us from our mail.
-      const signed = await this.append(owed).catch(tolerating("too_fast", "too_many"))
+      const signed = await this.append(owed).catch(tolerating("too_fast", "too_many", "upgrade_needed"))
       if (signed?.change.op === "pair") this.emit("news", `${this.handleOf(id)} used your link, and is now your peer.`)
       if (signed?.change.op === "unpair")
         this.emit("news", `${this.handleOf(id)} ${this.isBarred(id) ? REMOVED : "ended your pairing."}`)
@@ -208,17 +209,22 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
     this.pulled = { attention: answer.attention ?? undefined, clockAheadMs: answer.now - Date.now() }
 
     const devicesBefore = this.get(this.#self)?.state.devices
-    const forkedPeople = await this.people.merge(answer.people, people, (trusted, added) =>
+    const unusablePeople = await this.people.merge(answer.people, people, (trusted, added) =>
       extendLog(personRules, trusted, added),
     )
-    const forkedRooms = await this.rooms.merge(answer.rooms, rooms, (trusted, added) =>
-      extendRoom(trusted, added, (id) => this.get(id)),
+    const unusableRooms = await this.rooms.merge(answer.rooms, rooms, (trusted, added) =>
+      extendRoom(
+        trusted,
+        added,
+        (id) => this.get(id),
+        (id) => this.people.stopped.get(id),
+      ),
     )
-    for (const name of [
-      ...forkedPeople.map(({ state }) => state.handle),
-      ...forkedRooms.map(({ id }) => `the room ${id.slice(0, 8)}`),
+    for (const objection of [
+      ...unusablePeople.map(({ id, state }) => this.people.objection(id, state.handle)),
+      ...unusableRooms.map(({ id }) => this.rooms.objection(id, `the room ${id.slice(0, 8)}`)),
     ]) {
-      this.emit("news", new Refused({ code: "log_forked", name }).message)
+      if (objection) this.emit("news", objection.message)
     }
     for (const { id, name } of this.me.state.devices.values()) {
       if (devicesBefore?.has(id) === false)

@@ -85,6 +85,7 @@ export async function inspectLink(link: Link, relay: Visitor): Promise<Offer> {
   const answer = await relay.request("link.inspect", { proof: await relay.challenge("link-visit", signer) })
   const inviter = answer.inviter && (await extendLog(personRules, [], answer.inviter))
   const entry = inviter?.state.links.get(signer.publicKey)
+  if (inviter?.stopped) throw new Refused({ code: "upgrade_needed", what: "That link", ...inviter.stopped })
   const room = answer.room && replayLog(roomRules, [answer.room.first])
   if (inviter?.id !== link.inviter || (inviter && !entry) || room?.id !== entry?.room)
     throw new Refused({ code: "link_mismatch" })

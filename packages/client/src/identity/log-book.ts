@@ -1,4 +1,13 @@
-import { type Hash, type Log, type LogRules, type LogTail, Refused, replayLog } from "@crosstalk/protocol"
+import {
+  type Hash,
+  isRefused,
+  type Log,
+  type LogRules,
+  type LogTail,
+  type NeedsUpgrade,
+  Refused,
+  replayLog,
+} from "@crosstalk/protocol"
 import { type LogFiles, REFETCH } from "../store/contact-files.ts"
 
 export type Grants = Pick<LogTail, "theirGrant" | "myGrantVersion" | "barred">
@@ -8,6 +17,8 @@ export type Extend<State> = (trusted: readonly string[], added: readonly string[
 export class LogBook<Change, State> {
   readonly files: LogFiles
   readonly forked = new Set<Hash>()
+  /** Logs that go on with an entry from a later release. They are read up to that entry, and nothing is sent by them. */
+  readonly stopped = new Map<Hash, NeedsUpgrade>()
   readonly #logs = new Map<Hash, Log<State>>()
   readonly #grants = new Map<Hash, Grants>()
 
@@ -17,9 +28,11 @@ export class LogBook<Change, State> {
       const stored = files.read(id)
       try {
         if (stored) this.#logs.set(id, replayLog(rules, stored.entries))
-      } catch {
-        throw new Refused({ code: "damaged_file", path: files.pathOf(id), remedy: REFETCH })
+      } catch (error) {
+        if (!isRefused(error, "upgrade_needed"))
+          throw new Refused({ code: "damaged_file", path: files.pathOf(id), remedy: REFETCH })
       }
+      this.#noteStop(id, this.#logs.get(id)?.stopped)
       this.#grants.set(id, { theirGrant: stored?.grant })
     }
   }
@@ -36,6 +49,17 @@ export class LogBook<Change, State> {
     return this.#grants.get(id) ?? {}
   }
 
+  /** Why nothing may be sent by this log, if so. `name` is what the user calls its person or room. */
+  objection(id: Hash, name: string): Refused | undefined {
+    if (this.forked.has(id)) return new Refused({ code: "log_forked", name })
+    const stopped = this.stopped.get(id)
+    return stopped && new Refused({ code: "upgrade_needed", what: `Mail to and from ${name}`, ...stopped })
+  }
+
+  isUsable(id: Hash): boolean {
+    return !this.forked.has(id) && !this.stopped.has(id)
+  }
+
   keep(log: Log<State>): void {
     if (log.entries.length < (this.#logs.get(log.id)?.entries.length ?? 0)) return
     this.#logs.set(log.id, log)
@@ -44,24 +68,35 @@ export class LogBook<Change, State> {
 
   /**
    * Takes in the relay's answer to a request that was made when we held `known`. A shorter log changes
-   * nothing. One that does not continue ours stops that one log, and those are given back.
+   * nothing. A log that does not continue ours is marked as forked. Gives the logs that have just forked or stopped.
    */
   async merge(tails: LogTail[], known: Log<State>[], extend: Extend<State>): Promise<Log<State>[]> {
     const held = new Map(known.map((log) => [log.id, log]))
-    const newlyForked = await Promise.all(
+    const newlyUnusable = await Promise.all(
       tails.map(async ({ id, length, head, entries, grantHeld, ...grants }) => {
         const before = held.get(id)
-        const log = entries.length > 0 ? await extend(before?.entries ?? [], entries).catch(() => {}) : before
-        if (log?.id !== id || log.heads[length - 1] !== head)
+        const unreadable = (error: unknown): undefined => {
+          if (error instanceof Refused && error.refusal.code === "upgrade_needed")
+            this.#noteStop(id, { needs: error.refusal.needs })
+        }
+        const log = entries.length > 0 ? await extend(before?.entries ?? [], entries).catch(unreadable) : before
+        if (log?.id !== id || (!log.stopped && log.heads[length - 1] !== head))
           return before && !this.forked.has(id) && this.forked.add(id) ? [before] : []
         if (grantHeld) grants.theirGrant = this.grants(id).theirGrant
         const changed = log !== before || (grants.theirGrant ?? null) !== (this.grants(id).theirGrant ?? null)
         this.forked.delete(id)
         this.#grants.set(id, grants)
         if (changed) this.keep(log)
-        return []
+        return this.#noteStop(id, log.stopped) ? [log] : []
       }),
     )
-    return newlyForked.flat()
+    return newlyUnusable.flat()
+  }
+
+  /** Gives whether the log has only now stopped. */
+  #noteStop(id: Hash, stopped: NeedsUpgrade | undefined): boolean {
+    const isNew = stopped !== undefined && !this.stopped.has(id)
+    if (isNew) this.stopped.set(id, stopped)
+    return isNew
   }
 }

@@ -89,9 +89,12 @@ export class PresenceKeys {
 
   /** Grants our current keys to each peer who lacks them. */
   async share(): Promise<void> {
+    if (this.#contacts.people.stopped.has(this.#contacts.me.id)) return
     const { generation } = this
     const owed = this.#contacts
       .peers()
+      // The entry at which a log stopped may have replaced its mail key.
+      .filter(({ id }) => !this.#contacts.people.stopped.has(id))
       .map(({ id, state }) => ({
         peer: id,
         key: state.mailKey.publicKey,

@@ -42,8 +42,8 @@ function theOne(contacts: Contacts, typed: string, rooms: RoomLog[], among: "joi
   const [room, ...others] = called(typed, rooms)
   if (!room) throw new Refused({ code: "unknown_room", among, known: among === "joined" ? addresses(rooms) : [] })
   if (others.length > 0) throw new Refused({ code: "ambiguous_address", candidates: addresses([room, ...others]) })
-  if (contacts.rooms.forked.has(room.id))
-    throw new Refused({ code: "log_forked", name: roomAddress(contacts, room.id) })
+  const objection = contacts.rooms.objection(room.id, roomAddress(contacts, room.id))
+  if (objection) throw objection
   return room
 }
 

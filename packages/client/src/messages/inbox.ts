@@ -3,13 +3,13 @@ import {
   type DeliveryId,
   groupBy,
   MAX_PAGE_DELIVERIES,
-  type Message,
+  type MessageFrame,
   MIB,
+  type NeedsUpgrade,
   type Params,
   type RandomId,
   type ReadManner,
   Refused,
-  type Rejection,
   type Result,
   type SealedDelivery,
   type Signed,
@@ -21,7 +21,8 @@ import { parseMessageId } from "../base/ids.ts"
 import type { Connection } from "../connection/connection.ts"
 import type { Contacts } from "../identity/contacts.ts"
 import type { ReadIds } from "../store/read-ids.ts"
-import { type ReceivedMessage, unseal, verifyReceived } from "./received.ts"
+import type { NewerMail } from "./newer-mail.ts"
+import { isReceived, type Opened, type ReceivedMessage, stoppedLogOf, unseal, verifyReceived } from "./received.ts"
 
 /** A reader may want only the first few of a page, so it is opened a little at a time. */
 const OPENED_AT_ONCE = 32
@@ -30,7 +31,7 @@ const UNREAD_KEPT_BYTES = 4 * MIB
 
 interface Decrypted {
   body: string
-  signed: Signed<Message>
+  signed: Signed<MessageFrame>
 }
 
 /** Incoming mail. Looking at it changes nothing; only `consume` does. */
@@ -40,6 +41,7 @@ export class Inbox {
   readonly #connection: Connection
   readonly #contacts: Contacts
   readonly #readIds: ReadIds
+  readonly #newer: NewerMail
   /** The last few that were opened, so that a reply finds its way even while the relay is away. */
   readonly #recent = new LRUCache<RandomId, ReceivedMessage>({ max: RECENT_KEPT })
   /** Unread mail is opened for its notice and again for each read, and the cryptography is most of that. */
@@ -50,7 +52,8 @@ export class Inbox {
   #marking: Promise<unknown> = Promise.resolve()
   #noticing: Promise<unknown> = Promise.resolve()
 
-  constructor(connection: Connection, contacts: Contacts, readIds: ReadIds) {
+  constructor(connection: Connection, contacts: Contacts, readIds: ReadIds, newer: NewerMail) {
+    this.#newer = newer
     this.#connection = connection
     this.#contacts = contacts
     this.#readIds = readIds
@@ -108,19 +111,21 @@ export class Inbox {
   /** Undefined unless it is genuine. */
   async opened(mail: SealedDelivery): Promise<ReceivedMessage | undefined> {
     const received = await this.#open(mail)
-    return typeof received === "string" ? undefined : received
+    return isReceived(received) ? received : undefined
   }
 
   /** One message, read or not, received or sent. */
   async get(typedId: string): Promise<ReceivedMessage> {
     const id = parseMessageId(typedId)
     await this.#connection.connect()
-    const received = await this.opened(await this.#connection.request("mail.get", { id }))
-    if (received?.message.id !== id) throw new Refused({ code: "unknown_message" })
+    const received = await this.#open(await this.#connection.request("mail.get", { id }))
+    if (typeof received !== "string" && !isReceived(received))
+      throw new Refused({ code: "upgrade_needed", what: "That message", ...received })
+    if (!isReceived(received) || received.message.id !== id) throw new Refused({ code: "unknown_message" })
     return received
   }
 
-  /** Keeps what is genuine and new to this device. The rest is settled, so that it cannot block the mail behind it. */
+  /** Keeps what is genuine and new to this device. Mail from a later release stays unread, and the rest is settled. */
   async admit(mail: SealedDelivery[]): Promise<ReceivedMessage[]> {
     const opened = await Promise.all(
       mail.map(async (item) => ({
@@ -133,7 +138,14 @@ export class Inbox {
       const ids = group.map(({ item }) => item.delivery)
       this.#mark(ids, result === "seen" ? { status: "read" } : { status: "refused", reason: result })
     }
-    return opened.map(({ result }) => result).filter((result) => typeof result !== "string")
+    const newer = opened.flatMap(({ item, result }) =>
+      typeof result === "string" || isReceived(result) ? [] : [{ ...item, ...result }],
+    )
+    for (const [sender, [first]] of groupBy(this.#newer.add(newer), ({ sender }) => sender)) {
+      const what = `Mail from ${this.#contacts.handleOf(sender)} stays unread: it`
+      this.#contacts.emit("news", new Refused({ code: "upgrade_needed", what, needs: first?.needs }).message)
+    }
+    return opened.map(({ result }) => result).filter(isReceived)
   }
 
   recent(id: RandomId): ReceivedMessage | undefined {
@@ -174,14 +186,25 @@ export class Inbox {
     await this.#marking
   }
 
+  /** `here` and `elsewhere` leave out mail that is known to need an upgrade. */
   readonly count = coalesce(async (): Promise<Result<"mail.count">> => {
     await this.#marking
-    return this.#connection.request("mail.count", {})
+    const { deliveries } = this.#newer.list()
+    const count = await this.#connection.request("mail.count", deliveries.length > 0 ? { apart: deliveries } : {})
+    if (count.apart === 0) this.#newer.forget(deliveries)
+    return count
   })
 
-  async #openIncoming(mail: SealedDelivery): Promise<ReceivedMessage | Rejection> {
+  /** The unread mail that this release cannot read, if there is any. */
+  async needingUpgrade(): Promise<(NeedsUpgrade & { count: number }) | undefined> {
+    const { deliveries, needs } = this.#newer.list()
+    const count = deliveries.length > 0 ? (await this.count().catch(() => undefined))?.apart : 0
+    return count ? { count, needs } : undefined
+  }
+
+  async #openIncoming(mail: SealedDelivery): Promise<Opened> {
     const received = await this.#open(mail, "keep")
-    if (typeof received === "string") return received
+    if (!isReceived(received)) return received
     const addressee = received.message.to[splitDeliveryId(mail.delivery).slot]?.person
     if (addressee !== this.#contacts.me.id) return "readdressed"
     this.#recent.set(received.message.id, received)
@@ -189,19 +212,20 @@ export class Inbox {
   }
 
   /** A rejection is final, so it is given only on logs that are fresh from the relay. */
-  async #open(mail: SealedDelivery, keep?: "keep"): Promise<ReceivedMessage | Rejection> {
+  async #open(mail: SealedDelivery, keep?: "keep"): Promise<Opened> {
     const { delivery, body } = mail
-    const open = async (): Promise<ReceivedMessage | Rejection> => {
+    const open = async (): Promise<Opened> => {
       const kept = this.#unsealed.get(delivery)
       const signed = kept?.body === body ? kept.signed : await unseal(this.#contacts, body)
-      if (typeof signed === "string") return signed
+      if (typeof signed === "string" || !("payload" in signed)) return signed
       if (keep) this.#unsealed.set(delivery, { body, signed })
       return verifyReceived(this.#contacts, mail, signed, this.#reader)
     }
     const received = await open()
-    if (typeof received !== "string" && received.standing !== "former_peer") return received
+    if (isReceived(received) ? received.standing !== "former_peer" : typeof received !== "string") return received
     await this.#contacts.sync()
-    return open()
+    const again = await open()
+    return (typeof again === "string" && stoppedLogOf(this.#contacts, mail)) || again
   }
 
   /** A mark that is lost is made again when the relay next shows us that mail. */

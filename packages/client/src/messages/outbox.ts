@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events"
 import { renameSync, rmSync } from "node:fs"
 import { join } from "node:path"
-import { Envelope, isRefused, type Refusal, Refused, type Result, Timestamp } from "@crosstalk/protocol"
+import { Envelope, HOUR_MS, isFinal, isRefused, PersonId, Refused, type Result, Timestamp } from "@crosstalk/protocol"
 import * as z from "zod"
 import { coalesce } from "../base/coalesce.ts"
 import type { Connection } from "../connection/connection.ts"
@@ -9,14 +9,22 @@ import type { Contacts } from "../identity/contacts.ts"
 import { HOME_FORMAT, jsonFilesIn, readJson, unlessMissing, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
 import { SentCopies } from "../store/sent-copies.ts"
-import { seal, unseal } from "./received.ts"
+import { reseal } from "./received.ts"
 import { uploadSlices } from "./transfer.ts"
+
+const EnvelopeOutline = Envelope.pick({ id: true, kind: true, body: true }).extend({
+  to: z.array(z.object({ person: PersonId })),
+})
+/** A later release may share this home folder. Its envelopes are sent as they are, and the relay judges them. */
+const QueuedEnvelope = z.custom<Envelope>((value) => EnvelopeOutline.safeParse(value).success)
 
 const OutboxFile = z.object({
   format: z.literal(HOME_FORMAT),
-  envelope: Envelope,
+  envelope: QueuedEnvelope,
   slices: z.array(z.string()),
   queuedAt: Timestamp,
+  /** When the relay first gave a refusal that this release does not know. */
+  stuckSince: Timestamp.optional(),
   /** Why the relay would not take it. */
   refusal: z.string().optional(),
 })
@@ -28,19 +36,8 @@ export interface OutboxEntry {
   slices: Buffer[]
 }
 
-/** The relay has judged this envelope, and would judge it the same again. */
-const FINAL: Refusal["code"][] = [
-  "not_peer",
-  "not_member",
-  "id_taken",
-  "malformed_frame",
-  "log_forked",
-  "stale_key",
-  "quota_full",
-  "storage_full",
-  "item_moved",
-  "slice_missing",
-]
+/** How long a refusal that is unknown, and not final, may hold up the mail behind it. */
+const RETRY_UNKNOWN_FOR_MS = HOUR_MS
 
 /**
  * Sealed mail that the relay has not acknowledged, one file each, named in order.
@@ -97,7 +94,9 @@ export class Outbox extends EventEmitter<{ news: [string] }> {
           slices: unsent.slices.map((slice) => Buffer.from(slice, "base64")),
         })
       } catch (error) {
-        if (!isRefused(error, ...FINAL)) throw error
+        // It waits for this machine's upgrade, which may be far off, so other mail goes past it.
+        if (isRefused(error, "upgrade_needed")) continue
+        if (!(error instanceof Refused) || !this.#givesUp(path, unsent, error)) throw error
         writeJson(join(this.#refused, name), { ...unsent, refusal: error.message })
         this.emit("news", `The queued message id=${unsent.envelope.id} was refused. ${error.message}`)
       }
@@ -118,10 +117,17 @@ export class Outbox extends EventEmitter<{ news: [string] }> {
     } catch (error) {
       if (!isRefused(error, "stale_key", "not_member")) throw error
       await this.#contacts.sync()
-      const signed = await unseal(this.#contacts, envelope.body)
-      if (typeof signed === "string") throw error
-      return this.#connection.request("send", await seal(this.#contacts, signed.payload))
+      const resealed = await reseal(this.#contacts, envelope)
+      if (!resealed) throw error
+      return this.#connection.request("send", resealed)
     }
+  }
+
+  #givesUp(path: string, unsent: Unsent, { refusal }: Refused): boolean {
+    if (isFinal(refusal)) return true
+    if (refusal.code !== "unknown_refusal") return false
+    if (unsent.stuckSince === undefined) writeJson(path, { ...unsent, stuckSince: Date.now() })
+    return Date.now() - (unsent.stuckSince ?? Date.now()) > RETRY_UNKNOWN_FOR_MS
   }
 
   /** A damaged file is set aside, whole, so that it cannot hold up the mail behind it. */

@@ -1,21 +1,14 @@
-import {
-  type DeliveryStatus,
-  type ItemState,
-  type Kind,
-  type RandomId,
-  type ReadManner,
-  Refused,
-} from "@crosstalk/protocol"
+import { type DeliveryStatus, type Item, type RandomId, type ReadManner, Refused } from "@crosstalk/protocol"
 import { parseMessageId } from "../base/ids.ts"
 import { catchTransient } from "../connection/transient.ts"
 import type { MessageParts } from "./parts.ts"
 
 export interface SentMessage {
   id: RandomId
-  kind: Kind
+  kind: string
   at: Date
-  state?: ItemState
-  recipients: (ReadManner & { handle: string; status: DeliveryStatus | "queued"; reason?: string })[]
+  state?: Item["state"]
+  recipients: (ReadManner & { handle: string; status: DeliveryStatus | "queued" | "unknown"; reason?: string })[]
 }
 
 export interface Receipts {

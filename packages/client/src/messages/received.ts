@@ -1,5 +1,6 @@
 import {
   type DeliveryId,
+  ENVELOPE_FORMAT,
   type Envelope,
   type Hash,
   Header,
@@ -9,8 +10,13 @@ import {
   type Item,
   listedAt,
   Message,
+  MessageFrame,
   matchesSigned,
   memberAt,
+  type NeedsUpgrade,
+  NewerBody,
+  parseJson,
+  RELEASE,
   Refused,
   type Rejection,
   type RoomLog,
@@ -62,36 +68,96 @@ export type UnsignedMessage = Omit<Message, "sender" | "head" | "to" | "room"> &
 
 /** Signs, then seals to each recipient's current mail key and to our own. Those who have left the room are dropped. */
 export async function seal(contacts: Contacts, unsealed: UnsignedMessage): Promise<Envelope> {
+  const { message, body } = await signAndSeal(contacts, unsealed)
+  return { ...Header.parse(message), body }
+}
+
+/** Seals our own envelope to the current keys and roster. A later release may have queued it, so the rest is kept as it is. */
+export async function reseal(contacts: Contacts, envelope: Envelope): Promise<Envelope | undefined> {
+  const signed = await unseal(contacts, envelope.body)
+  if (typeof signed === "string") return undefined
+  if (!("payload" in signed) || signed.payload.v !== ENVELOPE_FORMAT) {
+    const needs = "payload" in signed ? signed.payload.release : signed.needs
+    throw new Refused({ code: "upgrade_needed", what: "Sending that message", needs })
+  }
+  const { message, body } = await signAndSeal(contacts, signed.payload as MessageFrame & UnsignedMessage)
+  return { ...envelope, to: message.to, room: message.room, body }
+}
+
+async function signAndSeal(contacts: Contacts, unsealed: UnsignedMessage): Promise<{ message: Message; body: string }> {
   const { id: sender, head, state } = contacts.me
   const room = unsealed.room && contacts.rooms.get(unsealed.room.id)
   const to = unsealed.to
     .filter(({ person }) => !unsealed.room || (room?.state.members.has(person) && !contacts.isBarred(person)))
-    .map(({ person, route }) => ({ person, route, mailKey: contacts.unforked(person).state.mailKey.publicKey }))
+    .map((each) => ({ ...each, mailKey: contacts.unforked(each.person).state.mailKey.publicKey }))
   if (to.length === 0) throw new Refused({ code: "not_member" })
   const several = !room && to.length > 1 && to[0]?.person !== sender
   const content = {
     ...unsealed.content,
     toHandles: several ? to.map(({ person }) => contacts.handleOf(person)) : undefined,
   }
-  const message: Message = { ...unsealed, content, sender, head, to, room: room && { id: room.id, head: room.head } }
+  const message: Message = {
+    release: RELEASE,
+    ...unsealed,
+    content,
+    sender,
+    head,
+    to,
+    room: room && { ...unsealed.room, id: room.id, head: room.head },
+  }
   const signed = await sign("message", message, contacts.device.signing)
   const body = await sealToAll(signed, [...to.map(({ mailKey }) => mailKey), state.mailKey.publicKey])
-  return { ...Header.parse(message), body }
+  return { message, body }
 }
 
-export async function unseal(contacts: Contacts, body: string): Promise<Signed<Message> | Rejection> {
+/** Decrypts, and checks the signature. What the message means is left to `verifyReceived`. */
+export async function unseal(
+  contacts: Contacts,
+  body: string,
+): Promise<Signed<MessageFrame> | Rejection | NeedsUpgrade> {
   const jws = await openWithAny(body, (await contacts.mailKeys()).all)
-  return jws ? verify("message", Message, jws).catch(() => "forged" as const) : "unreadable"
+  if (jws) return verify("message", MessageFrame, jws).catch(() => "forged" as const)
+  const newer = parseJson(NewerBody, body)
+  return newer ? { needs: newer.release } : "unreadable"
+}
+
+export type Opened = ReceivedMessage | Rejection | NeedsUpgrade
+
+export function isReceived(opened: Opened | "seen"): opened is ReceivedMessage {
+  return typeof opened === "object" && "message" in opened
+}
+
+/** Whether a log that this delivery depends on has stopped. If so, a failed check may pass after an upgrade. */
+export function stoppedLogOf(
+  { people, rooms, me }: Contacts,
+  { sender, room }: SealedDelivery,
+): NeedsUpgrade | undefined {
+  return people.stopped.get(sender) ?? people.stopped.get(me.id) ?? (room ? rooms.stopped.get(room) : undefined)
+}
+
+/** Only someone who may write to us can leave mail that waits for an upgrade. */
+function verifyUnknown(
+  contacts: Contacts,
+  mail: SealedDelivery,
+  { signer, payload }: Signed<MessageFrame>,
+): Rejection | NeedsUpgrade {
+  if (payload.sender !== mail.sender || payload.id !== splitDeliveryId(mail.delivery).message) return "readdressed"
+  const sender = contacts.get(payload.sender)
+  const sharedRoom = contacts.rooms.get(mail.room ?? "")?.state.stays.has(payload.sender)
+  if (!sender || !(sharedRoom || sender.id === contacts.me.id || contacts.everPeer(sender))) return "not_a_peer"
+  return listedAt(sender, payload.head, signer) ? { needs: payload.release } : "forged"
 }
 
 /** Believes nothing that the relay says of the mail until the sender's signature says the same. */
 export function verifyReceived(
   contacts: Contacts,
   mail: SealedDelivery,
-  signed: Signed<Message>,
+  signed: Signed<MessageFrame>,
   reader: string | undefined,
-): ReceivedMessage | Rejection {
-  const { signer, payload: message } = signed
+): Opened {
+  const { signer } = signed
+  const { data: message } = Message.safeParse(signed.payload)
+  if (!message) return verifyUnknown(contacts, mail, signed)
   const { me } = contacts
   const ours = message.sender === me.id
   const { person: addressee, route } = message.to[splitDeliveryId(mail.delivery).slot] ?? {}

@@ -18,7 +18,7 @@ export interface PeerSession {
   machine: string
   repo: string | null
   branch: string | null
-  state: SessionState
+  state: SessionState | "unknown"
   /** If not, it learns of mail only when it next calls a tool of ours. */
   wakeable: boolean
 }

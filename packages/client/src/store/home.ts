@@ -13,6 +13,7 @@ const OF_IDENTITY = {
   sent: "sent",
   refused: "refused",
   read: "read",
+  needsUpgrade: "needs-upgrade.json",
   readWhileAway: "read-while-away",
   answeredWhileAway: "answered-while-away",
   trusted: "trusted",

@@ -30,6 +30,9 @@ export type BlindName = string
 export const DeliveryId = z.string().regex(/^[0-9a-v]{16}\.(0|[1-9]\d{0,2})$/)
 export type DeliveryId = string
 
+/** A compact JWS or JWE. */
+export const Compact = z.string().regex(/^[\w.-]+$/)
+
 /** Milliseconds since 1970, within what a `Date` can hold. */
 export const Timestamp = z.int().min(0).max(8.64e15)
 
@@ -42,8 +45,8 @@ export function randomId(): RandomId {
 }
 
 /**
- * Three of its digits count minutes, so that new ids gather in a few pages of the relay's indexes, however large those
- * grow. The first two stay random: people tell ids apart by them, and a home folder spreads its read ids by them.
+ * Digits three to five count minutes, so that new ids land in a few pages of the relay's indexes. The first two digits
+ * stay random: people tell ids apart by them, and they choose the file in which a home folder records a read.
  */
 export function messageId(random: RandomId = randomId()): RandomId {
   const minute = Math.floor(Date.now() / MINUTE_MS).toString(32)

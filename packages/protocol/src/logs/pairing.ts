@@ -1,7 +1,7 @@
 import type { PublicKey } from "../base/ids.ts"
 import type { PersonChange, PersonLog } from "./person.ts"
 
-/** The pairings that both logs stand behind. Two people have two if each used the other's link. */
+/** The pairings that both logs record and neither has ended. Two people have two if each used the other's link. */
 export function livePairings(one: PersonLog, other: PersonLog): PublicKey[] {
   const claimed = new Set([one.state.pairings.get(other.id), other.state.pairings.get(one.id)])
   return [...claimed]

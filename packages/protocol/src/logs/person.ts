@@ -1,11 +1,10 @@
 import { createPublicKey, diffieHellman, generateKeyPairSync, type KeyObject } from "node:crypto"
 import * as z from "zod"
-import { DeviceId, Hash, PersonId, PublicKey } from "../base/ids.ts"
+import { Compact, DeviceId, Hash, PersonId, PublicKey } from "../base/ids.ts"
 import { MAX_LABEL_CHARS, MAX_LINK_DAYS, MAX_LINK_USES } from "../base/limits.ts"
 import { Handle, slug } from "../base/names.ts"
-import { verifyLinkUse } from "../link.ts"
-import { Compact } from "../signature.ts"
-import { demand, entryOf, type Log, type LogRules } from "./log.ts"
+import { verifyLinkUse } from "../wire/link.ts"
+import { demand, type Log, type LogRules, UnknownChange } from "./log.ts"
 
 /** A removal wraps the new mail key for every other device, and must fit in one entry. */
 export const MAX_DEVICES = 16
@@ -34,7 +33,7 @@ const PersonChange = z.discriminatedUnion("op", [
   }),
   z.object({ op: z.literal("revoke_link"), key: PublicKey }),
 ])
-export type PersonChange = z.infer<typeof PersonChange>
+export type PersonChange = z.infer<typeof PersonChange> | UnknownChange
 
 export interface Person {
   handle: Handle
@@ -56,7 +55,8 @@ export type PersonLog = Log<Person>
 
 export const personRules: LogRules<PersonChange, Person> = {
   purpose: "person-entry",
-  entry: entryOf(PersonChange),
+  change: PersonChange,
+  unknownChange: UnknownChange,
 
   begin(change, signer) {
     demand(change.op === "create" && change.device.id === signer)
@@ -101,7 +101,7 @@ export const personRules: LogRules<PersonChange, Person> = {
         return
       case "unpair":
         person.pairings.delete(change.peer)
-        // They may hold any link that was made before.
+        // The former peer may hold any earlier link, so none of those can pair the two again.
         record(person.endedPairings, change.peer, [...change.via, ...person.links.keys()])
         person.unpairCount += 1
         return
@@ -135,7 +135,7 @@ export const personRules: LogRules<PersonChange, Person> = {
 
 let probe: KeyObject | undefined
 
-/** A few X25519 keys agree on no secret with anyone. One in a log would stop every post to its owner's rooms. */
+/** Key agreement fails on a low-order X25519 key. Such a key in a log would stop every post to its owner's rooms. */
 function canSealTo(x: PublicKey): boolean {
   probe ??= generateKeyPairSync("x25519").privateKey
   try {
@@ -149,7 +149,7 @@ function canSealTo(x: PublicKey): boolean {
   }
 }
 
-/** A device is removed by its name, so each gets one of its own that can be typed, whatever it asked for. */
+/** Users remove a device by name, so each name is made unique and easy to type. */
 function unusedName(person: Person, asked: string): string {
   const taken = new Set(currentDevices(person).map(({ name }) => slug(name)))
   const wanted = slug(asked, MAX_DEVICE_NAME_CHARS) || "machine"

@@ -1,13 +1,14 @@
 import * as z from "zod"
-import { Hash, PersonId, PublicKey, RandomId } from "../base/ids.ts"
+import { Compact, Hash, PersonId, PublicKey, RandomId } from "../base/ids.ts"
 import { KIB, MAX_LINK_USES, MAX_ROOM_MEMBERS } from "../base/limits.ts"
 import { Handle } from "../base/names.ts"
-import { verifyLinkUse } from "../link.ts"
-import { Compact, decodeUnverified } from "../signature.ts"
-import { demand, entryOf, extendLog, type Log, type LogRules } from "./log.ts"
+import { verifyLinkUse } from "../wire/link.ts"
+import { Refused } from "../wire/refusal.ts"
+import type { NeedsUpgrade } from "../wire/versions.ts"
+import { decodeEntry, demand, extendLog, type Log, type LogRules, UnknownChange } from "./log.ts"
 import { listedAt, type PersonLog } from "./person.ts"
 
-/** Invitations and links. Every other entry uses one up or undoes one, so this bounds what a member adds to the log. */
+/** Limits a member's invitations and links. Every other known entry uses or undoes one, so this bounds the log. */
 export const MAX_OFFERS_PER_MEMBER = 1000
 const MAX_ROOM_ENTRY_CHARS = 2 * KIB
 
@@ -21,17 +22,17 @@ const RoomAction = z.discriminatedUnion("op", [
   z.object({ op: z.literal("leave") }),
   z.object({ op: z.literal("remove"), person: PersonId }),
 ])
-export type RoomAction = z.infer<typeof RoomAction>
+export type RoomAction = z.infer<typeof RoomAction> | UnknownChange
 
 /** `head` is the head of the signer's own log, which must list the signing device. */
 const RoomChange = z.object({ by: PersonId, head: Hash, action: RoomAction })
-export type RoomChange = z.infer<typeof RoomChange>
+export type RoomChange = Omit<z.infer<typeof RoomChange>, "action"> & { action: RoomAction }
 
 export interface Room {
   name: string
   /** A team's members are each other's peers, and only its admin invites. */
   team: boolean
-  /** Longest-standing first, and that one is the admin. */
+  /** In order of joining. The first is the admin. */
   members: Set<PersonId>
   /** Each pending invitee, with their inviter. */
   invited: Map<PersonId, PersonId>
@@ -85,13 +86,15 @@ export function objectionTo(room: Room, by: PersonId, action: RoomAction): strin
       if (action.person === by) return "To go yourself, leave it."
       return members.has(action.person) || invited.has(action.person) ? undefined : "They are not in it."
     case "leave":
+    case "unknown":
       return undefined
   }
 }
 
 export const roomRules: LogRules<RoomChange, Room> = {
   purpose: "room-entry",
-  entry: entryOf(RoomChange),
+  change: RoomChange,
+  unknownChange: RoomChange.extend({ action: UnknownChange }),
 
   begin({ by, action }) {
     demand(action.op === "create")
@@ -133,17 +136,27 @@ export const roomRules: LogRules<RoomChange, Room> = {
   },
 }
 
-/** As `extendLog`, and each new entry must be signed by a device of the person whom it names. */
+/**
+ * As `extendLog`, and each new entry must be signed by a device of the person whom it names. If that cannot be checked
+ * because the signer's own log needs an upgrade, the room's log stops there too.
+ */
 export async function extendRoom(
   trusted: readonly string[],
   added: readonly string[],
   personOf: (id: PersonId) => PersonLog | undefined,
+  upgradeFor: (id: PersonId) => NeedsUpgrade | undefined = () => undefined,
 ): Promise<RoomLog> {
-  for (const entry of added) {
+  for (const [index, entry] of added.entries()) {
     demand(entry.length <= MAX_ROOM_ENTRY_CHARS)
-    const { signer, payload } = decodeUnverified(roomRules.purpose, roomRules.entry, entry)
-    const person = personOf(payload.change.by)
-    demand(person && listedAt(person, payload.change.head, signer))
+    const { signer, change, stops } = decodeEntry(roomRules, entry)
+    const person = personOf(change.by)
+    if (!person || !listedAt(person, change.head, signer)) {
+      const stopped = upgradeFor(change.by)
+      demand(stopped)
+      if (trusted.length + index === 0) throw new Refused({ code: "upgrade_needed", what: "That room", ...stopped })
+      return { ...(await extendLog(roomRules, trusted, added.slice(0, index))), stopped }
+    }
+    if (stops) break
   }
   return extendLog(roomRules, trusted, added)
 }

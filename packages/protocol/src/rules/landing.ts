@@ -1,12 +1,7 @@
-import * as z from "zod"
 import type { Hash, PersonId } from "../base/ids.ts"
 import { type Attention, isMuted, isOccupied } from "../wire/attention.ts"
-import type { Activity } from "../wire/presence.ts"
+import type { Activity, Landing } from "../wire/presence.ts"
 import type { Intent } from "../wire/vocabulary.ts"
-
-/** `when_idle` waits for the session's work to end, or for its human's next prompt. */
-export const Landing = z.enum(["now", "next_boundary", "when_idle", "held"])
-export type Landing = z.infer<typeof Landing>
 
 export interface Arriving {
   intent: Intent
@@ -16,7 +11,7 @@ export interface Arriving {
   stranger: boolean
 }
 
-/** Whether the person's own rules hold it, whatever their sessions are doing. */
+/** Whether the person's own rules hold the message, whatever their sessions are doing. */
 export function isHeld(mail: Arriving, rules: Attention, now: Date): boolean {
   if (isMuted(rules, mail.sender, now) || isMuted(rules, mail.room, now)) return true
   return mail.sender !== mail.recipient && urgencyOf(mail) !== "blocking" && isOccupied(rules, now)

@@ -1,8 +1,8 @@
 import type { BlindName, RandomId } from "../base/ids.ts"
 import { NAMED_MAIL_WAIT_MS } from "../base/limits.ts"
 import type { Route } from "../wire/message.ts"
-import type { SessionState } from "../wire/presence.ts"
-import { isDue, type Landing } from "./landing.ts"
+import type { Landing, SessionState } from "../wire/presence.ts"
+import { isDue } from "./landing.ts"
 
 export interface RoutableSession {
   id: RandomId
@@ -60,7 +60,7 @@ function rank({ route, holder, noticed }: RoutableDelivery, session: RoutableSes
   return [
     holds && noticed && session.wakeable,
     session.wakeable && !session.headless && !session.hidden,
-    // A passing dialog must not send mail that a session already holds to a worse match. A stand-in ignores it.
+    // An open dialog counts against a session, unless the session already holds this mail or its stand-in will take it.
     holds || session.state !== "waiting" || landing === "now",
     session.name === route.session,
     sameRepo && session.branch === route.branch,

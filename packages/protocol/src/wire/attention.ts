@@ -1,6 +1,7 @@
 import * as z from "zod"
 import { BlindName, Hash, Timestamp } from "../base/ids.ts"
 import { DEFAULT_EXCHANGES, DEFAULT_NOTICES_PER_HOUR } from "../base/limits.ts"
+import { keepingUnknown, Release } from "./versions.ts"
 
 const MinuteOfDay = z
   .int()
@@ -18,38 +19,43 @@ const isTimeZone = (timeZone: string): boolean => {
 }
 
 /** A person's rules on when mail may interrupt them. */
-export const Attention = z.object({
-  /** People and rooms by id, each until a time, or until unmuted. */
-  muted: z.record(Hash, Timestamp.nullable()),
-  focusUntil: Timestamp.optional(),
-  quiet: z
-    .object({
-      from: MinuteOfDay,
-      to: MinuteOfDay,
-      timeZone: z
-        .string()
-        .regex(/^[\w/+-]{1,64}$/)
-        .refine(isTimeZone),
-    })
-    .optional(),
-  /** Repositories that peers are not shown. */
-  hidden: z.array(BlindName),
-  noticesPerHour: Budget,
-  /** Notices from one sender since a human last prompted that session. */
-  exchanges: Budget,
-})
+export const Attention = keepingUnknown(
+  z.object({
+    /** People and rooms by id, each until a time, or until unmuted. */
+    muted: z.record(Hash, Timestamp.nullable()),
+    focusUntil: Timestamp.optional(),
+    quiet: keepingUnknown(
+      z.object({
+        from: MinuteOfDay,
+        to: MinuteOfDay,
+        timeZone: z
+          .string()
+          .regex(/^[\w/+-]{1,64}$/)
+          .refine(isTimeZone),
+      }),
+    ).optional(),
+    /** Repositories that peers are not shown. */
+    hidden: z.array(BlindName),
+    noticesPerHour: Budget,
+    /** Notices from one sender since a human last prompted that session. */
+    exchanges: Budget,
+  }),
+)
 export type Attention = z.infer<typeof Attention>
 
 /** Signed, and numbered so that a relay cannot bring back older rules. */
-export const AttentionRecord = z.object({
-  v: z.literal(1),
-  head: Hash,
-  version: z
-    .int()
-    .min(1)
-    .max(2 ** 31 - 1),
-  rules: Attention,
-})
+export const AttentionRecord = keepingUnknown(
+  z.object({
+    v: z.literal(1),
+    head: Hash,
+    version: z
+      .int()
+      .min(1)
+      .max(2 ** 31 - 1),
+    release: Release,
+    rules: Attention,
+  }),
+)
 
 export const DEFAULT_ATTENTION: Attention = {
   muted: {},
@@ -71,7 +77,7 @@ export function isOccupied({ focusUntil = 0, quiet }: Attention, now: Date): boo
   return quiet.from < quiet.to ? quiet.from <= minute && minute < quiet.to : quiet.from <= minute || minute < quiet.to
 }
 
-/** Making a format is slow. Time zone names ignore case, so there are few keys. */
+/** A cache by time zone, since making a DateTimeFormat is slow. Keys are in lower case, which bounds their number. */
 const clocks = new Map<string, Intl.DateTimeFormat>()
 
 function minuteOfDay(timeZone: string, now: Date): number {

@@ -4,18 +4,17 @@
  *   relay   hello      its protocol, id, epoch and a nonce
  *   client  login      the nonce and the origin that it dialled, signed by the device
  *                      (a newcomer sends `link.inspect` and `register` first)
- *   client  requests   each `{ ref, type, params }`, answered by `{ ref, result }` or `{ ref, refusal }`
+ *   client  requests   each `{ ref, type, params }`, answered by `{ ref, result }` or `{ ref, refusal, final }`
  *   relay   events     each `{ event, … }`: offers of mail, and hints that something changed
  *
- * Unknown fields and unknown events are ignored.
+ * Unknown fields and unknown events are ignored. Binary frames are reserved for a feature that both sides list.
  */
 
 import * as z from "zod"
 import { DeliveryId, RandomId } from "../base/ids.ts"
 import { SealedDelivery } from "./message.ts"
-import { RelayRefusal } from "./refusal.ts"
+import { Features } from "./versions.ts"
 
-export const PROTOCOL_VERSION = 1
 export const SOCKET_PATH = "/socket"
 
 /** Signed to log in or to look at a link. The origin keeps one relay from passing it on to another. */
@@ -27,7 +26,9 @@ export const RequestFrame = z.object({ ref: z.int(), type: z.string(), params: z
 export const ReplyFrame = z.object({
   ref: z.int().optional(),
   result: z.unknown().optional(),
-  refusal: RelayRefusal.catch({ code: "version_mismatch", upgrade: "client" }).nullish(),
+  refusal: z.unknown().optional(),
+  /** Whether the same request would be refused again. A client goes by this when it does not know the refusal. */
+  final: z.boolean().optional(),
 })
 
 export const Hello = z.object({
@@ -38,6 +39,7 @@ export const Hello = z.object({
   nonce: RandomId,
   publicUrl: z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin),
   heartbeatMs: z.int().positive(),
+  features: Features,
 })
 export type Hello = z.infer<typeof Hello>
 
@@ -49,7 +51,7 @@ export const RelayEvent = z.discriminatedUnion("event", [
   z.object({ event: z.literal("retract"), deliveries: z.array(DeliveryId) }),
   z.object({ event: z.literal("contacts_changed") }),
   z.object({ event: z.literal("approvals_changed") }),
-  /** Something has come that a watcher should look at. */
+  /** Mail has arrived for someone who waits on an ask, so their `item.watch` may have a new result. */
   z.object({ event: z.literal("items_changed") }),
 ])
 export type RelayEvent = z.infer<typeof RelayEvent>

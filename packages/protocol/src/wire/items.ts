@@ -1,5 +1,5 @@
 import * as z from "zod"
-import type { Message } from "./message.ts"
+import { orUnknown } from "./versions.ts"
 import type { Intent, Kind, Outcome } from "./vocabulary.ts"
 
 /** An item is an ask or a handoff: a message with one state, kept on the relay. It is `returned` if its recipient is removed. */
@@ -15,7 +15,7 @@ export const ItemState = z.enum([
 ])
 export type ItemState = z.infer<typeof ItemState>
 
-export const ITEM_KINDS: readonly Kind[] = ["ask", "handoff"]
+export const ITEM_KINDS: readonly string[] = ["ask", "handoff"]
 
 export interface Move {
   kind: Kind
@@ -45,13 +45,13 @@ export const MOVES: Record<Outcome, Move[]> = {
   ],
 }
 
-export const Item = z.object({ state: ItemState, taker: z.string().nullish() })
+export const Item = z.object({ state: orUnknown(ItemState), taker: z.string().nullish() })
 export type Item = z.infer<typeof Item>
 
 /** What `person`, a party to the item, may do with it now. */
 export function outcomesOpenTo(
   person: string,
-  { kind, sender, to }: Pick<Message, "kind" | "sender" | "to">,
+  { kind, sender, to }: { kind: Kind; sender: string; to: { person: string }[] },
   { state, taker }: Item,
 ): Outcome[] {
   const is = {

@@ -10,6 +10,7 @@ import {
 } from "../base/limits.ts"
 import { Handle, SessionName } from "../base/names.ts"
 import { Item } from "./items.ts"
+import { orUnknown, Release, Word } from "./versions.ts"
 import { INTENTS, Intent, Kind, Outcome, Topic } from "./vocabulary.ts"
 
 export const ENVELOPE_FORMAT = 1
@@ -69,7 +70,7 @@ export type Origin = z.infer<typeof Origin>
 const Text = z.string().max(MAX_TEXT_BYTES)
 const Commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/)
 
-/** Describes a slice, and holds what opens it. `commits` is a git bundle. */
+/** A slice's description and key. `commits` is a git bundle. */
 export const Slice = z.object({
   kind: z.enum(["diff", "file", "turns", "text", "commits"]),
   label: Label,
@@ -84,7 +85,7 @@ export const Slice = z.object({
 })
 export type Slice = z.infer<typeof Slice>
 
-/** The goal is the message's text. With no `base`, the remote has none of the history. A `done` has one for its code. */
+/** The goal is the message's text. No `base` means that the remote has none of the history. Returned work uses it too. */
 export const Handoff = z.object({
   done: Text.optional(),
   left: Text.optional(),
@@ -108,7 +109,8 @@ export const Content = z.object({
   /** For several recipients, who may not know each other: the handle of each, in the order of `to`. */
   toHandles: z.array(Handle).max(MAX_RECIPIENTS).optional(),
   thread: Label.optional(),
-  topic: Topic.optional(),
+  /** Only a label, so one from a later release is left out. */
+  topic: Topic.optional().catch(undefined),
   fromAgent: Label.optional(),
   /** Written by the sender's stand-in, with no human or working session involved. */
   standIn: z.boolean().optional(),
@@ -122,12 +124,19 @@ export const Content = z.object({
 })
 export type Content = z.infer<typeof Content>
 
-/** The payload that the sending device signs. `head` is the head of the sender's log. */
-export const Message = Header.extend({ sender: PersonId, head: Hash, at: Timestamp, content: Content })
+/** The signed fields that a message of any format has: enough to check who wrote it. `head` is of the sender's log. */
+export const MessageFrame = z.looseObject({ id: RandomId, sender: PersonId, head: Hash, release: Release })
+export type MessageFrame = z.infer<typeof MessageFrame>
+
+/** The payload that the sending device signs. */
+export const Message = Header.extend({ ...MessageFrame.shape, at: Timestamp, content: Content })
 export type Message = z.infer<typeof Message>
 
-/** `body` is a general JWE, as JSON, around the signed message. */
-export const Envelope = Header.extend({ body: z.string().regex(/^[ -~]+$/) })
+/** A body that a later release has sealed in another way says so in the clear. */
+export const NewerBody = z.object({ v: z.int().gt(ENVELOPE_FORMAT), release: Release })
+
+/** `body` is a general JWE, as JSON, around the signed message. The relay carries any format and any kind. */
+export const Envelope = Header.extend({ v: z.int().min(1), kind: Word, body: z.string().regex(/^[ -~]+$/) })
 export type Envelope = z.infer<typeof Envelope>
 
 /** One delivery as the relay hands it over. Nothing in it is believed until the body has been opened. */
@@ -135,9 +144,10 @@ export const SealedDelivery = z.object({
   delivery: DeliveryId,
   position: z.int(),
   sender: PersonId,
-  kind: Kind,
-  intent: Intent,
-  outcome: Outcome.nullish(),
+  kind: z.string(),
+  /** The signed intent, or a lower one. */
+  intent: Intent.catch("fyi"),
+  outcome: z.string().nullish(),
   replyTo: RandomId.nullish(),
   room: Hash.nullish(),
   storedAt: Timestamp,
@@ -152,17 +162,21 @@ export type ReadManner = z.infer<typeof ReadManner>
 
 export const Receipt = z.object({
   id: RandomId,
-  kind: Kind,
+  kind: Word,
   storedAt: Timestamp,
   item: Item.nullish(),
   recipients: z.array(
-    ReadManner.extend({ person: PersonId, status: DeliveryStatus, reason: DeliveryRefusal.nullish() }),
+    ReadManner.extend({
+      person: PersonId,
+      status: orUnknown(DeliveryStatus),
+      reason: orUnknown(DeliveryRefusal).nullish(),
+    }),
   ),
 })
 export type Receipt = z.infer<typeof Receipt>
 
-/** Only one's own sessions get a delivery each. Anyone else gets one, or a single send could fill their inbox. */
-export function namesEachOnce({ to }: Header, sender: PersonId): boolean {
+/** Each other person may be named once, or one send could fill their inbox. The sender may be, once for each session. */
+export function namesEachOnce({ to }: Pick<Header, "to">, sender: PersonId): boolean {
   return (
     new Set(to.map(({ person, route }) => (person === sender ? `${person} ${route.session}` : person))).size ===
     to.length

@@ -1,10 +1,10 @@
 import * as z from "zod"
-import { BlindName, Hash, PersonId, RandomId, Timestamp } from "../base/ids.ts"
+import { BlindName, Compact, Hash, PersonId, RandomId, Timestamp } from "../base/ids.ts"
 import { KIB, MAX_LABEL_CHARS, MAX_RECIPIENTS } from "../base/limits.ts"
 import { SessionName } from "../base/names.ts"
-import { Compact } from "../signature.ts"
+import { orUnknown } from "./versions.ts"
 
-/** `waiting` is at a dialog. */
+/** A session is `waiting` while a dialog waits for its human. */
 export const SessionState = z.enum(["idle", "busy", "waiting"])
 export type SessionState = z.infer<typeof SessionState>
 
@@ -17,13 +17,17 @@ export interface Activity {
   asksFirst: boolean
 }
 
+/** When a session is told of a message. `when_idle` waits for its work to end, or for its human's next prompt. */
+export const Landing = z.enum(["now", "next_boundary", "when_idle", "held"])
+export type Landing = z.infer<typeof Landing>
+
 export const MAX_REPORTED_IDS = 2 * MAX_RECIPIENTS
 
 /** What the relay needs, beside a session's state, to prefer it for mail and to tell a sender when theirs will land. */
 export const Intake = z.object({
   ownWork: z.boolean(),
   asksFirst: z.boolean(),
-  /** Senders whose mail guards nothing. */
+  /** Trusted senders, whose mail does not turn on the guard. */
   unguarded: z.array(PersonId).max(MAX_REPORTED_IDS),
   /** Senders whose asks a stand-in takes, and the asks that it has passed on. */
   standInFor: z.array(PersonId).max(MAX_REPORTED_IDS),
@@ -74,12 +78,12 @@ export const SessionCard = z.object({
 })
 export type SessionCard = z.infer<typeof SessionCard>
 
-/** Lets one peer open a person's cards and blind names as they do. Signed, and sealed to that peer's mail key. */
+/** Gives one peer the keys to a person's cards and the salt of their blind names. Signed, and sealed to that peer's mail key. */
 export const PresenceGrant = z.object({
   v: z.literal(1),
   head: Hash,
   salt: Secret,
-  /** By generation. Recent ones stay, since a session that is gone cannot seal its card again. */
+  /** Presence keys by generation. Old keys are kept because a closed session cannot seal its card under a new one. */
   keys: z.record(z.string(), Secret),
   timeZone: Label,
 })
@@ -89,9 +93,10 @@ export const SealedPresence = z.object({
   person: PersonId,
   lastSeen: Timestamp,
   sessions: z.array(
-    SessionReport.pick({ id: true, state: true, wakeable: true, headless: true, card: true }).extend({
+    SessionReport.pick({ id: true, wakeable: true, headless: true, card: true }).extend({
+      state: orUnknown(SessionState),
       live: z.boolean(),
-      /** A human typed in this one last. Peers are not told when. */
+      /** Of this person's sessions, a human prompted this one last. Peers are not told when. */
       promptedLast: z.boolean(),
     }),
   ),

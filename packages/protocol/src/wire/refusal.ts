@@ -1,5 +1,6 @@
 import * as z from "zod"
 import { Handle } from "../base/names.ts"
+import { type NeedsUpgrade, neededRelease, Word } from "./versions.ts"
 
 const bare = <Code extends string>(code: Code) => z.object({ code: z.literal(code) })
 
@@ -7,6 +8,7 @@ const bare = <Code extends string>(code: Code) => z.object({ code: z.literal(cod
 export const RelayRefusal = z.discriminatedUnion("code", [
   bare("malformed_frame").extend({ field: z.string().regex(/^[\w.]{0,64}$/) }),
   bare("version_mismatch").extend({ upgrade: z.enum(["client", "relay"]) }),
+  bare("relay_too_old"),
   bare("login_required"),
   bare("bad_signature"),
   bare("origin_not_allowed"),
@@ -52,6 +54,8 @@ type LocalRefusal =
   | { code: "damaged_file"; path: string; remedy: string }
   | { code: "unreachable"; relay: string; cause: string }
   | { code: "wrong_relay"; relay: string }
+  | ({ code: "upgrade_needed"; what: string } & NeedsUpgrade)
+  | { code: "unknown_refusal"; name: string; final: boolean }
   | { code: "link_malformed" }
   | { code: "link_mismatch" }
   | { code: "name_needed" }
@@ -85,6 +89,44 @@ export function isRefused(error: unknown, ...codes: Refusal["code"][]): error is
   return error instanceof Refused && codes.includes(error.refusal.code)
 }
 
+/** Reads the refusal in a reply, which may come from a newer relay. */
+export function refusalIn({ refusal, final = false }: { refusal?: unknown; final?: boolean }): Refusal {
+  const name = z.object({ code: Word }).safeParse(refusal).data?.code ?? "unnamed"
+  return RelayRefusal.safeParse(refusal).data ?? { code: "unknown_refusal", name, final }
+}
+
+const FINAL: Refusal["code"][] = [
+  "malformed_frame",
+  "relay_too_old",
+  "bad_signature",
+  "link_unknown",
+  "link_used",
+  "link_expired",
+  "link_revoked",
+  "handle_taken",
+  "bad_log_entry",
+  "stale_key",
+  "not_peer",
+  "not_member",
+  "id_taken",
+  "storage_full",
+  "not_admin",
+  "unknown_person",
+  "own_removal",
+  "quota_full",
+  "code_unknown",
+  "code_expired",
+  "slice_missing",
+  "item_moved",
+  "unknown_message",
+  "log_forked",
+]
+
+/** Whether the request itself is refused, so that retrying is pointless. Other refusals concern the moment or the login. */
+export function isFinal(refusal: Refusal): boolean {
+  return refusal.code === "unknown_refusal" ? refusal.final : FINAL.includes(refusal.code)
+}
+
 export function badInput(problem: string): Refused {
   return new Refused({ code: "bad_input", problem })
 }
@@ -108,6 +150,12 @@ export function explain(refusal: Refusal): string {
       return refusal.upgrade === "client"
         ? "The relay speaks a newer protocol. Upgrade crosstalk on this machine."
         : "The relay speaks an older protocol. Ask its operator to upgrade it."
+    case "relay_too_old":
+      return "The relay is too old for that, so nothing was done. Ask its operator to upgrade it."
+    case "upgrade_needed":
+      return `${refusal.what} needs ${neededRelease(refusal)}. Nothing is lost: upgrade crosstalk on this machine.`
+    case "unknown_refusal":
+      return `The relay refused that for a reason that only a newer crosstalk knows (${refusal.name}). ${refusal.final ? "Trying again will not help." : "Try again later."}`
     case "login_required":
       return "The relay needs a login before that request."
     case "bad_signature":

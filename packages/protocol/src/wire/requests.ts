@@ -1,24 +1,26 @@
 /** Every request, with the shapes of its parameters and its result. */
 
 import * as z from "zod"
-import { DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp } from "../base/ids.ts"
+import { Compact, DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp } from "../base/ids.ts"
 import {
   KIB,
   MAX_LINK_DAYS,
+  MAX_LOG_ENTRY_CHARS,
   MAX_PAGE_DELIVERIES,
   MAX_RECIPIENTS,
   MAX_RECOVERED_ENTRIES,
   MAX_SLICE_CHUNKS,
   MAX_SLICES,
+  MAX_UNREAD_MESSAGES,
   SLICE_CHUNK_BYTES,
 } from "../base/limits.ts"
 import { Handle } from "../base/names.ts"
-import { LogEntry } from "../logs/log.ts"
-import { Landing } from "../rules/landing.ts"
-import { Compact } from "../signature.ts"
 import { Item, Prospect } from "./items.ts"
 import { Envelope, ReadManner, Receipt, Rejection, SealedDelivery } from "./message.ts"
-import { Sealed, SealedPresence, SessionReport } from "./presence.ts"
+import { Landing, Sealed, SealedPresence, SessionReport } from "./presence.ts"
+import { Features } from "./versions.ts"
+
+export const LogEntry = Compact.max(MAX_LOG_ENTRY_CHARS)
 
 const Nothing = z.object({})
 const Deliveries = z.array(DeliveryId).max(MAX_PAGE_DELIVERIES)
@@ -45,7 +47,7 @@ const LogTail = z.object({
   /** An admin has removed this person. The relay's word is enough to stop writing to someone. */
   barred: z.boolean().nullish(),
   theirGrant: Sealed.nullish(),
-  /** Stands for `theirGrant` when the client has it already. */
+  /** Sent in place of `theirGrant` when the client has that grant already. */
   grantHeld: z.boolean().nullish(),
   myGrantVersion: Version.nullish(),
 })
@@ -68,7 +70,7 @@ export const guestRequests = {
   },
   register: { params: z.object({ entries: z.array(LogEntry).min(1).max(2), proof: Sealed }), result: Nothing },
   login: {
-    params: z.object({ protocol: z.int(), client: Version, proof: Sealed }),
+    params: z.object({ protocol: z.int(), client: Version, proof: Sealed, features: Features }),
     result: z.object({ person: PersonId }),
   },
   "slot.claim": {
@@ -165,12 +167,12 @@ export const memberRequests = {
     params: z.object({ person: PersonId.optional() }),
     result: z.object({ people: z.array(SealedPresence) }),
   },
-  /** Answered after whatever the new state releases has been offered. */
+  /** The relay answers only after it has offered the mail that the new state makes due. */
   "session.report": { params: SessionReport, result: Nothing },
   send: {
     params: Envelope,
     /** `lowered`: `blocking` landed as `question`. `landing` is null if no session can be told. A repeat has neither. */
-    result: Receipt.extend({ lowered: z.boolean().optional(), landing: Landing.nullish() }),
+    result: Receipt.extend({ lowered: z.boolean().optional(), landing: Landing.nullish().catch(undefined) }),
   },
   receipts: { params: z.object({ id: RandomId.optional() }), result: z.object({ receipts: z.array(Receipt) }) },
   "mail.fetch": {
@@ -193,7 +195,8 @@ export const memberRequests = {
     result: z.object({
       item: Item.nullish(),
       answer: SealedDelivery.optional(),
-      prospect: Prospect,
+      /** On a value from a later release, the asker goes on waiting. */
+      prospect: Prospect.catch("attended"),
       /** An unread ask or reply waits for this very session, which may be what the other side is stuck on. */
       asked: z.boolean(),
       /** Their session is at work, and will not be told of the ask until that ends. */
@@ -216,8 +219,12 @@ export const memberRequests = {
   "slice.put": { params: ChunkAddress.extend({ data: ChunkData }), result: Nothing },
   "slice.get": { params: ChunkAddress, result: z.object({ data: z.string() }) },
   "mail.get": { params: z.object({ id: RandomId }), result: SealedDelivery },
-  "mail.count": { params: Nothing, result: z.object({ here: z.int(), elsewhere: z.int() }) },
-  /** Frees the offer window, as a mark also does. It says nothing to the sender. */
+  /** Unread deliveries that are named in `apart` are counted as `apart`, and not as `here` or `elsewhere`. */
+  "mail.count": {
+    params: z.object({ apart: z.array(DeliveryId).max(MAX_UNREAD_MESSAGES).optional() }),
+    result: z.object({ here: z.int(), elsewhere: z.int(), apart: z.int().optional() }),
+  },
+  /** Acknowledges an offer, so that the relay may offer more. Unlike a mark, it changes no receipt. */
   "mail.received": { params: z.object({ deliveries: Deliveries }), result: Nothing },
   "mail.mark": {
     params: ReadManner.extend({
@@ -227,7 +234,7 @@ export const memberRequests = {
     }),
     result: Nothing,
   },
-  /** This session has been told often enough; another may try. */
+  /** This session has had every reminder of these deliveries, so the relay may route them to another. */
   "mail.pass": { params: z.object({ deliveries: Deliveries }), result: Nothing },
 }
 

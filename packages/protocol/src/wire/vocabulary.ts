@@ -1,4 +1,4 @@
-/** The words that a sender chooses from. Apart, so that listing the tools loads nothing else. */
+/** The words that a sender chooses from. They have a file of their own so that listing the tools loads little. */
 import * as z from "zod"
 
 /** From the least pressing to the most. */

@@ -1,8 +1,8 @@
 import { createHash, createPrivateKey, randomBytes } from "node:crypto"
 import * as z from "zod"
-import { PersonId, PublicKey } from "./base/ids.ts"
+import { PersonId, PublicKey } from "../base/ids.ts"
+import { Refused } from "./refusal.ts"
 import { type Signer, sign, verify } from "./signature.ts"
-import { Refused } from "./wire/refusal.ts"
 
 /** An invitation. The secret is in the URL's fragment, which a browser does not send. */
 export interface Link {
@@ -15,7 +15,7 @@ export interface Link {
 const LINK_FORMAT = "1"
 /** Hex, because chat tools eat underscores and hyphens, and some change case. */
 const SECRET = /1([\da-f]{32})([\da-f]{64})?/
-/** It stops at `?`, `&` and `=`, so a wrapper's host is never taken for the relay's. */
+/** The match stops at `?`, `&` and `=`, so that a mail filter's host is never taken for the relay's. */
 const ORIGIN = /(https?:\/\/[^/\\?&=#<>|"'`[\]()]*(?:\[[\da-f:]+\])?(?::\d+)?)/
 /** Proofpoint's third format writes `#` as `*`. */
 const LINK_PATTERN = new RegExp(`${ORIGIN.source}/join/?[#*]${SECRET.source}`)
@@ -40,7 +40,7 @@ export function parseLink(pasted: string): Link {
   return { relay: new URL(origin).origin, seed, inviter }
 }
 
-/** Undoes line breaks, and the escapes of mail filters, however many times over. It asks no filter where a link leads. */
+/** Undoes line breaks, and mail filters' escapes, even nested ones. It makes no network request. */
 function unwrap(pasted: string): string {
   const joined = (text: string): string => text.replace(/\n[\s>]*|[\s\p{Cf}]/gu, "").toLowerCase()
   const decoded = (text: string): string =>

@@ -1,8 +1,8 @@
 import type { KeyObject } from "node:crypto"
 import { CompactSign, compactVerify, decodeJwt, decodeProtectedHeader, type JWK } from "jose"
-import * as z from "zod"
-import { PublicKey } from "./base/ids.ts"
-import { Refused } from "./wire/refusal.ts"
+import type * as z from "zod"
+import { PublicKey } from "../base/ids.ts"
+import { Refused } from "./refusal.ts"
 
 const ALGORITHM = "Ed25519"
 
@@ -30,9 +30,6 @@ export interface Signed<Payload> {
   payload: Payload
 }
 
-/** A compact JWS or JWE. */
-export const Compact = z.string().regex(/^[\w.-]+$/)
-
 export function sign(purpose: Purpose, payload: object, signer: Signer): Promise<string> {
   return new CompactSign(Buffer.from(JSON.stringify(payload)))
     .setProtectedHeader({ alg: ALGORITHM, typ: `crosstalk-${purpose}`, kid: signer.publicKey })
@@ -50,7 +47,7 @@ export function jwkOf(crv: "Ed25519" | "X25519", x: PublicKey): JWK {
   return jwk
 }
 
-/** Proves only that `signer` signed it. Whether that key has any standing is for the caller to decide. */
+/** Proves only that `signer` signed it. The caller must check whose key that is. */
 export async function verify<Payload>(
   purpose: Purpose,
   schema: z.ZodType<Payload>,
@@ -65,7 +62,7 @@ export async function verify<Payload>(
   return signed
 }
 
-/** For what was verified before it was stored. */
+/** Reads a JWS without checking its signature. Safe only if it was verified before it was stored. */
 export function decodeUnverified<Payload>(purpose: Purpose, schema: z.ZodType<Payload>, jws: string): Signed<Payload> {
   try {
     const { typ, kid } = decodeProtectedHeader(jws)

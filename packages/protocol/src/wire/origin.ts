@@ -1,4 +1,4 @@
-import { badInput } from "./wire/refusal.ts"
+import { badInput } from "./refusal.ts"
 
 /** A relay's address as people type it, reduced to the origin that logins sign. `source` names it in the error. */
 export function parseOrigin(typed: string, source: string): string {
