@@ -1,5 +1,5 @@
 import { once } from "node:events"
-import { MAX_FRAME_BYTES, memberRequests, randomId, sign } from "@crosstalk/protocol"
+import { MAX_FRAME_BYTES, memberRequests, PROTOCOL_VERSION, randomId, sign } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { rawSocket } from "./support/raw-socket.ts"
 import { onEachDatabase } from "./support/relay.ts"
@@ -12,6 +12,7 @@ onEachDatabase((newRelay) => {
     expect(await exchange({ ref: 1, type: "constructor", params: {} })).toEqual({
       ref: 1,
       refusal: { code: "malformed_frame", field: "type" },
+      final: true,
     })
     expect((await exchange({ ref: 2, type: "login", params: { protocol: "1" } })).refusal.field).toBe("params.protocol")
   })
@@ -36,7 +37,7 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay()
     const { paul } = await relay.paired("paul")
     const { exchange, hello } = await rawSocket(relay)
-    const login = async ({ purpose = "login", protocol = 1, ...spoilt }) => {
+    const login = async ({ purpose = "login", protocol = PROTOCOL_VERSION, ...spoilt }) => {
       const proof = await sign(
         purpose,
         { nonce: hello.nonce, origin: relay.wire.url, ...spoilt },
@@ -52,7 +53,8 @@ onEachDatabase((newRelay) => {
     expect(await login({ nonce: randomId() })).toEqual({ code: "bad_signature" })
     expect(await login({ purpose: "link-visit" })).toEqual({ code: "bad_signature" })
     expect(await login({ origin: "https://other.example.com" })).toEqual({ code: "origin_not_allowed" })
-    expect(await login({ protocol: 2 })).toEqual({ code: "version_mismatch", upgrade: "relay" })
+    expect(await login({ protocol: 3 })).toEqual({ code: "version_mismatch", upgrade: "relay" })
+    expect(await login({ protocol: 1 })).toEqual({ code: "version_mismatch", upgrade: "client" })
     expect(await login({})).toEqual({ person: paul.id })
   })
 

@@ -1,6 +1,6 @@
 /** What passes between the server and the page. No key is in it. */
 import type { AttentionView, Peer, ReceivedMessage, RoomView, SentMessage } from "@crosstalk/client"
-import type { Content, Intent, ItemState, Kind, Outcome, Slice } from "@crosstalk/protocol"
+import type { Content, Intent, Item, Kind, Outcome, Slice } from "@crosstalk/protocol"
 
 /** A value after a trip through JSON. */
 export type Json<Value> = Value extends Date
@@ -29,7 +29,7 @@ export interface MessageView
   kind: Kind
   intent: Intent
   outcome?: Outcome
-  state?: ItemState
+  state?: Item["state"]
   taker?: string
   /** What this person may do with it now. */
   outcomes: Outcome[]

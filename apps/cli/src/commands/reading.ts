@@ -63,7 +63,7 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
     const shown = await show(terminal, account, messages, "No new messages.")
     if (!flags.peek) await account.messages.markRead(shown, { unattended: isUnattended() })
     if (keptOut > 0) terminal.aside(showKeptOut(keptOut))
-    const newer = await inbox.needingUpgrade()
+    const newer = await account.messages.needingUpgrade()
     if (newer) terminal.aside(showNeedingUpgrade(newer))
     const { elsewhere } = await account.messages.count().catch(() => ({ elsewhere: 0 }))
     const invitations = account.rooms.pending().length

@@ -35,7 +35,7 @@ export class Reading {
     const left = new Set<DeliveryId>()
     const wanted = (received: ReceivedMessage): boolean => !(keptOut(received) && left.add(received.delivery))
     const page = await this.#pageOf(account, await gather(account, all, wanted))
-    const newer = await client.inbox.needingUpgrade()
+    const newer = await account.messages.needingUpgrade()
     const lines = [page.text, left.size > 0 && showKeptOut(left.size), newer && showNeedingUpgrade(newer)]
     return { ...page, text: lines.filter(Boolean).join("\n") }
   }

@@ -1,4 +1,4 @@
-import type { Arriving, DeliveryId, Kind, PersonId, RandomId, RoutableDelivery, Route } from "@crosstalk/protocol"
+import type { Arriving, DeliveryId, PersonId, RandomId, RoutableDelivery, Route } from "@crosstalk/protocol"
 import { and, eq, not, sql } from "drizzle-orm"
 import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries } from "../database/schema.ts"
@@ -10,7 +10,7 @@ export const isUnread = sql`${deliveries.status} in ('stored', 'noticed')`
 export interface Pending extends RoutableDelivery, Arriving {
   id: DeliveryId
   recipient: PersonId
-  kind: Kind
+  kind: string
   replyTo: RandomId | null
   bytes: number
 }

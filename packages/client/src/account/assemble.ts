@@ -11,6 +11,7 @@ import { Contacts } from "../identity/contacts.ts"
 import { PresenceKeys } from "../identity/presence-keys.ts"
 import { Trust } from "../identity/trust.ts"
 import { Inbox } from "../messages/inbox.ts"
+import { NewerMail } from "../messages/newer-mail.ts"
 import { Outbox } from "../messages/outbox.ts"
 import type { Agent, MessageParts } from "../messages/parts.ts"
 import { Profile } from "../presence/profile.ts"
@@ -19,7 +20,6 @@ import { SessionNames } from "../store/contact-files.ts"
 import type { Membership } from "../store/device.ts"
 import { readDevice } from "../store/device.ts"
 import { ReadIds } from "../store/read-ids.ts"
-import { NewerMail } from "./messages/newer-mail.ts"
 
 export interface AccountOptions extends Agent {
   home: string

@@ -86,6 +86,8 @@ export async function reseal(contacts: Contacts, envelope: Envelope): Promise<En
 
 async function signAndSeal(contacts: Contacts, unsealed: UnsignedMessage): Promise<{ message: Message; body: string }> {
   const { id: sender, head, state } = contacts.me
+  const stopped = contacts.people.stopped.get(sender) ?? contacts.rooms.stopped.get(unsealed.room?.id ?? "")
+  if (stopped) throw new Refused({ code: "upgrade_needed", what: "Sending that message", ...stopped })
   const room = unsealed.room && contacts.rooms.get(unsealed.room.id)
   const to = unsealed.to
     .filter(({ person }) => !unsealed.room || (room?.state.members.has(person) && !contacts.isBarred(person)))

@@ -123,13 +123,13 @@ function inRoom(contacts: Contacts, room: Hash, only?: PersonId[]): Destination 
   if (!members?.has(me)) throw new Refused({ code: "not_member" })
   const address = roomAddress(contacts, room)
   const people = (only ?? [...members])
-    .filter((id) => id !== me && members.has(id) && !contacts.isBarred(id) && !contacts.people.forked.has(id))
+    .filter((id) => id !== me && members.has(id) && !contacts.isBarred(id) && contacts.people.isUsable(id))
     .flatMap((id) => contacts.get(id) ?? [])
   if (people.length === 0)
     throw badInput(`Not sent: there is nobody in ${address} to get it. Invitees get nothing until they accept.`)
   const forked = only
     ? []
-    : [...members].filter((id) => contacts.people.forked.has(id)).map((id) => contacts.handleOf(id))
+    : [...members].filter((id) => !contacts.people.isUsable(id)).map((id) => contacts.handleOf(id))
   return { people, room, forked, address: only?.length === 1 ? contacts.handleOf(only[0] as string) : address }
 }
 

@@ -35,7 +35,7 @@ export const Features = z.array(z.string()).optional()
 
 /** For a value that is only shown. One from a later release reads as "unknown". */
 export function orUnknown<Value extends string>(known: { options: Value[] }): z.ZodType<Value | "unknown"> {
-  return z.enum([...known.options, "unknown" as const]).catch("unknown")
+  return z.literal([...known.options, "unknown" as const]).catch("unknown")
 }
 
 /** For a record that is stored or signed again. Fields from a later release survive parsing, and stay out of the type. */
