@@ -1,6 +1,6 @@
 /** A made-up release 9.1.0. It has a real person's keys, and writes what this release does not know. */
-import { sealToAll } from "@crosstalk/client"
 import { randomId, sign } from "@crosstalk/protocol"
+import { sealToAll } from "../../packages/client/src/identity/sealing.ts"
 import type { Person } from "../support/person.ts"
 import type { TestRelay } from "../support/relay.ts"
 

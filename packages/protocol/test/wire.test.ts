@@ -1,6 +1,8 @@
 import { expect, test } from "vitest"
 import * as z from "zod"
-import * as protocol from "../src/index.ts"
+import * as everything from "../src/index.ts"
+
+const protocol = { ...everything }
 
 /** One line for each field, so that a change shows as a small diff. */
 function lines(value: unknown, path: string): string[] {

@@ -186,6 +186,8 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
         return await attempt()
       } catch (error) {
         if (!isRefused(error, "stale_head") || attempts === MAX_APPEND_ATTEMPTS) throw error
+        const stopped = this.people.stopped.get(this.#self)
+        if (stopped) throw new Refused({ code: "upgrade_needed", what: "That change", ...stopped })
         await pause(Math.random() * 10 * attempts)
         await this.#pull()
       }

@@ -1,20 +1,19 @@
 import { isRefused, MINUTE_MS, type PersonId, personRules, readEntry } from "@crosstalk/protocol"
-import { Allowance, refuseIfTooFast } from "../attention/allowance.ts"
 import { storeRules } from "../attention/rules.ts"
 import type { Database } from "../database/database.ts"
-import type { AttendanceServices } from "../presence/attendance.ts"
+import { contactReader, storeGrants } from "../identity/contacts.ts"
+import { linksBy } from "../identity/links.ts"
+import type { Identity } from "../identity/login.ts"
+import { type Appended, append, lengthOf } from "../identity/logs.ts"
+import { recoverLog } from "../identity/recovery.ts"
+import { appendToRoom } from "../identity/rooms.ts"
+import { openSlot } from "../identity/slots.ts"
+import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
 import type { Replicas } from "../replicas.ts"
 import type { Connection } from "../socket/connection.ts"
-import type { MemberHandlers } from "../socket/handlers.ts"
-import { contactReader, storeGrants } from "./contacts.ts"
-import { linksBy } from "./links.ts"
-import type { Identity } from "./login.ts"
-import { type Appended, append, lengthOf } from "./logs.ts"
-import { recoverLog } from "./recovery.ts"
-import { appendToRoom } from "./rooms.ts"
-import { openSlot } from "./slots.ts"
+import type { MemberHandlers, Services } from "./handlers.ts"
 
-/** Each change replays its log under a lock that everyone shares, so a long log costs more of this. */
+/** Each change replays its log under the shared identity lock, so a change to a long log counts as several. */
 const CHANGES_PER_MINUTE = 1200
 const ENTRIES_PER_EXTRA_CHANGE = 100
 const BAD_REMOVALS_PER_MINUTE = 5
@@ -24,20 +23,23 @@ type IdentityRequest =
 
 export function identityHandlers(
   database: Database,
-  { orm, switchboard, dispatcher, now }: AttendanceServices,
+  { orm, connections, dispatcher, now }: Services,
   replicas: Replicas,
 ): MemberHandlers<IdentityRequest> {
   const readContacts = contactReader(database)
-  const changes = new Allowance(CHANGES_PER_MINUTE, MINUTE_MS)
+  const changes = new RateLimit(CHANGES_PER_MINUTE, MINUTE_MS)
 
-  const badRemovals = new Allowance(BAD_REMOVALS_PER_MINUTE, MINUTE_MS)
+  const badRemovals = new RateLimit(BAD_REMOVALS_PER_MINUTE, MINUTE_MS)
 
   const charge = async (person: PersonId, ...logs: (string | undefined)[]): Promise<void> => {
     const lengths = await Promise.all(logs.map((log) => (log ? lengthOf(orm, log) : 0)))
     refuseIfTooFast(await changes.spend(person, 1 + Math.floor(Math.max(...lengths) / ENTRIES_PER_EXTRA_CHANGE)))
   }
 
-  /** Counted by device, and only if invalid: a thief must not be able to use up the removal of their own. */
+  /**
+   * Rate-limited by device, and only when invalid, so that a stolen device cannot use up the limit and block its own
+   * removal.
+   */
   const removeDevice = async ({ person, device }: Identity, entry: string): Promise<Appended> => {
     refuseIfTooFast(await badRemovals.spend(device))
     const appended = await append(orm, person, entry, now()).catch(async (error: unknown) => {
@@ -49,11 +51,11 @@ export function identityHandlers(
   }
 
   const announce = ({ audience, bystanders, removed }: Appended, connection: Connection): void => {
-    switchboard.tell(audience, "contacts_changed", connection)
-    if (bystanders?.length) switchboard.tellBystanders(bystanders)
+    connections.tell(audience, "contacts_changed", connection)
+    if (bystanders?.length) connections.tellBystanders(bystanders)
     for (const device of removed?.devices ?? []) {
       // After the reply, since a device may remove itself.
-      setImmediate(() => switchboard.evict(removed?.person ?? "", device))
+      setImmediate(() => connections.evict(removed?.person ?? "", device))
       replicas.hint("evict", [removed?.person ?? ""], device)
     }
   }
@@ -91,11 +93,11 @@ export function identityHandlers(
     async "attention.set"({ signed }, member, connection) {
       await charge(member.person, member.person)
       await storeRules(orm, member, signed)
-      switchboard.tell([member.person], "contacts_changed", connection)
+      connections.tell([member.person], "contacts_changed", connection)
       await dispatcher.sweep(member.person)
     },
 
     "presence.grant": async (params, { person }) =>
-      switchboard.tell(await storeGrants(orm, person, params), "contacts_changed"),
+      connections.tell(await storeGrants(orm, person, params), "contacts_changed"),
   }
 }
