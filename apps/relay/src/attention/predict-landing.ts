@@ -4,7 +4,6 @@ import {
   type DeliveryId,
   EVERYONE,
   isHeld,
-  type Kind,
   type Landing,
   landing,
   splitDeliveryId,
@@ -13,7 +12,7 @@ import type { RosterSession } from "../presence/sessions.ts"
 
 export interface Predictable extends Arriving {
   id: DeliveryId
-  kind: Kind
+  kind: string
 }
 
 /** When `session` would take the mail, going by what it has reported. The session itself decides. */
