@@ -1,4 +1,4 @@
-import type { Arriving, DeliveryId, Kind, PersonId, RandomId, RoutableDelivery, Route } from "@crosstalk/protocol"
+import type { Arriving, DeliveryId, PersonId, RandomId, RoutableDelivery, Route } from "@crosstalk/protocol"
 import { and, eq, not, sql } from "drizzle-orm"
 import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries } from "../database/schema.ts"
@@ -8,7 +8,7 @@ import { isUnread } from "../database/unread.ts"
 export interface UnreadDelivery extends RoutableDelivery, Arriving {
   id: DeliveryId
   recipient: PersonId
-  kind: Kind
+  kind: string
   replyTo: RandomId | null
   bytes: number
 }

@@ -11,6 +11,7 @@ import { Contacts } from "../identity/contacts.ts"
 import { PresenceKeys } from "../identity/presence-keys.ts"
 import { Trust } from "../identity/trust.ts"
 import { Inbox } from "../messages/inbox.ts"
+import { NewerMail } from "../messages/newer-mail.ts"
 import { Outbox } from "../messages/outbox.ts"
 import type { Agent, MessageParts } from "../messages/parts.ts"
 import { Profile } from "../presence/profile.ts"
@@ -91,7 +92,7 @@ export function assemble(options: AccountOptions): Parts {
     attention: new AttentionRules(home, contacts, connection),
     presenceKeys: new PresenceKeys(contacts, connection),
     trust: new Trust(home, contacts),
-    inbox: new Inbox(connection, contacts, new ReadIds(home)),
+    inbox: new Inbox(connection, contacts, new ReadIds(home), new NewerMail(home)),
     outbox: new Outbox(home, connection, contacts),
   }
   connection.on("tick", flush)

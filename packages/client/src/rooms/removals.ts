@@ -9,6 +9,8 @@ export async function signRemovals(parts: Pick<IdentityParts, "home" | "connecti
   const { contacts } = parts
   for (const { id, state } of contacts.joinedRooms()) {
     if (adminOf(state) !== contacts.me.id) continue
+    // Nothing can be signed at the head of a log that needs an upgrade.
+    if (contacts.rooms.stopped.has(id) || contacts.people.stopped.has(contacts.me.id)) continue
     for (const person of [...state.members, ...state.invited.keys()].filter((member) => contacts.isBarred(member))) {
       await contacts
         .untilCurrent(async () => {
