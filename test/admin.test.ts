@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { reconnect } from "@crosstalk/client"
 import { DAY_MS, parseLink } from "@crosstalk/protocol"
 import { restoreBackup } from "@crosstalk/relay"
+import { showNews } from "@crosstalk/text"
 import { expect, test } from "vitest"
 import { downloadSlice } from "../packages/client/src/messages/transfer.ts"
 import { secondMachine } from "./support/devices.ts"
@@ -37,12 +38,12 @@ onEachDatabase((newRelay) => {
       "admin.backup": { offset: 0 },
     }
     for (const [type, params] of Object.entries(requests))
-      await expect(marie.parts.connection.request(type, params)).rejects.toThrow("Only an admin")
+      await expect(marie.parts.connection.request(type, params)).rejects.toThrow("not_admin")
 
     const ben = await Person.join((await paul.account.admin.invite(undefined, yes)).link, "ben")
     expect(await ben.peers()).toEqual([])
     await paul.account.admin.promote("@Marie", yes)
-    await expect(marie.account.admin.remove("marie", yes)).rejects.toThrow("cannot remove yourself")
+    await expect(marie.account.admin.remove("marie", yes)).rejects.toThrow("own_removal")
     expect(await marie.account.admin.people()).toMatchObject([
       { handle: "paul", admin: true, inviter: null },
       { handle: "marie", admin: true, inviter: "paul", client: expect.stringMatching(/^\d/) },
@@ -74,14 +75,14 @@ onEachDatabase((newRelay) => {
     await paul.account.admin.remove("eve", yes)
     expect(await asking).toContain("removed from the relay")
     await expect.poll(async () => (await eves.call("read")).text).toContain("An admin removed you")
-    await expect(Person.join(link, "eve2")).rejects.toThrow("revoked")
+    await expect(Person.join(link, "eve2")).rejects.toThrow("link_revoked")
     expect((await paul.account.messages.receipts(handoff)).messages[0].state).toBe("open")
     expect(await paul.send("#beta", "without eve")).toMatchObject({ reached: 1 })
-    await expect(paul.send("eve", "x")).rejects.toThrow("No such address")
+    await expect(paul.send("eve", "x")).rejects.toThrow("unknown_address")
 
     const back = marie.again()
     const news: string[] = []
-    back.account.on("news", (line) => news.push(line))
+    back.account.on("news", (line) => news.push(showNews(line)))
     expect(await back.account.rooms.list()).toMatchObject([{ members: ["marie", "paul"] }])
     expect(news).toEqual([expect.stringContaining("eve was removed from the relay")])
     await eve.again().account.devices.leave(true, yes)
@@ -91,8 +92,8 @@ onEachDatabase((newRelay) => {
     const { paul, marie } = await (await newRelay()).paired("paul", "marie")
     await paul.send("marie", "for the old laptop")
     const { link } = await paul.account.admin.invite("marie", yes)
-    await expect(marie.again().readTexts()).rejects.toThrow("removed you")
-    await expect(Person.join(await paul.invite(), "marie")).rejects.toThrow("is taken")
+    await expect(marie.again().readTexts()).rejects.toThrow("person_removed")
+    await expect(Person.join(await paul.invite(), "marie")).rejects.toThrow("handle_taken")
 
     const fresh = await Person.join(link, "Marie Curie")
     expect([fresh.account.handle, await fresh.readTexts(), await fresh.peers()]).toEqual(["marie", [], []])
@@ -123,7 +124,7 @@ onEachDatabase((newRelay) => {
     await ben.send("paul", "from a newcomer")
     await restore(relay, backup)
 
-    await expect(ben.again().peers()).rejects.toThrow("mends itself")
+    await expect(ben.again().peers()).rejects.toThrow("unknown_device")
     for (const person of [paul, marie, ben]) await person.again().parts.connection.connect()
     expect(await marie.again().readTexts()).toEqual(["new and waiting"])
     expect(await eve.again().readTexts()).toEqual(["old and waiting"])
@@ -134,8 +135,8 @@ onEachDatabase((newRelay) => {
     )
     expect(await account.rooms.list()).toMatchObject([{ members: ["paul", "marie", "ben"] }])
     expect(await paul.again().send("marie", "muted still")).toMatchObject({ landing: "held" })
-    await expect(stolen.again().peek()).rejects.toThrow("was removed")
-    await expect(Person.join(unused, "late")).rejects.toThrow("revoked")
+    await expect(stolen.again().peek()).rejects.toThrow("device_removed")
+    await expect(Person.join(unused, "late")).rejects.toThrow("link_revoked")
     expect(await relay.query("select id from messages where kind = 'message'")).toHaveLength(6)
   })
 
@@ -201,7 +202,7 @@ onEachDatabase((newRelay) => {
     const moved = await relay.replica()
 
     moved.wire.toClient = (frame) => [frame.event === "hello" ? { ...frame, relay: "0".repeat(16) } : frame]
-    await expect(reconnect(paul.home, moved.wire.url)).rejects.toThrow("not the one that you joined")
+    await expect(reconnect(paul.home, moved.wire.url)).rejects.toThrow("wrong_relay")
     moved.wire.toClient = (frame) => [frame]
     for (const { home } of [paul, marie]) await reconnect(home, ` ${moved.wire.url}/ `)
     await paul.again().peers()
@@ -239,7 +240,7 @@ onEachDatabase((newRelay) => {
       .poll(async () => (await paul.account.messages.receipts(id)).messages)
       .toMatchObject([{ state: "expired", recipients: [{ status: "expired" }] }])
     expect([await paul.statusOf(read.id), await marie.readTexts()]).toEqual(["read", ["recent"]])
-    await expect(marie.parts.inbox.get(read.id)).rejects.toThrow("No message")
+    await expect(marie.parts.inbox.get(read.id)).rejects.toThrow("unknown_message")
     expect(
       await relay.query("select id from messages where body <> '' union all select message from slice_chunks"),
     ).toHaveLength(1)

@@ -157,7 +157,7 @@ onEachDatabase((newRelay) => {
       [ben, ana, "accept"],
       [ben, ben, "answer"],
     ]) {
-      await expect(raw(from, to, outcome)).rejects.toThrow("changed a moment ago")
+      await expect(raw(from, to, outcome)).rejects.toThrow("item_moved")
     }
 
     const results = await Promise.allSettled([

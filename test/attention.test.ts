@@ -150,11 +150,11 @@ onEachDatabase((newRelay) => {
     await relay.start()
 
     const sender = ana.again()
-    await expect(sender.send("ben", "4")).rejects.toThrow("as much unread mail")
+    await expect(sender.send("ben", "4")).rejects.toThrow("quota_full")
     expect(showSent(await sender.send("#beta", "post"))).toMatch(/reaches 1 person.*refused for ben/)
     expect([await ben.again().readTexts(), await eve.again().readTexts()]).toEqual([["1", "2", "3"], ["post"]])
     await sender.send("ben", "big", { slices: [{ kind: "text", content: "x".repeat(100_000) }] })
-    await expect(sender.send("ben", "6")).rejects.toThrow("as much unread mail")
+    await expect(sender.send("ben", "6")).rejects.toThrow("quota_full")
   })
 
   test("a hidden repository shows nowhere, is chosen last, and still gets its replies", async () => {

@@ -29,14 +29,14 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay()
     const { marie, ben } = await relay.paired("paul", "marie", "ben")
     const wrong = await offering((show) => marie.account.peers.offerPairing(show))
-    await expect(ben.account.peers.pair(`${wrong.code}s`)).rejects.toThrow("is wrong")
-    await expect(wrong.done).rejects.toThrow("is wrong")
-    await expect(ben.account.peers.pair(wrong.code)).rejects.toThrow("No such code")
+    await expect(ben.account.peers.pair(`${wrong.code}s`)).rejects.toThrow("code_wrong")
+    await expect(wrong.done).rejects.toThrow("code_wrong")
+    await expect(ben.account.peers.pair(wrong.code)).rejects.toThrow("code_unknown")
 
     const late = await offering((show) => marie.account.peers.offerPairing(show))
     relay.passTime(CODE_LIFETIME_MS)
-    await expect(ben.account.peers.pair(late.code)).rejects.toThrow("expired")
-    await expect(late.done).rejects.toThrow("expired")
+    await expect(ben.account.peers.pair(late.code)).rejects.toThrow("code_expired")
+    await expect(late.done).rejects.toThrow("code_expired")
     expect(await ben.peers()).toHaveLength(1)
   })
 
@@ -45,8 +45,8 @@ onEachDatabase((newRelay) => {
     const { marie } = await relay.paired("marie")
     const { code, done } = await offering((show) => marie.account.peers.offerPairing(show))
     await relay.query("update slots set purpose = 'device' returning 1")
-    await expect(linkThisDevice(scratchFolder("home"), relay.wire.url, code)).rejects.toThrow("is wrong")
-    await expect(done).rejects.toThrow("is wrong")
+    await expect(linkThisDevice(scratchFolder("home"), relay.wire.url, code)).rejects.toThrow("code_wrong")
+    await expect(done).rejects.toThrow("code_wrong")
   })
 
   test("no message may carry a device code while it is live", async () => {
@@ -56,7 +56,7 @@ onEachDatabase((newRelay) => {
     const spoken = `the code is ${code.toUpperCase().replaceAll("-", " ")}`
     await expect(marie.send("eve", spoken, { override: async () => true })).rejects.toThrow("live device code")
     relay.passTime(CODE_LIFETIME_MS)
-    await expect(done).rejects.toThrow("expired")
+    await expect(done).rejects.toThrow("code_expired")
     await marie.send("eve", spoken)
   })
 
@@ -94,8 +94,8 @@ onEachDatabase((newRelay) => {
 
     await marie.again().account.devices.remove("Stolen", yes)
     await expect.poll(() => stolen.parts.connection.connected).toBe(false)
-    await expect(stolen.readTexts()).rejects.toThrow("was removed")
-    await expect(Person.join(link, "eve")).rejects.toThrow("revoked")
+    await expect(stolen.readTexts()).rejects.toThrow("device_removed")
+    await expect(Person.join(link, "eve")).rejects.toThrow("link_revoked")
     const { id } = await paul.send("marie", "after")
     const [{ body }] = await relay.query(`select body from messages where id = '${id}'`)
     expect(await unseal(stolen.parts.contacts, body)).toBe("unreadable")
@@ -160,7 +160,7 @@ onEachDatabase((newRelay) => {
         .map(({ name }) => name)
         .slice(1, 5),
     ).toEqual([`${taken}-2`, expect.stringMatching(/^machine/), "spare", "spare-2"])
-    await expect(add("one-more", 0)).rejects.toThrow("forbid")
+    await expect(add("one-more", 0)).rejects.toThrow("bad_log_entry")
     await expect(marie.account.devices.offerLink(yes)).rejects.toThrow("limit")
     await marie.account.devices.remove(`${taken}-2`, yes)
     await add("one-more", 0)

@@ -94,7 +94,7 @@ onEachDatabase((newRelay) => {
             ({ id }) => id === gone.parts.contacts.device.signing.publicKey,
           )
           await account.devices.remove(name, yes)
-          await expect(gone.again().peek()).rejects.toThrow("was removed")
+          await expect(gone.again().peek()).rejects.toThrow("device_removed")
         }
         await account.close()
       }

@@ -1,6 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { DAY_MS, formatLink, newLink, parseLink } from "@crosstalk/protocol"
+import { showNews } from "@crosstalk/text"
 import { expect, test } from "vitest"
 import { Person } from "./support/person.ts"
 import { onEachDatabase } from "./support/relay.ts"
@@ -18,7 +19,7 @@ onEachDatabase((newRelay) => {
 
     const back = paul.again()
     const news: string[] = []
-    back.account.on("news", (line) => news.push(line))
+    back.account.on("news", (line) => news.push(showNews(line)))
     expect(await back.readTexts()).toEqual(["hola"])
     expect(news).toEqual(["jose-garcia used your link, and is now your peer."])
     for (const typed of ["José García", "@JOSE", " jose-garcia "]) await back.send(typed, typed)
@@ -31,7 +32,7 @@ onEachDatabase((newRelay) => {
     await relay.stop()
     await relay.start()
     await relay.paired("paul")
-    await expect(Person.join(earlier, "eve")).rejects.toThrow("already been used")
+    await expect(Person.join(earlier, "eve")).rejects.toThrow("link_used")
     await relay.stop()
     await relay.start()
     expect(relay.adminLink).toBe("")
@@ -40,15 +41,13 @@ onEachDatabase((newRelay) => {
   test("a wrong, used or expired link says which, and a taken name does not spend the link", async () => {
     const relay = await newRelay()
     const { paul } = await relay.paired("paul")
-    await expect(Person.join(formatLink(newLink(relay.wire.url, paul.id)), "eve")).rejects.toThrow(
-      "does not know this link",
-    )
+    await expect(Person.join(formatLink(newLink(relay.wire.url, paul.id)), "eve")).rejects.toThrow("link_unknown")
 
     const [link, home] = [await paul.invite(), scratchFolder("home")]
     await expect(Person.join(link, "PAUL", home)).rejects.toThrow('"paul" is taken')
-    await expect(Person.join(link, "李", home)).rejects.toThrow("gives no handle")
+    await expect(Person.join(link, "李", home)).rejects.toThrow("name_needed")
     await Person.join(link, "marie", home)
-    await expect(Person.join(link, "eve")).rejects.toThrow("already been used")
+    await expect(Person.join(link, "eve")).rejects.toThrow("link_used")
 
     const stale = await paul.invite({ days: 1 })
     relay.passTime(DAY_MS)
@@ -68,7 +67,7 @@ onEachDatabase((newRelay) => {
     const { paul } = await relay.paired("paul")
     const [link, home] = [await paul.invite(), scratchFolder("home")]
     relay.wire.toClient = (frame, { answers, cut }) => (answers === "register" ? (cut() ?? []) : [frame])
-    await expect(Person.join(link, "marie", home)).rejects.toThrow("Cannot reach")
+    await expect(Person.join(link, "marie", home)).rejects.toThrow("unreachable")
     await (await Person.join(link, "marie", home)).send("paul", "made it")
     expect(await paul.readTexts()).toEqual(["made it"])
   })
@@ -89,13 +88,13 @@ onEachDatabase((newRelay) => {
     await paul.parts.contacts.sync()
     await paul.account.peers.unpair("marie", yes)
 
-    await expect(marie.again().send("paul", "after")).rejects.toThrow("no peers")
-    await expect(paul.send("marie", "after")).rejects.toThrow("no peers")
+    await expect(marie.again().send("paul", "after")).rejects.toThrow("unknown_address")
+    await expect(paul.send("marie", "after")).rejects.toThrow("unknown_address")
     const session = await paul.session()
     expect(await session.use("read")).toMatch(/no longer your peer.*before/s)
     expect(session.notices).toEqual([])
 
-    await expect(marie.again().account.peers.useLink(parseLink(link), yes)).rejects.toThrow("already been used")
+    await expect(marie.again().account.peers.useLink(parseLink(link), yes)).rejects.toThrow("link_used")
     await marie.again().account.peers.useLink(parseLink(await paul.invite()), yes)
     await marie.again().send("paul", "again")
     await expect.poll(() => session.notices).toHaveLength(1)

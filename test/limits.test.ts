@@ -122,20 +122,26 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay({ env: { CROSSTALK_SOCKETS_PER_PERSON: "2", CROSSTALK_STORED_MIB_PER_PERSON: "1" } })
     const { paul, marie } = await relay.paired("paul", "marie")
     await paul.again().peers()
-    await expect(paul.again().peers()).rejects.toThrow("limit of 2 connections")
+    await expect(paul.again().peers()).rejects.toMatchObject({
+      refusal: { code: "too_many", what: "connections", limit: 2 },
+    })
 
     await relay.query(
       `insert into links (key, inviter, uses_left, expires_at) select n::text, '${paul.id}', 1, now() + '1 day' from generate_series(1, ${MAX_OPEN_LINKS}) n returning 1`,
     )
-    await expect(paul.invite()).rejects.toThrow("200 open links")
+    await expect(paul.invite()).rejects.toMatchObject({ refusal: { code: "too_many", what: "open links", limit: 200 } })
     await relay.query(
       `insert into room_members select n::text, '${marie.id}', true, 1 from generate_series(1, ${MAX_ROOMS_PER_PERSON}) n returning 1`,
     )
-    await expect(marie.account.rooms.create("one-more", false)).rejects.toThrow("200 rooms")
+    await expect(marie.account.rooms.create("one-more", false)).rejects.toMatchObject({
+      refusal: { code: "too_many", what: "rooms", limit: 200 },
+    })
 
     const slices = [{ kind: "text", content: "x".repeat(250 * KIB) }]
     for (let count = 0; count < 4; count++) await paul.send("marie", "fits", { slices })
-    await expect(paul.send("marie", "does not", { slices })).rejects.toThrow("at most 1 MiB")
+    await expect(paul.send("marie", "does not", { slices })).rejects.toMatchObject({
+      refusal: { code: "storage_full", limitMib: 1 },
+    })
     expect(await marie.send("paul", "mine", { slices })).toMatchObject({ status: "stored" })
   })
 

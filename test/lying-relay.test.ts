@@ -99,7 +99,9 @@ onEachDatabase((newRelay) => {
       relay,
       `insert into pairings (person, peer) values ('${marie.id}', '${ben.id}'), ('${ben.id}', '${marie.id}')`,
     )
-    await expect(ben.again().send("marie", "hello")).rejects.toThrow("Known addresses: paul.")
+    await expect(ben.again().send("marie", "hello")).rejects.toMatchObject({
+      refusal: { code: "unknown_address", known: ["paul"] },
+    })
   })
 
   test("a relay cannot add a member or a device, by its tables or by an entry of its own", async () => {
@@ -121,7 +123,9 @@ onEachDatabase((newRelay) => {
       contacts.rooms.get(room.id),
       await signEntry(roomRules, contacts.rooms.get(room.id).head, invitation, signing),
     )
-    await expect(marie.again().send("#beta", "hello")).rejects.toThrow("history for #beta")
+    await expect(marie.again().send("#beta", "hello")).rejects.toMatchObject({
+      refusal: { code: "log_forked", name: "#beta" },
+    })
 
     const device = {
       op: "add_device",
@@ -129,7 +133,9 @@ onEachDatabase((newRelay) => {
       wrap: "x",
     }
     await forge("people", contacts.me, await signEntry(personRules, contacts.me.head, device, signing))
-    await expect(marie.again().send("paul", "hello")).rejects.toThrow("history for paul")
+    await expect(marie.again().send("paul", "hello")).rejects.toMatchObject({
+      refusal: { code: "log_forked", name: "paul" },
+    })
   })
 
   test("a relay that rolls a log back cannot undo a removal", async () => {
@@ -158,7 +164,7 @@ onEachDatabase((newRelay) => {
     const { paul, ben } = await relay.paired("paul", "ben")
     const link = await paul.invite()
     await change(relay, `update links set inviter = '${ben.id}'`)
-    await expect(Person.join(link, "marie")).rejects.toThrow("another inviter")
+    await expect(Person.join(link, "marie")).rejects.toThrow("link_mismatch")
   })
 
   test("a log that forks stops that one person, and says so", async () => {
@@ -168,7 +174,9 @@ onEachDatabase((newRelay) => {
       for (const contact of frame.result?.people ?? []) if (contact.id === ben.id) contact.head = "0".repeat(64)
       return [frame]
     }
-    await expect(paul.again().send("ben", "hello")).rejects.toThrow("history for ben that contradicts")
+    await expect(paul.again().send("ben", "hello")).rejects.toMatchObject({
+      refusal: { code: "log_forked", name: "ben" },
+    })
     expect(await paul.again().send("marie", "hello")).toMatchObject({ status: "stored" })
   })
 

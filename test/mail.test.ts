@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { MAX_TEXT_BYTES } from "@crosstalk/protocol"
-import { showSent } from "@crosstalk/text"
+import { showNews, showSent } from "@crosstalk/text"
 import { expect, test } from "vitest"
 import { Person } from "./support/person.ts"
 import { onEachDatabase } from "./support/relay.ts"
@@ -63,9 +63,9 @@ onEachDatabase((newRelay) => {
   test("an empty or oversized text is refused, and nothing is cut", async () => {
     const { paul, marie } = await (await newRelay()).paired("paul", "marie")
     await expect(paul.send("marie", " \n")).rejects.toThrow("empty")
-    await expect(paul.send("marie", "x".repeat(MAX_TEXT_BYTES + 1))).rejects.toThrow(
-      "65537 bytes, over the limit of 65536",
-    )
+    await expect(paul.send("marie", "x".repeat(MAX_TEXT_BYTES + 1))).rejects.toMatchObject({
+      refusal: { code: "too_large", size: 65537, limit: 65536 },
+    })
     expect(await marie.readTexts()).toEqual([])
   })
 
@@ -73,8 +73,12 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay()
     const { ana, ben } = await relay.paired("ana", "ben")
     await ben.session({ name: "api" })
-    await expect(ana.send("bne", "hello")).rejects.toThrow("Known addresses: ben.")
-    await expect(ana.send("ben/nope", "hello")).rejects.toThrow(/Plain ben always works.*<untrusted-\w+>\nben\/api\n/s)
+    await expect(ana.send("bne", "hello")).rejects.toMatchObject({
+      refusal: { code: "unknown_address", known: ["ben"] },
+    })
+    await expect(ana.send("ben/nope", "hello")).rejects.toMatchObject({
+      refusal: { code: "unknown_session", handle: "ben", quoted: "ben/api" },
+    })
     expect(await relay.query("select id from messages")).toBeNull()
   })
 
@@ -129,7 +133,7 @@ onEachDatabase((newRelay) => {
     await ben.again().account.peers.unpair("paul", async () => {})
 
     const news: string[] = []
-    offline.account.on("news", (line) => news.push(line))
+    offline.account.on("news", (line) => news.push(showNews(line)))
     expect((await offline.account.messages.receipts(refused.id)).messages[0]?.recipients).toMatchObject([
       { status: "refused" },
     ])
@@ -146,7 +150,9 @@ onEachDatabase((newRelay) => {
     relay.wire.toClient = (frame) => [frame]
     await paul.send("marie", "three")
 
-    await expect(paul.send("marie", "four")).rejects.toThrow(/limit of 3 sends a minute\. Retry in \d+ s/)
+    await expect(paul.send("marie", "four")).rejects.toMatchObject({
+      refusal: { code: "rate_limited", perMinute: 3, retryAfterMs: expect.any(Number) },
+    })
     expect(await marie.send("paul", "mine")).toMatchObject({ status: "stored" })
     expect(await marie.readTexts()).toEqual(["one", "two", "three"])
   })
@@ -169,8 +175,8 @@ onEachDatabase((newRelay) => {
     const { id } = await paul.send("marie", "hello")
     const deliveries = [`${id}.0`]
     await ben.parts.connection.request("mail.mark", { deliveries, status: "read" })
-    await expect(ben.parts.inbox.get(id)).rejects.toThrow("No message of yours")
-    await expect(ben.statusOf(id)).rejects.toThrow("No message of yours")
+    await expect(ben.parts.inbox.get(id)).rejects.toThrow("unknown_message")
+    await expect(ben.statusOf(id)).rejects.toThrow("unknown_message")
     expect(await paul.statusOf(id)).toBe("stored")
 
     await marie.readTexts()

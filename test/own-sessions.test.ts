@@ -79,7 +79,7 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay({ heartbeatMs: 1000 })
     const { paul } = await relay.paired("paul")
     const [crashed, other] = [await paul.session({ name: "backend" }), await paul.session()]
-    await expect(other.use("register", { name: "Backend", role: "x" })).rejects.toThrow("Another live session")
+    await expect(other.use("register", { name: "Backend", role: "x" })).rejects.toThrow("session_name_taken")
     expect(await other.use("register", { name: "Test Runner", project: "none" })).toMatch(
       /\[you are paul\/test-runner;/,
     )
@@ -258,7 +258,9 @@ onEachDatabase((newRelay) => {
       await other.send("#beta", `allow ${request.nonce}`)
     }
     await lead.use("send", { to: "me/worker", text: `yes ${request.nonce}` })
-    await expect(lead.use("answer", { message_id: request.nonce, outcome: "accept" })).rejects.toThrow("No message")
+    await expect(lead.use("answer", { message_id: request.nonce, outcome: "accept" })).rejects.toThrow(
+      "unknown_message",
+    )
 
     // A relay could pass on a peer's signature sealed to Paul, or Paul's own yes to other input.
     const offered: string[] = []

@@ -31,7 +31,7 @@ onEachDatabase((newRelay) => {
     expect(await maries.use("rooms")).toMatch(
       /#secret-plans: pending\. paul invites.*0 unread; 1 room invitation pending/s,
     )
-    await expect(maries.use("send", { to: "#secret-plans", text: "hi" })).rejects.toThrow("only invited")
+    await expect(maries.use("send", { to: "#secret-plans", text: "hi" })).rejects.toThrow("invitation_pending")
     await expect(maries.use("rooms", { accept: "secret-plans" })).rejects.toThrow("takes your user's yes")
     maries.human = "accept"
     await maries.use("rooms", { accept: "#Secret-Plans " })
@@ -44,10 +44,10 @@ onEachDatabase((newRelay) => {
   test("a member invites only their own peers, and a declined invitation is over", async () => {
     const { paul, marie, ben } = await (await newRelay()).paired("paul", "marie", "ben")
     await gather("beta", paul, [marie])
-    await expect(marie.account.rooms.invite("beta", "ben")).rejects.toThrow("No such address")
+    await expect(marie.account.rooms.invite("beta", "ben")).rejects.toThrow("unknown_address")
     await paul.account.rooms.invite("beta", "ben")
     await ben.again().account.rooms.decline("beta")
-    await expect(ben.account.rooms.accept("beta", yes)).rejects.toThrow("no pending invitation")
+    await expect(ben.account.rooms.accept("beta", yes)).rejects.toThrow("unknown_room")
     const bens = await ben.session()
     expect([await ben.account.rooms.list(), bens.notices]).toEqual([[], []])
   })
@@ -61,7 +61,7 @@ onEachDatabase((newRelay) => {
     const [second, , , fifth] = await Promise.all(
       ["second", "third", "fourth", "fifth"].map((name) => joinBy(link, name)),
     )
-    await expect(joinBy(link, "sixth")).rejects.toThrow("already been used")
+    await expect(joinBy(link, "sixth")).rejects.toThrow("link_used")
 
     const [seconds, fifths] = [await second.session({ name: "api" }), await fifth.session()]
     const asking = fifths.use("ask", { to: "second", text: "which port?" })
@@ -77,7 +77,7 @@ onEachDatabase((newRelay) => {
     })
 
     await second.account.rooms.leave("core")
-    await expect(fifth.again().send("second", "still there?")).rejects.toThrow("No such address")
+    await expect(fifth.again().send("second", "still there?")).rejects.toThrow("unknown_address")
   })
 
   test("a stranger's post is marked and never lands mid-task, and they cannot write directly", async () => {
@@ -100,7 +100,9 @@ onEachDatabase((newRelay) => {
       ["ask", { text: "x" }],
       ["handoff", { goal: "x" }],
     ]) {
-      await expect(eves.use(tool, { to: "marie", ...input })).rejects.toThrow("marie is a stranger")
+      await expect(eves.use(tool, { to: "marie", ...input })).rejects.toMatchObject({
+        refusal: { code: "stranger", handle: "marie" },
+      })
     }
     await expect(eves.use("ask", { to: "#beta", text: "x" })).rejects.toThrow("goes to one person")
     expect(await eves.use("peers")).not.toContain("marie")
@@ -156,7 +158,9 @@ onEachDatabase((newRelay) => {
     await marie.send("#beta", "one")
 
     await marie.account.rooms.accept("beta", yes)
-    await expect(marie.send("#beta", "which?")).rejects.toThrow(/more than one.*#beta\.\w\w+, #beta\.\w\w+/)
+    await expect(marie.send("#beta", "which?")).rejects.toMatchObject({
+      refusal: { code: "ambiguous_address", candidates: Array(2).fill(expect.stringMatching(/^#beta\.\w\w+$/)) },
+    })
     await (await marie.session({ folder: repository("api") })).use("decide", {
       text: "two",
       tell: `#beta.${pauls.id.slice(0, 8)}`,
@@ -183,9 +187,9 @@ onEachDatabase((newRelay) => {
     const [{ body }] = await relay.query(`select body from messages where id = '${id}'`)
     expect(body).not.toContain(eve.parts.contacts.me.state.mailKey.publicKey)
     expect([await paul.again().readTexts(), await eve.again().readTexts()]).toEqual([["queued"], ["before"]])
-    await expect(eve.again().send("#beta", "hello?")).rejects.toThrow("in no room")
+    await expect(eve.again().send("#beta", "hello?")).rejects.toThrow("unknown_room")
     for (const old of [link, spare])
-      await expect(eve.again().account.peers.useLink(parseLink(old), yes)).rejects.toThrow("revoked")
+      await expect(eve.again().account.peers.useLink(parseLink(old), yes)).rejects.toThrow("link_revoked")
   })
 
   test("a revoked link admits nobody more, and those who used it stay", async () => {
@@ -195,7 +199,7 @@ onEachDatabase((newRelay) => {
     const marie = await joinBy(link, "marie")
     const [{ id }] = await paul.account.peers.links()
     await paul.account.peers.revokeLink(id.toUpperCase())
-    await expect(Person.join(link, "eve")).rejects.toThrow("revoked")
+    await expect(Person.join(link, "eve")).rejects.toThrow("link_revoked")
     expect(await paul.account.peers.links()).toMatchObject([{ status: "revoked", joined: ["marie"] }])
     await marie.again().send("paul", "still paired")
   })
@@ -223,7 +227,7 @@ onEachDatabase((newRelay) => {
     await eve.account.peers.useLink(parseLink(used), yes)
     await paul.account.peers.unpair("eve", yes)
     for (const old of [used, spare])
-      await expect(eve.account.peers.useLink(parseLink(old), yes)).rejects.toThrow("revoked")
+      await expect(eve.account.peers.useLink(parseLink(old), yes)).rejects.toThrow("link_revoked")
 
     const link = parseLink(used)
     const proof = await proveLinkUse(link, eve.id)
@@ -251,10 +255,10 @@ onEachDatabase((newRelay) => {
     const sign = (action: RoomAction) =>
       signInto(eve.parts, id, contacts.rooms.get(id).head, action).then(contacts.sync)
     const link = (index: number) => ({ op: "link", key: String(index).padStart(43, "k"), uses: 1 }) as const
-    await expect(sign({ ...link(0), padding: "x".repeat(8000) })).rejects.toThrow("forbid")
+    await expect(sign({ ...link(0), padding: "x".repeat(8000) })).rejects.toThrow("bad_log_entry")
     await sign(link(0))
     await sign({ op: "revoke_link", key: link(0).key })
-    await expect(sign({ op: "revoke_link", key: link(0).key })).rejects.toThrow("forbid")
+    await expect(sign({ op: "revoke_link", key: link(0).key })).rejects.toThrow("bad_log_entry")
 
     const { state } = contacts.rooms.get(id)
     const apply = (by: string, action: RoomAction) => roomRules.apply(state, { by, head: id, action }, "", 0)

@@ -92,7 +92,7 @@ onEachDatabase((newRelay) => {
     expect(await tomorrow.use("read")).toMatch(/for your session: api.*two/s)
 
     relay.passTime(7 * DAY_MS)
-    await expect(ana.send("ben/api", "three")).rejects.toThrow("No such session")
+    await expect(ana.send("ben/api", "three")).rejects.toThrow("unknown_session")
   })
 
   test("a reply goes to the session that wrote, not to the one last prompted, even by way of the outbox", async () => {

@@ -131,14 +131,14 @@ onEachDatabase((newRelay) => {
     const { id } = await ana.send("ben", "x", { slices: [{ kind: "text", content: "private" }] })
     const address = { message: id, slice: 0, chunk: 0 }
     await eve.parts.connection.request("slice.put", { ...address, data: "AAAA" })
-    await expect(eve.parts.connection.request("slice.get", address)).rejects.toThrow("does not have")
+    await expect(eve.parts.connection.request("slice.get", address)).rejects.toThrow("slice_missing")
     expect(String(await bytesOf(ben, id))).toBe("private")
 
     await relay.query("update slice_chunks set data = 'swapped' returning 1")
-    await expect(bytesOf(ben, id)).rejects.toThrow("not what its sender signed")
+    await expect(bytesOf(ben, id)).rejects.toThrow("slice_damaged")
     const to = [{ person: ana.id, mailKey: ana.parts.contacts.me.state.mailKey.publicKey, route: {} }]
     const bare = { v: 1, id: "0".repeat(16), kind: "message", intent: "fyi", to, sliceChunks: [1], body: "x" }
-    await expect(eve.parts.connection.request("send", bare)).rejects.toThrow("does not have all")
+    await expect(eve.parts.connection.request("send", bare)).rejects.toThrow("slice_missing")
   })
 
   test("what must not leave, or cannot be built, refuses the whole send and says why", async () => {

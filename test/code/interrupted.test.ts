@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process"
 import { chmodSync, existsSync, readdirSync } from "node:fs"
 import { dirname, join } from "node:path"
-import { Account, freshFence } from "@crosstalk/client"
+import { Account } from "@crosstalk/client"
 import { showTaken } from "@crosstalk/text"
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest"
 import { pairedMachines, stopAll } from "../support/machine.ts"
@@ -78,7 +78,7 @@ test("an accept that is only queued is not called accepted", async () => {
   const id = await offered()
   const account = Account.open({ home: marie.home, folder: marie.cwd, onSending: () => relay.process.kill("SIGKILL") })
   onTestFinished(() => account.close())
-  const taken = await account.messages.take(id, { fence: freshFence(), consent: async () => {} })
+  const taken = await account.messages.take(id, { consent: async () => {} })
   expect([taken.accept, status(taken.worktree)]).toEqual(["queued", "?? new.js"])
   expect(showTaken(taken)).toContain("not accepted yet")
 })

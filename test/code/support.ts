@@ -1,6 +1,5 @@
 import { cpSync } from "node:fs"
 import { join } from "node:path"
-import { freshFence } from "@crosstalk/client"
 import { downloadSlice } from "../../packages/client/src/messages/transfer.ts"
 import type { Person } from "../support/person.ts"
 import { onEachDatabase } from "../support/relay.ts"
@@ -50,7 +49,7 @@ function actor(person: Person) {
     sendDiff: (folder: string, ref?: string) =>
       person.again(folder).send("ben", "look", { slices: [{ kind: "diff", ref }] }),
     take: (folder: string, id: string, more = {}) =>
-      run(folder, (account) => account.messages.take(id, { fence: freshFence(), consent: yes, ...more })),
+      run(folder, (account) => account.messages.take(id, { consent: yes, ...more })),
     done: (folder: string, messageId: string, more = {}) =>
       run(folder, (account) => account.messages.answer({ messageId, outcome: "done", consent: yes, ...more })),
     stateOf: async (id: string) => (await person.parts.inbox.get(id)).item?.state,

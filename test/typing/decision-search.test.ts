@@ -47,7 +47,11 @@ test.each([
 test("a file that is a link is not followed, and the search says so", async () => {
   const folder = sharedProject()()
   symlinkSync("app.js", join(folder, "DECISIONS.md"))
-  expect(await searchDecisions(folder, "two")).toEqual({ hits: [], total: 0, problem: expect.stringContaining("link") })
+  expect(await searchDecisions(folder, "two")).toEqual({
+    hits: [],
+    total: 0,
+    problem: expect.objectContaining({ message: expect.stringContaining("link") }),
+  })
 })
 
 onEachDatabase(

@@ -1,4 +1,5 @@
 import { entryHash } from "@crosstalk/protocol"
+import { showNews } from "@crosstalk/text"
 import { expect, test } from "vitest"
 import { onEachDatabase } from "../support/relay.ts"
 import { gather } from "../support/rooms.ts"
@@ -12,7 +13,7 @@ onEachDatabase((newRelay) => {
     const [{ id: room }] = contacts.rooms.all()
     await connection.request("room.append", { room, entry: await future.roomEntry(paul, { skippable: true }) })
     const byAnother = await future.personEntry(paul, { skippable: true }, marie)
-    await expect(connection.request("log.append", { entry: byAnother })).rejects.toThrow("rules forbid")
+    await expect(connection.request("log.append", { entry: byAnother })).rejects.toThrow("bad_log_entry")
     const entry = await future.personEntry(paul, { skippable: true, v: 2 })
     await connection.request("log.append", { entry })
     await contacts.sync()
@@ -30,9 +31,11 @@ onEachDatabase((newRelay) => {
     await gather("beta", paul, [])
     const { connection, contacts } = paul.parts
     const [{ id: room }] = contacts.rooms.all()
-    await expect(connection.request("log.append", { entry: await future.personEntry(paul) })).rejects.toThrow("too old")
+    await expect(connection.request("log.append", { entry: await future.personEntry(paul) })).rejects.toThrow(
+      "relay_too_old",
+    )
     await expect(connection.request("room.append", { room, entry: await future.roomEntry(paul) })).rejects.toThrow(
-      "too old",
+      "relay_too_old",
     )
   })
 
@@ -41,7 +44,7 @@ onEachDatabase((newRelay) => {
     const { paul, marie, ben } = await relay.paired("paul", "marie", "ben")
     await gather("beta", paul, [marie, ben])
     const news = []
-    marie.account.on("news", (line) => news.push(line))
+    marie.account.on("news", (line) => news.push(showNews(line)))
     await paul.send("marie", "before")
     const entry = await future.personEntry(paul)
     await future.store(relay, "people", paul.id, entry)
@@ -51,7 +54,9 @@ onEachDatabase((newRelay) => {
     await marie.parts.contacts.sync()
     expect([await paul.statusOf(id), (await marie.account.messages.needingUpgrade()).count]).toEqual(["stored", 1])
     expect(news).toEqual(Array(2).fill(expect.stringContaining("needs crosstalk 9.1.0")))
-    await expect(marie.send("paul", "hello")).rejects.toThrow("needs crosstalk 9.1.0")
+    await expect(marie.send("paul", "hello")).rejects.toMatchObject({
+      refusal: { code: "upgrade_needed", needs: "9.1.0" },
+    })
     expect(await marie.send("#beta", "for the rest")).toMatchObject({ withheld: ["paul"] })
     expect(await ben.readTexts()).toEqual(["for the rest"])
 
@@ -59,21 +64,25 @@ onEachDatabase((newRelay) => {
     const [{ id: room }] = marie.parts.contacts.rooms.all()
     const change = { by: paul.id, head: entryHash(entry), action: { op: "leave" } }
     await future.store(relay, "rooms", room, await future.roomEntry(paul, { change }))
-    await expect(marie.again().send("#beta", "hello")).rejects.toThrow("needs crosstalk 9.1.0")
+    await expect(marie.again().send("#beta", "hello")).rejects.toMatchObject({
+      refusal: { code: "upgrade_needed", needs: "9.1.0" },
+    })
   })
 
   test("it stops there too in a log that a later release saved in the same home", async () => {
     const { paul, marie } = await (await newRelay()).paired("paul", "marie")
     const entries = [...paul.parts.contacts.me.entries, await future.personEntry(paul)]
     marie.parts.contacts.people.files.write(paul.id, { entries })
-    await expect(marie.again().send("paul", "hello")).rejects.toThrow("needs crosstalk 9.1.0")
+    await expect(marie.again().send("paul", "hello")).rejects.toMatchObject({
+      refusal: { code: "upgrade_needed", needs: "9.1.0" },
+    })
   })
 
   test("an unknown entry that an outsider signed is a fork, and no reason to upgrade", async () => {
     const relay = await newRelay()
     const { paul, marie } = await relay.paired("paul", "marie")
     await future.store(relay, "people", paul.id, await future.personEntry(paul, {}, marie))
-    await expect(marie.again().send("paul", "hello")).rejects.toThrow("contradicts")
+    await expect(marie.again().send("paul", "hello")).rejects.toThrow("log_forked")
   })
 
   test("unknown attention rules are kept when the others change, and a later format is not replaced", async () => {
@@ -92,6 +101,8 @@ onEachDatabase((newRelay) => {
 
     const newer = await future.signed(paul, "attention", { ...record, v: 2, version: 3, rules: [] })
     await relay.query(`update attention set signed = '${newer}', version = 3 returning 1`)
-    await expect(paul.again().account.attention.focus()).rejects.toThrow("needs crosstalk 9.1.0")
+    await expect(paul.again().account.attention.focus()).rejects.toMatchObject({
+      refusal: { code: "upgrade_needed", needs: "9.1.0" },
+    })
   })
 })

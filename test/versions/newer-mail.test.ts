@@ -1,4 +1,5 @@
 import { randomId } from "@crosstalk/protocol"
+import { showNews } from "@crosstalk/text"
 import { expect, test } from "vitest"
 import { unseal } from "../../packages/client/src/messages/received.ts"
 import { Machine } from "../support/machine.ts"
@@ -11,7 +12,7 @@ onEachDatabase((newRelay) => {
   test("mail that needs a later release stays unread, says so once, and holds nothing up", async () => {
     const { paul, marie } = await (await newRelay()).paired("paul", "marie")
     const news = []
-    marie.account.on("news", (line) => news.push(line))
+    marie.account.on("news", (line) => news.push(showNews(line)))
     await paul.send("marie", "before")
     const ids = [
       await future.send(paul, marie, { clear: { kind: "poll" } }),
@@ -25,7 +26,7 @@ onEachDatabase((newRelay) => {
 
     expect(await marie.readTexts()).toEqual(["before", "after"])
     const later = marie.again()
-    later.account.on("news", (line) => news.push(line))
+    later.account.on("news", (line) => news.push(showNews(line)))
     expect(await later.readTexts()).toEqual([])
     expect(news).toEqual([expect.stringMatching(/paul stays unread.*crosstalk 9\.1\.0 or later/)])
     expect(await later.account.messages.needingUpgrade()).toEqual({ count: ids.length, needs: "10.0.0" })
@@ -33,7 +34,9 @@ onEachDatabase((newRelay) => {
     for (const id of ids) expect(await paul.statusOf(id)).toBe("stored")
     expect((await paul.account.messages.receipts()).messages).toHaveLength(ids.length + 2)
     expect((await marie.account.messages.search("before")).messages).toHaveLength(1)
-    await expect(marie.account.messages.get(ids[0])).rejects.toThrow("needs crosstalk 9.1.0")
+    await expect(marie.account.messages.get(ids[0])).rejects.toMatchObject({
+      refusal: { code: "upgrade_needed", needs: "9.1.0" },
+    })
 
     // Her other machine has been upgraded, and reads them.
     await marie.parts.connection.request("mail.mark", { deliveries: ids.map((id) => `${id}.0`), status: "read" })

@@ -1,6 +1,5 @@
 import { VERSION } from "@crosstalk/client/version"
 import { createProgram } from "@crosstalk/commands/grammar"
-import { Refused } from "@crosstalk/protocol"
 import { CommanderError } from "commander"
 import { ACTIONS } from "./actions.ts"
 import { type CommonFlags, Terminal } from "./terminal.ts"
@@ -21,9 +20,6 @@ export async function run(argv: string[]): Promise<void> {
     process.exitCode = 1
     // Whoever closed the pipe, such as `head`, has all that they wanted.
     if ((error as NodeJS.ErrnoException).code === "EPIPE") return
-    const { message } = error as Error
-    const refusal =
-      error instanceof Refused ? error.refusal : { code: error instanceof CommanderError ? "usage" : "failed" }
-    await new Terminal(program.opts<CommonFlags>()).failure({ ...refusal, message })
+    await new Terminal(program.opts<CommonFlags>()).failure(error, error instanceof CommanderError)
   }
 }

@@ -1,5 +1,8 @@
-import { type Fence, freshFence, GUTTER, harmless, harmlessJson, withGutters } from "@crosstalk/client/fence"
-import { badInput } from "@crosstalk/protocol"
+import type { News } from "@crosstalk/client"
+import { harmless, harmlessJson } from "@crosstalk/client/harmless"
+import { failure } from "@crosstalk/protocol"
+import { errorFields, explain, showNews } from "@crosstalk/text/explain"
+import { type Fence, freshFence, GUTTER } from "@crosstalk/text/fence"
 import { Progress } from "./progress.ts"
 
 export interface CommonFlags {
@@ -17,6 +20,7 @@ export class Terminal {
   readonly piped = !process.stdout.isTTY
   /** Piped output may well be read by a model. */
   readonly fence: Fence = this.piped ? freshFence() : GUTTER
+  readonly asideFence: Fence = process.stderr.isTTY ? GUTTER : freshFence()
   readonly #yes: boolean
 
   constructor({ json = false, yes = false }: CommonFlags) {
@@ -45,25 +49,31 @@ export class Terminal {
   }
 
   result(value: unknown, text: string): Promise<void> {
-    return this.write(`${this.json ? harmlessJson(value) : text}\n`)
+    const worded = (_: string, each: unknown): unknown => (each instanceof Error ? explain(each, this.fence) : each)
+    return this.write(`${this.json ? harmlessJson(value, worded) : text}\n`)
   }
 
   /** Says why the command failed: as an aside, and with `--json` as the result too. */
-  async failure(error: { code: string; message: string }): Promise<void> {
+  async failure(error: unknown, isUsage: boolean): Promise<void> {
     // The argument parser prints its own errors.
-    if (error.code !== "usage") this.aside(error.message)
-    const fields = Object.entries(error).map(([name, value]) => [
-      name,
-      typeof value === "string" && !this.piped ? withGutters(value) : value,
-    ])
+    if (!isUsage) this.explain(error)
+    const fields = { ...errorFields(error, this.fence), ...(isUsage && { code: "usage" }) }
     // Standard output may be what failed, and the aside has said so.
-    if (this.json) await this.result({ error: Object.fromEntries(fields) }, "").catch(() => {})
+    if (this.json) await this.result({ error: fields }, "").catch(() => {})
+  }
+
+  explain(error: unknown): void {
+    this.aside(explain(error, this.asideFence))
+  }
+
+  news(news: News): void {
+    this.aside(showNews(news, this.asideFence))
   }
 
   /** Goes to standard error, so that it never mixes with a result. */
   aside(text: string): void {
     progress.clear()
-    console.error(harmless(process.stderr.isTTY ? withGutters(text) : text))
+    console.error(harmless(text))
   }
 
   /** With no terminal and no `--yes`, the answer is no. */
@@ -87,7 +97,8 @@ export class Terminal {
 
   async insist(question: string): Promise<void> {
     if (await this.agrees(question)) return
-    throw badInput(
+    throw failure(
+      "not_agreed",
       this.interactive
         ? "Cancelled; nothing was changed."
         : `${question} There is no terminal to ask on: pass --yes to agree.`,
@@ -109,7 +120,7 @@ export class Terminal {
       validate,
       output: process.stderr,
     })
-    if (typeof answer !== "string") throw badInput("Cancelled; nothing was changed.")
+    if (typeof answer !== "string") throw failure("not_agreed", "Cancelled; nothing was changed.")
     return answer
   }
 }

@@ -14,7 +14,7 @@ export async function withAccount<Value>(
   // A command that a session runs inherits its environment, and so its send rules.
   const { home, session } = readSettings()
   const account = Account.open({ home, session, folder: process.cwd(), onTransfer, ...agentOf(callingSessions) })
-  account.on("news", (line) => terminal.aside(line))
+  account.on("news", (news) => terminal.news(news))
   try {
     return await work(account)
   } finally {

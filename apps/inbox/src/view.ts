@@ -46,7 +46,7 @@ export interface Snapshot {
   messages: MessageView[]
   /** Whether there is earlier mail than this. */
   more: boolean
-  receipts: SentMessage[]
+  receipts: ReceiptView[]
   peers: Peer[]
   rooms: (RoomView & { terms: string })[]
   attention: Pick<AttentionView, "muted" | "focusUntil" | "quiet">
@@ -66,4 +66,8 @@ export interface SliceView {
 /** `notice` is a line for the person who acted. */
 export interface Done {
   notice: string
+}
+
+export interface ReceiptView extends Omit<SentMessage, "recipients"> {
+  recipients: (Omit<SentMessage["recipients"][number], "reason"> & { reason?: string })[]
 }

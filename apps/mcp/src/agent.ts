@@ -1,6 +1,6 @@
 import { type Account, loadLazyParts } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
-import { badInput } from "@crosstalk/protocol"
+import { failure } from "@crosstalk/protocol"
 import { AgentSession } from "@crosstalk/session"
 import type { Timing } from "@crosstalk/session/timing"
 import { answerHook } from "./hosts/claude/hooks.ts"
@@ -62,7 +62,10 @@ export class Agent {
       const answer = await this.#host.askHuman(question, over)
       if (answer) return
       const otherWay = `If no dialog was shown, run this in a terminal: crosstalk ${terminalForm(name)}`
-      throw badInput(`You did not accept, so nothing was changed.${answer === undefined ? ` ${otherWay}` : ""}`)
+      throw failure(
+        "not_agreed",
+        `You did not accept, so nothing was changed.${answer === undefined ? ` ${otherWay}` : ""}`,
+      )
     }
     const account = (): Account => this.#session.joined().account
     return runCommand(name, typed, { home, folder, insist, account })

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from "node:crypto"
 import type { AddressInfo } from "node:net"
 import type { Duplex } from "node:stream"
-import { badInput, MAX_FRAME_BYTES, SECOND_MS, SOCKET_PATH } from "@crosstalk/protocol"
+import { failure, MAX_FRAME_BYTES, SECOND_MS, SOCKET_PATH } from "@crosstalk/protocol"
 import websocket, { type WebSocket } from "@fastify/websocket"
 import Fastify, { type FastifyInstance, LogController } from "fastify"
 import type { Registry } from "prom-client"
@@ -64,7 +64,8 @@ export async function listen(server: FastifyInstance, host: string, port: number
   try {
     await server.listen({ host, port })
   } catch (error) {
-    throw badInput(
+    throw failure(
+      "network_failed",
       `Cannot listen on ${host}:${port} (${describeFailure(error)}). Choose another with --host and --port.`,
     )
   }

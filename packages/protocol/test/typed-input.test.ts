@@ -74,7 +74,7 @@ test.each(["https://relay.example.com", "http://[::1]:7117", "http://192.0.2.1:7
       ]
       for (const pasted of forms) expect(parseLink(pasted)).toEqual(link)
       for (const broken of [url.slice(0, -5), url.replace(/#.*/, ""), "", url.replace("//", "//wrapper.example?to=")])
-        expect(() => parseLink(broken)).toThrow("not a whole invitation link")
+        expect(() => parseLink(broken)).toThrow("link_malformed")
     }
   },
 )

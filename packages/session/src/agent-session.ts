@@ -3,6 +3,7 @@ import type { Registration } from "@crosstalk/client"
 import { logFailure, logged } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { isRefused, SECOND_MS } from "@crosstalk/protocol"
+import { explain, showNews } from "@crosstalk/text"
 import { Conversation } from "./conversation.ts"
 import { folderAt, namedFolder, recordEdits, recordMove, requireNoDoubt } from "./folder.ts"
 import type { Host } from "./host.ts"
@@ -57,7 +58,8 @@ export class AgentSession {
     this.#joined = joined
     joined.account.workspace.folder = this.folder
     joined.announcer.wakeable ||= this.#heardFromHost
-    joined.account.on("news", (line, aboutQueued) => {
+    joined.account.on("news", (news, aboutQueued) => {
+      const line = showNews(news)
       this.#news.push(line)
       if (aboutQueued) this.#outboxNews.push(line)
     })
@@ -97,7 +99,7 @@ export class AgentSession {
   conversationIs(id: string | undefined): void {
     if (!this.#joined) return
     this.#conversation.became(this.#joined.account, id).catch((error: Error) => {
-      this.#news.push(`This conversation's earlier registration could not be restored. ${error.message}`)
+      this.#news.push(`This conversation's earlier registration could not be restored. ${explain(error)}`)
     })
   }
 

@@ -1,6 +1,6 @@
 import { type Account, type ApprovalRequest, coalesce, logged } from "@crosstalk/client"
 import { type RandomId, unicodeSlug } from "@crosstalk/protocol"
-import { showApproval } from "@crosstalk/text"
+import { explain, showApproval } from "@crosstalk/text"
 import type { Host } from "./host.ts"
 
 const UNANSWERED =
@@ -16,10 +16,9 @@ export function serveAsApprover(account: Account, host: Host): void {
       if (!dialog.signal.aborted) account.emit("news", UNANSWERED)
       return
     }
-    const lost = await account.approvals.answer(request, allow).then(
-      (counted) => (counted ? undefined : "It was settled elsewhere."),
-      (error: Error) => error.message,
-    )
+    const lost = await account.approvals
+      .answer(request, allow)
+      .then((counted) => (counted ? undefined : "It was settled elsewhere."), explain)
     if (lost) account.emit("news", `Your answer to a permission prompt did not count. ${lost}`)
   }
 

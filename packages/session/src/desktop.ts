@@ -5,7 +5,7 @@ import { promisify } from "node:util"
 import type { Account, ReceivedMessage, RelaySession } from "@crosstalk/client"
 import { findProgram, logged, makePrivateFolder, notification, PRIVATE_FILE, plural } from "@crosstalk/client"
 import { homePath } from "@crosstalk/client/home"
-import { badInput, DAY_MS, type DeliveryId, isHeld, isOccupied, SECOND_MS } from "@crosstalk/protocol"
+import { DAY_MS, type DeliveryId, failure, isHeld, isOccupied, SECOND_MS } from "@crosstalk/protocol"
 
 const CLAIMS_KEPT_MS = 30 * DAY_MS
 const NOTIFIER_TIMEOUT_MS = 15 * SECOND_MS
@@ -92,10 +92,14 @@ export class Desktop {
   async #raise(text: string): Promise<void> {
     const { name, args, remedy } = notification("crosstalk", text)
     const program = findProgram(name, this.#searchPath)
-    if (!program) throw badInput(`Notifications need \`${name}\`, which is not on your PATH. ${remedy}`)
+    if (!program)
+      throw failure("program_failed", `Notifications need \`${name}\`, which is not on your PATH. ${remedy}`)
     await promisify(execFile)(program, args, { timeout: NOTIFIER_TIMEOUT_MS, windowsHide: true }).catch(
       (error: Error & { stderr?: string }) => {
-        throw badInput(`\`${name}\` could not raise a notification: ${error.stderr?.trim() || "it failed"}`)
+        throw failure(
+          "program_failed",
+          `\`${name}\` could not raise a notification: ${error.stderr?.trim() || "it failed"}`,
+        )
       },
     )
   }

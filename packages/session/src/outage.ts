@@ -1,5 +1,6 @@
 import type { Account } from "@crosstalk/client"
 import { MINUTE_MS } from "@crosstalk/protocol"
+import { explain } from "@crosstalk/text"
 
 /** Tells the human once for each outage that lasts `patienceMs`. Gives the way to stop. */
 export function watchForOutage(account: Account, patienceMs: number): () => void {
@@ -9,7 +10,7 @@ export function watchForOutage(account: Account, patienceMs: number): () => void
     const minutes = Math.round(patienceMs / MINUTE_MS)
     account.emit(
       "news",
-      `The relay has been away for ${minutes} minutes, so no mail comes or goes. ${error.message} \`crosstalk doctor\` checks each part.`,
+      `The relay has been away for ${minutes} minutes, so no mail comes or goes. ${explain(error)} \`crosstalk doctor\` checks each part.`,
     )
   }
   const start = (): void => {

@@ -1,5 +1,7 @@
 export { showApproval } from "./approvals.ts"
 export { showAttention } from "./attention.ts"
+export { explain, showNews } from "./explain.ts"
+export { type Fence, freshFence, GUTTER } from "./fence.ts"
 export { showInvitation } from "./invitation.ts"
 export { joiningTerms, showJoined } from "./joining.ts"
 export { bodyOf, headingOf, isOwnWords, showMessage, wordsOf } from "./messages.ts"

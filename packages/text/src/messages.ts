@@ -1,6 +1,7 @@
 import type { Fit, ReceivedMessage, Standing } from "@crosstalk/client"
-import { type Fence, harmless, isReturnedWork, oneLine, shortened, size } from "@crosstalk/client"
+import { harmless, isReturnedWork, oneLine, shortened, size } from "@crosstalk/client"
 import { RandomId, type Slice } from "@crosstalk/protocol"
+import type { Fence } from "./fence.ts"
 import { ago } from "./time.ts"
 
 const MAX_QUESTION_CHARS = 600

@@ -1,6 +1,7 @@
 import type { Peer, PeerSession } from "@crosstalk/client"
-import { type Fence, oneLine } from "@crosstalk/client"
+import { oneLine } from "@crosstalk/client"
 import { SELF } from "@crosstalk/protocol"
+import type { Fence } from "./fence.ts"
 import { ago } from "./time.ts"
 
 export function showPeers(peers: Peer[], own: PeerSession[], fence: Fence, now: Date): string {

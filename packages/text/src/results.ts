@@ -1,6 +1,7 @@
 import type { Receipts, Sent } from "@crosstalk/client"
 import { plural } from "@crosstalk/client"
 import { BLOCKING_PER_HOUR, type Landing, type NeedsUpgrade, neededRelease } from "@crosstalk/protocol"
+import { explain } from "./explain.ts"
 import { sliceLine } from "./messages.ts"
 import { showSource } from "./source.ts"
 import { ago } from "./time.ts"
@@ -47,14 +48,14 @@ function whereItIs(sent: Sent): string {
   const whereabouts = sent.unconfirmed
     ? "The relay did not confirm it, so it may not have left this machine."
     : "It has not left this machine."
-  return `${head} ${whereabouts} It goes out when a session or a crosstalk command here next reaches the relay, so do not send it again. ${sent.cause}`
+  return `${head} ${whereabouts} It goes out when a session or a crosstalk command here next reaches the relay, so do not send it again. ${explain(sent.cause)}`
 }
 
 export function showReceipts({ messages, offline, now }: Receipts): string {
   const lines = messages.map(({ id, kind, state, at, recipients }) => {
     const states = recipients.map(({ handle, status, reason, unattended, skimmed }) => {
       const notes = [
-        reason,
+        reason && explain(reason),
         unattended && "by their agent, unattended",
         skimmed && "only in outline, while catching up",
       ].filter(Boolean)
@@ -62,7 +63,7 @@ export function showReceipts({ messages, offline, now }: Receipts): string {
     })
     return `id=${id} ${state ? `${kind}, ${state}; ` : ""}${states.join(", ")} (sent ${ago(at, now)})`
   })
-  if (offline) lines.push(`Only this machine's outbox is listed. ${offline.message}`)
+  if (offline) lines.push(`Only this machine's outbox is listed. ${explain(offline)}`)
   return lines.join("\n") || "Nothing sent yet."
 }
 

@@ -1,5 +1,6 @@
-import type { Fence, RoomView } from "@crosstalk/client"
+import type { RoomView } from "@crosstalk/client"
 import { plural } from "@crosstalk/client"
+import type { Fence } from "./fence.ts"
 
 export function showRooms(rooms: RoomView[], fence: Fence): string {
   if (rooms.length === 0) return "No rooms, and no invitations. `crosstalk room create NAME` makes one."

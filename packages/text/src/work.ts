@@ -1,5 +1,7 @@
 import type { Asked, Decided, DecisionHit, Found, FoundDecisions, Unanswered } from "@crosstalk/client"
-import { DECISIONS, type Fence, harmless, plural, shortened } from "@crosstalk/client"
+import { DECISIONS, harmless, plural, shortened } from "@crosstalk/client"
+import { explain } from "./explain.ts"
+import type { Fence } from "./fence.ts"
 import { showSent } from "./results.ts"
 import { ago } from "./time.ts"
 
@@ -68,7 +70,7 @@ export function showDecisionHit(hit: DecisionHit, fence: Fence, maxChars = Numbe
 
 /** Undefined if there is nothing to say of the file. */
 export function showDecisionReach({ hits, total, problem }: FoundDecisions): string | undefined {
-  if (problem) return `${DECISIONS} was not searched. ${problem}`
+  if (problem) return `${DECISIONS} was not searched. ${explain(problem)}`
   if (total > hits.length)
     return `Found ${total} in ${DECISIONS}, and showed the last ${hits.length}. Add a word to narrow it.`
   return total > 0 ? `Found ${total} in ${DECISIONS}.` : undefined

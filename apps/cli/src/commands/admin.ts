@@ -8,7 +8,7 @@ const ROOMS_WARNING = "A room that they run will be left with no admin."
 
 export async function follow(terminal: Terminal, url: string): Promise<void> {
   const relay = await reconnect(readSettings().home, url)
-  await withAccount(terminal, (account) => account.refresh().catch((error: Error) => terminal.aside(error.message)))
+  await withAccount(terminal, (account) => account.refresh().catch((error: Error) => terminal.explain(error)))
   await terminal.result({ relay }, `This machine now uses ${relay}. Open sessions follow when they next reconnect.`)
 }
 

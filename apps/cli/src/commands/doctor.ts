@@ -1,10 +1,11 @@
 import { Account, harmless } from "@crosstalk/client"
-import { checkNode, checkPermissions, type Finding, failedBy, ok } from "@crosstalk/client/doctor"
+import { checkNode, checkPermissions, type Finding, failed, ok } from "@crosstalk/client/doctor"
 import { homePath } from "@crosstalk/client/home"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { checkHooks, checkPlugin, checkWake, claudeConfigOf, marketplaceFolder } from "@crosstalk/mcp/doctor"
 import { SECOND_MS } from "@crosstalk/protocol"
 import { relaySettings } from "@crosstalk/relay"
+import { explain } from "@crosstalk/text"
 import { PACKAGE_ROOT } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 
@@ -56,7 +57,7 @@ async function* parts(terminal: Terminal, settings: Settings, patienceMs: number
   yield ["node", checkNode]
   yield ["keys", () => ok(`you are ${open().handle}`)]
   yield ["permissions", () => checkPermissions(home)]
-  const account = open().on("news", (line) => terminal.aside(line))
+  const account = open().on("news", (news) => terminal.news(news))
   try {
     const link = account.checkConnection()
     yield ["proxy", () => link.proxy()]
@@ -69,4 +70,11 @@ async function* parts(terminal: Terminal, settings: Settings, patienceMs: number
   } finally {
     await account.close()
   }
+}
+
+/** A refusal gives its cause in one sentence, and then the next step. */
+function failedBy(error: unknown): Finding {
+  const message = explain(error)
+  const [, cause = message, next] = /^(.*?\.) ([A-Z].*)$/s.exec(message) ?? []
+  return failed(cause, next ?? "Ask the relay's operator, or join again with a new link and another CROSSTALK_HOME.")
 }

@@ -2,8 +2,8 @@ import { joinByLink, suggestedName } from "@crosstalk/client"
 import { shellWord } from "@crosstalk/client/platform"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { findClaude, installPlugin } from "@crosstalk/mcp/install"
-import { explain, handleFrom, parseLink, parseOrigin } from "@crosstalk/protocol"
-import { joiningTerms, showJoined } from "@crosstalk/text"
+import { handleFrom, parseLink, parseOrigin, Refused } from "@crosstalk/protocol"
+import { explain, joiningTerms, showJoined } from "@crosstalk/text"
 import { ownCommand, PACKAGE_ROOT, PLUGIN_FILES } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
@@ -46,7 +46,7 @@ async function chooseName(terminal: Terminal): Promise<string> {
   const suggestion = await suggestedName(process.cwd())
   if (!terminal.canAsk) return suggestion
   const problemWith = (name: string): string | undefined =>
-    handleFrom(name) ? undefined : explain({ code: "name_needed" })
+    handleFrom(name) ? undefined : explain(new Refused({ code: "name_needed" }))
   return terminal.askFor("Your name, as colleagues know it", suggestion, problemWith)
 }
 
@@ -57,7 +57,7 @@ async function offerPlugin(terminal: Terminal, settings: Settings): Promise<bool
     await terminal.during("Installing the plugin", installPlugin(settings, PLUGIN_FILES))
     return true
   } catch (error) {
-    terminal.aside((error as Error).message)
+    terminal.explain(error)
     return false
   }
 }

@@ -9,7 +9,7 @@ import {
   type ReceivedMessage,
   searchDecisions,
 } from "@crosstalk/client"
-import { badInput, MIB } from "@crosstalk/protocol"
+import { failure, MIB } from "@crosstalk/protocol"
 import {
   showDecisionHit,
   showDecisionReach,
@@ -162,7 +162,8 @@ export function slice(terminal: Terminal, id: string, index: number, { out }: { 
       try {
         writeFileSync(out, data, { flag: "wx" })
       } catch (error) {
-        throw badInput(
+        throw failure(
+          "file_failed",
           `Cannot write ${out} as a new file (${(error as NodeJS.ErrnoException).code}). Choose another name.`,
         )
       }
@@ -179,7 +180,7 @@ export function slice(terminal: Terminal, id: string, index: number, { out }: { 
 export function sent(terminal: Terminal, id: string | undefined): Promise<void> {
   return withAccount(terminal, async (account) => {
     const found = await account.messages.receipts(id)
-    if (terminal.json && found.offline) terminal.aside(found.offline.message)
+    if (terminal.json && found.offline) terminal.explain(found.offline)
     await terminal.result(found.messages, showReceipts(found))
   })
 }

@@ -1,7 +1,7 @@
 import { oneLine, shortened } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
-import { badInput, Refused, SECOND_MS } from "@crosstalk/protocol"
-import { bodyOf, headingOf, sessionLine, showApproval } from "@crosstalk/text"
+import { failure, Refused, SECOND_MS } from "@crosstalk/protocol"
+import { bodyOf, explain, headingOf, sessionLine, showApproval } from "@crosstalk/text"
 import { showing } from "../calling-session.ts"
 import { messageJson } from "../message-json.ts"
 import type { Terminal } from "../terminal.ts"
@@ -25,7 +25,7 @@ export function watchTraffic(terminal: Terminal, { project }: { project?: string
     for await (const seen of account.messages.watch(project, stop.signal)) {
       if (seen instanceof Refused) {
         if (terminal.json) throw seen
-        if (!away) await say(seen.message)
+        if (!away) await say(explain(seen))
         away = true
         continue
       }
@@ -53,7 +53,10 @@ export function watchTraffic(terminal: Terminal, { project }: { project?: string
 export function approve(terminal: Terminal): Promise<void> {
   // A model can give its shell a terminal, but that shell still has Claude Code's variables.
   if (!terminal.interactive || readSettings().host.entrypoint)
-    throw badInput("Only a person at a terminal can approve, outside Claude Code, and --yes cannot stand in for one.")
+    throw failure(
+      "not_agreed",
+      "Only a person at a terminal can approve, outside Claude Code, and --yes cannot stand in for one.",
+    )
   return withAccount(terminal, async (account) => {
     let requests = await account.approvals.pending()
     if (requests.length === 0)

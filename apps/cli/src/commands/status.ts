@@ -2,7 +2,7 @@ import { Account, hasJoined } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { StatusCache } from "@crosstalk/client/status-cache"
 import { Desktop } from "@crosstalk/session"
-import { statusLine } from "@crosstalk/text"
+import { explain, statusLine } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
 
@@ -17,7 +17,7 @@ export async function status(terminal: Terminal, { line }: { line?: boolean }): 
     const lines = [
       `You are ${overview.handle} on ${overview.relay}. Desktop notifications are ${notify ? "on" : "off"}.`,
       statusLine(overview),
-      ...(overview.problem ? [overview.problem] : []),
+      ...(overview.problem ? [explain(overview.problem)] : []),
     ]
     await terminal.result({ ...overview, notify }, lines.join("\n"))
   })

@@ -15,13 +15,13 @@ export function takeHandoff(
   { into, review }: { into?: string; review?: boolean },
 ): Promise<void> {
   return withAccount(terminal, async (account) => {
-    const { fence } = terminal
+    const fence = terminal.asideFence
     const consent = (from: string, settingsPatch: string, purpose: keyof typeof QUESTIONS): Promise<void> => {
       const warning = "This changes what Claude Code obeys or runs when you open it there:"
       if (settingsPatch) terminal.aside([warning, ...fence.caution, fence.quote(settingsPatch)].join("\n"))
       return terminal.insist(`${QUESTIONS[purpose]} from ${from}?`)
     }
-    const taken = await account.messages.take(id, { folder: into, review, fence, consent })
+    const taken = await account.messages.take(id, { folder: into, review, consent })
     if (taken.worktree && taken.purpose !== "review") builtWorktree(taken.worktree)
     await terminal.result(taken, showTaken(taken))
   })

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { type Account, harmless } from "@crosstalk/client"
 import { hashOf, Refused } from "@crosstalk/protocol"
+import { explain } from "@crosstalk/text"
 import Fastify, { type FastifyInstance, type FastifyRequest } from "fastify"
 import { Access } from "./access.ts"
 import { callsOn } from "./calls.ts"
@@ -54,7 +55,7 @@ export async function serveInbox(account: Account, pageFolder: string): Promise<
     if (`http://${headers.host}` !== own || origin !== own) return reply.code(403).send(LOCKED)
   })
   server.setErrorHandler((error: Error & { statusCode?: number }, _request, reply) =>
-    reply.code(error instanceof Refused ? 422 : (error.statusCode ?? 500)).send({ message: harmless(error.message) }),
+    reply.code(error instanceof Refused ? 422 : (error.statusCode ?? 500)).send({ message: harmless(explain(error)) }),
   )
   for (const [path, [file, type]] of Object.entries(FILES)) {
     const content = readFileSync(join(pageFolder, file))

@@ -1,7 +1,7 @@
-import { type Account, coalesce, type ReceivedMessage } from "@crosstalk/client"
+import { type Account, coalesce, type ReceivedMessage, type SentMessage } from "@crosstalk/client"
 import { Refused } from "@crosstalk/protocol"
-import { termsOf } from "@crosstalk/text"
-import type { Snapshot } from "../view.ts"
+import { explain, termsOf } from "@crosstalk/text"
+import type { ReceiptView, Snapshot } from "../view.ts"
 import { messageView } from "./message-view.ts"
 
 const LETTERS_A_STEP = 200
@@ -28,7 +28,7 @@ export class SnapshotLoader {
       return this.#last
     } catch (error) {
       if (!(error instanceof Refused)) throw error
-      return { ...this.#last, away: error.message }
+      return { ...this.#last, away: explain(error) }
     }
   })
 
@@ -56,7 +56,14 @@ export class SnapshotLoader {
     const { messages, more } = arrived.done && signs === this.#signs ? this.#last : await this.#mail(open)
     this.#signs = signs
     return {
-      ...{ me: { handle, name, sessions }, loaded: true, messages, more, peers, receipts: sent.messages },
+      ...{
+        me: { handle, name, sessions },
+        loaded: true,
+        messages,
+        more,
+        peers,
+        receipts: sent.messages.map(receiptView),
+      },
       rooms: rooms.map((room) => ({ ...room, terms: termsOf(room) })),
       attention: this.#attention(),
     }
@@ -78,5 +85,12 @@ export class SnapshotLoader {
   #attention(): Snapshot["attention"] {
     const { muted, focusUntil, quiet } = this.#account.attention.view()
     return { muted, focusUntil, quiet }
+  }
+}
+
+function receiptView(sent: SentMessage): ReceiptView {
+  return {
+    ...sent,
+    recipients: sent.recipients.map((each) => ({ ...each, reason: each.reason && explain(each.reason) })),
   }
 }

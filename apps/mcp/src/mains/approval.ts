@@ -7,5 +7,6 @@ const settings = readSettings(process.argv[2])
 // A headless run has no dialog beside this one, and would wait for it for ever.
 if (settings.approvals && !isHeadless(settings.host)) {
   const { relayPrompt } = await import("../hosts/claude/approval-hook.ts")
-  await relayPrompt(settings).catch((error: Error) => console.error(`crosstalk: ${error.message}`))
+  const { explain } = await import("@crosstalk/text/explain")
+  await relayPrompt(settings).catch((error: Error) => console.error(`crosstalk: ${explain(error)}`))
 }

@@ -1,6 +1,6 @@
-import { type Fence, harmless, oneLine, type ReceivedMessage, shortened } from "@crosstalk/client"
+import { harmless, oneLine, type ReceivedMessage, shortened } from "@crosstalk/client"
 import { groupBy } from "@crosstalk/protocol"
-import { bodyOf } from "@crosstalk/text"
+import { bodyOf, type Fence } from "@crosstalk/text"
 
 const MAX_LINE_CHARS = 300
 

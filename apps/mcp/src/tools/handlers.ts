@@ -1,14 +1,8 @@
-import {
-  type Account,
-  freshFence,
-  oneLine,
-  type ReceivedMessage,
-  type SliceRequest,
-  shortened,
-} from "@crosstalk/client"
-import { badInput } from "@crosstalk/protocol"
+import { type Account, oneLine, type ReceivedMessage, type SliceRequest, shortened } from "@crosstalk/client"
+import { badInput, failure } from "@crosstalk/protocol"
 import type { AgentSession, Host } from "@crosstalk/session"
 import {
+  freshFence,
   joinRoomQuestion,
   showDecided,
   showPeers,
@@ -143,7 +137,8 @@ export function toolHandlers(
       }
       const { address, members } = await account.rooms.accept(accept, async (room) => {
         if (await host.askHuman(joinRoomQuestion(room), over)) return
-        throw badInput(
+        throw failure(
+          "not_agreed",
           `Not accepted: that takes your user's yes, and they have not given it. The invitation stays pending; in a terminal they can run \`crosstalk room accept ${room.address.slice(1)}\`, or \`decline\`.`,
         )
       })
@@ -170,7 +165,8 @@ export function toolHandlers(
 async function consentToAccept({ from, message }: ReceivedMessage, host: Host, over: AbortSignal): Promise<void> {
   const question = `Accept this handoff from ${from}? They wrote: "${shortened(oneLine(message.content.text), 200)}"`
   if (await host.askHuman(question, over)) return
-  throw badInput(
+  throw failure(
+    "not_agreed",
     `Not accepted: that takes your user's yes, and they have not given it. In a terminal they can run \`crosstalk take ${message.id}\`, which also builds it, or \`crosstalk answer ${message.id} --outcome accept\`.`,
   )
 }

@@ -1,17 +1,24 @@
 /** The ways of looking at mail that consume nothing. */
 import {
   type Account,
-  type Fence,
   type Found,
   folded,
-  freshFence,
   harmless,
   mergeFound,
   type ReceivedMessage,
   searchDecisions,
   shortened,
 } from "@crosstalk/client"
-import { bodyOf, showDecisionHit, showDecisionReach, showMessage, showReach, wordsOf } from "@crosstalk/text"
+import {
+  bodyOf,
+  type Fence,
+  freshFence,
+  showDecisionHit,
+  showDecisionReach,
+  showMessage,
+  showReach,
+  wordsOf,
+} from "@crosstalk/text"
 import { fitting, type Page } from "./page.ts"
 
 const MAX_PREVIEW_CHARS = 4000

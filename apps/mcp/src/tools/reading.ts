@@ -1,7 +1,15 @@
 import { once } from "node:events"
-import { type Account, type Fence, freshFence, harmless, type ReceivedMessage } from "@crosstalk/client"
+import { type Account, harmless, type ReceivedMessage } from "@crosstalk/client"
 import type { DeliveryId } from "@crosstalk/protocol"
-import { isOwnWords, showKeptOut, showMessage, showNeedingUpgrade, wordsOf } from "@crosstalk/text"
+import {
+  type Fence,
+  freshFence,
+  isOwnWords,
+  showKeptOut,
+  showMessage,
+  showNeedingUpgrade,
+  wordsOf,
+} from "@crosstalk/text"
 import { DIGEST_BLOCK_CHARS, digestLine, showDigest } from "./digest.ts"
 import { fold } from "./fold.ts"
 import { fitting, PAGE_CHARS, type Page, partOf } from "./page.ts"

@@ -1,5 +1,5 @@
-import { type Account, freshFence, type ReceivedMessage } from "@crosstalk/client"
-import { sliceText } from "@crosstalk/text"
+import type { Account, ReceivedMessage } from "@crosstalk/client"
+import { freshFence, sliceText } from "@crosstalk/text"
 import { type Page, partOf } from "./page.ts"
 
 /** How each kind of image that models take begins. The bytes decide, since a label is the sender's word. */

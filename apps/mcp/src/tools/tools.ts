@@ -1,6 +1,7 @@
 import { type Account, plural, type ReceivedMessage, shortened } from "@crosstalk/client"
 import { badInput, SECOND_MS } from "@crosstalk/protocol"
 import { type AgentSession, within } from "@crosstalk/session"
+import { explain } from "@crosstalk/text"
 import type { Call, ToolResult } from "../stdio.ts"
 import { parseArguments } from "./arguments.ts"
 import { catalogue, type ToolName } from "./catalogue.ts"
@@ -27,7 +28,7 @@ export class Tools {
       return await this.#result(account, await this.#run(account, name, args, call))
     } catch (error) {
       return {
-        text: await this.#closed(shortened((error as Error).message, MAX_ERROR_CHARS), account, 0),
+        text: await this.#closed(shortened(explain(error), MAX_ERROR_CHARS), account, 0),
         isError: true,
       }
     }

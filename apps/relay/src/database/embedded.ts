@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
-import { badInput } from "@crosstalk/protocol"
+import { failure } from "@crosstalk/protocol"
 import type { PGlite } from "@electric-sql/pglite"
 import { drizzle } from "drizzle-orm/pglite"
 import { migrate } from "drizzle-orm/pglite/migrator"
@@ -44,7 +44,10 @@ function lockFolder(dataDir: string): number {
   const lock = openLockFile(dataDir)
   if (tryLock(lock)) return lock
   closeSync(lock)
-  throw badInput(`Another relay is using ${dataDir}. Stop it, or set CROSSTALK_DATA_DIR to another folder.`)
+  throw failure(
+    "database_failed",
+    `Another relay is using ${dataDir}. Stop it, or set CROSSTALK_DATA_DIR to another folder.`,
+  )
 }
 
 function openLockFile(dataDir: string): number {
@@ -52,7 +55,10 @@ function openLockFile(dataDir: string): number {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 })
     return openSync(join(dataDir, "lock"), "a")
   } catch (error) {
-    throw badInput(`Cannot use the data folder (${describeFailure(error)}). Set CROSSTALK_DATA_DIR to another.`)
+    throw failure(
+      "database_failed",
+      `Cannot use the data folder (${describeFailure(error)}). Set CROSSTALK_DATA_DIR to another.`,
+    )
   }
 }
 

@@ -1,4 +1,4 @@
-import { badInput } from "@crosstalk/protocol"
+import { failure } from "@crosstalk/protocol"
 import { sql } from "drizzle-orm"
 import { readMigrationFiles } from "drizzle-orm/migrator"
 import type { Orm } from "./database.ts"
@@ -12,7 +12,8 @@ export async function schemaVersion(orm: Orm): Promise<number> {
 export async function refuseNewerSchema(orm: Orm, migrationsFolder: string): Promise<void> {
   const [stored, known] = [await schemaVersion(orm), readMigrationFiles({ migrationsFolder }).length]
   if (stored > known) {
-    throw badInput(
+    throw failure(
+      "database_failed",
       `The database was written by a newer crosstalk (schema ${stored}; this one knows ${known}), and was left as it is. Upgrade this relay.`,
     )
   }

@@ -1,4 +1,4 @@
-import { badInput } from "@crosstalk/protocol"
+import { failure } from "@crosstalk/protocol"
 import { drizzle } from "drizzle-orm/postgres-js"
 import { migrate } from "drizzle-orm/postgres-js/migrator"
 import postgres from "postgres"
@@ -12,7 +12,7 @@ export async function openPostgres(url: string, migrationsFolder: string): Promi
   try {
     await migrateAlone(url, migrationsFolder)
   } catch (error) {
-    throw badInput(`Cannot use the database in DATABASE_URL: ${describeFailure(error)}`)
+    throw failure("database_failed", `Cannot use the database in DATABASE_URL: ${describeFailure(error)}`)
   }
   const client = postgres(url, {
     connection: PLANNER_SETTINGS,

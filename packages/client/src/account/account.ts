@@ -4,6 +4,7 @@ import type { Status } from "../attending/relay-session.ts"
 import { RelaySession } from "../attending/relay-session.ts"
 import type { Overview } from "../attending/status.ts"
 import { overviewOf } from "../attending/status.ts"
+import type { News } from "../base/news.ts"
 import { ConnectionChecks } from "../doctor/checks.ts"
 import type { Workspace } from "../git/workspace.ts"
 import { visiblePlace } from "../presence/place.ts"
@@ -16,7 +17,7 @@ import { verbsOn } from "./verbs.ts"
 
 interface AccountEvents {
   /** A line for the human. `aboutQueued`: it concerns mail that a result said would go out. */
-  news: [line: string, aboutQueued?: boolean]
+  news: [news: News, aboutQueued?: boolean]
   up: []
   down: []
   /** Time has passed, or logs or rules have changed, so a hold may have ended. */
@@ -60,8 +61,8 @@ export class Account extends EventEmitter<AccountEvents> {
     this.profile = parts.profile
     this.#parts = parts
 
-    parts.events.on("news", (line) => this.emit("news", line)).on("synced", () => this.emit("recheck"))
-    parts.outbox.on("news", (line) => this.emit("news", line, true))
+    parts.events.on("news", (news) => this.emit("news", news)).on("synced", () => this.emit("recheck"))
+    parts.outbox.on("news", (news) => this.emit("news", news, true))
     parts.connection
       .on("up", () => this.emit("up"))
       .on("down", () => this.emit("down"))

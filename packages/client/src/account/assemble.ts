@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events"
 import type { Hello } from "@crosstalk/protocol"
 import type { RelaySession } from "../attending/relay-session.ts"
+import type { News } from "../base/news.ts"
 import type { SessionSettings } from "../base/settings.ts"
 import type { OnTransfer } from "../connection/connection.ts"
 import { Connection } from "../connection/connection.ts"
@@ -38,7 +39,7 @@ export interface AccountOptions extends Agent {
 export interface Parts extends MessageParts {
   session: RelaySession | undefined
   /** `news` is a line for the human. `synced`: logs and attention rules have been brought up to date. */
-  readonly events: EventEmitter<{ news: [string]; synced: [] }>
+  readonly events: EventEmitter<{ news: [News]; synced: [] }>
 }
 
 /** Reads the home folder and dials nothing. */
@@ -47,7 +48,7 @@ export function assemble(options: AccountOptions): Parts {
   const { keys, membership: joined } = readDevice(home)
   let membership = joined
   const events: Parts["events"] = new EventEmitter()
-  const tell = (line: string): void => void events.emit("news", line)
+  const tell = (news: News): void => void events.emit("news", news)
 
   /** A home that has since been retired, damaged or given to someone else changes nothing for a running account. */
   const currentMembership = (): Membership => {

@@ -4,6 +4,7 @@ import { setTimeout as pause } from "node:timers/promises"
 import {
   badInput,
   DEFAULT_LINK_DAYS,
+  failure,
   formatLink,
   handleFrom,
   linkSigner,
@@ -76,7 +77,7 @@ export async function backUp(
     throw badInput(`${path} is a folder. Name the file to write, such as ${join(path, "relay.backup")}.`)
   const draft = `${path}.${randomId()}.partial`
   const file = await open(draft, "ax", PRIVATE_FILE).catch((error: NodeJS.ErrnoException) => {
-    throw badInput(`Cannot write in ${dirname(path)} (${error.code}).`)
+    throw failure("file_failed", `Cannot write in ${dirname(path)} (${error.code}).`)
   })
   // A new connection would start another snapshot, whose bytes do not continue this one's.
   let lost = false
@@ -86,7 +87,7 @@ export async function backUp(
   try {
     let offset = 0
     for (let done = false; !done; ) {
-      if (lost) throw badInput("The connection was lost, and no backup was written. Run it again.")
+      if (lost) throw failure("network_failed", "The connection was lost, and no backup was written. Run it again.")
       const chunk = await connection.request("admin.backup", { offset })
       const data = Buffer.from(chunk.data, "base64")
       await file.appendFile(data)

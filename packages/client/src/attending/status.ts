@@ -5,7 +5,7 @@ export interface Overview {
   handle: string
   relay: string
   /** Why the relay cannot be used. */
-  problem: string | null
+  problem: Error | null
   connection: "connected" | "relay away" | "relay refuses"
   unread: number | null
   invitations: number
@@ -24,7 +24,7 @@ export async function overviewOf(parts: MessageParts, dial: boolean): Promise<Ov
   return {
     handle: parts.contacts.me.state.handle,
     relay: parts.membership.relay,
-    problem: failed ? count.message : null,
+    problem: failed ? count : null,
     connection: !failed ? "connected" : away ? "relay away" : "relay refuses",
     unread: failed ? null : count.here + count.elsewhere,
     invitations: contacts.pendingRooms().length,

@@ -1,5 +1,5 @@
 import { KIB, MIB } from "@crosstalk/protocol"
-import { oneLine } from "./fence.ts"
+import { oneLine } from "./harmless.ts"
 
 const MAX_EXCERPT_CHARS = 160
 

@@ -1,6 +1,6 @@
 import { hkdfSync } from "node:crypto"
 import { setTimeout as pause } from "node:timers/promises"
-import { badInput, parseJson, type RandomId, Refused, SECOND_MS, type SlotPurpose } from "@crosstalk/protocol"
+import { failure, parseJson, type RandomId, Refused, SECOND_MS, type SlotPurpose } from "@crosstalk/protocol"
 import type * as z from "zod"
 import type { Requester } from "../connection/socket.ts"
 import { openUnder, sealUnder } from "../identity/sealing.ts"
@@ -127,6 +127,9 @@ class SlotLine {
       this.#heard += 1
       return next
     }
-    throw badInput("The other side stopped answering, and the code is spent. Start again for a new one.")
+    throw failure(
+      "network_failed",
+      "The other side stopped answering, and the code is spent. Start again for a new one.",
+    )
   }
 }

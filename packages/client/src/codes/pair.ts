@@ -1,4 +1,4 @@
-import { arePaired, badInput, PersonId } from "@crosstalk/protocol"
+import { arePaired, badInput, failure, PersonId } from "@crosstalk/protocol"
 import * as z from "zod"
 import type { IdentityParts } from "../identity/parts.ts"
 import { type Code, parseCode } from "./code.ts"
@@ -34,6 +34,7 @@ async function pairAt({ contacts }: Pick<IdentityParts, "contacts">, meeting: Me
   await meeting.say({})
   await meeting.hear(z.object({}))
   await contacts.sync()
-  if (!paired(peer)) throw badInput("The other side did not sign the pairing. Start again with a new code.")
+  if (!paired(peer))
+    throw failure("network_failed", "The other side did not sign the pairing. Start again with a new code.")
   return contacts.handleOf(peer)
 }

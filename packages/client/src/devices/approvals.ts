@@ -15,7 +15,7 @@ import {
   verify,
 } from "@crosstalk/protocol"
 import * as z from "zod"
-import { harmlessJson } from "../base/fence.ts"
+import { harmlessJson } from "../base/harmless.ts"
 import { catchTransient } from "../connection/transient.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { keyIdOf, openWith, sealTo } from "../identity/sealing.ts"

@@ -4,7 +4,7 @@ import { VERSION } from "../base/version.ts"
 import { proxyAgentFor } from "../connection/proxy.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { homePath } from "../store/home.ts"
-import { type Finding, failed, failedBy, ok, unproved } from "./finding.ts"
+import { type Finding, failed, ok, unproved } from "./finding.ts"
 
 const OLDEST_NODE = "20.19"
 const MAX_SKEW_MS = 2 * MINUTE_MS
@@ -64,7 +64,7 @@ export class ConnectionChecks {
 
   async relay(): Promise<Finding> {
     const failure = await this.#failure
-    if (failure) return failedBy(failure)
+    if (failure) throw failure
     const { protocol } = await this.#parts.connection.connect()
     return ok(`${this.#parts.membership.relay} speaks protocol ${protocol}, as crosstalk ${VERSION} does`)
   }

@@ -4,9 +4,3 @@ export type Finding = { status: "ok" | "unproved"; detail: string } | { status: 
 export const ok = (detail: string): Finding => ({ status: "ok", detail })
 export const unproved = (detail: string): Finding => ({ status: "unproved", detail })
 export const failed = (detail: string, fix: string): Finding => ({ status: "failed", detail, fix })
-
-/** A refusal gives its cause in one sentence, and then the next step. */
-export function failedBy({ message }: Error): Finding {
-  const [, cause = message, next] = /^(.*?\.) ([A-Z].*)$/s.exec(message) ?? []
-  return failed(cause, next ?? "Ask the relay's operator, or join again with a new link and another CROSSTALK_HOME.")
-}

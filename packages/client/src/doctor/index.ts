@@ -1,2 +1,2 @@
 export { ConnectionChecks, checkNode, checkPermissions } from "./checks.ts"
-export { type Finding, failed, failedBy, ok, unproved } from "./finding.ts"
+export { type Finding, failed, ok, unproved } from "./finding.ts"

@@ -1,7 +1,7 @@
 import { appendFileSync, lstatSync, readFileSync } from "node:fs"
 import { join } from "node:path"
-import { badInput, MAX_LABEL_CHARS, type RandomId } from "@crosstalk/protocol"
-import { oneLine } from "../base/fence.ts"
+import { failure, MAX_LABEL_CHARS, type RandomId } from "@crosstalk/protocol"
+import { oneLine } from "../base/harmless.ts"
 import { shortened } from "../base/strings.ts"
 import { unlessMissing } from "../store/files.ts"
 import { git } from "./git.ts"
@@ -108,9 +108,10 @@ function appendLine(path: string, line: string, heading: string): void {
 
 function readText(path: string): string | undefined {
   if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false)
-    throw badInput(`Not recorded: ${path} is a folder, or a symbolic link that could lead anywhere.`)
+    throw failure("file_failed", `Not recorded: ${path} is a folder, or a symbolic link that could lead anywhere.`)
   const bytes = unlessMissing(() => readFileSync(path), undefined)
-  if (bytes?.includes(0)) throw badInput(`Not recorded: ${path} is UTF-16 or binary. Save it as UTF-8 and try again.`)
+  if (bytes?.includes(0))
+    throw failure("file_failed", `Not recorded: ${path} is UTF-16 or binary. Save it as UTF-8 and try again.`)
   return bytes && new TextDecoder().decode(bytes)
 }
 

@@ -1,4 +1,4 @@
-import { badInput, isRefused, MAX_LABEL_CHARS } from "@crosstalk/protocol"
+import { badInput, failure, isRefused, MAX_LABEL_CHARS } from "@crosstalk/protocol"
 import type { Attachment } from "./attachment.ts"
 import { commitsAttachment } from "./commits.ts"
 import { commitOf, emptyTree, repositoryRoot, tryGit } from "./git.ts"
@@ -95,7 +95,10 @@ async function provenPatch(git: ScratchGit, base: string, tree: string): Promise
     // A patch that does not apply is refused below, like one that gives another tree.
     if (patch.length === 0 || (await patchedTree(git, base, patch).catch(() => undefined)) === tree) return patch
   }
-  throw badInput("Not sent: git cannot rebuild this work from its own diff. Commit and push it, and name the branch.")
+  throw failure(
+    "git_failed",
+    "Not sent: git cannot rebuild this work from its own diff. Commit and push it, and name the branch.",
+  )
 }
 
 function refuseLfsPointers(files: PatchedFile[]): void {

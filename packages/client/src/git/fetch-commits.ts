@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import { badInput } from "@crosstalk/protocol"
+import { failure } from "@crosstalk/protocol"
 import { commitOf, failedFor, git, tryGit } from "./git.ts"
 import type { Remote } from "./remotes.ts"
 
@@ -27,7 +27,8 @@ export async function fetchCommits(
   for (const source of [["--all"], ...remotes.map(({ name }) => ["--", name, ...byId])]) {
     if (!(await firstMissing(root, needed))) break
     await git(root, [...FETCH, ...source]).catch((error: Error) => {
-      if (failedFor("timeout", error)) throw badInput(`${error.message} Fetch by hand, then take it again.`)
+      if (failedFor("timeout", error))
+        throw failure("git_failed", `${error.message} Fetch by hand, then take it again.`)
     })
   }
   const missing = await firstMissing(root, needed)

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs"
 import { devNull } from "node:os"
 import { dirname, join, resolve } from "node:path"
 import { promisify } from "node:util"
-import { badInput, MAX_SLICE_BYTES } from "@crosstalk/protocol"
-import { oneLine } from "../base/fence.ts"
+import { badInput, failure, MAX_SLICE_BYTES } from "@crosstalk/protocol"
+import { oneLine } from "../base/harmless.ts"
 import { gitEnvironment } from "../base/settings.ts"
 
 export interface GitOptions {
@@ -59,18 +59,20 @@ export async function gitBytes(folder: string, args: string[], options: GitOptio
     const { code, killed, stderr } = error as { code?: string | number; killed?: boolean; stderr?: Buffer }
     const command = `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word))}`
     if (code === "ENOENT")
-      throw badInput(existsSync(folder) ? "This needs git, and there is none on the PATH." : `${folder} is gone.`)
+      throw existsSync(folder)
+        ? failure("git_failed", "This needs git, and there is none on the PATH.")
+        : failure("file_failed", `${folder} is gone.`)
     if (limit && code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") throw tooLargeForASlice(limit.what)
     if (killed) throw because("timeout", `${command} did not finish in ${seconds} seconds, and was stopped.`)
     if (code === USAGE_ERROR && args[0] !== "version") await requireRecentGit(folder)
-    throw badInput(`${command} failed: ${oneLine(String(stderr)).slice(0, 300).trim()}`)
+    throw failure("git_failed", `${command} failed: ${oneLine(String(stderr)).slice(0, 300).trim()}`)
   }
 }
 
 async function requireRecentGit(folder: string): Promise<void> {
   const version = /\d+\.\d+/.exec(await git(folder, ["version"]))?.[0]
   if (version && version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0)
-    throw badInput(`This needs git ${OLDEST_GIT} or later, and the one on the PATH is ${version}.`)
+    throw failure("git_failed", `This needs git ${OLDEST_GIT} or later, and the one on the PATH is ${version}.`)
 }
 
 /** The records of a command that was given `-z`. */
@@ -131,7 +133,7 @@ export async function worktreesOf(root: string): Promise<{ folder: string; branc
 type Cause = "timeout" | "too_large"
 
 function because(cause: Cause, message: string): Error {
-  return Object.assign(badInput(message), { cause })
+  return failure(cause === "timeout" ? "git_failed" : "bad_input", message, { cause })
 }
 
 export function failedFor(cause: Cause, error: unknown): boolean {

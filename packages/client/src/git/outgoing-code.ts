@@ -54,6 +54,7 @@ export async function startOnly(remotes: Remotes): Promise<Code> {
   const head = await commitOf(remotes.root, "HEAD")
   if (!head) return { handoff: {}, attachments: [] }
   const [unpushed, unmerged] = await Promise.all([remotes.unpushed(head), remotes.unmerged(head)])
+  // If git cannot tell, the handoff goes with no starting commit, which it can do without.
   const range =
     unmerged?.commits.length === unpushed.commits.length ? unmerged : await remotes.unfetchable(head).catch(() => {})
   const [base] = await remotes.latest(range?.edge ?? [])

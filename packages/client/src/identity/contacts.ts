@@ -27,6 +27,7 @@ import {
   slug,
 } from "@crosstalk/protocol"
 import { coalesce } from "../base/coalesce.ts"
+import type { News } from "../base/news.ts"
 import type { Requester } from "../connection/socket.ts"
 import { tolerating } from "../connection/transient.ts"
 import { LogFiles, REFETCH } from "../store/contact-files.ts"
@@ -45,7 +46,7 @@ export type Standing = "self" | "peer" | "stranger" | "former_peer" | "removed_d
  * The verified logs of this person, their rooms, and everyone whom they know. Addresses and keys come
  * from these, never from the relay's word. `news` is a line for the human, with nothing that a peer chose but a handle.
  */
-export class Contacts extends EventEmitter<{ news: [string] }> {
+export class Contacts extends EventEmitter<{ news: [News] }> {
   readonly device: DeviceKeys
   readonly people: LogBook<PersonChange, Person>
   readonly rooms: LogBook<RoomChange, Room>
@@ -226,7 +227,7 @@ export class Contacts extends EventEmitter<{ news: [string] }> {
       ...unusablePeople.map(({ id, state }) => this.people.objection(id, state.handle)),
       ...unusableRooms.map(({ id }) => this.rooms.objection(id, `the room ${id.slice(0, 8)}`)),
     ]) {
-      if (objection) this.emit("news", objection.message)
+      if (objection) this.emit("news", { cause: objection })
     }
     for (const { id, name } of this.me.state.devices.values()) {
       if (devicesBefore?.has(id) === false)

@@ -1,3 +1,4 @@
+import type { News } from "../base/news.ts"
 import type { Connection } from "../connection/connection.ts"
 import type { Membership } from "../store/device.ts"
 import type { AttentionRules } from "./attention-rules.ts"
@@ -16,5 +17,5 @@ export interface IdentityParts {
   readonly attention: AttentionRules
   readonly trust: Trust
   /** Gives the human a line of news. */
-  tell(line: string): void
+  tell(news: News): void
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path"
-import { badInput, messageId, type RandomId } from "@crosstalk/protocol"
+import { badInput, failure, messageId, type RandomId } from "@crosstalk/protocol"
 import { parseMessageId } from "../base/ids.ts"
 import { appendEntry, DECISIONS, hasEntry } from "../git/decisions-file.ts"
 import { repositoryRoot } from "../git/git.ts"
@@ -58,7 +58,9 @@ export async function decide(
   }
   if (!prepared) return decided
   const told = await submit(parts, prepared, offline).catch((error: Error) => {
-    throw badInput(`Recorded as id=${id}, so do not decide it again; but nobody was told. ${error.message}`)
+    throw failure("partly_done", `Recorded as id=${id}, so do not decide it again; but nobody was told.`, {
+      cause: error,
+    })
   })
   return { ...decided, told }
 }

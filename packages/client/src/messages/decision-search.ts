@@ -17,14 +17,14 @@ export interface FoundDecisions {
   /** How many match, shown or not. */
   total: number
   /** Why the file was not searched. */
-  problem?: string
+  problem?: Error
 }
 
 /** The entries that hold every word, in the DECISIONS.md of the repository around `folder`. */
 export async function searchDecisions(folder: string, typed: string): Promise<FoundDecisions> {
   const matches = matcher(typed)
   const entries = await readEntries(folder).catch((error: Error) => error)
-  if (entries instanceof Error) return { hits: [], total: 0, problem: entries.message }
+  if (entries instanceof Error) return { hits: [], total: 0, problem: entries }
   const successors = new Map(
     entries.filter(({ id, supersedes }) => supersedes !== id).map(({ id, supersedes }) => [supersedes, id]),
   )

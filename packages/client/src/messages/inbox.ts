@@ -143,7 +143,7 @@ export class Inbox {
     )
     for (const [sender, [first]] of groupBy(this.#newer.add(newer), ({ sender }) => sender)) {
       const what = `Mail from ${this.#contacts.handleOf(sender)} stays unread: it`
-      this.#contacts.emit("news", new Refused({ code: "upgrade_needed", what, needs: first?.needs }).message)
+      this.#contacts.emit("news", { cause: new Refused({ code: "upgrade_needed", what, needs: first?.needs }) })
     }
     return opened.map(({ result }) => result).filter(isReceived)
   }
@@ -198,6 +198,7 @@ export class Inbox {
   /** The unread mail that this release cannot read, if there is any. */
   async needingUpgrade(): Promise<(NeedsUpgrade & { count: number }) | undefined> {
     const { deliveries, needs } = this.#newer.list()
+    // With the relay away there is no count to report, and the read itself says why.
     const count = deliveries.length > 0 ? (await this.count().catch(() => undefined))?.apart : 0
     return count ? { count, needs } : undefined
   }

@@ -1,9 +1,20 @@
 import { EventEmitter } from "node:events"
 import { renameSync, rmSync } from "node:fs"
 import { join } from "node:path"
-import { Envelope, HOUR_MS, isFinal, isRefused, PersonId, Refused, type Result, Timestamp } from "@crosstalk/protocol"
+import {
+  Envelope,
+  HOUR_MS,
+  isFinal,
+  isRefused,
+  PersonId,
+  type Refusal,
+  Refused,
+  type Result,
+  Timestamp,
+} from "@crosstalk/protocol"
 import * as z from "zod"
 import { coalesce } from "../base/coalesce.ts"
+import type { News } from "../base/news.ts"
 import type { Connection } from "../connection/connection.ts"
 import type { Contacts } from "../identity/contacts.ts"
 import { HOME_FORMAT, jsonFilesIn, readJson, unlessMissing, writeJson } from "../store/files.ts"
@@ -25,8 +36,9 @@ const OutboxFile = z.object({
   queuedAt: Timestamp,
   /** When the relay first gave a refusal that this release does not know. */
   stuckSince: Timestamp.optional(),
-  /** Why the relay would not take it. */
+  /** Set if the relay would not take it: the code, or in a file from 0.1.0 the explanation. */
   refusal: z.string().optional(),
+  refusedWith: z.custom<Refusal>((value) => z.object({ code: z.string() }).safeParse(value).success).optional(),
 })
 export type Unsent = z.infer<typeof OutboxFile>
 
@@ -43,7 +55,7 @@ const RETRY_UNKNOWN_FOR_MS = HOUR_MS
  * Sealed mail that the relay has not acknowledged, one file each, named in order.
  * Any process may flush it, with no claims: the relay stores an id once.
  */
-export class Outbox extends EventEmitter<{ news: [string] }> {
+export class Outbox extends EventEmitter<{ news: [News] }> {
   readonly #queue: string
   readonly #refused: string
   readonly #sent: SentCopies
@@ -97,8 +109,8 @@ export class Outbox extends EventEmitter<{ news: [string] }> {
         // It waits for this machine's upgrade, which may be far off, so other mail goes past it.
         if (isRefused(error, "upgrade_needed")) continue
         if (!(error instanceof Refused) || !this.#givesUp(path, unsent, error)) throw error
-        writeJson(join(this.#refused, name), { ...unsent, refusal: error.message })
-        this.emit("news", `The queued message id=${unsent.envelope.id} was refused. ${error.message}`)
+        writeJson(join(this.#refused, name), { ...unsent, refusal: error.refusal.code, refusedWith: error.refusal })
+        this.emit("news", { line: `The queued message id=${unsent.envelope.id} was refused.`, cause: error })
       }
       rmSync(path, { force: true })
     }

@@ -8,7 +8,11 @@ export interface SentMessage {
   kind: string
   at: Date
   state?: Item["state"]
-  recipients: (ReadManner & { handle: string; status: DeliveryStatus | "queued" | "unknown"; reason?: string })[]
+  recipients: (ReadManner & {
+    handle: string
+    status: DeliveryStatus | "queued" | "unknown"
+    reason?: string | Refused
+  })[]
 }
 
 export interface Receipts {
@@ -49,14 +53,14 @@ export async function receipts(
       ({ envelope }) => envelope.id === (id ?? envelope.id) && !stored.some((message) => message.id === envelope.id),
     )
     .map(
-      ({ envelope, queuedAt, refusal }): SentMessage => ({
+      ({ envelope, queuedAt, refusal, refusedWith }): SentMessage => ({
         id: envelope.id,
         kind: envelope.kind,
         at: contacts.relayTime(queuedAt),
         recipients: envelope.to.map(({ person }) => ({
           handle: contacts.handleOf(person),
           status: refusal ? "refused" : "queued",
-          reason: refusal,
+          reason: refusedWith ? new Refused(refusedWith) : refusal,
         })),
       }),
     )

@@ -1,5 +1,6 @@
 import {
   badInput,
+  failure,
   type Hash,
   isRefused,
   type Message,
@@ -12,7 +13,6 @@ import {
   splitAddress,
   unicodeSlug,
 } from "@crosstalk/protocol"
-import { freshFence } from "../base/fence.ts"
 import { catchTransient } from "../connection/transient.ts"
 import { addressesIn, findPeer, namesakesOf } from "../identity/addresses.ts"
 import { blind } from "../identity/blind.ts"
@@ -98,15 +98,17 @@ async function resolveOne(parts: MessageParts, typed: string, offline: Refused |
   if (names.includes(session) && (await parts.presenceKeys.of(peer.id)))
     return { people: [peer], session, address: `${handle}/${session}` }
   if (fetched instanceof Refused)
-    throw badInput(
-      `Not sent: that session of ${handle}'s cannot be checked, though plain "${handle}" can be queued. ${fetched.message}`,
+    throw failure(
+      "network_failed",
+      `Not sent: that session of ${handle}'s cannot be checked, though plain "${handle}" can be queued.`,
+      { cause: fetched },
     )
   // The names are the peer's own words.
   const listed = names
     .slice(0, MAX_LISTED_SESSIONS)
     .map((name) => `${handle}/${name}`)
     .join(", ")
-  throw new Refused({ code: "unknown_session", handle, quoted: listed && freshFence().quote(listed) })
+  throw new Refused({ code: "unknown_session", handle, quoted: listed })
 }
 
 /** Where a follow-up to `message` goes: to `people` or, where they are not given, to the whole room or the sender alone. */

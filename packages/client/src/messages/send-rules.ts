@@ -1,4 +1,4 @@
-import { badInput, peopleCalled, SELF, slug, splitAddress, unicodeSlug } from "@crosstalk/protocol"
+import { badInput, failure, peopleCalled, SELF, slug, splitAddress, unicodeSlug } from "@crosstalk/protocol"
 import type { SessionSettings } from "../base/settings.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { isRoomAddress } from "../identity/room-names.ts"
@@ -29,7 +29,8 @@ export function applySendRules(
   checkSendRules(settings)
   const outside = to.own?.find((session) => project && session.project !== project)
   if (outside)
-    throw badInput(
+    throw failure(
+      "send_rule",
       `Not sent: this session is in the project ${project}, and reaches only your sessions in it. me/${outside.name} is not.`,
     )
   // Only the environment's role counts, or a session could register its way in.
@@ -38,7 +39,8 @@ export function applySendRules(
     (to.address === "me/*" || to.address.startsWith("#")) &&
     !(role && broadcastRoles.some((each) => unicodeSlug(each) === unicodeSlug(role)))
   ) {
-    throw badInput(
+    throw failure(
+      "send_rule",
       `Not sent: CROSSTALK_BROADCAST_ROLES lets only these roles broadcast, as set by CROSSTALK_SESSION_ROLE: ${broadcastRoles.join(", ")}.`,
     )
   }
@@ -55,7 +57,8 @@ export function applySendRules(
         permits((entry) => namesRoom(parts, entry, to.room) || namesPerson(parts, entry, id, mayReach)),
       )
   if ((own ?? people).length === 0)
-    throw badInput(
+    throw failure(
+      "send_rule",
       `Not sent: ${allow ? "CROSSTALK_DM_ALLOW" : "CROSSTALK_DM_BLOCK"} keeps this session from writing to ${to.address}.`,
     )
   const withheld = [

@@ -1,4 +1,4 @@
-import { badInput, type Intent, type Message, Refused } from "@crosstalk/protocol"
+import { failure, type Intent, type Message, Refused } from "@crosstalk/protocol"
 import { parseMessageId } from "../base/ids.ts"
 import { catchTransient } from "../connection/transient.ts"
 import { buildSlices } from "../git/slices.ts"
@@ -28,7 +28,9 @@ export async function send(parts: MessageParts, draft: Draft & { intent?: Intent
 async function messageAnswered({ inbox }: Pick<MessageParts, "inbox">, typedId: string): Promise<Message> {
   const received = inbox.recent(parseMessageId(typedId)) ?? (await inbox.get(typedId).catch(catchTransient))
   if (!(received instanceof Refused)) return received.message
-  throw badInput(
-    `Not sent: the message that this answers cannot be looked up. Without reply_to it can be queued. ${received.message}`,
+  throw failure(
+    "network_failed",
+    "Not sent: the message that this answers cannot be looked up. Without reply_to it can be queued.",
+    { cause: received },
   )
 }

@@ -79,7 +79,7 @@ export type Sent = { id: RandomId; to: string; withheld: string[]; slices: Prepa
         missed: string[]
       }
     /** `unconfirmed`: the link failed with the envelope on the wire, so the relay may have it. */
-    | { status: "queued"; unconfirmed: boolean; cause: string }
+    | { status: "queued"; unconfirmed: boolean; cause: Refused }
   )
 
 /** Connects, and sends older mail first. Gives the reason if the relay is away. */
@@ -160,7 +160,7 @@ export async function submit(
   const receipt = offline ?? (await parts.outbox.submit(prepared).catch(catchTransient))
   if (receipt instanceof Refused) {
     parts.outbox.put(prepared)
-    return { ...sent, status: "queued", unconfirmed: !offline, cause: receipt.message }
+    return { ...sent, status: "queued", unconfirmed: !offline, cause: receipt }
   }
   const { recipients, landing, lowered = false } = receipt
   const missed = recipients

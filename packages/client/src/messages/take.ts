@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs"
 import { resolve } from "node:path"
-import { badInput, type Message } from "@crosstalk/protocol"
-import type { Fence } from "../base/fence.ts"
+import { badInput, failure, type Message } from "@crosstalk/protocol"
 import { settingsChange } from "../git/agent-settings.ts"
 import { buildWorktree, clearUnfinished } from "../git/build-worktree.ts"
 import { type CarriedCode, carriedCode, isReturnedWork } from "../git/carried-code.ts"
@@ -23,7 +22,6 @@ export interface Taking {
   /** Where the worktree goes. */
   folder?: string
   review?: boolean
-  fence: Fence
   /** Shown any change to the agent's settings, gets the human's yes, or throws. */
   consent(from: string, settingsPatch: string, purpose: Purpose): Promise<unknown>
 }
@@ -55,7 +53,7 @@ export async function take(parts: MessageParts, typedId: string, taking: Taking)
         : "That message has no code to build.",
     )
   const root = await repositoryAround(parts.workspace.folder)
-  if (!root) throw otherRepository(message, taking.fence)
+  if (!root) throw otherRepository(message)
 
   const branch = purpose === "review" ? `review/${id}` : handoffBranch(id)
   await clearUnfinished(root, branch)
@@ -77,7 +75,7 @@ export async function take(parts: MessageParts, typedId: string, taking: Taking)
     built: true,
     consent: async () => {},
   }).catch((error: Error) => {
-    throw badInput(`It is built in ${taken.worktree ?? branch}, but was not accepted. ${error.message}`)
+    throw failure("partly_done", `It is built in ${taken.worktree ?? branch}, but was not accepted.`, { cause: error })
   })
   return { ...taken, accept: status }
 }
@@ -119,14 +117,14 @@ async function build(
   taking: Taking,
 ): Promise<void> {
   const { root, code, branch, purpose } = plan
-  const { fence, folder = `${root}-${purpose === "review" ? "review-" : ""}${message.id.slice(0, 8)}` } = taking
+  const { folder = `${root}-${purpose === "review" ? "review-" : ""}${message.id.slice(0, 8)}` } = taking
   const worktree = resolve(parts.workspace.folder, folder)
   if (existsSync(worktree))
     throw badInput(`${worktree} is in the way. Remove it, or choose another folder with --into.`)
   // git's complaints quote the sender's file names.
   const notBuilt = (error: Error): never => {
     const accepted = purpose === "handoff" ? ", and was not accepted" : ""
-    throw badInput(`It could not be built${accepted}:\n${fence.quote(error.message)}`)
+    throw failure("git_failed", `It could not be built${accepted}:`, { quoted: error.message })
   }
 
   const [known, remotes, bundle] = await Promise.all([
@@ -136,12 +134,13 @@ async function build(
   ])
   // Under other names, only a commit in common shows that it is the same project.
   if (!known && !(bundle ? /^(.+\n){1,2}-/.test(bundle.toString("latin1", 0, 100)) : code.base))
-    throw otherRepository(message, fence)
+    throw otherRepository(message)
   const wanted = [code.head, code.base].filter((commit) => commit !== undefined)
   const missing = await fetchCommits(root, wanted, bundle, known ? remotes : []).catch(notBuilt)
-  if (missing && !known) throw otherRepository(message, fence)
+  if (missing && !known) throw otherRepository(message)
   if (missing)
-    throw badInput(
+    throw failure(
+      "git_failed",
       `This clone lacks the commit that it builds on (${missing.slice(0, 10)}), and git fetch did not bring it. Fetch it, or ask the sender to push it.`,
     )
 
@@ -164,10 +163,9 @@ async function emptyCommit(root: string): Promise<string> {
   return git(root, [...identity, "commit-tree", "--no-gpg-sign", "-m", "Start empty", await emptyTree(root)])
 }
 
-function otherRepository({ kind, content }: Message, fence: Fence): Error {
+function otherRepository({ kind, content }: Message): Error {
   const { repo } = content.origin
-  const where = repo ? `:\n${fence.quote(repo)}` : " the sender's."
-  return badInput(
-    `That ${kind === "handoff" ? kind : "code"} is for another repository. Run this in a clone of${where}`,
-  )
+  const what = kind === "handoff" ? kind : "code"
+  const problem = `That ${what} is for another repository. Run this in a clone of${repo ? ":" : " the sender's."}`
+  return failure("bad_input", problem, { quoted: repo ?? undefined })
 }

@@ -78,7 +78,7 @@ export async function inviteToRoom(
     content: { text: "" },
   })
   await submit(parts, nudge, undefined).catch((error: Error) =>
-    parts.tell(`${handle} is invited, but gets no notice of it. ${error.message}`),
+    parts.tell({ line: `${handle} is invited, but gets no notice of it.`, cause: error }),
   )
   return { room, handle }
 }

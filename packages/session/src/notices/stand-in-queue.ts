@@ -3,7 +3,7 @@ import { isAbsolute, relative } from "node:path"
 import type { Account, ReceivedMessage, RelaySession } from "@crosstalk/client"
 import { logged } from "@crosstalk/client"
 import { type DeliveryId, type Intake, isHeld, isRefused, MAX_REPORTED_IDS, type RandomId } from "@crosstalk/protocol"
-import { wordsOf } from "@crosstalk/text"
+import { explain, wordsOf } from "@crosstalk/text"
 import type { Host } from "../host.ts"
 import { runStandIn, type StandInHost } from "../stand-in/run.ts"
 import { type Gist, gistOf, type TurnRules } from "../turn/turn.ts"
@@ -100,7 +100,7 @@ export class StandInQueue {
   async #handle(ask: ReceivedMessage, stop: AbortSignal): Promise<void> {
     const { account, session, onPassed } = this.#parts
     const failure = await this.#answer(ask, stop).catch((error: Error) =>
-      isRefused(error, "secret_found") ? "its answer looked as if it held a secret." : error.message,
+      isRefused(error, "secret_found") ? "its answer looked as if it held a secret." : explain(error),
     )
     if (failure !== undefined && stop.aborted) return
     this.#asks.delete(ask.delivery)

@@ -2,6 +2,7 @@ import { once } from "node:events"
 import { setTimeout as pause } from "node:timers/promises"
 import { oneLine, shortened } from "@crosstalk/client"
 import { SECOND_MS } from "@crosstalk/protocol"
+import { explain } from "@crosstalk/text"
 import { briefFor } from "./brief.ts"
 import { RunFolder, type StandInJob } from "./run-folder.ts"
 
@@ -106,6 +107,5 @@ function resultOf(text: string): StandInResult {
 }
 
 function failure(cause: unknown): StandInResult {
-  const text = cause instanceof Error ? cause.message : String(cause)
-  return { passed: "failed", cause: shortened(oneLine(text).trim(), MAX_CAUSE_CHARS) }
+  return { passed: "failed", cause: shortened(oneLine(explain(cause)).trim(), MAX_CAUSE_CHARS) }
 }

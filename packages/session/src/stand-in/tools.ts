@@ -1,5 +1,6 @@
-import { freshFence, harmless, oneLine, pathInside, plural, realPathOf, shortened, size } from "@crosstalk/client"
+import { harmless, oneLine, pathInside, plural, realPathOf, shortened, size } from "@crosstalk/client"
 import { badInput } from "@crosstalk/protocol"
+import { explain, freshFence } from "@crosstalk/text"
 import * as z from "zod"
 import { History } from "./history.ts"
 import { clipped, linesOf, PAGE_CHARS, pageOf, prosePage, showPage, textOf } from "./page.ts"
@@ -118,7 +119,7 @@ export class StandInTools {
       if (error) throw badInput(z.prettifyError(error))
       return { text: await this.#handlers[name as ToolName](data as never) }
     } catch (error) {
-      return { text: shortened(oneLine((error as Error).message), MAX_ERROR_CHARS), isError: true }
+      return { text: shortened(oneLine(explain(error)), MAX_ERROR_CHARS), isError: true }
     }
   }
 
@@ -128,7 +129,7 @@ export class StandInTools {
       const parts = [...this.#fence.caution, `${this.#job.asker} asks:`, this.#fence.quote(text)]
       if (more) return [...parts, more, "Read the whole question before you answer."].join("\n")
       const slices = this.#slices(PAGE_CHARS - text.length)
-      const overview = await this.#overview().catch((error: Error) => `The project cannot be read: ${error.message}`)
+      const overview = await this.#overview().catch((error: Error) => `The project cannot be read: ${explain(error)}`)
       this.#marks.mark("question-read")
       return [...parts, ...slices, "", overview].join("\n")
     },

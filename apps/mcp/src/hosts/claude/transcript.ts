@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs"
 import { createInterface } from "node:readline"
 import { setTimeout as pause } from "node:timers/promises"
-import { badInput, parseJson, SECOND_MS } from "@crosstalk/protocol"
+import { badInput, failure, parseJson, SECOND_MS } from "@crosstalk/protocol"
 import * as z from "zod"
 
 /** The host notes a tool call at once, and writes the rows that led to it a moment later. */
@@ -45,7 +45,7 @@ export async function recentTurns(transcript: string | undefined, count: number)
   if (!transcript)
     throw badInput("Not sent: a turns slice needs Claude Code with the crosstalk plugin. Send a text slice instead.")
   const remarks = await writtenRemarks(transcript).catch((error: NodeJS.ErrnoException) => {
-    throw badInput(`Not sent: this session's transcript cannot be read (${error.code}).`)
+    throw failure("file_failed", `Not sent: this session's transcript cannot be read (${error.code}).`)
   })
   const [start] = remarks.flatMap(({ speaker }, index) => (speaker === "Human" ? index : [])).slice(-count)
   if (start === undefined) throw badInput("Not sent: this session's transcript holds no prompt by a human yet.")

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { dirname, join, resolve } from "node:path"
 import { homePath } from "@crosstalk/client/home"
 import type { Settings } from "@crosstalk/client/settings"
-import { badInput, parseJson } from "@crosstalk/protocol"
+import { failure, parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
 import { MARKETPLACE, PLUGIN_ID } from "../names.ts"
 import { claudeConfigOf, findClaude, runClaude } from "../program.ts"
@@ -60,14 +60,15 @@ export function marketplaceFolder({ home }: Settings): string {
 
 function requireClaude(settings: Settings): string {
   const claude = findClaude(settings)
-  if (!claude) throw badInput("There is no `claude` on your PATH. Install Claude Code, then run this again.")
+  if (!claude)
+    throw failure("program_failed", "There is no `claude` on your PATH. Install Claude Code, then run this again.")
   return claude
 }
 
 function plugin(claude: string, ...args: string[]): Promise<string> {
   return runClaude(claude, ["plugin", ...args]).catch((error: Error & { stderr?: string; stdout?: string }) => {
     const said = (error.stderr || error.stdout || error.message).trim()
-    throw badInput(`\`claude plugin ${args.join(" ")}\` failed: ${said}`)
+    throw failure("program_failed", `\`claude plugin ${args.join(" ")}\` failed: ${said}`)
   })
 }
 

@@ -1,6 +1,7 @@
 /** `/crosstalk:…` commands. A hook hands over what was typed and shows the result, so no shell or model sees either. */
 import { harmless } from "@crosstalk/client"
 import { isRefused } from "@crosstalk/protocol"
+import { explain } from "@crosstalk/text"
 import { PLUGIN } from "../names.ts"
 import { type CommandContext, VERBS } from "./verbs.ts"
 
@@ -15,7 +16,7 @@ export async function runCommand(name: string, typed: string, context: CommandCo
 function explained(error: Error): string {
   return isRefused(error, "no_identity")
     ? "This machine has not joined a relay. Get a link from a colleague, then type: /crosstalk:join LINK"
-    : error.message
+    : explain(error)
 }
 
 /** What was typed is left out, since it may hold a link or a code. */

@@ -1,7 +1,16 @@
 import { parseArgs } from "node:util"
-import { type Account, GUTTER, joinByLink, suggestedName } from "@crosstalk/client"
+import { type Account, joinByLink, suggestedName } from "@crosstalk/client"
 import { badInput, parseLink, parseOrigin } from "@crosstalk/protocol"
-import { joiningTerms, joinRoomQuestion, showAttention, showInvitation, showJoined, showPeers } from "@crosstalk/text"
+import {
+  explain,
+  GUTTER,
+  joiningTerms,
+  joinRoomQuestion,
+  showAttention,
+  showInvitation,
+  showJoined,
+  showPeers,
+} from "@crosstalk/text"
 import type { SLASH_COMMANDS } from "../names.ts"
 
 export interface CommandContext {
@@ -47,7 +56,7 @@ export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
       let fail: (error: Error) => void = reject
       account.peers
         .offerPairing(async ({ slot, words }) => {
-          fail = (error) => account.emit("news", `The pairing failed. ${error.message}`)
+          fail = (error) => account.emit("news", `The pairing failed. ${explain(error)}`)
           resolve(
             `Say this to your colleague, who types: /crosstalk:pair ${slot}-${words}\nIt lasts ten minutes and allows one attempt. Carry on; you will be told when they have.`,
           )
