@@ -43,7 +43,7 @@ test("a decision is recorded at the root, and telling it writes nothing on the o
 
 test("a decision that is refused leaves no file", async () => {
   paul.cwd = repository("api")
-  await expect(paul.json("decide", "x", "--tell", "nobody")).rejects.toThrow("unknown_address")
+  await expect(paul.json("decide", "x", "--tell", "nobody")).rejects.toThrow("No such address")
   await expect(paul.json("decide", "x", "--supersedes", "0".repeat(16))).rejects.toThrow("no decision in DECISIONS.md")
   expect(existsSync(join(paul.cwd, "DECISIONS.md"))).toBe(false)
   symlinkSync(join(scratchFolder("outside"), "profile"), join(paul.cwd, "DECISIONS.md"))

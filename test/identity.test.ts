@@ -44,14 +44,16 @@ onEachDatabase((newRelay) => {
     await expect(Person.join(formatLink(newLink(relay.wire.url, paul.id)), "eve")).rejects.toThrow("link_unknown")
 
     const [link, home] = [await paul.invite(), scratchFolder("home")]
-    await expect(Person.join(link, "PAUL", home)).rejects.toThrow('"paul" is taken')
+    await expect(Person.join(link, "PAUL", home)).rejects.toMatchObject({
+      refusal: { code: "handle_taken", handle: "paul" },
+    })
     await expect(Person.join(link, "李", home)).rejects.toThrow("name_needed")
     await Person.join(link, "marie", home)
     await expect(Person.join(link, "eve")).rejects.toThrow("link_used")
 
     const stale = await paul.invite({ days: 1 })
     relay.passTime(DAY_MS)
-    await expect(Person.join(stale, "eve")).rejects.toThrow("expired")
+    await expect(Person.join(stale, "eve")).rejects.toThrow("link_expired")
   })
 
   test("a link admits no more than its uses, however many race for it", async () => {
@@ -74,7 +76,9 @@ onEachDatabase((newRelay) => {
 
   test("being on the relay reaches nobody, until a link pairs them", async () => {
     const { marie, ben } = await (await newRelay()).paired("paul", "marie", "ben")
-    await expect(marie.send("ben", "hello")).rejects.toThrow("Known addresses: paul.")
+    await expect(marie.send("ben", "hello")).rejects.toMatchObject({
+      refusal: { code: "unknown_address", known: ["paul"] },
+    })
     await marie.account.peers.useLink(parseLink(await ben.invite()), yes)
     await marie.send("ben", "hello")
     expect(await ben.readTexts()).toEqual(["hello"])
@@ -104,7 +108,7 @@ onEachDatabase((newRelay) => {
     const { eve } = await (await newRelay()).paired("paul", "eve")
     const { signing } = eve.parts.contacts.device
     const change = { op: "remove_device", device: signing.publicKey, mailKey: { publicKey: "A".repeat(43), wraps: {} } }
-    await expect(eve.parts.contacts.append(() => change)).rejects.toThrow("its rules forbid")
+    await expect(eve.parts.contacts.append(() => change)).rejects.toThrow("bad_log_entry")
   })
 
   test("processes that extend one log at once all succeed", async () => {
@@ -121,8 +125,10 @@ onEachDatabase((newRelay) => {
     const intact = readFileSync(path, "utf8")
     for (const damaged of ["", intact.slice(0, 90), intact.replace(/"d": "..../, '"d": "AAAA')]) {
       writeFileSync(path, damaged)
-      expect(() => paul.again()).toThrow(`${path} is damaged`)
-      await expect(Person.join(link, "other", paul.home)).rejects.toThrow("is damaged")
+      expect(() => paul.again()).toThrow("damaged_file")
+      await expect(Person.join(link, "other", paul.home)).rejects.toMatchObject({
+        refusal: { code: "damaged_file", path },
+      })
       expect(readFileSync(path, "utf8")).toBe(damaged)
     }
     writeFileSync(path, `\ufeff${intact.replaceAll("\n", "\r\n")}`)

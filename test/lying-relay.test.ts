@@ -181,13 +181,16 @@ onEachDatabase((newRelay) => {
   })
 
   test.each([
-    [{ relay: "0000000000000000" }, "not the one that you joined"],
-    [{ protocol: 2, nonce: null }, "Upgrade crosstalk on this machine"],
-    [{ protocol: 0 }, "Ask its operator to upgrade"],
-  ])("a hello with %o is refused", async (changed, explanation) => {
+    [{ relay: "0000000000000000" }, { code: "wrong_relay" }],
+    [
+      { protocol: 3, nonce: null },
+      { code: "version_mismatch", upgrade: "client" },
+    ],
+    [{ protocol: 0 }, { code: "version_mismatch", upgrade: "relay" }],
+  ])("a hello with %o is refused", async (changed, refusal) => {
     const relay = await newRelay()
     const { paul } = await relay.paired("paul")
     relay.wire.toClient = (frame) => [frame.event === "hello" ? { ...frame, ...changed } : frame]
-    await expect(paul.again().peers()).rejects.toThrow(explanation)
+    await expect(paul.again().peers()).rejects.toMatchObject({ refusal })
   })
 })

@@ -79,7 +79,7 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay({ heartbeatMs: 1000 })
     const { paul } = await relay.paired("paul")
     const [crashed, other] = [await paul.session({ name: "backend" }), await paul.session()]
-    await expect(other.use("register", { name: "Backend", role: "x" })).rejects.toThrow("session_name_taken")
+    await expect(other.use("register", { name: "Backend", role: "x" })).rejects.toThrow("Another live session")
     expect(await other.use("register", { name: "Test Runner", project: "none" })).toMatch(
       /\[you are paul\/test-runner;/,
     )

@@ -31,7 +31,7 @@ onEachDatabase((newRelay) => {
     expect(await maries.use("rooms")).toMatch(
       /#secret-plans: pending\. paul invites.*0 unread; 1 room invitation pending/s,
     )
-    await expect(maries.use("send", { to: "#secret-plans", text: "hi" })).rejects.toThrow("invitation_pending")
+    await expect(maries.use("send", { to: "#secret-plans", text: "hi" })).rejects.toThrow("only invited")
     await expect(maries.use("rooms", { accept: "secret-plans" })).rejects.toThrow("takes your user's yes")
     maries.human = "accept"
     await maries.use("rooms", { accept: "#Secret-Plans " })

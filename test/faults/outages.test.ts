@@ -10,8 +10,8 @@ import { canMountDisks, type SmallDisk, smallDisk } from "../support/small-disk.
 
 const binaries = postgresBinaries()
 const RECOVERY_MS = 60_000
-const UNAVAILABLE = "The relay cannot use its database just now"
-const QUEUED = { status: "queued", cause: expect.stringContaining(UNAVAILABLE) }
+const UNAVAILABLE = "relay_unavailable"
+const QUEUED = { status: "queued", cause: { refusal: { code: UNAVAILABLE } } }
 
 async function ownPostgres(parent?: string): Promise<Postgres> {
   const server = await startPostgres(binaries ?? "", parent)

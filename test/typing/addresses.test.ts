@@ -1,3 +1,4 @@
+import { explain } from "@crosstalk/text"
 import { expect, test } from "vitest"
 import { Person } from "../support/person.ts"
 import { onEachDatabase } from "../support/relay.ts"
@@ -50,7 +51,7 @@ onEachDatabase((newRelay) => {
       "marie,": "ends in a comma",
       ",": "No such address",
     }))
-      await expect(paul.send(to, "hello")).rejects.toThrow(cause)
+      expect(await paul.send(to, "hello").catch(explain)).toContain(cause)
     await expect(blocked.use("send", { to: "marie,li", text: "hello" })).rejects.toThrow("from writing to li.")
     const waiting = { over: AbortSignal.abort() }
     await expect(paul.account.messages.ask({ to: "marie,li", text: "why?" }, waiting)).rejects.toThrow(
@@ -98,7 +99,7 @@ onEachDatabase((newRelay) => {
       api: "ben/api",
       "#ben": "ben",
     }))
-      await expect(ana.send(to, "hi")).rejects.toThrow(`Did you mean ${meant}?`)
+      expect(await ana.send(to, "hi").catch(explain)).toContain(`Did you mean ${meant}?`)
     expect(await ben.readTexts(true)).not.toContain("hi")
   })
 
