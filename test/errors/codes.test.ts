@@ -44,7 +44,7 @@ onEachDatabase(
         ["not_agreed", ["unpair", "marie"]],
         ["send_rule", ["send", "marie", "hi"], { CROSSTALK_DM_BLOCK: "marie" }],
         ["git_failed", ["send", "marie", "hi", "--diff"], { PATH: "/nowhere" }],
-        ["program_failed", ["install"], { PATH: "/nowhere" }],
+        ["program_failed", ["install", "claude"], { PATH: "/nowhere" }],
         ["file_failed", ["admin", "backup", "/nowhere/relay.backup"]],
         ["unknown_message", ["take", "0123456789abcdef"]],
       ]
