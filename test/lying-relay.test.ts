@@ -174,7 +174,7 @@ onEachDatabase((newRelay) => {
 
   test.each([
     [{ relay: "0000000000000000" }, "not the one that you joined"],
-    [{ protocol: 2, nonce: null }, "Upgrade crosstalk on this machine"],
+    [{ protocol: 3, nonce: null }, "Upgrade crosstalk on this machine"],
     [{ protocol: 0 }, "Ask its operator to upgrade"],
   ])("a hello with %o is refused", async (changed, explanation) => {
     const relay = await newRelay()

@@ -22,6 +22,7 @@ const STATUSES: Record<Recipient["status"], [string, typeof Check]> = {
   read: ["Read by", CheckCheck],
   expired: ["Expired unread for", CircleAlert],
   refused: ["Refused for", CircleAlert],
+  unknown: ["Status unknown for", CircleAlert],
 }
 
 export function MessageCard({ message }: { message: MessageView }) {

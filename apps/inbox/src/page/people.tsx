@@ -9,7 +9,7 @@ import { when } from "./words.ts"
 
 type Sessions = State["me"]["sessions"]
 
-const STATES = { idle: "Idle", busy: "Working", waiting: "At a dialog" }
+const STATES = { idle: "Idle", busy: "Working", waiting: "At a dialog", unknown: "Unknown" }
 
 export function People() {
   const { loaded, me, peers, rooms, attention } = useDesk().state
