@@ -9,9 +9,10 @@ const MAY_IMPORT = {
   "packages/client": ["packages/protocol"],
   "apps/relay": ["packages/protocol"],
   "packages/commands": ["packages/protocol"],
-  "packages/session": ["packages/protocol", "packages/client"],
-  "apps/mcp": ["packages/protocol", "packages/client", "packages/commands", "packages/session"],
-  "apps/inbox": ["packages/protocol", "packages/client"],
+  "packages/text": ["packages/protocol", "packages/client"],
+  "packages/session": ["packages/protocol", "packages/client", "packages/text"],
+  "apps/mcp": ["packages/"],
+  "apps/inbox": ["packages/protocol", "packages/client", "packages/text"],
   "apps/cli": ["packages/", "apps/relay", "apps/mcp", "apps/inbox"],
 }
 
