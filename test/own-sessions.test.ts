@@ -258,9 +258,7 @@ onEachDatabase((newRelay) => {
       await other.send("#beta", `allow ${request.nonce}`)
     }
     await lead.use("send", { to: "me/worker", text: `yes ${request.nonce}` })
-    await expect(lead.use("answer", { message_id: request.nonce, outcome: "accept" })).rejects.toThrow(
-      "unknown_message",
-    )
+    await expect(lead.use("answer", { message_id: request.nonce, outcome: "accept" })).rejects.toThrow("No message")
 
     // A relay could pass on a peer's signature sealed to Paul, or Paul's own yes to other input.
     const offered: string[] = []
