@@ -35,7 +35,7 @@ onEachDatabase((newRelay) => {
 
     const late = await offering((show) => marie.account.peers.offerPairing(show))
     relay.passTime(CODE_LIFETIME_MS)
-    await expect(ben.account.peers.pair(late.code)).rejects.toThrow("code_expired")
+    await expect(ben.account.peers.pair(late.code)).rejects.toThrow("code_unknown")
     await expect(late.done).rejects.toThrow("code_expired")
     expect(await ben.peers()).toHaveLength(1)
   })

@@ -100,9 +100,7 @@ onEachDatabase((newRelay) => {
       ["ask", { text: "x" }],
       ["handoff", { goal: "x" }],
     ]) {
-      await expect(eves.use(tool, { to: "marie", ...input })).rejects.toMatchObject({
-        refusal: { code: "stranger", handle: "marie" },
-      })
+      await expect(eves.use(tool, { to: "marie", ...input })).rejects.toThrow("marie is a stranger")
     }
     await expect(eves.use("ask", { to: "#beta", text: "x" })).rejects.toThrow("goes to one person")
     expect(await eves.use("peers")).not.toContain("marie")

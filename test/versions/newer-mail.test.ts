@@ -92,8 +92,6 @@ onEachDatabase((newRelay) => {
       paul.parts.outbox.put({ envelope: await future.envelope(paul, marie, { clear }), slices: [] })
     await paul.send("marie", "behind them")
     expect(await marie.readTexts()).toEqual(["behind them"])
-    expect(paul.parts.outbox.list().map(({ refusal }) => refusal)).toEqual(
-      Array(2).fill(expect.stringContaining("relay is too old")),
-    )
+    expect(paul.parts.outbox.list().map(({ refusal }) => refusal)).toEqual(Array(2).fill("relay_too_old"))
   })
 })

@@ -17,13 +17,13 @@ onEachDatabase((newRelay) => {
         ? { ref: frame.ref, refusal: { code: "legal_hold" }, final }
         : frame,
     ]
-    return { paul, refusals: () => paul.parts.outbox.list().map(({ refusal }) => refusal) }
+    return { paul, refusals: () => paul.parts.outbox.list().map(({ refusedWith }) => refusedWith) }
   }
 
   test("an unknown refusal that is final takes that message out of the queue", async () => {
     const { paul, refusals } = await refusedWith(true)
     expect(await paul.send("marie", "next")).toMatchObject({ status: "stored" })
-    expect(refusals()).toEqual([expect.stringContaining("legal_hold")])
+    expect(refusals()).toEqual([expect.objectContaining({ name: "legal_hold" })])
   })
 
   test("one that is not final keeps the queue in order, for an hour at most", async () => {
@@ -34,7 +34,10 @@ onEachDatabase((newRelay) => {
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + HOUR_MS + 1 })
     onTestFinished(() => void vi.useRealTimers())
     await paul.parts.outbox.flush()
-    expect([await paul.statusOf(next.id), refusals()]).toEqual(["stored", [expect.stringContaining("legal_hold")]])
+    expect([await paul.statusOf(next.id), refusals()]).toEqual([
+      "stored",
+      [expect.objectContaining({ name: "legal_hold" })],
+    ])
   })
 
   test("unknown features, events, states and statuses do no harm", async () => {
