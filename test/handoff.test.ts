@@ -214,9 +214,7 @@ test("a merge is scanned for what it adds, and not for what the remote already h
   await handOff()
   commit(paul.cwd, "Merge", { "slip.sh": "DB_PASSWORD=tr0ub4dor-3" }, "--amend")
   commit(paul.cwd, "Tidy", { "slip.sh": "" })
-  await expect(handOff()).rejects.toMatchObject({
-    refusal: { code: "secret_found", findings: [expect.stringContaining("slip.sh in an unpushed commit, line 1")] },
-  })
+  await expect(handOff()).rejects.toThrow("slip.sh in an unpushed commit, line 1")
 })
 
 test("a handoff from a ref that was never pushed starts where the receiver can", async () => {
@@ -267,7 +265,5 @@ test("the commands ask, attach and save, and --yes does not override the secret 
   expect(await paul.json("read", "--search", "IT IS")).toContainEqual(
     expect.objectContaining({ text: "yes\nit is", question: "is this right?" }),
   )
-  await expect(paul.json("send", "marie", "DB_PASSWORD=tr0ub4dor-3")).rejects.toMatchObject({
-    refusal: { code: "secret_found", findings: [expect.stringContaining("the text, line 1")] },
-  })
+  await expect(paul.json("send", "marie", "DB_PASSWORD=tr0ub4dor-3")).rejects.toThrow("the text, line 1")
 })

@@ -3,6 +3,7 @@ import { chmodSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
 import { DAY_MS, MAX_SLICE_BYTES, MAX_TOOL_RESULT_CHARS } from "@crosstalk/protocol"
+import { explain } from "@crosstalk/text"
 import { expect, test } from "vitest"
 import { downloadSlice } from "../packages/client/src/messages/transfer.ts"
 import { idIn } from "./support/mcp.ts"
@@ -148,10 +149,7 @@ onEachDatabase((newRelay) => {
     write(outside, { "notes.txt": "private" })
     const sender = ana.again(folder)
     const refusal = (slice) =>
-      sender.send("ben", "x", { slices: [{ kind: "text", content: "fine" }, slice] }).then(
-        () => "sent",
-        ({ message }) => message,
-      )
+      sender.send("ben", "x", { slices: [{ kind: "text", content: "fine" }, slice] }).then(() => "sent", explain)
     const file = (path: string) => refusal({ kind: "file", path })
 
     expect(await refusal({ kind: "diff" })).toContain("nothing differs")

@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from "node:crypto"
 import { rmSync } from "node:fs"
 import { join } from "node:path"
+import { explain } from "@crosstalk/text"
 import { expect, test } from "vitest"
 import { commitPassages } from "../../packages/client/src/git/commits.ts"
 import { commit, sharedProject, write } from "../support/project.ts"
@@ -31,11 +32,7 @@ function change(folder: string, files) {
 }
 
 withAnaAndBen((pair) => {
-  const outcome = (sending) =>
-    sending.then(
-      () => "sent",
-      ({ message }) => message,
-    )
+  const outcome = (sending) => sending.then(() => "sent", explain)
 
   test.each([
     ["an edit beside a pushed token", { "a.js": A.replace("two", "2") }, SENT],
