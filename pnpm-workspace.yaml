@@ -5,4 +5,6 @@ packages:
   - bench
 
 allowBuilds:
+  # It ships its builds, and its install script only looks for one.
+  "@photostructure/sqlite": false
   esbuild: true

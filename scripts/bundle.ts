@@ -1,5 +1,6 @@
 /** Builds dist/: the `crosstalk` command, the inbox page, and the plugin's files, which must run with nothing installed beside them. */
 import { cpSync, rmSync } from "node:fs"
+import { resolve } from "node:path"
 import { type BuildOptions, build, type Plugin } from "esbuild"
 import { vendor } from "./vendor.ts"
 
@@ -23,7 +24,7 @@ const shared: BuildOptions = {
   minifyWhitespace: true,
   chunkNames: "chunks/[name]-[hash]",
   // ws loads the last two only if they are there.
-  external: [...VENDORED, "bufferutil", "utf-8-validate"],
+  external: [...VENDORED, "@photostructure/sqlite", "bufferutil", "utf-8-validate"],
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
@@ -68,3 +69,4 @@ await Promise.all([
 cpSync("migrations", "dist/migrations", { recursive: true })
 cpSync("skills", "dist/plugin/skills", { recursive: true })
 for (const name of VENDORED) vendor(name)
+vendor("@photostructure/sqlite", resolve("packages/client"))

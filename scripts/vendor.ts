@@ -2,8 +2,8 @@ import { cpSync, existsSync, readFileSync, realpathSync } from "node:fs"
 import { createRequire } from "node:module"
 import { join } from "node:path"
 
-/** Maps, types, other runtimes' builds, and PostgreSQL extensions that the relay does not load. */
-const UNUSED = /\.(map|d\.c?ts|bare|tar\.gz)$/
+/** Maps, types, C sources, other runtimes' builds, and PostgreSQL extensions that the relay does not load. */
+const UNUSED = /\.(map|d\.c?ts|bare|tar\.gz|c|cc|cpp|h|gypi?)$/
 
 /** Copies a package that cannot be bundled into dist/, with all that it depends on. */
 export function vendor(name: string, from = process.cwd()): void {

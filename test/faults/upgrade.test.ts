@@ -44,6 +44,7 @@ test("a session's code has no other place where it loads a file late", () => {
   expect(late.map((path) => basename(path)).sort()).toEqual([
     "approval-main.ts",
     "guard-main.ts",
+    "history-file.ts",
     "index.ts",
     "lazy-parts.ts",
   ])

@@ -75,6 +75,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   const slices = new SliceStore(database)
   const metrics = new Metrics(() => switchboard.census(), settings.metricsToken !== undefined)
   const leases = new Leases(database, Math.ceil(heartbeatMs * DEAD_AFTER_HEARTBEATS), now)
+  const retentionMs = settings.retentionDays * DAY_MS
   const services = { orm, switchboard, dispatcher, leases, now }
 
   let origins = allowedOrigins(settings, settings.port)
@@ -82,7 +83,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     guestHandlers(services, () => origins, reportFailure),
     {
       ...identityHandlers(database, services, replicas),
-      ...mailHandlers(services, postOffice, slices, storage),
+      ...mailHandlers(services, postOffice, slices, storage, retentionMs),
       ...presenceHandlers(services),
       ...adminHandlers(services, replicas, log),
     },
@@ -115,7 +116,6 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     (hints) => follow(hints, switchboard, dispatcher).catch(reportFailure),
     () => dispatcher.resweep().catch(reportFailure),
   )
-  const retentionMs = settings.retentionDays * DAY_MS
   const stopRoutines = startRoutines({
     ...services,
     database,

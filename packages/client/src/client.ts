@@ -11,6 +11,7 @@ import { Contacts } from "./identity/contacts.ts"
 import { PresenceKeys } from "./identity/presence-keys.ts"
 import { Trust } from "./identity/trust.ts"
 import { Inbox } from "./messages/inbox.ts"
+import { LocalHistory } from "./messages/local-history.ts"
 import { Outbox } from "./messages/outbox.ts"
 import { Profile } from "./presence/profile.ts"
 import { signRemovals } from "./rooms/removals.ts"
@@ -43,6 +44,7 @@ export class Client extends EventEmitter<{ news: [string] }> {
   readonly contacts: Contacts
   readonly presenceKeys: PresenceKeys
   readonly inbox: Inbox
+  readonly history: LocalHistory
   readonly outbox: Outbox
   readonly workspace: Workspace
   readonly profile: Profile
@@ -67,6 +69,7 @@ export class Client extends EventEmitter<{ news: [string] }> {
     this.noticeLog = new NoticeLog(home)
     this.presenceKeys = new PresenceKeys(this.contacts, this.connection)
     this.inbox = new Inbox(this.connection, this.contacts, new ReadIds(home))
+    this.history = new LocalHistory(home, this.connection, this.contacts, this.inbox)
     this.outbox = new Outbox(home, this.connection, this.contacts)
     this.workspace = new Workspace(folder)
     this.trust = new Trust(home, this.contacts)

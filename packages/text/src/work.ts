@@ -42,11 +42,21 @@ export function showDecided({ id, path, setUnionMerge, told }: Decided): string 
 
 /** `howToContinue` is given the cursor. */
 export function showReach(
-  { messages, lookedAt, backTo, next }: Found,
+  { messages, lookedAt, backTo, next, offline, timedOut, unopened }: Found,
   howToContinue: (next: number) => string,
 ): string {
   const reach = `Found ${messages.length} in ${plural(lookedAt, "message")}${backTo ? `, back to ${backTo.toISOString().slice(0, 16).replace("T", " ")} UTC` : ""}.`
-  return `${reach} ${next === undefined ? "There is nothing earlier." : howToContinue(next)}`
+  const end =
+    offline === "partial" ? "The copy is incomplete, so earlier mail may be missing too." : "There is nothing earlier."
+  return [
+    reach,
+    unopened && `${unopened} of them could not be opened by this version on this device, and went unsearched.`,
+    offline && "The relay is away, so this comes from the copy on this machine, which may be behind.",
+    timedOut && "Time ran out before the rest was fetched from the relay.",
+    next === undefined ? end : howToContinue(next),
+  ]
+    .filter(Boolean)
+    .join(" ")
 }
 
 /** Anyone who can commit can write the file, attribution included, so only its ids stand outside the fence. */

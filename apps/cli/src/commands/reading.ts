@@ -47,7 +47,7 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
     const { inbox } = client
     if (flags.open) return void (await show(terminal, client, await openItems(client), "Nothing is open."))
     if (flags.thread) {
-      const found = await thread(client, flags.thread, flags.before)
+      const found = await thread(client, flags.thread, flags.before, fetching(terminal))
       await show(terminal, client, found.messages.toReversed(), "Nothing found.")
       return terminal.aside(showReach(found, furtherBack))
     }
@@ -75,12 +75,16 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
 
 async function find(terminal: Terminal, client: Client, words: string, before: number | undefined): Promise<void> {
   const { mail, decisions } = mergeFound(
-    await search(client, words, before),
+    await search(client, words, before, fetching(terminal)),
     await searchDecisions(client.workspace.folder, words),
     before === undefined,
   )
   await show(terminal, client, [...decisions.hits, ...mail.messages], "Nothing found.")
   terminal.aside([showReach(mail, furtherBack), showDecisionReach(decisions)].filter(Boolean).join("\n"))
+}
+
+function fetching(terminal: Terminal): (count: number) => void {
+  return (count) => terminal.progress(`Fetching history: ${plural(count, "message")} so far`)
 }
 
 function furtherBack(next: number): string {

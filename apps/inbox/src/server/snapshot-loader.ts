@@ -57,7 +57,7 @@ export class SnapshotLoader {
       client.inbox.count(),
       client.inbox.history(false, undefined, this.#newest).next(),
     ])
-    // Opening the history is the costly part, so it is done only on a sign that it has changed.
+    // The messages are the costly part, so they are read again only on a sign that it has changed.
     const signs = JSON.stringify([
       [this.#depth, unread, rooms, sent.messages[0]?.id],
       peers.map((peer) => peer.handle).sort(),
@@ -73,15 +73,14 @@ export class SnapshotLoader {
   }
 
   async #mail(open: ReceivedMessage[]): Promise<Pick<Snapshot, "messages" | "more">> {
-    const { inbox } = this.#client
-    const recent: ReceivedMessage[] = []
-    for await (const received of inbox.history(false)) if (recent.push(received) > this.#depth) break
+    const { inbox, history } = this.#client
+    const { messages: recent, next } = await history.find({ limit: this.#depth + 1 })
     const unread = await inbox.unreadMessages((recent.at(-1)?.position ?? 1) - 1)
     const messages = new Map([...open, ...recent].map((received) => [received.message.id, received]))
     this.#newest = recent[0]?.position ?? 0
     return {
       messages: [...messages].map(([id, received]) => messageView(this.#client, received, unread.has(id))),
-      more: recent.length > this.#depth,
+      more: recent.length > this.#depth || next !== undefined,
     }
   }
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto"
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
-import { dirname, join, resolve } from "node:path"
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { basename, dirname, join, resolve } from "node:path"
 import { homePath } from "@crosstalk/client/home"
 import type { Settings } from "@crosstalk/client/settings"
 import { badInput, parseJson } from "@crosstalk/protocol"
@@ -24,6 +24,7 @@ export function assemblePlugin(settings: Settings, bundledFiles: string): string
 
   mkdirSync(marketplace, { recursive: true, mode: 0o700 })
   cpSync(bundledFiles, folder, { recursive: true, force: false })
+  copySqlite(join(bundledFiles, "..", "node_modules"), join(folder, "node_modules"))
   for (const [path, manifest] of Object.entries(pluginManifests(launch, build)))
     writeManifest(join(folder, path), manifest)
   writeManifest(join(marketplace, ".claude-plugin", "marketplace.json"), marketplaceManifest(build))
@@ -69,6 +70,15 @@ function plugin(claude: string, ...args: string[]): Promise<string> {
     const said = (error.stderr || error.stdout || error.message).trim()
     throw badInput(`\`claude plugin ${args.join(" ")}\` failed: ${said}`)
   })
+}
+
+/** The package holds SQLite once, for every platform. The plugin takes this machine's build, and can do without. */
+function copySqlite(from: string, to: string): void {
+  const filter = (path: string): boolean =>
+    basename(dirname(path)) !== "prebuilds" || basename(path) === `${process.platform}-${process.arch}`
+  for (const name of ["@photostructure/sqlite", "node-gyp-build"])
+    if (existsSync(join(from, name)))
+      cpSync(join(from, name), join(to, name), { recursive: true, force: false, filter })
 }
 
 function digestOf(folder: string, launch: object): string {

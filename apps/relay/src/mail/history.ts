@@ -7,7 +7,7 @@ import {
   type RandomId,
   type Result,
 } from "@crosstalk/protocol"
-import { and, arrayContains, desc, eq, gt, isNull, lt, or, type SQL, sql } from "drizzle-orm"
+import { and, arrayContains, count, desc, eq, gt, isNull, lt, ne, or, type SQL, sql } from "drizzle-orm"
 import { isForStandIn, isPassedOn, landingAt, outlook } from "../attention/outlook.ts"
 import { rulesOf } from "../attention/rules.ts"
 import { anyOf, type Orm } from "../database/database.ts"
@@ -49,6 +49,32 @@ export async function historyOf(
   const rows = [...new Map((await Promise.all(lists)).flat().map((row) => [row.position, row])).values()]
   const page = firstPage(rows.sort((a, b) => b.position - a.position)).map(({ id }) => id)
   return { mail: (await loadMail(orm, page)).reverse(), more: page.length < rows.length }
+}
+
+export async function countHistory(
+  orm: Orm,
+  person: PersonId,
+  { after, before, since }: Params<"mail.tally">,
+): Promise<number> {
+  if (before - after <= 1) return 0
+  const { position, storedAt } = deliveries
+  const kept = and(
+    isMail,
+    gt(position, after),
+    lt(position, before),
+    sql`extract(epoch from ${storedAt}) * 1000 >= ${since}`,
+  )
+  const received = orm
+    .select({ position })
+    .from(deliveries)
+    .where(and(eq(deliveries.recipient, person), kept))
+  const sent = orm
+    .select({ position })
+    .from(messages)
+    .innerJoin(deliveries, eq(deliveries.id, sql`${messages.id} || '.0'`))
+    .where(and(eq(messages.sender, person), gt(messages.position, after), lt(messages.position, before), kept))
+  const [row] = await orm.select({ count: count() }).from(received.union(sent).as("history"))
+  return row?.count ?? 0
 }
 
 /** How an ask stands, for the call that waits on it. Before the ask is stored, it has no item. */
@@ -123,7 +149,14 @@ function lastSent(orm: Orm, sender: PersonId, before: number, after: number): Pr
   return orm
     .select({ id: messages.id })
     .from(messages)
-    .where(and(eq(messages.sender, sender), lt(messages.position, before), gt(messages.position, after)))
+    .where(
+      and(
+        eq(messages.sender, sender),
+        ne(messages.kind, "invitation"),
+        lt(messages.position, before),
+        gt(messages.position, after),
+      ),
+    )
     .orderBy(desc(messages.position))
     .limit(ONE_MORE_THAN_A_PAGE)
 }

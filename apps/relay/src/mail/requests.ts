@@ -5,7 +5,7 @@ import type { AttendanceServices } from "../presence/attendance.ts"
 import type { Member } from "../socket/connection.ts"
 import type { MemberHandlers } from "../socket/handlers.ts"
 import { applyEarlyAnswers } from "./early-answers.ts"
-import { historyOf, progressOf } from "./history.ts"
+import { countHistory, historyOf, progressOf } from "./history.ts"
 import { countMail, fetchMail, getMail, type Reader, receiptsOf } from "./mailbox.ts"
 import type { PostOffice } from "./post-office.ts"
 import type { SliceStore } from "./slices.ts"
@@ -17,6 +17,7 @@ export function mailHandlers(
   postOffice: PostOffice,
   slices: SliceStore,
   storage: StoredBytes,
+  retentionMs: number,
 ): MemberHandlers<MailRequest> {
   const reader = ({ person, attendance }: Member): Reader => ({ person, session: attendance.session })
   return {
@@ -45,6 +46,11 @@ export function mailHandlers(
     "slice.get": (address, { person }) => slices.get(person, address),
     receipts: async ({ id }, { person }) => ({ receipts: await receiptsOf(orm, person, id) }),
     "mail.history": (params, { person }) => historyOf(orm, person, params),
+    "mail.tally": async (params, { person }) => ({
+      count: await countHistory(orm, person, params),
+      now: now().getTime(),
+      retentionMs,
+    }),
     "mail.fetch": (params, member) => fetchMail(orm, reader(member), params, now()),
     "mail.get": ({ id }, member) => getMail(orm, reader(member), id),
     "mail.count": (_, member) => countMail(orm, reader(member), now()),

@@ -6,6 +6,7 @@ import type { ReceivedMessage } from "./received.ts"
 
 /** Adds what a reader who was not there needs: the question beside an answer, and whether handed code fits here. */
 export async function withContext(client: Client, received: ReceivedMessage): Promise<ReceivedMessage> {
+  if (received.offline) return received
   const { kind, replyTo, content } = received.message
   // Beside an answer of our own would stand another person's words, unmarked.
   if (kind === "answer" && replyTo && !received.own) {

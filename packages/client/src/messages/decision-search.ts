@@ -4,7 +4,8 @@ import { MIB, type RandomId } from "@crosstalk/protocol"
 import { decodeText } from "../base/decode.ts"
 import { DECISIONS, type FiledDecision, parseDecisions } from "../git/decisions-file.ts"
 import { repositoryAround } from "../git/git.ts"
-import { type Found, matcher } from "./history.ts"
+import type { Found } from "./history-look.ts"
+import { matcher } from "./search-text.ts"
 
 const MAX_HITS = 20
 const MAX_FILE_MIB = 32

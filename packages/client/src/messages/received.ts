@@ -52,6 +52,8 @@ export interface ReceivedMessage {
   /** For an answer: the text of what it answers. */
   question?: string
   fit?: Fit
+  /** It comes from the local copy, and the relay is away. */
+  offline?: boolean
 }
 
 /** A message before its recipients' keys and the heads of its logs are filled in. */

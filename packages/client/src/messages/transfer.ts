@@ -1,6 +1,10 @@
+import { win32 } from "node:path"
 import {
   badInput,
   hashOf,
+  KIB,
+  MAX_LABEL_CHARS,
+  MAX_SLICE_FILES,
   type Message,
   type RandomId,
   Refused,
@@ -13,14 +17,33 @@ import { openBytes, sealBytes } from "../identity/sealing.ts"
 
 /** Enough to keep the link busy, and few enough that a slow one still answers in time. */
 const CHUNKS_IN_FLIGHT = 4
+/** The names travel in the envelope, which must fit one frame with every slice full. */
+const MAX_FILE_NAMES_BYTES = 8 * KIB
 
 /** `part` runs from 0 to 1. */
 export type OnTransfer = (direction: "up" | "down", part: number) => void
 type Carrier = Requester & { onTransfer?: OnTransfer }
 
-export function sealSlice({ kind, label, summary, base, data }: Attachment): { slice: Slice; sealed: Buffer } {
+export function sealSlice({ kind, label, summary, base, data, files = [] }: Attachment): {
+  slice: Slice
+  sealed: Buffer
+} {
   const { key, sealed } = sealBytes(data)
-  return { slice: { kind, label, summary, base, bytes: data.length, key, hash: hashOf(sealed) }, sealed }
+  const names = fileNames(files.filter((path) => path !== label))
+  return { slice: { kind, label, summary, base, files: names, bytes: data.length, key, hash: hashOf(sealed) }, sealed }
+}
+
+/** As many as fit. A path outside the project would tell the peer of this machine's folders. */
+function fileNames(paths: string[]): string[] | undefined {
+  // Windows' rule takes a POSIX path for absolute too.
+  const inside = paths.filter((path) => !win32.isAbsolute(path) && !path.split(/[\\/]/).includes(".."))
+  const names: string[] = []
+  let bytes = 0
+  for (const name of inside.slice(0, MAX_SLICE_FILES).map((path) => path.slice(-MAX_LABEL_CHARS))) {
+    bytes += Buffer.byteLength(JSON.stringify(name))
+    if (bytes <= MAX_FILE_NAMES_BYTES) names.push(name)
+  }
+  return names.length > 0 ? names : undefined
 }
 
 export function chunkCount(sealed: Buffer): number {

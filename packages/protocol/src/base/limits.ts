@@ -15,6 +15,7 @@ export const MAX_SLICE_BYTES = 8 * MIB
 export const SLICE_CHUNK_BYTES = 256 * KIB
 /** The cipher adds a few bytes, and with them perhaps a chunk. */
 export const MAX_SLICE_CHUNKS = MAX_SLICE_BYTES / SLICE_CHUNK_BYTES + 1
+export const MAX_SLICE_FILES = 256
 export const MAX_LABEL_CHARS = 200
 export const MAX_ROOM_MEMBERS = 200
 export const MAX_RECIPIENTS = MAX_ROOM_MEMBERS

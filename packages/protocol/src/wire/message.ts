@@ -5,6 +5,7 @@ import {
   MAX_RECIPIENTS,
   MAX_SLICE_BYTES,
   MAX_SLICE_CHUNKS,
+  MAX_SLICE_FILES,
   MAX_SLICES,
   MAX_TEXT_BYTES,
 } from "../base/limits.ts"
@@ -77,6 +78,8 @@ export const Slice = z.object({
   summary: Label,
   /** The commit that a diff applies to. */
   base: Commit.optional(),
+  /** The first of the project's paths that it touches, for search. */
+  files: z.array(Label).max(MAX_SLICE_FILES).optional(),
   bytes: z.int().min(0).max(MAX_SLICE_BYTES),
   key: z.base64url().length(43),
   /** Of the ciphertext, so that one recipient, who has the key, cannot swap it for the others. */

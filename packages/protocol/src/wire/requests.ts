@@ -187,6 +187,11 @@ export const memberRequests = {
     params: z.object({ before: z.int().min(0).optional(), after: z.int().min(0).optional(), open: z.boolean() }),
     result: Page,
   },
+  /** How many messages `mail.history` has between two positions that were stored at `since` or later. A copy checks itself by it. */
+  "mail.tally": {
+    params: z.object({ after: z.int().min(0), before: z.int().min(0), since: z.int() }),
+    result: z.object({ count: z.int(), now: z.int(), retentionMs: z.int().positive() }),
+  },
   /** Until `item.unwatch`, an answer to this ask is for this connection alone, skips holds and wakes nobody. */
   "item.watch": {
     params: z.object({ id: RandomId }),

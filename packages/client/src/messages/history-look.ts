@@ -1,0 +1,177 @@
+import { setImmediate as yieldToEventLoop } from "node:timers/promises"
+import {
+  chunks,
+  isRefused,
+  MAX_PAGE_DELIVERIES,
+  MOVES,
+  type RandomId,
+  type Result,
+  SECOND_MS,
+} from "@crosstalk/protocol"
+import type { Requester } from "../connection/socket.ts"
+import type { Contacts } from "../identity/contacts.ts"
+import type { Filter, HistoryTables, Scope, StoredMessage } from "../store/history.ts"
+import { END, type Range } from "../store/history-gaps.ts"
+import { HistorySync } from "./history-sync.ts"
+import { type ReceivedMessage, verifyReceived } from "./received.ts"
+
+/** Well inside the time that a host gives a tool. */
+const TIME_LIMIT_MS = 20 * SECOND_MS
+const REQUESTS_AT_ONCE = 16
+
+export interface Query extends Filter {
+  limit: number
+  before?: number
+  /** Told how many messages have been covered. A look that can show its progress has no time limit. */
+  onProgress?(count: number): void
+}
+
+export interface Found {
+  /** Newest first. */
+  messages: ReceivedMessage[]
+  lookedAt: number
+  backTo: Date | undefined
+  /** Continues the look. Undefined if it reached the beginning. */
+  next: number | undefined
+  /** The relay was away, so newer mail and states may be missing. Older mail is missing too if it is `partial`. */
+  offline?: "whole" | "partial"
+  /** It stopped at its time limit. */
+  timedOut?: boolean
+  /** How many of those looked at could not be opened, and so were not searched. */
+  unopened?: number
+}
+
+export function deadlineOf({ onProgress }: Query): number {
+  return onProgress ? Number.POSITIVE_INFINITY : performance.now() + TIME_LIMIT_MS
+}
+
+/** One query on an open copy. */
+export class HistoryLook {
+  readonly #tables: HistoryTables
+  readonly #contacts: Contacts
+  readonly #reader: RandomId | undefined
+  readonly #query: Query
+
+  constructor(tables: HistoryTables, contacts: Contacts, reader: RandomId | undefined, query: Query) {
+    this.#tables = tables
+    this.#contacts = contacts
+    this.#reader = reader
+    this.#query = query
+  }
+
+  /** Copies as much as the query needs, newest first. `tally` is the relay's fresh word on its time and retention. */
+  async online(relay: Requester, tally: Result<"mail.tally">, deadline: number): Promise<Found> {
+    const tables = this.#tables
+    const { file } = tables
+    const { retentionMs } = tally
+    const since = tally.now - retentionMs
+    const inTime = (): boolean => performance.now() < deadline
+    const sync = new HistorySync(tables, relay, this.#contacts)
+    const gaps = async (): Promise<Range[]> => (await file.read(() => tables.progress())).gaps
+
+    if ((await file.read(() => tables.progress())).retentionMs !== retentionMs)
+      await file.write(() => tables.advance(() => ({ retentionMs, comparedAt: 0 })))
+    await this.#prune(since, deadline)
+    for (let done = false; !done; ) done = await sync.copyPage((await gaps())[0] as Range)
+
+    for (let compared = false; ; ) {
+      while (inTime() && (await sync.retryUnopened()));
+      const [newest, ...older] = await gaps()
+      const before = Math.min(this.#query.before ?? END, (newest as Range).after + 1)
+      const gap = older.find(({ after }) => after < before - 1)
+      const scope = { after: gap ? Math.min(gap.before, before) - 1 : 0, before, since }
+      const hits = await file.read(() => tables.find(this.#query, scope, this.#query.limit))
+      const needsMore = gap !== undefined && !this.#isComplete(hits)
+      if (needsMore && inTime()) {
+        this.#query.onProgress?.(await file.read(() => tables.count(scope)))
+        await sync.copyPage(gap)
+      } else if (compared || (await sync.compare(scope, tally))) {
+        const current = await this.#withCurrentStates(relay, hits)
+        // Another process may have stored mail from someone whose log this one has yet to fetch.
+        if (current.some((stored) => !this.#received(stored))) await this.#contacts.sync()
+        return { ...(await this.#found(current, scope, gap !== undefined, hits)), ...(needsMore && { timedOut: true }) }
+      } else compared = true
+    }
+  }
+
+  /** Undefined if nothing was ever copied. */
+  async offline(): Promise<Found | undefined> {
+    const tables = this.#tables
+    const { gaps, retentionMs } = await tables.file.read(() => tables.progress())
+    if (retentionMs === undefined) return undefined
+    const since = this.#contacts.relayTime().getTime() - retentionMs
+    await this.#prune(since, performance.now() + SECOND_MS)
+    const scope = { after: 0, before: this.#query.before ?? END, since }
+    const hits = await tables.file.read(() => tables.find(this.#query, scope, this.#query.limit))
+    const found = await this.#found(hits, scope, false, hits)
+    const messages = found.messages.map((received) => ({ ...received, offline: true }))
+    return { ...found, messages, offline: gaps.length > 1 ? "partial" : "whole" }
+  }
+
+  #isComplete(hits: StoredMessage[]): boolean {
+    return hits.length === this.#query.limit || this.#reachesRoot(hits)
+  }
+
+  #reachesRoot(hits: StoredMessage[]): boolean {
+    return hits.some(({ signed }) => signed?.payload.id === this.#query.thread)
+  }
+
+  /** `hits` is what the index gave, and `shown` what is left of that. */
+  #found(shown: StoredMessage[], scope: Scope, hasGapBelow: boolean, hits: StoredMessage[]): Promise<Found> {
+    const tables = this.#tables
+    const messages = shown.flatMap((stored) => this.#received(stored) ?? [])
+    const last = this.#isComplete(hits) ? hits.at(-1)?.mail.position : undefined
+    const looked = { ...scope, after: last === undefined ? scope.after : last - 1 }
+    return tables.file.read(() => {
+      const backTo = tables.oldestTime(looked)
+      const hasEarlier = hasGapBelow || tables.oldestTime({ ...scope, before: looked.after + 1 }) !== undefined
+      return {
+        messages,
+        lookedAt: tables.count(looked),
+        backTo: backTo === undefined ? undefined : new Date(backTo),
+        next: hasEarlier && !this.#reachesRoot(hits) ? looked.after + 1 : undefined,
+        unopened: tables.countUnopened(looked),
+      }
+    })
+  }
+
+  /** The sender's standing and all names come from the logs as they are now. */
+  #received({ mail, signed }: StoredMessage): ReceivedMessage | undefined {
+    const received = signed && verifyReceived(this.#contacts, mail, signed, this.#reader)
+    return typeof received === "string" ? undefined : received
+  }
+
+  /** Asks again about each item that could still move. One that the relay no longer has is left out. */
+  async #withCurrentStates(relay: Requester, hits: StoredMessage[]): Promise<StoredMessage[]> {
+    const movable = new Set<string | undefined>(Object.values(MOVES).flatMap((moves) => moves.map(({ from }) => from)))
+    const refresh = async (stored: StoredMessage): Promise<StoredMessage | undefined> => {
+      const { mail, signed } = stored
+      if (!signed || !movable.has(mail.item?.state)) return stored
+      try {
+        const { item } = await relay.request("mail.get", { id: signed.payload.id })
+        const isSame = item?.state === mail.item?.state && item?.taker === mail.item?.taker
+        return isSame ? stored : { signed, mail: { ...mail, item } }
+      } catch (error) {
+        if (isRefused(error, "unknown_message")) return undefined
+        throw error
+      }
+    }
+    const current: StoredMessage[] = []
+    for (const chunk of chunks(hits, REQUESTS_AT_ONCE))
+      current.push(...(await Promise.all(chunk.map(refresh))).filter((stored) => stored !== undefined))
+    const unchanged = new Set(hits)
+    const changed = current.filter((stored) => !unchanged.has(stored))
+    if (changed.length > 0) await this.#tables.file.write(() => changed.map((stored) => this.#tables.update(stored)))
+    return current
+  }
+
+  /** What the deadline leaves is out of every query's scope, and goes next time. */
+  async #prune(since: number, deadline: number): Promise<void> {
+    const tables = this.#tables
+    for (; performance.now() < deadline; await yieldToEventLoop()) {
+      const expired = await tables.file.read(() => tables.storedBefore(since, MAX_PAGE_DELIVERIES))
+      if (expired.length === 0) return
+      await tables.file.write(() => tables.remove(expired.reverse()))
+    }
+  }
+}
