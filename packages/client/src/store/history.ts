@@ -14,7 +14,7 @@ const SCHEMA = [
   "create index if not exists by_id on messages (id)",
   "create index if not exists by_thread on messages (thread)",
   "create index if not exists unopened on messages (tried) where tried is not null",
-  "create virtual table if not exists terms using fts5 (terms, content='', contentless_delete=1, detail=none, tokenize=ascii)",
+  "create virtual table if not exists terms using fts5 (list, content='', contentless_delete=1, detail=none, tokenize=ascii)",
 ]
 
 /** How far the copy has got. */
@@ -79,7 +79,7 @@ export class HistoryTables {
       "insert into messages values (?, ?, ?, ?, ?, ?, ?)",
       ...[mail.position, mail.storedAt, signed?.payload.id, thread, tried, text, encode({ mail, signed })],
     )
-    if (terms) this.file.all("insert into terms (rowid, terms) values (cast(? as integer), ?)", mail.position, terms)
+    if (terms) this.file.all("insert into terms (rowid, list) values (cast(? as integer), ?)", mail.position, terms)
   }
 
   /** For a change to an item's state, which is not indexed. */
