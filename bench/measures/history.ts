@@ -1,5 +1,7 @@
 import assert from "node:assert/strict"
+import { MIB } from "@crosstalk/protocol"
 import { type Host, idIn } from "@crosstalk/test/mcp"
+import { padCopy } from "../long-history.ts"
 import { awaitReceipt, readEverything, uniqueText } from "../mail.ts"
 import { type Figure, type Measure, onEachDatabase } from "../measure.ts"
 import { medians, sample, timed } from "../samples.ts"
@@ -7,7 +9,9 @@ import type { Stage } from "../stage.ts"
 
 const SENT_AT_ONCE = 500
 const LONG_HISTORY = 10_000
+const LONG_COPY = 100_000
 const READ_TARGET_MS = 100
+const SEARCH_TARGET_MS = 50
 
 export const history: Measure = {
   name: "history",
@@ -24,18 +28,46 @@ export const history: Measure = {
           const size = `${count.toLocaleString("en")} messages`
           const catchUp = await addHistory(paul, marie, count - stored)
           stored = count
+          const [copying] = await timed(() => stage.marie.json("read", "--search", question))
           const rounds = await sample(quick ? 1 : 10, () => lookEveryWay(stage, paul, marie, question))
           const target = (name: string) =>
             count === LONG_HISTORY && name.startsWith("MCP") ? READ_TARGET_MS : undefined
           figures.push(
             { name: `MCP catch-up, first page, ${size}`, value: catchUp, unit: "ms", samples: 1 },
+            { name: `crosstalk read --search, filling the copy, ${size}`, value: copying, unit: "ms", samples: 1 },
             ...medians(rounds, size).map((figure) => ({ ...figure, atMost: target(figure.name) })),
           )
         }
-        return figures
+        return [...figures, ...(await inLongCopy(stage, paul, marie, question, quick))]
       }),
     "fresh",
   ),
+}
+
+/** The question, and a thread that follows it, are older than all the padding. */
+async function inLongCopy(stage: Stage, paul: Host, marie: Host, question: string, quick: boolean): Promise<Figure[]> {
+  const [count, thread] = [quick ? 1000 : LONG_COPY, uniqueText(12)]
+  await paul.use("send", { to: "marie", text: "数据库迁移", thread })
+  await marie.use("read", { search: question })
+  const bytes = await padCopy(stage.marie.home, count)
+  const tool = (expected: string, input: object) => finding(expected, () => marie.use("read", { ...input }))
+  const rounds = await sample(quick ? 1 : 10, async () => ({
+    "MCP read search": await tool(question, { search: question }),
+    "MCP read search, one Chinese character": await tool("数据库迁移", { search: "库" }),
+    "MCP read search, a common word": await tool("Found 20", { search: "rebase" }),
+    "MCP read thread by name": await tool("数据库迁移", { thread }),
+  }))
+  const size = `${count.toLocaleString("en")} messages in a padded copy`
+  return [
+    ...medians(rounds, size).map((figure) => ({ ...figure, atMost: SEARCH_TARGET_MS })),
+    { name: `The file, ${size}`, value: bytes / MIB, unit: "MiB" },
+  ]
+}
+
+async function finding(expected: string, look: () => Promise<unknown>): Promise<number> {
+  const [ms, found] = await timed(look)
+  assert(JSON.stringify(found).includes(expected), `The message was not found in: ${JSON.stringify(found)}`)
+  return ms
 }
 
 /** Gives how long the first read of it all took. */
@@ -50,14 +82,9 @@ async function addHistory(paul: Host, marie: Host, count: number): Promise<numbe
   return ms
 }
 
-/** The open question is the oldest message. The search has one hit, so it looks as far back as one call goes. */
+/** The open question is the oldest message. The search has one hit, so it covers the whole history. */
 async function lookEveryWay(stage: Stage, paul: Host, marie: Host, question: string): Promise<Record<string, number>> {
   const [first, reply, thread] = [uniqueText(100), uniqueText(100), uniqueText(12)]
-  const finding = async (expected: string, look: () => Promise<unknown>): Promise<number> => {
-    const [ms, found] = await timed(look)
-    assert(JSON.stringify(found).includes(expected), `The message was not found in: ${JSON.stringify(found)}`)
-    return ms
-  }
   const tool = (expected: string, input = {}) => finding(expected, () => marie.use("read", input))
   const command = (expected: string, ...flags: string[]) => finding(expected, () => stage.marie.json("read", ...flags))
 

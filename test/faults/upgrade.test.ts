@@ -42,11 +42,13 @@ test("a session's code has no other place where it loads a file late", () => {
     (path) => path.endsWith(".ts") && /\bimport\("/.test(readFileSync(join(CHECKOUT, path), "utf8")),
   )
   expect(late.map((path) => basename(path)).sort()).toEqual([
-    "approval-main.ts",
-    "guard-main.ts",
+    "approval.ts",
+    "guard.ts",
     "history-file.ts",
     "index.ts",
-    "lazy-parts.ts",
+    "proxy.ts",
+    "scanner.ts",
+    "verbs.ts",
   ])
 })
 

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { join } from "node:path"
-import { backUp } from "@crosstalk/client"
 import { DAY_MS, MINUTE_MS } from "@crosstalk/protocol"
 import { restoreBackup } from "@crosstalk/relay"
 import { expect, onTestFinished, test } from "vitest"
@@ -82,7 +81,7 @@ onEachDatabase((newRelay) => {
     const { ana, ben, eve } = await relay.paired("ana", "ben", "eve")
     await ana.send("ben", "note kept")
     const backup = join(scratchFolder("backups"), "relay.backup")
-    await backUp(ana.again().client, backup, () => {})
+    await ana.again().account.admin.backUp(backup, () => {})
     await eve.send("ana", "note lost")
     expect(await found(ana, "note")).toEqual(["note lost", "note kept"])
 

@@ -1,6 +1,5 @@
 import { writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { answer, ask, unpair } from "@crosstalk/client"
 import { expect, test, vi } from "vitest"
 import { Machine } from "../support/machine.ts"
 import { sharedProject } from "../support/project.ts"
@@ -41,20 +40,26 @@ onEachDatabase((newRelay) => {
   test("an item's state and a sender's standing are as they are now", async () => {
     const { ana, ben } = await (await newRelay()).paired("ana", "ben")
     const hit = async () => (await searchBy(ben.again(), "which port")).messages[0]
-    await ask(ana.client, { to: "ben", text: "which port?" }, { timeoutSeconds: 0, over: new AbortController().signal })
+    await ana.account.messages.ask(
+      { to: "ben", text: "which port?" },
+      { timeoutSeconds: 0, over: new AbortController().signal },
+    )
     const first = await hit()
     expect(first).toMatchObject({ item: { state: "open" }, standing: "peer" })
-    await answer(ben.client, { id: first.message.id, text: "8080" })
-    await unpair(ana.client, "ben", yes)
+    await ben.account.messages.answer({ messageId: first.message.id, consent: yes, text: "8080" })
+    await ana.account.peers.unpair("ben", yes)
     expect(await hit()).toMatchObject({ item: { state: "answered" }, standing: "former_peer" })
   })
 
   test("with the relay away or silent, a session and a command search the copy and say so", async () => {
     const relay = await newRelay()
     const { ana, ben } = await relay.paired("ana", "ben")
-    await ask(ben.client, { to: "ana", text: "which port?" }, { timeoutSeconds: 0, over: new AbortController().signal })
+    await ben.account.messages.ask(
+      { to: "ana", text: "which port?" },
+      { timeoutSeconds: 0, over: new AbortController().signal },
+    )
     const { id } = (await ana.peek())[0].message
-    await answer(ana.client, { id, text: "port 8080" })
+    await ana.account.messages.answer({ messageId: id, consent: yes, text: "port 8080" })
     const session = await ben.session()
     expect(await session.use("read", { search: "8080" })).not.toContain("may be behind")
 

@@ -1,12 +1,13 @@
 import { readdirSync } from "node:fs"
 import { join } from "node:path"
-import { type Found, search, thread } from "@crosstalk/client"
+import type { Found } from "@crosstalk/client"
 import { homePath } from "@crosstalk/client/home"
 import type { Person } from "../support/person.ts"
 import type { TestRelay } from "../support/relay.ts"
 
-export const searchBy = (person: Person, words: string, before?: number) => search(person.client, words, before)
-export const threadBy = (person: Person, name: string) => thread(person.client, name)
+export const searchBy = (person: Person, words: string, before?: number) =>
+  person.account.messages.search(words, before)
+export const threadBy = (person: Person, name: string) => person.account.messages.thread(name)
 export const textsOf = ({ messages }: Found) => messages.map(({ message }) => message.content.text)
 export const found = async (person: Person, words: string) => textsOf(await searchBy(person, words))
 

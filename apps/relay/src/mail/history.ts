@@ -8,12 +8,12 @@ import {
   type Result,
 } from "@crosstalk/protocol"
 import { and, arrayContains, count, desc, eq, gt, isNull, lt, ne, or, type SQL, sql } from "drizzle-orm"
-import { isForStandIn, isPassedOn, landingAt, outlook } from "../attention/outlook.ts"
+import { isForStandIn, isPassedOn, landingAt, predictLanding } from "../attention/predict-landing.ts"
 import { rulesOf } from "../attention/rules.ts"
 import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries, items, messages } from "../database/schema.ts"
+import { isUnread } from "../database/unread.ts"
 import { rosterOf } from "../presence/sessions.ts"
-import { isUnread } from "./deliveries.ts"
 import { getMail, isMail, loadMail, type Reader, seenBy } from "./mailbox.ts"
 import { firstPage } from "./page.ts"
 
@@ -77,7 +77,7 @@ export async function countHistory(
   return row?.count ?? 0
 }
 
-/** How an ask stands, for the call that waits on it. Before the ask is stored, it has no item. */
+/** The progress of an ask, for the call that waits on it. Before the ask is stored, it has no item. */
 export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Date): Promise<Result<"item.watch">> {
   const [item] = await orm
     .select()
@@ -85,8 +85,8 @@ export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Da
     .where(and(eq(items.id, id), eq(items.sender, reader.person)))
   if (!item) return { prospect: "attended", asked: false }
   const state = { state: item.state, taker: item.taker }
-  if (item.movedBy && !["open", "expired"].includes(item.state))
-    return { item: state, answer: await getMail(orm, reader, item.movedBy), prospect: "attended", asked: false }
+  if (item.lastAnswer && !["open", "expired"].includes(item.state))
+    return { item: state, answer: await getMail(orm, reader, item.lastAnswer), prospect: "attended", asked: false }
   const [prospect, asked] = await Promise.all([prospectOf(orm, id, now), isAsked(orm, reader, id, now)])
   return { item: state, ...prospect, asked }
 }
@@ -104,7 +104,7 @@ async function prospectOf(
   const holder = live.find((session) => session.id === ask.holder)
   const passedOn = holder && isPassedOn(ask, holder)
   const untold = ask.status === "stored"
-  const when = outlook(ask, holder, rules(ask.recipient), now)
+  const when = predictLanding(ask, holder, rules(ask.recipient), now)
   if (untold && when === "held") return { prospect: "held", passedOn }
   const holders = live.filter((session) => asked.some((each) => each.holder === session.id))
   const able = holders.length > 0 ? holders : ask.anchor && ask.status !== "read" ? [] : live
@@ -114,7 +114,10 @@ async function prospectOf(
   return { prospect: atDialog ? "at_dialog" : "attended", waits: untold && when === "when_idle", passedOn }
 }
 
-/** An ask that waits for the work to end, or that a stand-in has, is no reason to break off. */
+/**
+ * Whether the waiting session has an ask or a reply that should interrupt its wait. An ask that is deferred until idle,
+ * or that a stand-in handles, does not.
+ */
 async function isAsked(orm: Orm, { person, session }: Reader, waitingOn: RandomId, now: Date): Promise<boolean> {
   const isQuestion = session
     ? and(eq(deliveries.kind, "ask"), eq(items.state, "open"), eq(deliveries.holder, session))

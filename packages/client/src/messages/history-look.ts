@@ -138,7 +138,7 @@ export class HistoryLook {
   /** The sender's standing and all names come from the logs as they are now. */
   #received({ mail, signed }: StoredMessage): ReceivedMessage | undefined {
     const received = signed && verifyReceived(this.#contacts, mail, signed, this.#reader)
-    return typeof received === "string" ? undefined : received
+    return typeof received === "object" && "message" in received ? received : undefined
   }
 
   /** Asks again about each item that could still move. One that the relay no longer has is left out. */

@@ -14,8 +14,7 @@ import type { HistoryTables, NewRow, Progress } from "../store/history.ts"
 import { END, holdsAny, type Range, withoutRange, withRange } from "../store/history-gaps.ts"
 import { indexTerms } from "../store/history-terms.ts"
 import { unseal, verifyReceived } from "./received.ts"
-import { folded, searchableText } from "./search-text.ts"
-import { threadOf } from "./submit.ts"
+import { searchableText, threadKey } from "./search-text.ts"
 
 const OPENED_AT_ONCE = 32
 /** A process that dies or freezes while it copies a page holds up the others for this long. */
@@ -142,12 +141,12 @@ export class HistorySync {
   async #row(mail: SealedDelivery): Promise<NewRow> {
     const unopened = { mail, tried: this.#logEntries() }
     const signed = await unseal(this.#contacts, mail.body)
-    if (typeof signed === "string") return unopened
+    if (typeof signed === "string" || !("payload" in signed)) return unopened
     const received = verifyReceived(this.#contacts, mail, signed, undefined)
-    if (typeof received === "string") return unopened
+    if (typeof received === "string" || !("message" in received)) return unopened
     const text = searchableText(received)
-    const thread = folded(threadOf(received.message)).trim()
-    return { mail: { ...mail, body: "" }, signed, thread, text, terms: indexTerms(text) }
+    const opened = { mail: { ...mail, body: "" }, signed: { signer: signed.signer, payload: received.message } }
+    return { ...opened, thread: threadKey(received.message), text, terms: indexTerms(text) }
   }
 
   /** Logs only grow, and they alone decide what this version can open and verify. */

@@ -1,15 +1,14 @@
 import { RandomId } from "@crosstalk/protocol"
-import type { Client } from "../client.ts"
 import type { Found, Query } from "./history-look.ts"
+import type { MessageParts } from "./parts.ts"
 import type { ReceivedMessage } from "./received.ts"
-import { folded, searchWords } from "./search-text.ts"
-import { threadOf } from "./submit.ts"
+import { folded, searchWords, threadKey } from "./search-text.ts"
 
 const MAX_SEARCH_HITS = 20
 const MAX_THREAD_MESSAGES = 100
 
 /** Every ask and handoff that still waits, on us or on someone else. Oldest first. */
-export async function openItems({ inbox }: Client): Promise<ReceivedMessage[]> {
+export async function openItems({ inbox }: Pick<MessageParts, "inbox">): Promise<ReceivedMessage[]> {
   const messages: ReceivedMessage[] = []
   for await (const received of inbox.history(true)) messages.push(received)
   return messages.reverse()
@@ -17,7 +16,7 @@ export async function openItems({ inbox }: Client): Promise<ReceivedMessage[]> {
 
 /** Messages that hold every word. */
 export async function search(
-  { history }: Client,
+  { history }: Pick<MessageParts, "history">,
   typed: string,
   before?: number,
   onProgress?: Query["onProgress"],
@@ -27,13 +26,13 @@ export async function search(
 
 /** `typed` is a thread's name, or the id of any message in it. */
 export async function thread(
-  { history }: Client,
+  { history }: Pick<MessageParts, "history">,
   typed: string,
   before?: number,
   onProgress?: Query["onProgress"],
 ): Promise<Found> {
   const id = RandomId.safeParse(typed.trim().toLowerCase().replace(/^id=/, "")).data
   const member = id && (await history.message(id))
-  const name = folded(member ? threadOf(member) : typed).trim()
+  const name = member ? threadKey(member) : folded(typed).trim()
   return history.find({ thread: name, limit: MAX_THREAD_MESSAGES, before, onProgress })
 }

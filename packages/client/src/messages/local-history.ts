@@ -9,8 +9,7 @@ import { HistoryFailure, HistoryFile } from "../store/history-file.ts"
 import { deadlineOf, type Found, HistoryLook, type Query } from "./history-look.ts"
 import type { Inbox } from "./inbox.ts"
 import type { ReceivedMessage } from "./received.ts"
-import { folded, searchableText } from "./search-text.ts"
-import { threadOf } from "./submit.ts"
+import { searchableText, threadKey } from "./search-text.ts"
 
 /** A relay that is silent for this long counts as away, if the copy can answer without it. */
 const RELAY_TIMEOUT_MS = 2 * SECOND_MS
@@ -123,7 +122,7 @@ export class LocalHistory {
 
 function matches({ words, thread }: Query, received: ReceivedMessage): boolean {
   const { message } = received
-  if (thread !== undefined) return message.id === thread || folded(threadOf(message)).trim() === thread
+  if (thread !== undefined) return message.id === thread || threadKey(message) === thread
   const text = words ? searchableText(received) : ""
   return (words ?? []).every((word) => text.includes(word))
 }

@@ -20,10 +20,10 @@ import {
   splitDeliveryId,
   verify,
 } from "@crosstalk/protocol"
+import type { Fit } from "../git/carried-code.ts"
 import type { Contacts, Standing } from "../identity/contacts.ts"
 import { roomAddress } from "../identity/room-names.ts"
 import { openWithAny, sealToAll } from "../identity/sealing.ts"
-import type { Fit } from "./handed-code.ts"
 
 /** A delivery that has been opened and verified. */
 export interface ReceivedMessage {
@@ -143,4 +143,9 @@ function leavesOut(contacts: Contacts, room: RoomLog, { sender, to, room: named 
   return [...room.state.members].some(
     (member) => !included.has(member) && !contacts.isBarred(member) && memberAt(room, named?.head ?? "", member),
   )
+}
+
+/** A thread with no name goes by the id of its first message. */
+export function threadOf({ id, content }: Message): string {
+  return content.thread ?? id
 }

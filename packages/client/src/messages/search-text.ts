@@ -1,5 +1,5 @@
-import { badInput } from "@crosstalk/protocol"
-import type { ReceivedMessage } from "./received.ts"
+import { badInput, type Message } from "@crosstalk/protocol"
+import { type ReceivedMessage, threadOf } from "./received.ts"
 
 /** Letters that Unicode does not decompose, and the sigma that ends a word. */
 const PLAIN: Record<string, string> = { ø: "o", ł: "l", đ: "d", ħ: "h", ς: "σ", ß: "ss", ı: "i", æ: "ae", œ: "oe" }
@@ -37,6 +37,10 @@ export function searchableText({ from, room, message }: ReceivedMessage): string
   const labels = [from, room, ...Object.values(origin), thread, topic, fromAgent]
   const files = [...(handoff?.files ?? []), ...slices.flatMap(({ label, files = [] }) => [label, ...files])]
   return wordsIn([text, handoff?.done, handoff?.left, decision?.rationale, ...labels, ...files].join(" ")).join(" ")
+}
+
+export function threadKey(message: Message): string {
+  return folded(threadOf(message)).trim()
 }
 
 /** Control characters and half characters separate words too, as SQLite cannot hold them all. */

@@ -11,6 +11,7 @@ import {
   SLICE_CHUNK_BYTES,
   type Slice,
 } from "@crosstalk/protocol"
+import type { OnTransfer } from "../connection/connection.ts"
 import type { Requester } from "../connection/socket.ts"
 import type { Attachment } from "../git/attachment.ts"
 import { openBytes, sealBytes } from "../identity/sealing.ts"
@@ -20,8 +21,6 @@ const CHUNKS_IN_FLIGHT = 4
 /** The names travel in the envelope, which must fit one frame with every slice full. */
 const MAX_FILE_NAMES_BYTES = 8 * KIB
 
-/** `part` runs from 0 to 1. */
-export type OnTransfer = (direction: "up" | "down", part: number) => void
 type Carrier = Requester & { onTransfer?: OnTransfer }
 
 export function sealSlice({ kind, label, summary, base, data, files = [] }: Attachment): {

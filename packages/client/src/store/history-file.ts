@@ -14,7 +14,9 @@ const BLOCKING_WAIT_MS = 5
 const LOCK_TIMEOUT_MS = 2 * SECOND_MS
 const RETRY_MS = 20
 
-const SQLITE = { error: 1, busy: 5, corrupt: 11, constraint: 19, notADatabase: 26 }
+/** Errors are told apart by SQLite's own words, since the library's `all` leaves out the result code. */
+const LOCKED = /database is locked/
+const NOT_THE_FILES_FAULT = /locked|readonly|disk is full|disk I\/O|unable to open|out of memory/
 
 /** Loaded at the first search. A session whose files have been deleted by then does without the copy. */
 let sqlite: typeof import("@photostructure/sqlite") | undefined
@@ -70,7 +72,8 @@ export class HistoryFile {
   }
 
   read<Result>(work: () => Result): Promise<Result> {
-    return this.#transaction("begin", work)
+    // The select takes the lock at once. Met later, inside FTS5, a lock would look like damage.
+    return this.#transaction("begin; select 1 from sqlite_schema limit 1", work)
   }
 
   write<Result>(work: () => Result): Promise<Result> {
@@ -104,7 +107,7 @@ export class HistoryFile {
       try {
         return this.#attempt(begin, work)
       } catch (error) {
-        if (codeOf(error) !== SQLITE.busy || performance.now() - started > LOCK_TIMEOUT_MS) throw this.#failure(error)
+        if (!LOCKED.test(String(error)) || performance.now() - started > LOCK_TIMEOUT_MS) throw this.#failure(error)
       }
     }
   }
@@ -123,9 +126,8 @@ export class HistoryFile {
   }
 
   #failure(error: unknown): HistoryFailure {
-    const { error: badSchema, corrupt, constraint, notADatabase } = SQLITE
-    const damaged =
-      error instanceof DamagedRow || [badSchema, corrupt, constraint, notADatabase].includes(codeOf(error))
+    const isSqlites = (error as NodeJS.ErrnoException).code === "ERR_SQLITE_ERROR"
+    const damaged = error instanceof DamagedRow || (isSqlites && !NOT_THE_FILES_FAULT.test(String(error)))
     try {
       if (damaged && !this.#isDeleted()) for (const end of ["-journal", ""]) rmSync(this.#path + end, { force: true })
       return new HistoryFailure(error, this.#isDeleted())
@@ -137,9 +139,4 @@ export class HistoryFile {
   #isDeleted(): boolean {
     return statSync(this.#path, { throwIfNoEntry: false })?.ino !== this.#inode
   }
-}
-
-/** SQLite's primary result code is the low byte of its extended one. */
-function codeOf(error: unknown): number {
-  return ((error as { errcode?: number }).errcode ?? 0) & 0xff
 }

@@ -1,0 +1,94 @@
+import {
+  type DeliveryId,
+  entryHash,
+  type GuestRequest,
+  isRefused,
+  MINUTE_MS,
+  type PersonId,
+  Refused,
+  type RelayEvent,
+  verifyLinkUse,
+} from "@crosstalk/protocol"
+import pLimit from "p-limit"
+import type { ReportFailure } from "../failure.ts"
+import { handleReplacedBy, usableLink } from "../identity/links.ts"
+import { challengeSigner, login } from "../identity/login.ts"
+import { entriesOf, register } from "../identity/logs.ts"
+import { claimSlot, exchange } from "../identity/slots.ts"
+import { loadMail } from "../mail/mailbox.ts"
+import type { Leases } from "../presence/leases.ts"
+import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
+import type { Connection } from "../socket/connection.ts"
+import { RelaySession } from "../socket/relay-session.ts"
+import type { GuestHandlers, Services } from "./handlers.ts"
+
+const WRONG_GUESSES_PER_MINUTE = 20
+/** A guess is counted once it proves wrong, so this is how far parallel ones can overshoot. */
+const GUESSES_AT_ONCE = 4
+
+/** The requests that need no login. */
+export function guestHandlers(
+  { orm, dispatcher, connections, now }: Services,
+  leases: Leases,
+  origins: () => readonly string[],
+  reportFailure: ReportFailure,
+): GuestHandlers<GuestRequest> {
+  const approvalsEnded = (person: PersonId): void => connections.tell([person], "approvals_changed")
+  const sessionServices = { orm, dispatcher, leases, now, approvalsEnded }
+  const guesses = new RateLimit(WRONG_GUESSES_PER_MINUTE, MINUTE_MS)
+
+  const limitConcurrency = pLimit(GUESSES_AT_ONCE)
+
+  /**
+   * Rate-limits guesses at links and codes by address. Only wrong guesses count, so a team can join from one office.
+   */
+  const guessing = <Value>({ address }: Connection, guess: () => Promise<Value>): Promise<Value> =>
+    limitConcurrency(async () => {
+      refuseIfTooFast(await guesses.wait(address))
+      try {
+        return await guess()
+      } catch (error) {
+        if (isRefused(error, "link_unknown", "code_unknown")) await guesses.spend(address)
+        throw error
+      }
+    })
+
+  return {
+    async "link.inspect"({ proof }, connection) {
+      const key = await challengeSigner("link-visit", proof, { nonce: connection.id, origins: origins() })
+      const link = await guessing(connection, () => usableLink(orm, key, connection.member?.person, now()))
+      const [first, ...rest] = link.room ? await entriesOf(orm, link.room) : []
+      return {
+        inviter: link.inviter ? await entriesOf(orm, link.inviter) : undefined,
+        room: first ? { first, head: entryHash(rest.at(-1) ?? first) } : undefined,
+        handle: await handleReplacedBy(orm, link),
+      }
+    },
+
+    async register({ entries, proof }, connection) {
+      // Checked outside the identity lock, so that a wrong guess delays nobody else.
+      const key = await verifyLinkUse(proof, entryHash(entries[0] ?? ""))
+      await guessing(connection, () => usableLink(orm, key, undefined, now()))
+      connections.tell((await register(orm, entries, key, now())).audience, "contacts_changed")
+    },
+
+    async login(params, connection) {
+      const who = await login(orm, params, { nonce: connection.id, origins: origins() }, now())
+      if (connection.member) throw new Refused({ code: "malformed_frame", field: "type" })
+      const session = new RelaySession(sessionServices, who, connection.id, {
+        push: (event: RelayEvent) => connection.push(event),
+        load: (ids: DeliveryId[]) => loadMail(orm, ids),
+        reportFailure,
+      })
+      connections.admit(connection, { ...who, session })
+      return { person: who.person }
+    },
+
+    "slot.claim"(params, connection) {
+      if (params.purpose === "pair" && !connection.member) throw new Refused({ code: "login_required" })
+      return guessing(connection, () => claimSlot(orm, params, now()))
+    },
+
+    "slot.exchange": (params) => exchange(orm, params, now()),
+  }
+}

@@ -1,0 +1,34 @@
+import type { MemberRequest } from "@crosstalk/protocol"
+import { peersOf } from "../identity/contacts.ts"
+import { answerApproval, askApproval, listApprovals } from "../presence/approvals.ts"
+import { presenceOf } from "../presence/sessions.ts"
+import type { MemberHandlers, Services } from "./handlers.ts"
+
+type PresenceRequest = Extract<MemberRequest, "presence.get" | "session.report" | `approval.${string}`>
+
+export function presenceHandlers({ orm, connections, now }: Services): MemberHandlers<PresenceRequest> {
+  return {
+    async "presence.get"(params, { person }) {
+      const visible = [person, ...(await peersOf(orm, person))].filter((id) => id === (params.person ?? id))
+      return { people: await presenceOf(orm, person, visible, now()) }
+    },
+
+    "session.report": (report, { session }) => session.report(report),
+
+    async "approval.ask"(params, { person, session }, connection) {
+      session.asksApproval = true
+      const verdict = await askApproval(orm, person, connection.id, params, now())
+      // At each renewal too, so that an approver who has only just connected hears of it.
+      if (!verdict) connections.tell([person], "approvals_changed", connection)
+      return { verdict }
+    },
+
+    async "approval.answer"(params, { person }) {
+      const counted = await answerApproval(orm, person, params, now())
+      connections.tell([person], "approvals_changed")
+      return { counted }
+    },
+
+    "approval.list": async (_, { person }) => ({ requests: await listApprovals(orm, person, now()) }),
+  }
+}
