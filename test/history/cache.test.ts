@@ -5,7 +5,7 @@ import { DAY_MS, MINUTE_MS } from "@crosstalk/protocol"
 import { restoreBackup } from "@crosstalk/relay"
 import { expect, onTestFinished, test } from "vitest"
 import { CHECKOUT } from "../support/machine.ts"
-import type { Person } from "../support/person.ts"
+import { Person } from "../support/person.ts"
 import { onEachDatabase } from "../support/relay.ts"
 import { scratchFolder } from "../support/scratch.ts"
 import { filesOf, folderOf, found, searchBy, sendMany, textsOf, threadBy, watchPages } from "./support.ts"
@@ -123,6 +123,21 @@ onEachDatabase((newRelay) => {
     const result = await searchBy(ben, "note")
     expect(textsOf(result)).toEqual(["note whole"])
     expect(result).toMatchObject({ lookedAt: 2, unopened: 1 })
+  })
+
+  test("a message that could not be verified is tried again once the sender's log has come", async () => {
+    const relay = await newRelay()
+    const { ana } = await relay.paired("ana")
+    const link = await ana.invite()
+    relay.wire.toClient = (frame, { person }) => {
+      if (person === ana.id && frame.result?.people) frame.result.people = []
+      return [frame]
+    }
+    const ben = await Person.join(link, "ben")
+    await ben.send("ana", "note from a newcomer")
+    expect(await searchBy(ana, "note")).toMatchObject({ messages: [], unopened: 1 })
+    relay.wire.toClient = (frame) => [frame]
+    expect(await found(ana.again(), "note")).toEqual(["note from a newcomer"])
   })
 
   test("thirty clients that search at once share the work", async () => {

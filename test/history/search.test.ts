@@ -5,6 +5,7 @@ import { Machine } from "../support/machine.ts"
 import { sharedProject } from "../support/project.ts"
 import { onEachDatabase } from "../support/relay.ts"
 import { gather, yes } from "../support/rooms.ts"
+import { scratchFolder } from "../support/scratch.ts"
 import { found, searchBy, sendMany, textsOf, threadBy, watchPages } from "./support.ts"
 
 onEachDatabase((newRelay) => {
@@ -35,6 +36,20 @@ onEachDatabase((newRelay) => {
     await ana.again(folder).send("ben", "a change", { slices: [{ kind: "diff" }] })
     expect(await found(ben, "#payments")).toEqual(["a post"])
     expect(await found(ben, "账单-ledger.ts")).toEqual(["a change"])
+  })
+
+  test("a slice names no file outside the project, and only as many as fit", async () => {
+    const { ana, ben } = await (await newRelay()).paired("ana", "ben")
+    const folder = sharedProject()()
+    for (let index = 0; index < 300; index++) writeFileSync(join(folder, `${"long-".repeat(20)}${index}`), "x\n")
+    const path = join(scratchFolder("private"), "notes.txt")
+    writeFileSync(path, "from elsewhere\n")
+    const slices = [{ kind: "diff" as const }, { kind: "file" as const, path, humanAgrees: async () => true }]
+    await ana.again(folder).send("ben", "both", { slices })
+    const [diff, file] = (await ben.peek())[0].message.content.slices ?? []
+    expect(diff.files?.length).toBeGreaterThan(50)
+    expect(diff.files?.join("").length).toBeLessThan(8192)
+    expect([file.label, file.files]).toEqual(["notes.txt", undefined])
   })
 
   test("an item's state and a sender's standing are as they are now", async () => {

@@ -64,10 +64,11 @@ export class SnapshotLoader {
 
   async #mail(open: ReceivedMessage[]): Promise<Pick<Snapshot, "messages" | "more">> {
     const account = this.#account
-    const { messages: recent, next } = await account.messages.latest(this.#depth + 1)
+    const { messages: recent, next, offline } = await account.messages.latest(this.#depth + 1)
     const unread = await account.messages.unreadSince((recent.at(-1)?.position ?? 1) - 1)
     const messages = new Map([...open, ...recent].map((received) => [received.message.id, received]))
-    this.#newest = recent[0]?.position ?? 0
+    // What came without the relay is read again at the next look.
+    this.#newest = offline ? 0 : (recent[0]?.position ?? 0)
     return {
       messages: [...messages].map(([id, received]) => messageView(this.#account, received, unread.has(id))),
       more: recent.length > this.#depth || next !== undefined,
