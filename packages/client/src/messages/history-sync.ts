@@ -20,6 +20,8 @@ const OPENED_AT_ONCE = 32
 /** A process that dies or freezes while it copies a page holds up the others for this long. */
 const CLAIM_MS = 3 * SECOND_MS
 const CLAIM_POLL_MS = 50
+/** Indexing blocks the event loop, so a page of long texts is written in several transactions. */
+const WRITE_MS = 15
 /** Opening this few costs less than the write that would claim them. */
 const TOO_FEW_TO_CLAIM = 8
 /** How long every look goes back for messages that committed out of order. A later one is found within a day. */
@@ -55,15 +57,25 @@ export class HistorySync {
     }
     const held = await tables.file.read(() => tables.positions(copied))
     const rows = await this.#open(mail.filter(({ position }) => !held.includes(position)))
-    await tables.file.write(() => {
+    const finish = (): void => {
       tables.remove(held.filter((position) => !positions.includes(position)))
-      // FTS5 writes out its buffer whenever a row id is lower than the last.
-      for (const row of rows.sort((a, b) => a.mail.position - b.mail.position)) tables.put(row)
       tables.advance(({ gaps, claims }) => ({
         gaps: withoutRange(gaps, copied),
         claims: claims.filter(({ before }) => before !== gap.before),
       }))
-    })
+    }
+    // FTS5 writes out its buffer whenever a row id is lower than the last.
+    rows.sort((a, b) => a.mail.position - b.mail.position)
+    for (let written = 0, done = false; !done; await yieldToEventLoop()) {
+      written = await tables.file.write(() => {
+        const until = performance.now() + WRITE_MS
+        let next = written
+        for (; next < rows.length && performance.now() < until; next++) tables.put(rows[next] as NewRow)
+        if (next === rows.length) finish()
+        return next
+      })
+      done = written === rows.length
+    }
     return true
   }
 
