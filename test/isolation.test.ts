@@ -91,6 +91,7 @@ onEachDatabase((newRelay) => {
       receipts: { id },
       "mail.fetch": { all: true, after: 0 },
       "mail.history": { open: true },
+      "mail.tally": { after: 0, before: 1000, since: 0 },
       "mail.get": { id },
       "mail.count": {},
       "mail.received": { deliveries },
