@@ -8,6 +8,7 @@ import { CHECKOUT } from "../support/machine.ts"
 import { Person } from "../support/person.ts"
 import { onEachDatabase } from "../support/relay.ts"
 import { scratchFolder } from "../support/scratch.ts"
+import * as future from "../versions/future.ts"
 import { filesOf, folderOf, found, searchBy, sendMany, textsOf, threadBy, watchPages } from "./support.ts"
 
 const { DatabaseSync } = createRequire(join(CHECKOUT, "packages/client/package.json"))("@photostructure/sqlite")
@@ -114,15 +115,16 @@ onEachDatabase((newRelay) => {
     expect(fetched.length).toBeLessThan(300)
   })
 
-  test("a message that cannot be opened is counted, and hides nothing else", async () => {
+  test("messages that cannot be opened or understood are counted, and hide nothing else", async () => {
     const relay = await newRelay()
     const { ana, ben } = await relay.paired("ana", "ben")
     const { id } = await ana.send("ben", "note spoilt")
     await ana.send("ben", "note whole")
+    await future.send(ana, ben, { clear: { kind: "poll" } })
     await relay.query(`update messages set body = '{}' where id = '${id}' returning id`)
     const result = await searchBy(ben, "note")
     expect(textsOf(result)).toEqual(["note whole"])
-    expect(result).toMatchObject({ lookedAt: 2, unopened: 1 })
+    expect(result).toMatchObject({ lookedAt: 3, unopened: 2 })
   })
 
   test("a message that could not be verified is tried again once the sender's log has come", async () => {

@@ -150,7 +150,7 @@ test("any signed change is applied or refused, and never crashes the parser", as
     async (change) => {
       const entry = await signEntry(personRules, paul.log.head, change, paul.key)
       const result = await extendLog(personRules, paul.log.entries, [entry]).catch((error) => error)
-      expect(result instanceof Refused || result.entries.length === 2).toBe(true)
+      expect(result instanceof Refused || result.stopped !== undefined || result.entries.length === 2).toBe(true)
     },
   )
   await fc.assert(property, { seed: 7117, numRuns: 1000 })

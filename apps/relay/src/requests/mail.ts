@@ -52,7 +52,7 @@ export function mailHandlers(
     }),
     "mail.fetch": (params, member) => fetchMail(orm, reader(member), params, now()),
     "mail.get": ({ id }, member) => getMail(orm, reader(member), id),
-    "mail.count": (_, member) => countMail(orm, reader(member), now()),
+    "mail.count": ({ apart }, member) => countMail(orm, reader(member), now(), apart),
     "mail.received": ({ deliveries }, { session }) => session.offers.confirm(deliveries),
     "mail.mark": (marks, { person, session }) => submissions.mark(person, marks, session.offers),
     "mail.pass": ({ deliveries }, { session }) => session.pass(deliveries),

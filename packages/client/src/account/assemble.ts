@@ -12,6 +12,7 @@ import { PresenceKeys } from "../identity/presence-keys.ts"
 import { Trust } from "../identity/trust.ts"
 import { Inbox } from "../messages/inbox.ts"
 import { LocalHistory } from "../messages/local-history.ts"
+import { NewerMail } from "../messages/newer-mail.ts"
 import { Outbox } from "../messages/outbox.ts"
 import type { Agent, MessageParts } from "../messages/parts.ts"
 import { Profile } from "../presence/profile.ts"
@@ -79,7 +80,7 @@ export function assemble(options: AccountOptions): Parts {
     setUp: countOnly ? undefined : catchUp,
   })
   const contacts = new Contacts(home, membership.person, keys, connection, afterSync)
-  const inbox = new Inbox(connection, contacts, new ReadIds(home))
+  const inbox = new Inbox(connection, contacts, new ReadIds(home), new NewerMail(home))
   const parts: Parts = {
     ...{ home, agent, events, tell, connection, contacts, session: undefined },
     get membership() {

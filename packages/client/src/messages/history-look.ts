@@ -13,7 +13,7 @@ import type { Contacts } from "../identity/contacts.ts"
 import type { Filter, HistoryTables, Scope, StoredMessage } from "../store/history.ts"
 import { END, type Range } from "../store/history-gaps.ts"
 import { HistorySync } from "./history-sync.ts"
-import { type ReceivedMessage, verifyReceived } from "./received.ts"
+import { isReceived, type ReceivedMessage, verifyReceived } from "./received.ts"
 
 /** Well inside the time that a host gives a tool. */
 const TIME_LIMIT_MS = 20 * SECOND_MS
@@ -138,12 +138,14 @@ export class HistoryLook {
   /** The sender's standing and all names come from the logs as they are now. */
   #received({ mail, signed }: StoredMessage): ReceivedMessage | undefined {
     const received = signed && verifyReceived(this.#contacts, mail, signed, this.#reader)
-    return typeof received === "object" && "message" in received ? received : undefined
+    return received && isReceived(received) ? received : undefined
   }
 
   /** Asks again about each item that could still move. One that the relay no longer has is left out. */
   async #withCurrentStates(relay: Requester, hits: StoredMessage[]): Promise<StoredMessage[]> {
     const movable = new Set<string | undefined>(Object.values(MOVES).flatMap((moves) => moves.map(({ from }) => from)))
+    // So could one in a state that only a later release knows.
+    movable.add("unknown")
     const refresh = async (stored: StoredMessage): Promise<StoredMessage | undefined> => {
       const { mail, signed } = stored
       if (!signed || !movable.has(mail.item?.state)) return stored

@@ -13,7 +13,7 @@ import type { Contacts } from "../identity/contacts.ts"
 import type { HistoryTables, NewRow, Progress } from "../store/history.ts"
 import { END, holdsAny, type Range, withoutRange, withRange } from "../store/history-gaps.ts"
 import { indexTerms } from "../store/history-terms.ts"
-import { unseal, verifyReceived } from "./received.ts"
+import { isReceived, unseal, verifyReceived } from "./received.ts"
 import { searchableText, threadKey } from "./search-text.ts"
 
 const OPENED_AT_ONCE = 32
@@ -155,7 +155,7 @@ export class HistorySync {
     const signed = await unseal(this.#contacts, mail.body)
     if (typeof signed === "string" || !("payload" in signed)) return unopened
     const received = verifyReceived(this.#contacts, mail, signed, undefined)
-    if (typeof received === "string" || !("message" in received)) return unopened
+    if (!isReceived(received)) return unopened
     const text = searchableText(received)
     const opened = { mail: { ...mail, body: "" }, signed: { signer: signed.signer, payload: received.message } }
     return { ...opened, thread: threadKey(received.message), text, terms: indexTerms(text) }
