@@ -34,7 +34,7 @@ function entryLine({ id, by, at, text, rationale, supersedes }: DecisionEntry): 
 export type FiledDecision = Partial<DecisionEntry> & { line: number; text: string }
 
 const ENTRY = /^[-*+] +\*\*([^*]+)\*\* `id=([0-9a-v]{16})`(?: supersedes `([0-9a-v]{16})`)?:?/
-const ATTRIBUTION = /^(?:(\d{4}-\d\d-\d\d \d\d:\d\d) UTC)?(.*)/s
+const ATTRIBUTION = /^(?:(\d{4}-\d\d-\d\d \d\d:\d\d) UTC, )?(.*)/s
 const HEADING = /^#{1,6}\s/
 const LIST_ITEM = /^([-*+]|\d+[.)])\s/
 
