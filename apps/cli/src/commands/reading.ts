@@ -42,7 +42,7 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
   return withAccount(terminal, async (account) => {
     if (flags.open) return void (await show(terminal, account, await account.messages.open(), "Nothing is open."))
     if (flags.thread) {
-      const found = await account.messages.thread(flags.thread, flags.before)
+      const found = await account.messages.thread(flags.thread, flags.before, fetching(terminal))
       await show(terminal, account, found.messages.toReversed(), "Nothing found.")
       return terminal.aside(showReach(found, furtherBack))
     }
@@ -76,12 +76,16 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
 
 async function find(terminal: Terminal, account: Account, words: string, before: number | undefined): Promise<void> {
   const { mail, decisions } = mergeFound(
-    await account.messages.search(words, before),
+    await account.messages.search(words, before, fetching(terminal)),
     await searchDecisions(account.workspace.folder, words),
     before === undefined,
   )
   await show(terminal, account, [...decisions.hits, ...mail.messages], "Nothing found.")
   terminal.aside([showReach(mail, furtherBack), showDecisionReach(decisions)].filter(Boolean).join("\n"))
+}
+
+function fetching(terminal: Terminal): (count: number) => void {
+  return (count) => terminal.progress(`Fetching history: ${plural(count, "message")} so far`)
 }
 
 function furtherBack(next: number): string {

@@ -12,6 +12,7 @@ import { Contacts } from "../identity/contacts.ts"
 import { PresenceKeys } from "../identity/presence-keys.ts"
 import { Trust } from "../identity/trust.ts"
 import { Inbox } from "../messages/inbox.ts"
+import { LocalHistory } from "../messages/local-history.ts"
 import { NewerMail } from "../messages/newer-mail.ts"
 import { Outbox } from "../messages/outbox.ts"
 import type { Agent, MessageParts } from "../messages/parts.ts"
@@ -82,6 +83,7 @@ export function assemble(options: AccountOptions): Parts {
     setUp: countOnly ? undefined : catchUp,
   })
   const contacts = new Contacts(home, membership.person, keys, connection, afterSync)
+  const inbox = new Inbox(connection, contacts, new ReadIds(home), new NewerMail(home))
   const parts: Parts = {
     ...{ home, agent, events, tell, connection, contacts, session: undefined },
     get membership() {
@@ -93,7 +95,8 @@ export function assemble(options: AccountOptions): Parts {
     attention: new AttentionRules(home, contacts, connection),
     presenceKeys: new PresenceKeys(contacts, connection),
     trust: new Trust(home, contacts),
-    inbox: new Inbox(connection, contacts, new ReadIds(home), new NewerMail(home)),
+    inbox,
+    history: new LocalHistory(home, connection, contacts, inbox),
     outbox: new Outbox(home, connection, contacts),
   }
   connection.on("tick", flush)

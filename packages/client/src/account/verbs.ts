@@ -91,6 +91,7 @@ export function verbsOn(parts: Parts) {
       slice: online((_, message: Message, index: number) => downloadSlice(connection, message, index)),
       history: inbox.history.bind(inbox),
       open: bound(openItems),
+      latest: (limit: number) => parts.history.find({ limit }),
       search: bound(search),
       thread: bound(thread),
       watch: bound(watch),

@@ -9,6 +9,7 @@ export async function withContext(
   parts: Pick<MessageParts, "connection" | "workspace" | "inbox">,
   received: ReceivedMessage,
 ): Promise<ReceivedMessage> {
+  if (received.offline) return received
   const { kind, replyTo, content } = received.message
   // Beside an answer of our own would stand another person's words, unmarked.
   if (kind === "answer" && replyTo && !received.own) {

@@ -65,6 +65,10 @@ export class Inbox {
     this.#onSettled = onSettled
   }
 
+  get reader(): RandomId | undefined {
+    return this.#reader
+  }
+
   /** Oldest first. `all` includes mail that waits for, or is held by, another session. */
   async *unread(all: boolean, only?: Params<"mail.fetch">["only"]): AsyncGenerator<ReceivedMessage> {
     await this.#connection.connect()

@@ -1,6 +1,7 @@
 import type { Envelope, PersonId, RandomId, SessionName } from "@crosstalk/protocol"
 import type { PresenceParts } from "../presence/parts.ts"
 import type { Inbox } from "./inbox.ts"
+import type { LocalHistory } from "./local-history.ts"
 import type { Outbox } from "./outbox.ts"
 
 /** What sending needs to know of the agent on whose behalf it is done. */
@@ -14,6 +15,7 @@ export interface Agent {
 /** Adds mail, in and out. */
 export interface MessageParts extends PresenceParts {
   readonly inbox: Inbox
+  readonly history: LocalHistory
   readonly outbox: Outbox
   readonly agent: Agent
   /** A command in a terminal has none. */

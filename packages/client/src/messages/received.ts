@@ -58,6 +58,8 @@ export interface ReceivedMessage {
   /** For an answer: the text of what it answers. */
   question?: string
   fit?: Fit
+  /** It comes from the local copy, and the relay is away. */
+  offline?: boolean
 }
 
 /** A message before its recipients' keys and the heads of its logs are filled in. */
@@ -209,4 +211,9 @@ function leavesOut(contacts: Contacts, room: RoomLog, { sender, to, room: named 
   return [...room.state.members].some(
     (member) => !included.has(member) && !contacts.isBarred(member) && memberAt(room, named?.head ?? "", member),
   )
+}
+
+/** A thread with no name goes by the id of its first message. */
+export function threadOf({ id, content }: Message): string {
+  return content.thread ?? id
 }

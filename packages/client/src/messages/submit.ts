@@ -26,7 +26,7 @@ import { LiveCodes } from "../store/live-codes.ts"
 import type { Destination } from "./destination.ts"
 import type { OutboxEntry } from "./outbox.ts"
 import type { MessageParts } from "./parts.ts"
-import { seal } from "./received.ts"
+import { seal, threadOf } from "./received.ts"
 import { routesTo } from "./resolve.ts"
 import { applySendRules } from "./send-rules.ts"
 import { chunkCount, sealSlice } from "./transfer.ts"
@@ -176,11 +176,6 @@ export async function submit(
     reached: recipients.length - missed.length,
     missed,
   }
-}
-
-/** A thread with no name goes by the id of its first message. */
-export function threadOf({ id, content }: Message): string {
-  return content.thread ?? id
 }
 
 export async function vet(
