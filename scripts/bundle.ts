@@ -1,6 +1,8 @@
 /** Builds dist/: the `crosstalk` command, the inbox page, and the plugin's files, which must run with nothing installed beside them. */
-import { cpSync, rmSync } from "node:fs"
-import { type BuildOptions, build, type Plugin } from "esbuild"
+import { cpSync, rmSync, writeFileSync } from "node:fs"
+import { type BuildOptions, build } from "esbuild"
+import { bundledPackages, notices } from "./notices.ts"
+import { Swap } from "./swap.ts"
 import { vendor } from "./vendor.ts"
 
 /**
@@ -9,11 +11,13 @@ import { vendor } from "./vendor.ts"
  */
 const VENDORED = ["@electric-sql/pglite", "fs-native-extensions"]
 
-function replacing(filter: RegExp, contents: string): Plugin {
-  return { name: filter.source, setup: ({ onLoad }) => onLoad({ filter }, () => ({ contents, resolveDir: "." })) }
-}
+const swaps = [
+  // The MCP SDK imports its default validator even when it is given another, as apps/mcp/src/stdio.ts does.
+  new Swap(/modelcontextprotocol.server.dist.ajvProvider-[\w-]+\.mjs$/, "export let n"),
+  new Swap(/jose.dist.webapi.util.base64url\.js$/, 'export * from "./packages/protocol/src/base/base64url.ts"'),
+]
 
-const shared: BuildOptions = {
+const shared: BuildOptions & { metafile: true } = {
   bundle: true,
   splitting: true,
   format: "esm",
@@ -27,17 +31,14 @@ const shared: BuildOptions = {
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
-  plugins: [
-    // The MCP SDK imports its default validator even when it is given another, as apps/mcp/src/stdio.ts does.
-    replacing(/modelcontextprotocol.*ajv-provider\.js$/, "export let AjvJsonSchemaValidator"),
-    replacing(/jose.dist.webapi.util.base64url\.js$/, 'export * from "./packages/protocol/src/base/base64url.ts"'),
-  ],
+  plugins: swaps.map((swap) => swap.plugin),
+  metafile: true,
   logLevel: "warning",
 }
-const plugin: BuildOptions = { ...shared, outdir: "dist/plugin", outExtension: { ".js": ".mjs" } }
+const plugin = { ...shared, outdir: "dist/plugin", outExtension: { ".js": ".mjs" } }
 
 rmSync("dist", { recursive: true, force: true })
-await Promise.all([
+const [command, server, hooks, page] = await Promise.all([
   build({ ...shared, outdir: "dist", entryPoints: { crosstalk: "apps/cli/src/main.ts" } }),
   build({
     ...plugin,
@@ -61,10 +62,18 @@ await Promise.all([
     loader: { ".html": "copy", ".svg": "copy" },
     bundle: true,
     minify: true,
+    metafile: true,
     format: "esm",
     logLevel: "warning",
   }),
 ])
+for (const swap of swaps) swap.assertUsed()
 cpSync("migrations", "dist/migrations", { recursive: true })
 cpSync("skills", "dist/plugin/skills", { recursive: true })
-for (const name of VENDORED) vendor(name)
+const vendored = VENDORED.flatMap((name) => vendor(name))
+
+// The plugin's folder is copied out by itself, so it has notices of its own.
+const inPlugin = bundledPackages(server.metafile, hooks.metafile)
+const inCommand = bundledPackages(command.metafile, page.metafile)
+writeFileSync("dist/plugin/THIRD-PARTY-NOTICES.txt", notices(inPlugin))
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices([...inCommand, ...inPlugin, ...vendored]))

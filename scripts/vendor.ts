@@ -5,8 +5,8 @@ import { join } from "node:path"
 /** Maps, types, other runtimes' builds, and PostgreSQL extensions that the relay does not load. */
 const UNUSED = /\.(map|d\.c?ts|bare|tar\.gz)$/
 
-/** Copies a package that cannot be bundled into dist/, with all that it depends on. */
-export function vendor(name: string, from = process.cwd()): void {
+/** Copies a package that cannot be bundled into dist/, with all that it depends on. Gives the folders that it copied. */
+export function vendor(name: string, from = process.cwd()): string[] {
   const found = createRequire(join(from, "package.json"))
     .resolve.paths(name)
     ?.map((folder) => join(folder, name))
@@ -18,5 +18,5 @@ export function vendor(name: string, from = process.cwd()): void {
   const { dependencies = {} }: { dependencies?: object } = JSON.parse(
     readFileSync(join(source, "package.json"), "utf8"),
   )
-  for (const dependency of Object.keys(dependencies)) vendor(dependency, source)
+  return [source, ...Object.keys(dependencies).flatMap((dependency) => vendor(dependency, source))]
 }

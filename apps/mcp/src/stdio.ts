@@ -1,19 +1,29 @@
 /** The only file that imports the MCP SDK. */
 
 import type { Readable, Writable } from "node:stream"
+import { setImmediate } from "node:timers/promises"
 import { fileURLToPath } from "node:url"
 import { VERSION } from "@crosstalk/client/version"
-import { Server, type ServerOptions } from "@modelcontextprotocol/sdk/server/index.js"
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import {
-  CallToolRequestSchema,
+  type CallToolRequest,
+  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  type ClientCapabilities,
+  type ElicitRequestFormParams,
   type ElicitResult,
+  type Implementation,
+  type InputRequiredResult,
   type JSONRPCMessage,
-  ListToolsRequestSchema,
+  METHOD_NOT_FOUND,
   type RequestId,
-  RootsListChangedNotificationSchema,
+  Server,
+  type ServerContext,
+  type ServerOptions,
   type Tool,
-} from "@modelcontextprotocol/sdk/types.js"
+} from "@modelcontextprotocol/server"
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio"
+import { RetryDialogs } from "./retry-dialogs.ts"
 
 const DIALOG_TIMEOUT_MS = 3_600_000
 const ROOTS_TIMEOUT_MS = 2000
@@ -56,7 +66,10 @@ export interface Streams {
 /** What the server can say to its host unasked. */
 export interface HostLine {
   sendOnChannel(content: string): Promise<void>
-  /** Opens a dialog in which each of `fields` is required. Rejects if the host has none. */
+  /**
+   * Opens a dialog in which each of `fields` is required. Rejects if the host has none. A stateless host has dialogs only
+   * within a call: pass that call's `over` as `signal`, and change nothing before the answer (see `RetryDialogs`).
+   */
   elicit(
     message: string,
     fields: Record<string, { type: "boolean"; title: string }>,
@@ -66,18 +79,34 @@ export interface HostLine {
   /** The folders that the host says it works in. Empty if it offers none. */
   roots(): Promise<string[]>
   onRootsChanged(listener: () => void): void
-  /** Resolves when the host has finished its handshake. */
+  /** Resolves when the host has finished its handshake or, if it is stateless, first uses the tools. */
   initialized: Promise<void>
 }
 
 /** The SDK's `send` resolves when a write is buffered. Mail may be marked read only once it has been flushed. */
-class FlushingTransport extends StdioServerTransport {
+class HostTransport extends StdioServerTransport {
   readonly afterWrite = new Map<RequestId, () => void>()
   readonly #output: Writable
 
   constructor({ input, output }: Streams) {
     super(input, output)
     this.#output = output
+  }
+
+  /**
+   * Claude Code speaks both revisions, and takes the stateless one if `server/discover` offers it. That one has no
+   * dialog outside a call, which approvals need. Told that there is no such method, it falls back to `initialize`.
+   */
+  override start(): Promise<void> {
+    const deliver = this.onmessage
+    this.onmessage = (message) => {
+      const isProbe = "id" in message && "method" in message && message.method === "server/discover"
+      const host = isProbe ? (message.params?._meta?.[CLIENT_INFO_META_KEY] as Implementation | undefined) : undefined
+      if (isProbe && host?.name === "claude-code")
+        this.send({ jsonrpc: "2.0", id: message.id, error: { code: METHOD_NOT_FOUND, message: "Method not found" } })
+      else deliver?.(message)
+    }
+    return super.start()
   }
 
   override send(message: JSONRPCMessage): Promise<void> {
@@ -93,37 +122,42 @@ class FlushingTransport extends StdioServerTransport {
   }
 }
 
+/** Serves hosts that open with `initialize`, and those of the stateless revision 2026-07-28. */
 export async function serveOn(streams: Streams, service: Service): Promise<HostLine> {
-  const transport = new FlushingTransport(streams)
-  const experimental = service.offersChannel ? { "claude/channel": {} } : undefined
-  const server = new Server(
-    { name: "crosstalk", version: VERSION },
-    { capabilities: { tools: {}, experimental }, instructions: service.instructions, jsonSchemaValidator },
-  )
-  const elicit: HostLine["elicit"] = (message, properties, signal) => {
-    // The SDK ignores a cancellation of request 0, so a dialog with that id could never be closed.
-    server.ping().catch(() => {})
-    const required = Object.keys(properties)
-    const requestedSchema = { type: "object", properties, ...(required.length > 0 && { required }) } as const
-    return server.elicitInput({ message, requestedSchema }, { signal, timeout: DIALOG_TIMEOUT_MS })
-  }
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: service.list() }))
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal, sendNotification }) => {
+  const transport = new HostTransport(streams)
+  const dialogsOfCall = new WeakMap<AbortSignal, RetryDialogs<ElicitRequestFormParams>>()
+  let server: Server | undefined
+  let onRootsChanged = (): void => {}
+  let onInitialized = (): void => {}
+  const initialized = new Promise<void>((resolve) => {
+    onInitialized = resolve
+  })
+
+  async function callTool(
+    { params }: CallToolRequest,
+    { mcpReq }: ServerContext,
+  ): Promise<CallToolResult | InputRequiredResult> {
+    const { id, signal, notify, inputResponses, requestState } = mcpReq
     const over = new AbortController()
     signal.addEventListener("abort", () => over.abort())
     if (signal.aborted) over.abort()
+    // After a stall, a call and its cancellation are read together. The SDK hands them over one at a time.
+    await setImmediate()
+    const dialogs = takesFormInResult(mcpReq.envelope) ? new RetryDialogs<ElicitRequestFormParams>(requestState(), inputResponses, () => over.abort()) : undefined
+    if (dialogs) dialogsOfCall.set(over.signal, dialogs)
     const { text, image, isError, afterWrite } = await service.call(params.name, params.arguments ?? {}, {
       over: over.signal,
       meta: params._meta ?? {},
       progress(progress, total, message) {
         const progressToken = params._meta?.progressToken
         if (progressToken === undefined) return
-        sendNotification({
-          method: "notifications/progress",
-          params: { progressToken, progress, total, message },
-        }).catch(() => {})
+        notify({ method: "notifications/progress", params: { progressToken, progress, total, message } }).catch(
+          () => {},
+        )
       },
     })
+    const unanswered = dialogs?.unanswered()
+    if (unanswered) return { resultType: "input_required", ...unanswered }
     const written = (): void => {
       try {
         afterWrite?.()
@@ -132,23 +166,60 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
         over.abort("answered")
       }
     }
-    if (!signal.aborted) transport.afterWrite.set(requestId, written)
-    return { content: [{ type: "text", text }, ...(image ? [{ type: "image", ...image }] : [])], isError }
-  })
-  const initialized = new Promise<void>((resolve) => {
-    server.oninitialized = resolve
-  })
-  await server.connect(transport)
+    if (!signal.aborted) transport.afterWrite.set(id, written)
+    return { content: [{ type: "text", text }, ...(image ? [{ type: "image" as const, ...image }] : [])], isError }
+  }
+
+  /** The SDK calls this a second time if a host probes with `server/discover` and then sends `initialize`. */
+  function newServer({ era }: { era: "legacy" | "modern" }): Server {
+    const experimental = service.offersChannel ? { "claude/channel": {} } : undefined
+    server = new Server(
+      { name: "crosstalk", version: VERSION },
+      { capabilities: { tools: {}, experimental }, instructions: service.instructions, jsonSchemaValidator },
+    )
+    server.oninitialized = onInitialized
+    server.setNotificationHandler("notifications/roots/list_changed", () => onRootsChanged())
+    server.setRequestHandler("tools/list", () => {
+      if (era === "modern") onInitialized()
+      return { tools: service.list() }
+    })
+    server.setRequestHandler("tools/call", (request, context) => {
+      if (era === "modern") onInitialized()
+      return callTool(request, context)
+    })
+    return server
+  }
+
+  serveStdio(newServer, { transport })
   return {
     initialized,
-    elicit,
+    async elicit(message, properties, signal) {
+      const required = Object.keys(properties)
+      const requestedSchema = { type: "object", properties, ...(required.length > 0 && { required }) } as const
+      const form: ElicitRequestFormParams = { mode: "form", message, requestedSchema }
+      const dialogs = dialogsOfCall.get(signal)
+      if (dialogs) return dialogs.answerTo(form) as ElicitResult
+      if (!server) throw new Error("No host has connected.")
+      // Hosts on the SDK's first major ignore a cancellation of request 0, so could never close a dialog with that id.
+      server.ping().catch(() => {})
+      return server.elicitInput(form, { signal, timeout: DIALOG_TIMEOUT_MS })
+    },
     async roots() {
-      if (!server.getClientCapabilities()?.roots) return []
+      if (!server?.getClientCapabilities()?.roots) return []
       const { roots } = await server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS })
       return roots.map(({ uri }) => fileURLToPath(uri))
     },
-    onRootsChanged: (listener) => server.setNotificationHandler(RootsListChangedNotificationSchema, listener),
-    clientName: () => server.getClientVersion()?.name,
-    sendOnChannel: (content) => server.notification({ method: "notifications/claude/channel", params: { content } }),
+    onRootsChanged(listener) {
+      onRootsChanged = listener
+    },
+    clientName: () => server?.getClientVersion()?.name,
+    sendOnChannel: async (content) =>
+      server?.notification({ method: "notifications/claude/channel", params: { content } }),
   }
+}
+
+/** Only a stateless host's request has an envelope. An `elicitation` that names no mode means forms. */
+function takesFormInResult(envelope: Record<string, unknown> | undefined): boolean {
+  const { elicitation } = (envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? {}) as ClientCapabilities
+  return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined)
 }
