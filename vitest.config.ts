@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config"
+import { noSkips } from "./test/support/no-skips.ts"
 
 const patient = { testTimeout: 60_000, hookTimeout: 120_000, expect: { poll: { timeout: 15_000, interval: 20 } } }
 /** Vite would take a .cts file for JavaScript. */
@@ -7,6 +8,7 @@ const oxc = { include: /\.c?tsx?$/ }
 export default defineConfig({
   test: {
     maxWorkers: 2,
+    ...(process.env.CI && { reporters: ["default", noSkips] }),
     projects: [
       {
         oxc,

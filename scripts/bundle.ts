@@ -1,5 +1,6 @@
 /** Builds dist/: the `crosstalk` command, the inbox page, and the plugin's files, which must run with nothing installed beside them. */
 import { cpSync, rmSync, writeFileSync } from "node:fs"
+import { resolve } from "node:path"
 import { type BuildOptions, build } from "esbuild"
 import { bundledPackages, notices } from "./notices.ts"
 import { Swap } from "./swap.ts"
@@ -11,10 +12,19 @@ import { vendor } from "./vendor.ts"
  */
 const VENDORED = ["@electric-sql/pglite", "fs-native-extensions"]
 
+const BASE64URL = "packages/protocol/src/base/base64url.ts"
+
 const swaps = [
-  // The MCP SDK imports its default validator even when it is given another, as apps/mcp/src/stdio.ts does.
-  new Swap(/modelcontextprotocol.server.dist.ajvProvider-[\w-]+\.mjs$/, "export let n"),
-  new Swap(/jose.dist.webapi.util.base64url\.js$/, 'export * from "./packages/protocol/src/base/base64url.ts"'),
+  // The MCP SDK imports its default validator, ajv, even when it is given another, as apps/mcp/src/stdio.ts does.
+  new Swap(
+    /modelcontextprotocol.server.dist.shimsNode\.mjs$/,
+    () => "export let DefaultJsonSchemaValidator; export const { process } = globalThis",
+  ),
+  // It also builds every schema of the protocol as it loads. Marked as pure, those that a server never uses are dropped.
+  new Swap(/modelcontextprotocol.core.dist.schemas-[\w-]+\.mjs$/, (source) =>
+    source.replace(/^(const \w+Schema = )(.*(?:\n[\t\])}].*)*);$/gm, "$1/* @__PURE__ */ (() => $2)();"),
+  ),
+  new Swap(/jose.dist.webapi.util.base64url\.js$/, () => `export * from ${JSON.stringify(resolve(BASE64URL))}`),
 ]
 
 const shared: BuildOptions & { metafile: true } = {

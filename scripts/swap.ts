@@ -1,23 +1,26 @@
+import { readFileSync } from "node:fs"
 import type { Plugin } from "esbuild"
 
-/** Replaces one file of a library in the build. */
+/** Rewrites one file of a library in the build. */
 export class Swap {
   readonly plugin: Plugin
   #used = false
 
-  constructor(file: RegExp, contents: string) {
+  constructor(file: RegExp, rewrite: (source: string) => string) {
     this.plugin = {
       name: file.source,
       setup: ({ onLoad }) =>
-        onLoad({ filter: file }, () => {
-          this.#used = true
-          return { contents, resolveDir: "." }
+        onLoad({ filter: file }, ({ path }) => {
+          const source = readFileSync(path, "utf8")
+          const contents = rewrite(source)
+          this.#used ||= contents !== source
+          return { contents }
         }),
     }
   }
 
-  /** A library that moves the file would otherwise undo the swap in silence. */
+  /** A library that moves or reshapes the file would otherwise undo the swap in silence. */
   assertUsed(): void {
-    if (!this.#used) throw new Error(`No file matches the swap ${this.plugin.name}. Update it, or delete it.`)
+    if (!this.#used) throw new Error(`The swap ${this.plugin.name} changed no file. Update it, or delete it.`)
   }
 }

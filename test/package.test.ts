@@ -1,5 +1,5 @@
 import { execFile, spawn } from "node:child_process"
-import { copyFileSync, existsSync, readFileSync } from "node:fs"
+import { copyFileSync, existsSync, readdirSync, readFileSync } from "node:fs"
 import { basename, delimiter, join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { promisify } from "node:util"
@@ -83,6 +83,21 @@ async function whatMarieReads(bin: string): Promise<string[]> {
   return marie.readTexts()
 }
 
+function expectNotices(dist: string): void {
+  const [all = "", plugin = ""] = [dist, join(dist, "plugin")].map((folder) =>
+    readFileSync(join(folder, "THIRD-PARTY-NOTICES.txt"), "utf8"),
+  )
+  const vendored = readdirSync(join(dist, "node_modules"), { recursive: true, encoding: "utf8" }).flatMap(
+    (path) => /^((?:@[^/]+\/)?[^@/]+)\/package\.json$/.exec(path)?.[1] ?? [],
+  )
+  expect(vendored).toContain("@electric-sql/pglite")
+  const inPlugin = ["@modelcontextprotocol/server", "jose", "zod"]
+  for (const name of [...inPlugin, "fastify", "preact", ...vendored]) expect(all).toContain(`=\n${name} `)
+  for (const name of inPlugin) expect(plugin).toContain(`=\n${name} `)
+  expect(plugin).toContain(readFileSync(join(CHECKOUT, "packages/client/node_modules/jose/LICENSE.md"), "utf8").trim())
+  expect(plugin).not.toContain("=\nfastify ")
+}
+
 test("the README's first screen leads from a fresh clone to a first message, and its tarball can be packed again", async () => {
   const [[start = ""] = [], yours = [], theirs = []] = firstScreen()
   const paul = new Reader(freshClone())
@@ -114,6 +129,8 @@ test("the README's first screen leads from a fresh clone to a first message, and
   const folder = join(marie.prefix, "lib", "node_modules", "crosstalk-sessions")
   const plugin = ["server.mjs", "hook.mjs", "skills/messaging/SKILL.md"]
   expect(plugin.filter((file) => !existsSync(join(folder, "dist", "plugin", file)))).toEqual([])
+
+  expectNotices(join(folder, "dist"))
 
   const again = await pack(scratchFolder("again"), folder)
   expect(readFileSync(again).equals(readFileSync(tarball))).toBe(true)

@@ -2,7 +2,9 @@ import { once } from "node:events"
 import { readdirSync, readFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
+import { build } from "esbuild"
 import { afterAll, expect, inject, test } from "vitest"
+import { Swap } from "../scripts/swap.ts"
 import { CHECKOUT, Machine, stop, stopAll } from "./support/machine.ts"
 import { scratchFolder } from "./support/scratch.ts"
 
@@ -65,7 +67,7 @@ test("with --stay, Marie wakes a session that loads the printed plugin, and answ
 test.runIf(process.platform === "linux")(
   "a quick benchmark prints every measure, and writes the figures where npm was run",
   {
-    timeout: 300_000,
+    timeout: 600_000,
   },
   async () => {
     const folder = scratchFolder("elsewhere")
@@ -74,12 +76,13 @@ test.runIf(process.platform === "linux")(
     const files = readdirSync(join(CHECKOUT, "bench", "measures"))
     // That one needs Claude Code, so .ci/run has it after the host tests.
     const measures = files.map((file) => file.replace(/\.ts$/, "")).filter((name) => name !== "wake")
-    const args = ["--quick", "--database", "postgres", "--json", "figures.json", ...measures]
+    const args = ["--quick", "--json", "figures.json", ...measures]
     const { code, stdout, stderr } = await script("bench/main.ts").run(args, { env })
 
     expect(code, stderr).toBe(0)
-    const { figures, versions } = JSON.parse(readFileSync(join(folder, "figures.json"), "utf8"))
+    const { figures, versions, notes } = JSON.parse(readFileSync(join(folder, "figures.json"), "utf8"))
     expect(versions.Node).toBe(process.versions.node)
+    if (inject("npmEnv").CI) expect(notes.join("\n")).not.toMatch(/not installed|not measured/)
     for (const { name, value } of figures) {
       expect(stdout).toContain(name)
       // Over so short a run, a difference of two readings can be zero or less.
@@ -87,7 +90,7 @@ test.runIf(process.platform === "linux")(
     }
     expect(new Set(figures.map(({ measure }) => measure))).toEqual(new Set(measures))
     const databases = figures.filter(({ measure }) => measure === "notice").map(({ on }) => on)
-    expect(new Set(databases)).toEqual(new Set(inject("postgresUrl") ? ["PostgreSQL"] : ["embedded"]))
+    expect(new Set(databases)).toEqual(new Set(inject("postgresUrl") ? ["embedded", "PostgreSQL"] : ["embedded"]))
   },
 )
 
@@ -96,4 +99,14 @@ test("the benchmark refuses an unknown measure, and lists the real ones", async 
 
   expect(code).toBe(1)
   expect(stderr).toMatch(/no measure called "notise"[\s\S]*Measures: notice, /)
+})
+
+test.each([
+  ["matches no file", /moved\.ts$/, () => "export {}"],
+  ["changes nothing in its file", /until\.ts$/, (source: string) => source],
+])("a swap that %s fails the build", async (_, file, rewrite) => {
+  const swap = new Swap(file, rewrite)
+  await build({ entryPoints: [join(CHECKOUT, "test/support/until.ts")], plugins: [swap.plugin], write: false })
+
+  expect(() => swap.assertUsed()).toThrow("changed no file")
 })

@@ -18,7 +18,6 @@ declare module "vitest" {
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   const binaries = postgresBinaries()
   const missing = "PostgreSQL is not installed (no initdb), so the relay's tests run on the embedded database alone."
-  if (!binaries && process.env.CI) throw new Error(missing)
   if (!binaries) console.warn(`\n${missing}\n`)
   const server = binaries ? await startPostgres(binaries) : undefined
   project.provide("postgresUrl", server?.url)

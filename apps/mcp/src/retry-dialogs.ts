@@ -1,5 +1,3 @@
-import { createHash } from "node:crypto"
-
 interface Unanswered<Form> {
   inputRequests: Record<string, { method: "elicitation/create"; params: Form }>
   requestState: string
@@ -10,7 +8,7 @@ interface Unanswered<Form> {
  * fails, so the tool refuses and changes nothing. The host gets the dialog in place of that refusal, shows it, and
  * makes the call again with the answer. Earlier answers travel in `requestState`, so an abandoned call leaves nothing.
  */
-export class RetryDialogs<Form> {
+export class RetryDialogs<Form extends { message: string }> {
   readonly #answers: Record<string, unknown>
   readonly #endCall: () => void
   #open: Unanswered<Form>["inputRequests"] | undefined
@@ -23,8 +21,8 @@ export class RetryDialogs<Form> {
 
   /** An answer counts only for the very words that were shown. */
   answerTo(form: Form): unknown {
-    const key = createHash("sha256").update(JSON.stringify(form)).digest("hex")
-    if (key in this.#answers) return this.#answers[key]
+    const key = form.message
+    if (Object.hasOwn(this.#answers, key)) return this.#answers[key]
     this.#open ??= { [key]: { method: "elicitation/create", params: form } }
     this.#endCall()
     throw new Error("The host has yet to show this dialog.")

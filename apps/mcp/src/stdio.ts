@@ -143,7 +143,9 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
     if (signal.aborted) over.abort()
     // After a stall, a call and its cancellation are read together. The SDK hands them over one at a time.
     await setImmediate()
-    const dialogs = takesFormInResult(mcpReq.envelope) ? new RetryDialogs<ElicitRequestFormParams>(requestState(), inputResponses, () => over.abort()) : undefined
+    const dialogs = takesFormInResult(mcpReq.envelope)
+      ? new RetryDialogs<ElicitRequestFormParams>(requestState(), inputResponses, () => over.abort())
+      : undefined
     if (dialogs) dialogsOfCall.set(over.signal, dialogs)
     const { text, image, isError, afterWrite } = await service.call(params.name, params.arguments ?? {}, {
       over: over.signal,

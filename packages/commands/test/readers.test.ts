@@ -82,11 +82,13 @@ describe.skipIf(process.platform !== "linux")("in real bash", () => {
     return { status, changed: contents().join() !== before.join() }
   }
 
-  test.each(READERS.filter(installed))("%j works and changes nothing", (line) => {
+  test.for(READERS)("%j works and changes nothing", (line, { skip }) => {
+    skip(!installed(line))
     expect(run(line)).toEqual({ status: 0, changed: false })
   })
 
-  test.each(WRITERS.filter(installed))("%j changes something", (line) => {
+  test.for(WRITERS)("%j changes something", (line, { skip }) => {
+    skip(!installed(line))
     expect(run(line).changed).toBe(true)
   })
 })
