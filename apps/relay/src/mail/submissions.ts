@@ -1,0 +1,191 @@
+import {
+  BLOCKING_PER_HOUR,
+  deliveryId,
+  type Envelope,
+  HOUR_MS,
+  ITEM_KINDS,
+  MINUTE_MS,
+  namesEachOnce,
+  type Params,
+  type PersonId,
+  type Receipt,
+  Refused,
+  type Result,
+  type SealedDelivery,
+  SLICE_CHUNK_BYTES,
+} from "@crosstalk/protocol"
+import { predictLanding } from "../attention/predict-landing.ts"
+import { parseRules } from "../attention/rules.ts"
+import { type QuotaLimits, UnreadQuota } from "../attention/unread-quota.ts"
+import type { Database, Orm } from "../database/database.ts"
+import type { ReportFailure } from "../failure.ts"
+import type { Identity } from "../identity/login.ts"
+import { RateLimit } from "../rate-limit.ts"
+import { Committer, type DeliveryPlan } from "./committer.ts"
+import type { Arrival, Dispatcher } from "./dispatcher.ts"
+import { receiptsOf } from "./mailbox.ts"
+import type { Offers } from "./offers.ts"
+import type { StoredBytes } from "./stored-bytes.ts"
+
+export interface SendLimits {
+  sendsPerMinute: number
+  unread?: QuotaLimits
+  storage: StoredBytes
+}
+
+/** Accepts envelopes and receipts: commits first, then acknowledges, then tells the dispatcher. */
+export class Submissions {
+  readonly #orm: Orm
+  readonly #committer: Committer
+  readonly #dispatcher: Dispatcher
+  readonly #sends: RateLimit
+  readonly #blocking = new RateLimit(BLOCKING_PER_HOUR, HOUR_MS)
+  readonly #storage: StoredBytes
+  readonly #quota: UnreadQuota
+  readonly #reportFailure: ReportFailure
+
+  constructor(database: Database, dispatcher: Dispatcher, limits: SendLimits, reportFailure: ReportFailure) {
+    this.#orm = database.orm
+    this.#committer = new Committer(database)
+    this.#dispatcher = dispatcher
+    this.#sends = new RateLimit(limits.sendsPerMinute, MINUTE_MS)
+    this.#storage = limits.storage
+    this.#quota = new UnreadQuota(database.orm, limits.unread)
+    this.#reportFailure = reportFailure
+  }
+
+  /** Sending an id again is always safe: it gets the first receipt, whatever has changed since, and costs nothing. */
+  async send(from: Identity, envelope: Envelope, at: Date): Promise<Result<"send">> {
+    const sender = from.person
+    if (!namesEachOnce(envelope, sender)) throw new Refused({ code: "malformed_frame", field: "params.to" })
+    const retryAfterMs = await this.#sends.spend(sender)
+    if (retryAfterMs !== undefined) {
+      return this.#earlierReceipt(
+        sender,
+        envelope,
+        new Refused({ code: "rate_limited", perMinute: this.#sends.points, retryAfterMs }),
+      )
+    }
+    const full = await this.#storage.reserve(sender, envelope.body.length)
+    if (full) return this.#earlierReceipt(sender, envelope, full)
+    const plans = await this.#plansFor(sender, envelope, at)
+    const result = plans.every(({ overQuota }) => overQuota)
+      ? ({ verdict: "quota_full" } as const)
+      : await this.#committer.store({ from, envelope, plans, at })
+    if (result.verdict !== "stored") {
+      await this.#sends.refund(sender)
+      for (const { person, intent } of plans) if (intent === "blocking") await this.#blocking.refund(sender + person)
+      // A retry can race its first copy, and be refused because of the change that the first copy made.
+      return this.#earlierReceipt(
+        sender,
+        envelope,
+        new Refused({ code: result.verdict === "known" ? "id_taken" : result.verdict }),
+      )
+    }
+
+    const arrivals = plans.map((each, slot) => arrivalOf(sender, envelope, slot, each, result, at))
+    this.#dispatcher.arrived(arrivals.filter((_, slot) => !plans[slot]?.overQuota)).catch(this.#reportFailure)
+    const only = envelope.room || arrivals.length > 1 ? undefined : arrivals[0]?.pending
+    return {
+      id: envelope.id,
+      kind: envelope.kind,
+      storedAt: at.getTime(),
+      recipients: plans.map(({ person, overQuota }) =>
+        overQuota ? { person, status: "refused", reason: "quota_full" } : { person, status: "stored" },
+      ),
+      lowered: plans.some(({ intent }) => intent !== envelope.intent),
+      // The message is stored, so a failed look-up must not fail the send. It only loses the prediction.
+      landing:
+        only &&
+        predictLanding(
+          only,
+          await this.#dispatcher.chooseAnywhere(only).catch(() => undefined),
+          parseRules(result.rules),
+          at,
+        ),
+    }
+  }
+
+  /** `marker` is what has been offered to the connection that marks. */
+  async mark(recipient: PersonId, marks: Params<"mail.mark">, marker: Offers): Promise<void> {
+    marker.confirm(marks.deliveries)
+    await this.#committer.mark({ recipient, marks })
+    if (marks.status !== "noticed") await this.#dispatcher.settled(recipient, marks.deliveries, marker)
+  }
+
+  drained(): Promise<void> {
+    return this.#committer.drained()
+  }
+
+  async #plansFor(sender: PersonId, envelope: Envelope, at: Date): Promise<DeliveryPlan[]> {
+    const { id, kind, to, intent, body, sliceChunks = [] } = envelope
+    const atMostBytes = body.length + SLICE_CHUNK_BYTES * sliceChunks.reduce((sum, chunks) => sum + chunks, 0)
+    const fits = await this.#quota.reserve(
+      sender,
+      to.map(({ person }) => person),
+      atMostBytes,
+    )
+    return Promise.all(
+      to.map(async ({ person, route }, slot) => {
+        const lowered =
+          intent === "blocking" && person !== sender && (await this.#blocking.spend(sender + person)) !== undefined
+        const session = this.#dispatcher.choose({
+          ...{ id: deliveryId(id, slot), kind, sender, recipient: person, stranger: false, route },
+          intent: lowered ? "question" : intent,
+          storedAt: at,
+          noticed: false,
+          holder: null,
+          passedBy: [],
+        })
+        return {
+          person,
+          route,
+          intent: lowered ? "question" : intent,
+          holder: session?.id ?? null,
+          overQuota: !fits[slot],
+        }
+      }),
+    )
+  }
+
+  async #earlierReceipt(sender: PersonId, { id }: Envelope, otherwise: Refused): Promise<Receipt> {
+    const [receipt] = await receiptsOf(this.#orm, sender, id)
+    if (!receipt) throw otherwise
+    return receipt
+  }
+}
+
+function arrivalOf(
+  sender: PersonId,
+  envelope: Envelope,
+  slot: number,
+  { person: recipient, route, intent, holder }: DeliveryPlan,
+  stored: { position: number; strangers: PersonId[] | null },
+  at: Date,
+): Arrival {
+  const { kind, outcome, replyTo = null, body } = envelope
+  const id = deliveryId(envelope.id, slot)
+  const room = envelope.room?.id ?? null
+  const item: SealedDelivery["item"] = ITEM_KINDS.includes(kind) ? { state: "open" } : undefined
+  const { position, strangers } = stored
+  const stranger = strangers?.includes(recipient) ?? false
+  return {
+    mail: { delivery: id, position, sender, kind, intent, outcome, replyTo, room, item, body, storedAt: at.getTime() },
+    pending: {
+      id,
+      recipient,
+      sender,
+      kind,
+      intent,
+      replyTo,
+      room,
+      stranger,
+      route,
+      holder,
+      storedAt: at,
+      bytes: body.length,
+      noticed: false,
+      passedBy: [],
+    },
+  }
+}

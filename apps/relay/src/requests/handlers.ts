@@ -1,0 +1,23 @@
+import type { Params, RequestType, Result } from "@crosstalk/protocol"
+import type { Orm } from "../database/database.ts"
+import type { Dispatcher } from "../mail/dispatcher.ts"
+import type { Connection, Member } from "../socket/connection.ts"
+import type { Connections } from "../socket/connections.ts"
+
+export interface Services {
+  orm: Orm
+  dispatcher: Dispatcher
+  connections: Connections
+  now(): Date
+}
+
+/** A handler whose result is empty may return nothing. */
+type Handlers<Type extends RequestType, Caller extends unknown[]> = {
+  [Each in Type]: (
+    params: Params<Each>,
+    ...caller: Caller
+  ) => Promise<Result<Each> extends Record<string, never> ? unknown : Result<Each>>
+}
+
+export type GuestHandlers<Type extends RequestType> = Handlers<Type, [Connection]>
+export type MemberHandlers<Type extends RequestType> = Handlers<Type, [Member, Connection]>

@@ -1,0 +1,103 @@
+import { isRefused, MINUTE_MS, type PersonId, personRules, readEntry } from "@crosstalk/protocol"
+import { storeRules } from "../attention/rules.ts"
+import type { Database } from "../database/database.ts"
+import { contactReader, storeGrants } from "../identity/contacts.ts"
+import { linksBy } from "../identity/links.ts"
+import type { Identity } from "../identity/login.ts"
+import { type Appended, append, lengthOf } from "../identity/logs.ts"
+import { recoverLog } from "../identity/recovery.ts"
+import { appendToRoom } from "../identity/rooms.ts"
+import { openSlot } from "../identity/slots.ts"
+import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
+import type { Replicas } from "../replicas.ts"
+import type { Connection } from "../socket/connection.ts"
+import type { MemberHandlers, Services } from "./handlers.ts"
+
+/** Each change replays its log under the shared identity lock, so a change to a long log counts as several. */
+const CHANGES_PER_MINUTE = 1200
+const ENTRIES_PER_EXTRA_CHANGE = 100
+const BAD_REMOVALS_PER_MINUTE = 5
+
+type IdentityRequest =
+  "contacts" | "links" | "slot.open" | "log.append" | "room.append" | "log.recover" | "attention.set" | "presence.grant"
+
+export function identityHandlers(
+  database: Database,
+  { orm, connections, dispatcher, now }: Services,
+  replicas: Replicas,
+): MemberHandlers<IdentityRequest> {
+  const readContacts = contactReader(database)
+  const changes = new RateLimit(CHANGES_PER_MINUTE, MINUTE_MS)
+
+  const badRemovals = new RateLimit(BAD_REMOVALS_PER_MINUTE, MINUTE_MS)
+
+  const charge = async (person: PersonId, ...logs: (string | undefined)[]): Promise<void> => {
+    const lengths = await Promise.all(logs.map((log) => (log ? lengthOf(orm, log) : 0)))
+    refuseIfTooFast(await changes.spend(person, 1 + Math.floor(Math.max(...lengths) / ENTRIES_PER_EXTRA_CHANGE)))
+  }
+
+  /**
+   * Rate-limited by device, and only when invalid, so that a stolen device cannot use up the limit and block its own
+   * removal.
+   */
+  const removeDevice = async ({ person, device }: Identity, entry: string): Promise<Appended> => {
+    refuseIfTooFast(await badRemovals.spend(device))
+    const appended = await append(orm, person, entry, now()).catch(async (error: unknown) => {
+      if (isRefused(error, "stale_head")) await badRemovals.refund(device)
+      throw error
+    })
+    await badRemovals.refund(device)
+    return appended
+  }
+
+  const announce = ({ audience, bystanders, removed }: Appended, connection: Connection): void => {
+    connections.tell(audience, "contacts_changed", connection)
+    if (bystanders?.length) connections.tellBystanders(bystanders)
+    for (const device of removed?.devices ?? []) {
+      // After the reply, since a device may remove itself.
+      setImmediate(() => connections.evict(removed?.person ?? "", device))
+      replicas.hint("evict", [removed?.person ?? ""], device)
+    }
+  }
+
+  return {
+    contacts: (held, { person }) => readContacts(person, held, now()),
+    links: (_, { person }) => linksBy(orm, person),
+
+    async "slot.open"({ purpose }, { person }) {
+      await charge(person, undefined)
+      return openSlot(orm, person, purpose, now())
+    },
+
+    async "log.append"({ entry }, member, connection) {
+      const { person } = member
+      const appended =
+        readEntry(personRules, entry).change.op === "remove_device"
+          ? await removeDevice(member, entry)
+          : await charge(person, person).then(() => append(orm, person, entry, now()))
+      announce(appended, connection)
+      return { linkExpiresAt: appended.linkExpiresAt?.getTime() }
+    },
+
+    async "room.append"(params, member, connection) {
+      await charge(member.person, member.person, params.room)
+      announce(await appendToRoom(orm, member, params, now()), connection)
+    },
+
+    async "log.recover"(params, { person }, connection) {
+      if (params.from + params.entries.length <= (await lengthOf(orm, params.id))) return
+      await charge(person, params.id)
+      announce(await recoverLog(orm, params, now()), connection)
+    },
+
+    async "attention.set"({ signed }, member, connection) {
+      await charge(member.person, member.person)
+      await storeRules(orm, member, signed)
+      connections.tell([member.person], "contacts_changed", connection)
+      await dispatcher.sweep(member.person)
+    },
+
+    "presence.grant": async (params, { person }) =>
+      connections.tell(await storeGrants(orm, person, params), "contacts_changed"),
+  }
+}

@@ -1,0 +1,60 @@
+import {
+  type GuestRequest,
+  guestRequests,
+  type MemberRequest,
+  Refused,
+  type RequestType,
+  requests,
+} from "@crosstalk/protocol"
+import pLimit from "p-limit"
+import type { Metrics } from "../operations/metrics.ts"
+import { type Answer, BATCHED } from "../socket/connection.ts"
+import type { Connections } from "../socket/connections.ts"
+import type { GuestHandlers, MemberHandlers } from "./handlers.ts"
+
+/**
+ * After a restart every client logs in at once. Served concurrently, they would all time out half way and retry. With
+ * this limit, logged-in clients finish their setup, and a client that times out in the queue has cost almost nothing.
+ */
+const GUESTS_AT_ONCE = 32
+
+/** Parses each request once, checks that its caller may make it, and hands it to its feature. */
+export function answerRequests(
+  guest: GuestHandlers<GuestRequest>,
+  member: MemberHandlers<MemberRequest>,
+  connections: Connections,
+  metrics: Metrics,
+): Answer {
+  const limitGuests = pLimit(GUESTS_AT_ONCE)
+  const answer: Answer = async (connection, type, input) => {
+    const caller = Object.hasOwn(guestRequests, type) ? undefined : connection.member
+    if (!caller && !Object.hasOwn(guestRequests, type)) throw new Refused({ code: "login_required" })
+    const { data, error } = requests[type as RequestType].params.safeParse(input)
+    if (error) {
+      const field = ["params", ...(error.issues[0]?.path ?? [])].join(".")
+      throw new Refused({ code: "malformed_frame", field: field.replace(/[^\w.]/g, "_").slice(0, 64) })
+    }
+    const handle = (): Promise<unknown> =>
+      caller
+        ? member[type as MemberRequest](data as never, caller, connection)
+        : guest[type as GuestRequest](data as never, connection)
+    if (BATCHED.has(type)) return (await handle()) ?? {}
+    // The embedded database never yields, so without the pause a queue of queries would shut out every other socket.
+    const yieldThenHandle = (): Promise<unknown> => new Promise(setImmediate).then(handle)
+    if (connection.member) return (await connections.limitQueries(connection.member.person, yieldThenHandle)) ?? {}
+    return (await limitGuests(() => (connection.open ? yieldThenHandle() : undefined))) ?? {}
+  }
+
+  return async (connection, type, input) => {
+    if (!Object.hasOwn(requests, type)) throw new Refused({ code: "malformed_frame", field: "type" })
+    const started = performance.now()
+    try {
+      const result = await answer(connection, type, input)
+      metrics.answered(type, "ok", started)
+      return result
+    } catch (error) {
+      metrics.answered(type, error instanceof Refused ? error.refusal.code : "failed", started)
+      throw error
+    }
+  }
+}
