@@ -1,7 +1,6 @@
 /** The only file that imports the MCP SDK. */
 
 import type { Readable, Writable } from "node:stream"
-import { setImmediate } from "node:timers/promises"
 import { fileURLToPath } from "node:url"
 import { VERSION } from "@crosstalk/client/version"
 import {
@@ -142,7 +141,7 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
     signal.addEventListener("abort", () => over.abort())
     if (signal.aborted) over.abort()
     // After a stall, a call and its cancellation are read together. The SDK hands them over one at a time.
-    await setImmediate()
+    await new Promise((resolve) => setImmediate(resolve))
     const dialogs = takesFormInResult(mcpReq.envelope)
       ? new RetryDialogs<ElicitRequestFormParams>(requestState(), inputResponses, () => over.abort())
       : undefined
