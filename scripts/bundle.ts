@@ -3,6 +3,7 @@ import { cpSync, rmSync, writeFileSync } from "node:fs"
 import { resolve } from "node:path"
 import { type BuildOptions, build } from "esbuild"
 import { bundledPackages, notices } from "./notices.ts"
+import { buildSchemasOnFirstUse, dropUnusedSchemas } from "./sdk-schemas.ts"
 import { Swap } from "./swap.ts"
 import { vendor } from "./vendor.ts"
 
@@ -20,10 +21,8 @@ const swaps = [
     /modelcontextprotocol.server.dist.shimsNode\.mjs$/,
     () => "export let DefaultJsonSchemaValidator; export const { process } = globalThis",
   ),
-  // It also builds every schema of the protocol as it loads. Marked as pure, those that a server never uses are dropped.
-  new Swap(/modelcontextprotocol.core.dist.schemas-[\w-]+\.mjs$/, (source) =>
-    source.replace(/^(const \w+Schema = )(.*(?:\n[\t\])}].*)*);$/gm, "$1/* @__PURE__ */ (() => $2)();"),
-  ),
+  new Swap(/modelcontextprotocol.core.dist.schemas-[\w-]+\.mjs$/, dropUnusedSchemas),
+  new Swap(/modelcontextprotocol.server.dist.src-[\w-]+\.mjs$/, buildSchemasOnFirstUse),
   new Swap(/jose.dist.webapi.util.base64url\.js$/, () => `export * from ${JSON.stringify(resolve(BASE64URL))}`),
 ]
 
