@@ -14,7 +14,7 @@ export class Swap {
           const source = readFileSync(path, "utf8")
           const contents = rewrite(source)
           this.#used ||= contents !== source
-          return { contents }
+          return { contents, loader: "default" }
         }),
     }
   }
