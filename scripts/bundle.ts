@@ -36,7 +36,7 @@ const shared: BuildOptions & { metafile: true } = {
   minifyWhitespace: true,
   chunkNames: "chunks/[name]-[hash]",
   // ws loads the last two only if they are there.
-  external: [...VENDORED, "bufferutil", "utf-8-validate"],
+  external: [...VENDORED, "@photostructure/sqlite", "bufferutil", "utf-8-validate"],
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
@@ -79,7 +79,10 @@ const [command, server, hooks, page] = await Promise.all([
 for (const swap of swaps) swap.assertUsed()
 cpSync("migrations", "dist/migrations", { recursive: true })
 cpSync("skills", "dist/plugin/skills", { recursive: true })
-const vendored = VENDORED.flatMap((name) => vendor(name))
+const vendored = [
+  ...VENDORED.flatMap((name) => vendor(name)),
+  ...vendor("@photostructure/sqlite", resolve("packages/client")),
+]
 
 // The plugin's folder is copied out by itself, so it has notices of its own.
 const inPlugin = bundledPackages(server.metafile, hooks.metafile)

@@ -75,6 +75,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   const slices = new SliceStore(database)
   const metrics = new Metrics(() => connections.counts(), settings.metricsToken !== undefined)
   const leases = new Leases(database, Math.ceil(heartbeatMs * DEAD_AFTER_HEARTBEATS), now)
+  const retentionMs = settings.retentionDays * DAY_MS
   const services = { orm, connections, dispatcher, now }
 
   let origins = allowedOrigins(settings, settings.port)
@@ -82,7 +83,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     guestHandlers(services, leases, () => origins, reportFailure),
     {
       ...identityHandlers(database, services, replicas),
-      ...mailHandlers(services, submissions, slices, storage),
+      ...mailHandlers(services, submissions, slices, storage, retentionMs),
       ...presenceHandlers(services),
       ...adminHandlers(services, replicas, log),
     },
@@ -115,7 +116,6 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     (hints) => applyHints(hints, connections, dispatcher).catch(reportFailure),
     () => dispatcher.resweep().catch(reportFailure),
   )
-  const retentionMs = settings.retentionDays * DAY_MS
   const stopRoutines = startRoutines({
     ...services,
     database,

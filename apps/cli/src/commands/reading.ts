@@ -14,6 +14,7 @@ import {
   showDecisionReach,
   showKeptOut,
   showMessage,
+  showNeedingUpgrade,
   showReach,
   showReceipts,
   sliceText,
@@ -40,7 +41,7 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
   return withAccount(terminal, async (account) => {
     if (flags.open) return void (await show(terminal, account, await account.messages.open(), "Nothing is open."))
     if (flags.thread) {
-      const found = await account.messages.thread(flags.thread, flags.before)
+      const found = await account.messages.thread(flags.thread, flags.before, fetching(terminal))
       await show(terminal, account, found.messages.toReversed(), "Nothing found.")
       return terminal.aside(showReach(found, furtherBack))
     }
@@ -62,6 +63,8 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
     const shown = await show(terminal, account, messages, "No new messages.")
     if (!flags.peek) await account.messages.markRead(shown, { unattended: isUnattended() })
     if (keptOut > 0) terminal.aside(showKeptOut(keptOut))
+    const newer = await account.messages.needingUpgrade()
+    if (newer) terminal.aside(showNeedingUpgrade(newer))
     const { elsewhere } = await account.messages.count().catch(() => ({ elsewhere: 0 }))
     const invitations = account.rooms.pending().length
     if (invitations > 0)
@@ -72,12 +75,16 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
 
 async function find(terminal: Terminal, account: Account, words: string, before: number | undefined): Promise<void> {
   const { mail, decisions } = mergeFound(
-    await account.messages.search(words, before),
+    await account.messages.search(words, before, fetching(terminal)),
     await searchDecisions(account.workspace.folder, words),
     before === undefined,
   )
   await show(terminal, account, [...decisions.hits, ...mail.messages], "Nothing found.")
   terminal.aside([showReach(mail, furtherBack), showDecisionReach(decisions)].filter(Boolean).join("\n"))
+}
+
+function fetching(terminal: Terminal): (count: number) => void {
+  return (count) => terminal.progress(`Fetching history: ${plural(count, "message")} so far`)
 }
 
 function furtherBack(next: number): string {

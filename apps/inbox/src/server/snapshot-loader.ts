@@ -47,7 +47,7 @@ export class SnapshotLoader {
       account.messages.count(),
       account.messages.history(false, undefined, this.#newest).next(),
     ])
-    // Opening the history is the costly part, so it is done only on a sign that it has changed.
+    // The messages are the costly part, so they are read again only on a sign of change.
     const signs = JSON.stringify([
       [this.#depth, unread, rooms, sent.messages[0]?.id],
       peers.map((peer) => peer.handle).sort(),
@@ -64,14 +64,14 @@ export class SnapshotLoader {
 
   async #mail(open: ReceivedMessage[]): Promise<Pick<Snapshot, "messages" | "more">> {
     const account = this.#account
-    const recent: ReceivedMessage[] = []
-    for await (const received of account.messages.history(false)) if (recent.push(received) > this.#depth) break
+    const { messages: recent, next, offline } = await account.messages.latest(this.#depth + 1)
     const unread = await account.messages.unreadSince((recent.at(-1)?.position ?? 1) - 1)
     const messages = new Map([...open, ...recent].map((received) => [received.message.id, received]))
-    this.#newest = recent[0]?.position ?? 0
+    // What came without the relay is read again at the next look.
+    this.#newest = offline ? 0 : (recent[0]?.position ?? 0)
     return {
       messages: [...messages].map(([id, received]) => messageView(this.#account, received, unread.has(id))),
-      more: recent.length > this.#depth,
+      more: recent.length > this.#depth || next !== undefined,
     }
   }
 

@@ -1,7 +1,7 @@
 import type { MemberRequest } from "@crosstalk/protocol"
 import { ITEM_KINDS } from "@crosstalk/protocol"
 import { applyEarlyAnswers } from "../mail/early-answers.ts"
-import { historyOf, progressOf } from "../mail/history.ts"
+import { countHistory, historyOf, progressOf } from "../mail/history.ts"
 import { countMail, fetchMail, getMail, type Reader, receiptsOf } from "../mail/mailbox.ts"
 import type { SliceStore } from "../mail/slices.ts"
 import type { StoredBytes } from "../mail/stored-bytes.ts"
@@ -16,6 +16,7 @@ export function mailHandlers(
   submissions: Submissions,
   slices: SliceStore,
   storage: StoredBytes,
+  retentionMs: number,
 ): MemberHandlers<MailRequest> {
   const reader = ({ person, session }: Member): Reader => ({ person, session: session.id })
   return {
@@ -44,9 +45,14 @@ export function mailHandlers(
     "slice.get": (address, { person }) => slices.get(person, address),
     receipts: async ({ id }, { person }) => ({ receipts: await receiptsOf(orm, person, id) }),
     "mail.history": (params, { person }) => historyOf(orm, person, params),
+    "mail.tally": async (params, { person }) => ({
+      count: await countHistory(orm, person, params),
+      now: now().getTime(),
+      retentionMs,
+    }),
     "mail.fetch": (params, member) => fetchMail(orm, reader(member), params, now()),
     "mail.get": ({ id }, member) => getMail(orm, reader(member), id),
-    "mail.count": (_, member) => countMail(orm, reader(member), now()),
+    "mail.count": ({ apart }, member) => countMail(orm, reader(member), now(), apart),
     "mail.received": ({ deliveries }, { session }) => session.offers.confirm(deliveries),
     "mail.mark": (marks, { person, session }) => submissions.mark(person, marks, session.offers),
     "mail.pass": ({ deliveries }, { session }) => session.pass(deliveries),
