@@ -11,7 +11,11 @@ import { vendor } from "./vendor.ts"
  * These load files of their own, so they are copied whole. They are not `dependencies`: in a global install from git,
  * npm unpacks those into a folder that its own preparation step is replacing.
  */
-const VENDORED = ["@electric-sql/pglite", "fs-native-extensions"]
+const VENDORED = [
+  { name: "@electric-sql/pglite", from: "." },
+  { name: "fs-native-extensions", from: "." },
+  { name: "@photostructure/sqlite", from: "packages/client" },
+]
 
 const BASE64URL = "packages/protocol/src/base/base64url.ts"
 
@@ -36,7 +40,7 @@ const shared: BuildOptions & { metafile: true } = {
   minifyWhitespace: true,
   chunkNames: "chunks/[name]-[hash]",
   // ws loads the last two only if they are there.
-  external: [...VENDORED, "@photostructure/sqlite", "bufferutil", "utf-8-validate"],
+  external: [...VENDORED.map(({ name }) => name), "bufferutil", "utf-8-validate"],
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
@@ -79,10 +83,7 @@ const [command, server, hooks, page] = await Promise.all([
 for (const swap of swaps) swap.assertUsed()
 cpSync("migrations", "dist/migrations", { recursive: true })
 cpSync("skills", "dist/plugin/skills", { recursive: true })
-const vendored = [
-  ...VENDORED.flatMap((name) => vendor(name)),
-  ...vendor("@photostructure/sqlite", resolve("packages/client")),
-]
+const vendored = VENDORED.flatMap(({ name, from }) => vendor(name, resolve(from)))
 
 // The plugin's folder is copied out by itself, so it has notices of its own.
 const inPlugin = bundledPackages(server.metafile, hooks.metafile)

@@ -6,7 +6,7 @@ import { join } from "node:path"
 const UNUSED = /\.(map|d\.c?ts|bare|tar\.gz|c|cc|cpp|h|gypi?)$/
 
 /** Copies a package that cannot be bundled into dist/, with all that it depends on. Gives the folders that it copied. */
-export function vendor(name: string, from = process.cwd()): string[] {
+export function vendor(name: string, from: string): string[] {
   const found = createRequire(join(from, "package.json"))
     .resolve.paths(name)
     ?.map((folder) => join(folder, name))
