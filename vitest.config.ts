@@ -5,11 +5,15 @@ const patient = { testTimeout: 60_000, hookTimeout: 120_000, expect: { poll: { t
 /** Vite would take a .cts file for JavaScript. */
 const oxc = { include: /\.c?tsx?$/ }
 
+/** These boot no database, and need no build. */
+const UNIT = ["packages/*/test/**/*.test.ts", "test/project/layers.test.ts"]
+
 export default defineConfig({
   test: {
     maxWorkers: 2,
     ...(process.env.CI && { reporters: ["default", noSkips] }),
     projects: [
+      { oxc, test: { ...patient, name: "unit", setupFiles: "test/support/empty-environment.ts", include: UNIT } },
       {
         oxc,
         test: {
@@ -17,8 +21,8 @@ export default defineConfig({
           name: "product",
           globalSetup: "test/support/global-setup.ts",
           setupFiles: "test/support/empty-environment.ts",
-          include: ["{packages,apps}/*/test/**/*.test.ts", "test/**/*.test.ts"],
-          exclude: ["**/node_modules/**", "test/hosts/**"],
+          include: ["test/**/*.test.ts"],
+          exclude: ["**/node_modules/**", "test/hosts/**", ...UNIT],
         },
       },
       {

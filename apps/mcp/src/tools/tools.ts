@@ -9,6 +9,8 @@ import type { Page } from "./page.ts"
 
 const MAX_ERROR_CHARS = 10_000
 const COUNT_PATIENCE_MS = SECOND_MS
+/** For a call that is over. Its result goes nowhere, so it must spend no news and count as no read. */
+const UNSENT: ToolResult = { text: "" }
 
 /** What every tool call goes through: its input checked, its result closed, and its mail consumed once it is out. */
 export class Tools {
@@ -24,8 +26,10 @@ export class Tools {
     let account: Account | undefined
     try {
       account = this.#session.joined().account
-      return await this.#result(account, await this.#run(account, name, args, call))
+      const page = await this.#run(account, name, args, call)
+      return call.over.aborted ? UNSENT : await this.#result(account, page)
     } catch (error) {
+      if (call.over.aborted) return UNSENT
       return {
         text: await this.#closed(shortened((error as Error).message, MAX_ERROR_CHARS), account, 0),
         isError: true,
