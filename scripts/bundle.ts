@@ -1,20 +1,36 @@
 /** Builds dist/: the `crosstalk` command, the inbox page, and the plugin's files, which must run with nothing installed beside them. */
-import { cpSync, rmSync } from "node:fs"
+import { cpSync, rmSync, writeFileSync } from "node:fs"
 import { resolve } from "node:path"
-import { type BuildOptions, build, type Plugin } from "esbuild"
+import { type BuildOptions, build } from "esbuild"
+import { bundledPackages, notices } from "./notices.ts"
+import { buildSchemasOnFirstUse, dropUnusedSchemas } from "./sdk-schemas.ts"
+import { Swap } from "./swap.ts"
 import { vendor } from "./vendor.ts"
 
 /**
  * These load files of their own, so they are copied whole. They are not `dependencies`: in a global install from git,
  * npm unpacks those into a folder that its own preparation step is replacing.
  */
-const VENDORED = ["@electric-sql/pglite", "fs-native-extensions"]
+const VENDORED = [
+  { name: "@electric-sql/pglite", from: "." },
+  { name: "fs-native-extensions", from: "." },
+  { name: "@photostructure/sqlite", from: "packages/client" },
+]
 
-function replacing(filter: RegExp, contents: string): Plugin {
-  return { name: filter.source, setup: ({ onLoad }) => onLoad({ filter }, () => ({ contents, resolveDir: "." })) }
-}
+const BASE64URL = "packages/protocol/src/base/base64url.ts"
 
-const shared: BuildOptions = {
+const swaps = [
+  // The MCP SDK imports its default validator, ajv, even when it is given another, as apps/mcp/src/stdio.ts does.
+  new Swap(
+    /modelcontextprotocol.server.dist.shimsNode\.mjs$/,
+    () => "export let DefaultJsonSchemaValidator; export const { process } = globalThis",
+  ),
+  new Swap(/modelcontextprotocol.core.dist.schemas-[\w-]+\.mjs$/, dropUnusedSchemas),
+  new Swap(/modelcontextprotocol.server.dist.src-[\w-]+\.mjs$/, buildSchemasOnFirstUse),
+  new Swap(/jose.dist.webapi.util.base64url\.js$/, () => `export * from ${JSON.stringify(resolve(BASE64URL))}`),
+]
+
+const shared: BuildOptions & { metafile: true } = {
   bundle: true,
   splitting: true,
   format: "esm",
@@ -24,21 +40,18 @@ const shared: BuildOptions = {
   minifyWhitespace: true,
   chunkNames: "chunks/[name]-[hash]",
   // ws loads the last two only if they are there.
-  external: [...VENDORED, "@photostructure/sqlite", "bufferutil", "utf-8-validate"],
+  external: [...VENDORED.map(({ name }) => name), "bufferutil", "utf-8-validate"],
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
-  plugins: [
-    // The MCP SDK imports its default validator even when it is given another, as apps/mcp/src/stdio.ts does.
-    replacing(/modelcontextprotocol.*ajv-provider\.js$/, "export let AjvJsonSchemaValidator"),
-    replacing(/jose.dist.webapi.util.base64url\.js$/, 'export * from "./packages/protocol/src/base/base64url.ts"'),
-  ],
+  plugins: swaps.map((swap) => swap.plugin),
+  metafile: true,
   logLevel: "warning",
 }
-const plugin: BuildOptions = { ...shared, outdir: "dist/plugin", outExtension: { ".js": ".mjs" } }
+const plugin = { ...shared, outdir: "dist/plugin", outExtension: { ".js": ".mjs" } }
 
 rmSync("dist", { recursive: true, force: true })
-await Promise.all([
+const [command, server, hooks, page] = await Promise.all([
   build({ ...shared, outdir: "dist", entryPoints: { crosstalk: "apps/cli/src/main.ts" } }),
   build({
     ...plugin,
@@ -62,11 +75,18 @@ await Promise.all([
     loader: { ".html": "copy", ".svg": "copy" },
     bundle: true,
     minify: true,
+    metafile: true,
     format: "esm",
     logLevel: "warning",
   }),
 ])
+for (const swap of swaps) swap.assertUsed()
 cpSync("migrations", "dist/migrations", { recursive: true })
 cpSync("skills", "dist/plugin/skills", { recursive: true })
-for (const name of VENDORED) vendor(name)
-vendor("@photostructure/sqlite", resolve("packages/client"))
+const vendored = VENDORED.flatMap(({ name, from }) => vendor(name, resolve(from)))
+
+// The plugin's folder is copied out by itself, so it has notices of its own.
+const inPlugin = bundledPackages(server.metafile, hooks.metafile)
+const inCommand = bundledPackages(command.metafile, page.metafile)
+writeFileSync("dist/plugin/THIRD-PARTY-NOTICES.txt", notices(inPlugin))
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices([...inCommand, ...inPlugin, ...vendored]))
