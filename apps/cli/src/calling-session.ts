@@ -36,7 +36,9 @@ export function builtWorktree(worktree: string): void {
   for (const journal of callingSessions) recordEdits(journal, journal.state.folder ?? process.cwd(), [worktree])
 }
 
-/** A terminal reports no edits, and handing off beside a handoff that is being worked on most likely means that one. */
+/**
+ * A terminal reports no edits, so if a taken handoff has an open worktree, the user must say which checkout they mean.
+ */
 export function requireNoOpenHandoff(): void {
   if (callingSessions.length === 0) requireNoDoubt({ edits: [], hooked: false }, home, process.cwd(), "--folder")
 }

@@ -10,10 +10,10 @@ export interface CommonFlags {
   yes?: boolean
 }
 
-/** There is one line for it, however many commands write. */
+/** One progress line, shared by every `Terminal` of the process. */
 const progress = new Progress()
 
-/** One command's way to the person or program that ran it. */
+/** A command's output and prompts. */
 export class Terminal {
   readonly json: boolean
   readonly interactive = process.stdin.isTTY === true && process.stderr.isTTY === true
@@ -53,12 +53,12 @@ export class Terminal {
     return this.write(`${this.json ? harmlessJson(value, worded) : text}\n`)
   }
 
-  /** Says why the command failed: as an aside, and with `--json` as the result too. */
+  /** Reports the error on standard error, and with `--json` as the result too. */
   async failure(error: unknown, isUsage: boolean): Promise<void> {
     // The argument parser prints its own errors.
     if (!isUsage) this.explain(error)
     const fields = { ...errorFields(error, this.fence), ...(isUsage && { code: "usage" }) }
-    // Standard output may be what failed, and the aside has said so.
+    // Standard output may be what failed. The error is already on standard error.
     if (this.json) await this.result({ error: fields }, "").catch(() => {})
   }
 
@@ -81,7 +81,7 @@ export class Terminal {
     return this.#yes || this.humanAgrees(question, true)
   }
 
-  /** For what `--yes` may not answer. */
+  /** A confirmation that `--yes` cannot skip. */
   async humanAgrees(question: string, initialValue = false): Promise<boolean> {
     return (await this.humanAnswers(question, initialValue)) === true
   }

@@ -37,7 +37,7 @@ export class Agent {
 
   async call(name: string, args: unknown, context: Call): Promise<ToolResult> {
     if (name === HOOK_TOOL) {
-      // The host gave up on it while this process was stalled. Its dialog was never shown, and its prompt is long past.
+      // The host cancelled this hook while the process was stalled, so its event is stale and must not be recorded.
       if (context.over.aborted) return { text: "{}" }
       const runCommand = (command: string, typed: string): Promise<string | undefined> =>
         this.#command(command, typed, context)

@@ -43,7 +43,7 @@ export class AgentSession {
     this.#host = host
     this.#timing = timing
     this.#journal = Journal.claim(runFolder(settings.home, settings.host.pid))
-    // A host that names no conversation may be starting an unrelated one, so of an earlier server only the guard stays.
+    // With no conversation id, this may be an unrelated conversation, so only the guard is kept from an earlier server.
     const { state, background, scheduled, collaborating, hooked, edits } = FRESH
     if (!settings.host.conversation)
       this.#change({ state, background, scheduled, collaborating, hooked, edits, folder: settings.folder })
@@ -127,13 +127,13 @@ export class AgentSession {
     const by = recordPrompt(this.#journal, prompt)
     if (!this.#joined) return undefined
     const { account, session, budgets, announcer } = this.#joined
-    // Mail that has come since a peer's wake joins that turn, and costs no second one.
+    // Mail that arrived since a peer's message woke the session joins that turn, instead of starting another.
     const joinsWake = by === "notice" && this.#journal.state.startedBy === "peer"
     if (by !== "human") return announcer.inHook(joinsWake ? "wake" : "mid_turn")?.text
     this.#journal.compact()
     this.#news.push(...account.attention.away.take())
     budgets.humanPrompted()
-    // A prompt that was given at launch comes before the mail that waited for it.
+    // The first prompt can arrive before the relay has offered the waiting mail, so wait briefly for the offers.
     if (first)
       await within(
         OFFER_PATIENCE_MS,
@@ -153,7 +153,7 @@ export class AgentSession {
     return judgeCall(this.#journal, call)
   }
 
-  /** The tool has started or ended, so any dialog before it got a yes. `briefs`: it passes words to subagents. */
+  /** The tool has started or ended, so any dialog before it was approved. `briefs`: it passes text to subagents. */
   toolRan(call: string, briefs = false): void {
     this.#journal.record({ type: "ran", call, briefs })
   }
@@ -209,7 +209,7 @@ export class AgentSession {
     return this.#heardFromHost ? ofOutbox : this.#news.splice(0)
   }
 
-  /** `calls` settles when the tool calls that are under way have. Their sends end up on the relay or in the outbox. */
+  /** `calls` settles when the running tool calls have finished, so that their sends reach the relay or the outbox. */
   async close(calls: () => Promise<unknown>): Promise<void> {
     clearTimeout(this.#identityPoll)
     clearTimeout(this.#probe)
@@ -246,7 +246,7 @@ export class AgentSession {
     if (this.#journal.state.state === "idle" || !joined) return
     const timer = setTimeout(async () => {
       const probed = await this.#host.probe()
-      // A hook that came meanwhile knows better.
+      // A hook fired during the probe, so the probe's result is stale.
       if (this.#probe !== timer) return
       if (probed) this.#change({ state: probed })
       joined.changed()

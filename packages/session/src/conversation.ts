@@ -21,7 +21,7 @@ export class Conversation {
     this.#registered = earlier
     const { settings } = account.profile
     const restored = (what: "role" | "project"): string | undefined => settings[what] ?? earlier[what] ?? "none"
-    // Apart from the name, which may be taken: the project limits this session even then.
+    // The name is registered separately, since it may be taken and the project must apply even then.
     await account.session?.register({ role: restored("role"), project: restored("project") })
     if (earlier.name && !settings.name) await account.session?.register({ name: earlier.name })
   }

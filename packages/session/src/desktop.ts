@@ -13,7 +13,7 @@ const MAX_LINES = 3
 
 /** Desktop notifications. They hold handles and fixed words, and nothing else that a sender chose. */
 export class Desktop {
-  /** It exists while notifications are on, and holds a claim for each message that one was raised for. */
+  /** Exists while notifications are on. It holds one claim for each message that has raised a notification. */
   readonly #folder: string
   readonly #searchPath: string
 
@@ -26,7 +26,7 @@ export class Desktop {
     return existsSync(this.#folder)
   }
 
-  /** Raises one first, so that it is never on where it cannot work. */
+  /** Shows a test notification first, so that they are never turned on where they cannot work. */
   async turnOn(): Promise<void> {
     await this.#raise("Notifications are on.")
     makePrivateFolder(this.#folder)
@@ -36,7 +36,9 @@ export class Desktop {
     rmSync(this.#folder, { recursive: true, force: true })
   }
 
-  /** An offer can overtake the change of rules that released it, so what our own rules hold is looked at again. */
+  /**
+   * An offer can arrive before the change of rules that released it, so held mail is checked again at each `recheck`.
+   */
   follow(account: Account, session: RelaySession, isForStandIn: (received: ReceivedMessage) => boolean): void {
     const waiting = new Map<DeliveryId, ReceivedMessage>()
     const look = async (): Promise<void> => {
@@ -71,7 +73,7 @@ export class Desktop {
     await this.#raise(`A session waits for your yes${handles && `, after mail from ${handles}`}.`)
   }
 
-  /** Of all the sessions on this machine, only the first gets a true. */
+  /** True for only the first session on this machine that claims the message. */
   #claim(id: string): boolean {
     try {
       writeFileSync(join(this.#folder, id), "", { flag: "wx", mode: PRIVATE_FILE })

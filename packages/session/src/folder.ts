@@ -1,4 +1,6 @@
-/** Which checkout a session means. It follows the session, and is in doubt when the session edits somewhere else. */
+/**
+ * Which checkout a session's call refers to: the one that the session is in, unless its recent edits were in another.
+ */
 import { existsSync } from "node:fs"
 import { homedir } from "node:os"
 import { resolve, sep } from "node:path"
@@ -10,7 +12,7 @@ import type { TurnState } from "./turn/state.ts"
 
 const EDITS_KEPT = 20
 
-/** A `cd` within the first checkout, or out of any, is no move. */
+/** The session's folder changes only when `cwd` is in a different checkout from `start`. */
 export function folderAt(start: string, cwd: string): string {
   const checkout = checkoutOf(cwd)
   return checkout && checkout !== checkoutOf(start) ? checkout : start
@@ -20,12 +22,15 @@ export function recordMove(journal: Journal, folder: string): void {
   if (journal.state.folder !== folder) journal.record({ type: "changed", to: { folder, justMoved: true } })
 }
 
-/** `written` are files that a call writes. `named` are paths in a command, of which only another worktree tells anything. */
+/**
+ * `written` are files that a call writes. `named` are paths in a command, and count only if they are in another
+ * worktree.
+ */
 export function recordEdits(journal: Journal, folder: string, written: string[], named: string[] = []): void {
   const here = checkoutOf(folder)
   const isSibling = (checkout: string): boolean =>
     !!here && checkout !== here && areWorktreesOfOneRepository(checkout, here)
-  // A host's own notes and plans are hidden in the home folder, which some people keep in git.
+  // A host writes its notes and plans to dot folders in the user's home, which some people keep in git.
   const isNotes = (checkout: string): boolean => `${checkout}${sep}.`.startsWith(`${homedir()}${sep}.`)
   const checkoutsOf = (paths: string[]): string[] => [...new Set(paths.flatMap((path) => checkoutOf(path) ?? []))]
   const edited = [

@@ -11,7 +11,7 @@ export interface Host {
   waker(onReady: () => void): Waker
   /** In a dialog that no model can answer. Undefined unless a human is known to have answered it. */
   askHuman(question: string, signal: AbortSignal): Promise<boolean | undefined>
-  /** The host's own word on its state, for changes of which it sends no event. */
+  /** Asks the host for its state, to catch changes for which it sends no event. */
   probe(): Promise<SessionState | undefined>
   /** What the human typed in the last few turns, and the replies. Throws the reason if that cannot be had. */
   turns(count: number): Promise<string>
@@ -25,10 +25,10 @@ export type OnDelivered = (path: WakePath) => void
 export interface Waker {
   /** Whether it works before any hook has called the server. */
   readonly ready: boolean
-  /** Whether notices for a busy session go this way too, and not in a hook's result. */
+  /** Whether notices for a busy session also use this waker, instead of a hook's result. */
   readonly carriesAll: boolean
   wake(notice: string, onDelivered: OnDelivered): void
-  /** Settles the notice that is out: it has been delivered, or never will be. */
+  /** Ends the pending wake: its notice is either reported as delivered or withdrawn. */
   recall(): void
   /** Makes the host run a hook, which can show its human a line with no model turn. */
   nudge(): void

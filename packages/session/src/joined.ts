@@ -77,7 +77,7 @@ export class Joined {
       this.#journal.record({ type: "trusted", levels: Object.fromEntries(this.account.attention.trustLevels()) })
   }
 
-  /** Gives the test for mail that a plain read leaves out just now. */
+  /** Gives a predicate for the mail that a plain read leaves out now. */
   keptOut(): (received: ReceivedMessage) => boolean {
     const rules = this.rules()
     return (received) => {

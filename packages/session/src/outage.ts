@@ -2,7 +2,7 @@ import type { Account } from "@crosstalk/client"
 import { MINUTE_MS } from "@crosstalk/protocol"
 import { explain } from "@crosstalk/text"
 
-/** Tells the human once for each outage that lasts `patienceMs`. Gives the way to stop. */
+/** Tells the human once about each outage that lasts `patienceMs`. Gives a function that stops watching. */
 export function watchForOutage(account: Account, patienceMs: number): () => void {
   /** Stays set after it has fired, until the relay is back. */
   let timer: NodeJS.Timeout | undefined

@@ -1,7 +1,7 @@
 import { type Account, coalesce, logged, STATUS_LIFETIME_MS, StatusCache } from "@crosstalk/client"
 import { statusLine } from "@crosstalk/text"
 
-/** Keeps the status line ready while a session lives. Held mail raises no event, so it also looks by the clock. */
+/** Keeps the status line's cache fresh while a session lives. Held mail raises no event, so it also polls. */
 export function keepStatusLine(account: Account): { refresh(): void; close(): void } {
   const statusCache = new StatusCache(account.home)
   let closed = false

@@ -32,7 +32,7 @@ const FITS: Record<Fit, string> = {
   broken: "Its diff could not be fetched, or does not apply to its own base.",
 }
 
-/** Outside the fence stands only what was verified and has a fixed form. All that the sender chose is inside. */
+/** Only verified fields with a fixed format go outside the fence. Everything that the sender chose goes inside. */
 export function showMessage(received: ReceivedMessage, fence: Fence, words = wordsOf(received)): string {
   const { question, fit, message } = received
   return [

@@ -1,7 +1,7 @@
 import { decodeText, harmless } from "@crosstalk/client"
 import type { RandomId } from "@crosstalk/protocol"
 
-/** A slice's bytes as text, with a note where that is not the whole truth. */
+/** A slice's bytes as text, with a note if they are binary or did not decode cleanly. */
 export function sliceText(data: Buffer, id: RandomId, index: number): { text?: string; note?: string } {
   const save = `crosstalk slice ${id} ${index} --out FILE saves its exact bytes.`
   const decoded = decodeText(data)

@@ -78,7 +78,7 @@ export function showDecisionHit(hit: DecisionHit, fence: Fence, maxChars = Numbe
   return `${heading.filter(Boolean).join(" ")}\n${fence.quote(shortened(harmless(words.filter(Boolean).join("\n")), maxChars))}`
 }
 
-/** Undefined if there is nothing to say of the file. */
+/** Undefined if there is nothing to report about DECISIONS.md. */
 export function showDecisionReach({ hits, total, problem }: FoundDecisions): string | undefined {
   if (problem) return `${DECISIONS} was not searched. ${explain(problem)}`
   if (total > hits.length)

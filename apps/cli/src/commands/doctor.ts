@@ -50,7 +50,7 @@ export async function doctor(terminal: Terminal, { timeout = 15 }: { timeout?: n
   await terminal.result({ ok: !fix, checks, fix, folders, log }, lines.join("\n"))
 }
 
-/** Each part is reached only if all before it hold. */
+/** The checks, in order. Each runs only if all earlier ones passed. */
 async function* parts(terminal: Terminal, settings: Settings, patienceMs: number): AsyncGenerator<Check> {
   const { home, folder } = settings
   const open = (): Account => Account.open({ home, folder })

@@ -27,7 +27,7 @@ export function invite(terminal: Terminal, name: string, who: string): Promise<v
 export function accept(terminal: Terminal, name: string): Promise<void> {
   return withAccount(terminal, async (account) => {
     const room = await account.rooms.accept(name, async (offered) => {
-      // Typing the command is the yes. A team gives more away than its name says, so that is asked.
+      // Typing the command is consent enough, except for a team room, which makes its members peers.
       if (offered.team) await terminal.insist(joinRoomQuestion(offered))
       else terminal.aside(termsOf(offered))
     })

@@ -6,7 +6,7 @@ import { explain, statusLine } from "@crosstalk/text"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
 
-/** For each answer from the relay. A status line would rather be rough than late. */
+/** The timeout for each request to the relay. A rough status line is better than a late one. */
 const LINE_PATIENCE_MS = 700
 
 export async function status(terminal: Terminal, { line }: { line?: boolean }): Promise<void> {

@@ -17,7 +17,7 @@ export class Cut extends Error {
 /** Session storage belongs to one port. A cookie would go to every server on this machine. */
 const TOKEN = "token"
 
-/** Trades the address's secret for a token, and keeps it out of the address bar. */
+/** Exchanges the secret in the URL for a token, and removes the secret from the address bar. */
 export async function enter(): Promise<void> {
   const offered = location.hash.slice(1)
   if (!offered) return

@@ -12,7 +12,7 @@ const LABELS: Record<Outcome, string> = {
   answer: "Answer",
 }
 
-/** By thread, so that looking at another loses nothing. */
+/** Unsent text by thread, so that switching threads loses nothing. */
 const drafts = new Map<string, string>()
 /** The item that each draft was written for. */
 const pins = new Map<string, string | undefined>()
@@ -23,7 +23,7 @@ export function Composer({ thread }: { thread: Thread }) {
   const [text, setText] = useState(drafts.get(key) ?? "")
   const [pinned, pin] = useState(text ? pins.get(key) : undefined)
   const items = messages.filter(({ outcomes }) => outcomes.length > 0)
-  // Words or a click meant for one item must never settle another that took its place.
+  // A reply or click meant for one item must never apply to a newer item in the same thread.
   const item = pinned ? items.find(({ id }) => id === pinned) : (items.find(waitsOnMe) ?? items[0])
   const mustChoose = !item && items.length > 0
   const outcomes = (Object.keys(LABELS) as Outcome[]).filter((outcome) => item?.outcomes.includes(outcome))

@@ -12,7 +12,7 @@ const SHORTCUTS = {
   "?": "This list",
 }
 
-/** Single-key shortcuts, which rest while the person types. */
+/** Single-key shortcuts, disabled while the person types. */
 export function useKeys(keys: Record<string, () => unknown>): void {
   useLayoutEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {

@@ -2,7 +2,7 @@ import { useCallback, useEffect, useRef, useState } from "preact/hooks"
 import { type State, snapshot } from "./api.ts"
 
 const LOOK_EVERY_MS = 1000
-/** Enough for the count in the tab's title. */
+/** A hidden tab polls only to update the count in its title. */
 const HIDDEN_LOOK_EVERY_MS = 10_000
 
 export interface Live {

@@ -2,10 +2,10 @@ import { render } from "preact"
 import { enter } from "./api.ts"
 import { App } from "./app.tsx"
 
-// The page's next look says so if this fails.
+// If this fails, the next poll shows the error.
 const tryToEnter = (): Promise<void> => enter().catch(() => {})
 
-// Pasting the whole address into an open tab loads nothing anew.
+// Pasting the full URL into an open tab changes only the hash, and does not reload the page.
 addEventListener("hashchange", tryToEnter)
 await tryToEnter()
 render(<App />, document.body.appendChild(document.createElement("div")))

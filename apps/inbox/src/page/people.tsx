@@ -99,7 +99,7 @@ function SessionList({ sessions, none }: { sessions: Sessions; none: string }) {
   )
 }
 
-/** The sidebar's glance at who is working on what. */
+/** The sidebar's summary of who is working on what. */
 export function Roster() {
   const { peers } = useDesk().state
   return (

@@ -27,7 +27,7 @@ export class Access {
     return this.#tokenForTicket
   }
 
-  /** If no browser will try the ticket, a theft of it would never show. */
+  /** Call it if no browser opened: a stolen ticket is detected only when the browser uses it too. */
   voidTicket(): void {
     this.#ticketUsed = true
     this.#tokenForTicket = undefined

@@ -9,10 +9,10 @@ import type { SnapshotLoader } from "./snapshot-loader.ts"
 export type Calls = ReturnType<typeof callsOn>
 
 const id = z.string()
-/** The page shows what is agreed to beside the button, so the click is the yes. */
+/** The page shows the terms beside the button, so the click is the consent. */
 const clicked = async (): Promise<void> => {}
 
-/** All that the page can ask for, each a verb of the client's. */
+/** Every call that the page can make. Each wraps a verb of the account. */
 export function callsOn(account: Account, snapshots: SnapshotLoader) {
   const hits = ({ messages, lookedAt, next }: Found): Hits => ({
     messages: messages.map((received) => messageView(account, received)),

@@ -17,7 +17,7 @@ export function messageView(account: Account, received: ReceivedMessage, unread 
     ...{ id: message.id, kind: message.kind, outcome: message.outcome, at: received.storedAt.toISOString() },
     ...{ position, from, to, party, own, standing, partial, intent, unread: unread && !own },
     ...{ text, origin, toSession, fromAgent, standIn, decision, handoff },
-    // A sender chooses the thread's name, so by that alone anyone could write into another's conversation.
+    // The sender chooses a thread's name. The party is in the key, so nobody can write into another's conversation.
     thread: `${party} ${folded(threadOf(message))}`,
     threadName: RandomId.safeParse(thread).success ? undefined : thread,
     relayed: ours && received.triggeredBy.length > 0,

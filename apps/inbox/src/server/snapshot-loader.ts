@@ -6,7 +6,7 @@ import { messageView } from "./message-view.ts"
 
 const LETTERS_A_STEP = 200
 
-/** Looks at everything that the page shows, and consumes nothing. */
+/** Loads everything that the page shows, and marks nothing as read. */
 export class SnapshotLoader {
   readonly #account: Account
   #last: Snapshot
@@ -74,7 +74,7 @@ export class SnapshotLoader {
     const { messages: recent, next, offline } = await account.messages.latest(this.#depth + 1)
     const unread = await account.messages.unreadSince((recent.at(-1)?.position ?? 1) - 1)
     const messages = new Map([...open, ...recent].map((received) => [received.message.id, received]))
-    // What came without the relay is read again at the next look.
+    // Messages that were loaded offline are reloaded at the next poll.
     this.#newest = offline ? 0 : (recent[0]?.position ?? 0)
     return {
       messages: [...messages].map(([id, received]) => messageView(this.#account, received, unread.has(id))),

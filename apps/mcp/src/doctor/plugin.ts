@@ -45,7 +45,7 @@ export function checkHooks(settings: Settings): Finding {
   const missing = [...programs, join(folder, "hook.mjs"), join(folder, "server.mjs")].find((path) => !existsSync(path))
   if (missing) return failed(`They run ${missing}, which is gone.`, INSTALL)
 
-  // The first file that has a say wins.
+  // The first file that sets `disableAllHooks` wins.
   const decider = [
     join(settings.folder, ".claude", "settings.local.json"),
     join(settings.folder, ".claude", "settings.json"),

@@ -39,7 +39,7 @@ export async function checkWake(account: Account, patienceMs: number): Promise<F
 async function prove(account: Account, to: string, trace: WakeTrace, patienceMs: number): Promise<Finding> {
   const sent = await account.messages.send({ to, text: TEXT, fromAgent: DOCTOR })
   const path = await poll(() => trace.pathOf(sent.id), patienceMs)
-  // A host drops what comes on the channel in silence, so there only a read is proof.
+  // A host can silently drop a channel notification, so on that path only a read proves the wake.
   if (path && (path !== "channel" || (await poll(() => wasRead(account, sent.id), patienceMs))))
     return ok(`${to} ${PATHS[path]}`)
   await account.messages.markRead([(await account.messages.get(sent.id)).delivery])

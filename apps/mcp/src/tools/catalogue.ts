@@ -1,4 +1,4 @@
-/** What the model is told. Every byte here is paid for in every request, and it loads before anything else. */
+/** The tool definitions. Every byte costs tokens in every model request, and this file loads before any other. */
 import { Intent, Outcome, Topic } from "@crosstalk/protocol/vocabulary"
 import * as z from "zod"
 import type { ToolListing } from "../stdio.ts"

@@ -3,7 +3,7 @@ import { plural, type ReceivedMessage } from "@crosstalk/client"
 export interface Folded {
   kept: ReceivedMessage[]
   folded: ReceivedMessage[]
-  /** Accounts for what was folded. */
+  /** A summary of the folded messages. */
   lines: string[]
 }
 

@@ -22,7 +22,9 @@ export type Handlers = { [Name in ToolName]: (account: Account, input: Input<Nam
 
 const DEFAULT_TURNS = 3
 
-/** The listed tools: thin faces over the client's verbs. A result later than `foregroundMs` holds no peer's words. */
+/**
+ * The listed tools, as thin wrappers of the account's verbs. A result later than `foregroundMs` holds no peer's words.
+ */
 export function toolHandlers(
   session: AgentSession,
   host: Host & { cwdOf(call: Call): string | undefined },
@@ -31,7 +33,7 @@ export function toolHandlers(
   const reading = new Reading()
   const viewer = new SliceViewer()
 
-  /** What a sending tool attaches, and the checkout that it comes from. `carriesWork`: the verb reads that by itself. */
+  /** A sending tool's slices, and their checkout. `carriesWork`: the verb reads the checkout even with no slices. */
   const attaching = async (
     { slices, folder }: Pick<Input<"crosstalk_send">, "slices" | "folder">,
     call: Call,

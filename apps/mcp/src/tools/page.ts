@@ -9,16 +9,16 @@ export const PAGE_CHARS = MAX_TOOL_RESULT_CHARS - 2000
 export interface Page {
   text: string
   image?: ToolResult["image"]
-  /** Every message of which any word is on the page. */
+  /** The messages that are on the page, in whole or in part. */
   shown?: ReceivedMessage[]
-  /** Those whose last word is. They become read. */
+  /** The messages that end on this page. They become read. */
   finished?: ReceivedMessage[]
-  /** Those that become read on their first line alone. */
+  /** The messages that become read though only their first line is shown. */
   skimmed?: ReceivedMessage[]
   afterWrite?(): void
 }
 
-/** Never ends between the two halves of a character, unless the text itself does. */
+/** Never splits a surrogate pair. */
 export function partOf(text: string, offset: number): { part: string; end: number; range: string } {
   if (offset > 0 && offset >= text.length)
     throw badInput(`offset is past the end: there are ${text.length} characters.`)

@@ -32,7 +32,7 @@ export class Reading {
   readonly #resumeAt = new Map<DeliveryId, number>()
   #lastRead: Promise<unknown> = Promise.resolve()
 
-  /** A host may run reads side by side, and both would then show the same mail. */
+  /** A lock for reads. A host may run two in parallel, and both would show the same mail. */
   async takeTurn(over: AbortSignal): Promise<void> {
     const earlier = this.#lastRead
     this.#lastRead = Promise.all([earlier, over.aborted || once(over, "abort")]).then(() => {})
@@ -90,7 +90,7 @@ export class Reading {
     const { part, end, range } = partOf(words, offset)
     const reached = this.#resumeAt.get(received.delivery) ?? 0
     const text = [...fence.caution, showMessage(received, fence, part)].join("\n")
-    // A reader who skips ahead has not read it.
+    // A reader who skipped part of the message has not read it.
     const unbroken = offset <= reached && !received.own
     if (end === words.length) {
       const afterWrite = (): void => void (unbroken && this.#resumeAt.delete(received.delivery))
@@ -109,7 +109,7 @@ export class Reading {
   }
 }
 
-/** In stored order; or for a catch-up, open items, then what presses, then the rest. */
+/** In stored order. A catch-up puts open items first, then pressing mail, then the rest. */
 async function gather(
   account: Account,
   all: boolean,

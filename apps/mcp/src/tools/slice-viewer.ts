@@ -2,7 +2,7 @@ import type { Account, ReceivedMessage } from "@crosstalk/client"
 import { freshFence, sliceText } from "@crosstalk/text"
 import { type Page, partOf } from "./page.ts"
 
-/** How each kind of image that models take begins. The bytes decide, since a label is the sender's word. */
+/** The magic bytes of each image format that models accept. The sender's label is not trusted. */
 const IMAGES = { png: /^.PNG\r\n/s, jpeg: /^\xff\xd8\xff/, gif: /^GIF8[79]a/, webp: /^RIFF.{4}WEBP/s }
 
 /** Keeps the last slice, so that paging through it fetches it once. */

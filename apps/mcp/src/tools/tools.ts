@@ -10,10 +10,13 @@ import type { Page } from "./page.ts"
 
 const MAX_ERROR_CHARS = 10_000
 const COUNT_PATIENCE_MS = SECOND_MS
-/** For a call that is over. Its result goes nowhere, so it must spend no news and count as no read. */
+/** The result of a cancelled call. Nobody sees it, so it must not consume news or mark mail as read. */
 const UNSENT: ToolResult = { text: "" }
 
-/** What every tool call goes through: its input checked, its result closed, and its mail consumed once it is out. */
+/**
+ * Runs every tool call: validates its input, adds the closing line, and marks its mail as read once the result is
+ * written.
+ */
 export class Tools {
   readonly #handlers: Handlers
   readonly #session: AgentSession

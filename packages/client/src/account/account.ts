@@ -25,7 +25,7 @@ interface AccountEvents {
   approvalsChanged: []
 }
 
-/** One person on one relay. It connects when a verb needs the relay, and stays connected once it attends. */
+/** One person on one relay. It connects when a verb needs the relay, and stays connected after `attend`. */
 export class Account extends EventEmitter<AccountEvents> {
   readonly messages: Verbs["messages"]
   readonly peers: Verbs["peers"]
@@ -92,12 +92,12 @@ export class Account extends EventEmitter<AccountEvents> {
     return this.#parts.contacts.relayTime()
   }
 
-  /** Brings what this machine knows up to date, for a caller that then looks only at that. */
+  /** Syncs with the relay, for a caller that then reads only local state. */
   async refresh(): Promise<void> {
     await this.#parts.connection.connect()
   }
 
-  /** What waits. With `dial` false, it asks only over a connection that is already there. */
+  /** A summary of what is waiting. With `dial` false, it opens no new connection. */
   overview(dial: boolean): Promise<Overview> {
     return overviewOf(this.#parts, dial)
   }
@@ -119,7 +119,7 @@ export class Account extends EventEmitter<AccountEvents> {
     return session
   }
 
-  /** Deletes from the home folder what is of no more use, at most once a day. Call it when nobody waits. Never throws. */
+  /** Deletes expired files from the home folder, at most once a day. Call it in the background. Never throws. */
   prune(): Promise<void> {
     return prune(this.#parts)
   }

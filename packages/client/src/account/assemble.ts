@@ -32,7 +32,7 @@ export interface AccountOptions extends Agent {
   /** How long the relay has to answer. */
   patienceMs?: number
   onTransfer?: OnTransfer
-  /** Connects without catching up, so that no news is spent where nobody reads it. Only counts can then be trusted. */
+  /** Connects without syncing, so that no news is consumed unseen. Only counts are then reliable. */
   countOnly?: boolean
 }
 
@@ -43,7 +43,7 @@ export interface Parts extends MessageParts {
   readonly events: EventEmitter<{ news: [News]; synced: [] }>
 }
 
-/** Reads the home folder and dials nothing. */
+/** Reads the home folder, and does not connect. */
 export function assemble(options: AccountOptions): Parts {
   const { home, folder, session, patienceMs, onTransfer, countOnly, ...agent } = options
   const { keys, membership: joined } = readDevice(home)

@@ -9,7 +9,7 @@ export async function prune({ home, connection, contacts, trust }: IdentityParts
   const run = async (): Promise<void> => {
     const { retentionMs = Number.POSITIVE_INFINITY } = await connection.connect()
     await pruneDaily(home, {
-      // If either clock is ahead, the other one holds.
+      // The earlier of the two clocks, so that a fast clock deletes nothing early.
       now: Math.min(Date.now(), contacts.relayTime().getTime()),
       // A relay that claims less could make this device forget what it has shown, and replay it.
       retentionMs: Math.max(retentionMs, DEFAULT_RETENTION_DAYS * DAY_MS),

@@ -47,7 +47,7 @@ export type Verbs = ReturnType<typeof verbsOn>
 
 export function verbsOn(parts: Parts) {
   const { connection, contacts, inbox } = parts
-  /** For a verb that needs no relay, or deals with its absence by itself, as a send does by queueing. */
+  /** For a verb that needs no relay, or handles being offline itself, as a send does by queueing. */
   const bound =
     <Args extends unknown[], Result>(verb: Verb<Args, Result>) =>
     (...args: Args): Result =>
@@ -58,12 +58,12 @@ export function verbsOn(parts: Parts) {
       await connection.connect()
       return verb(parts, ...args)
     }
-  /** A human can take so long to answer that the connection has gone. */
+  /** The connection may drop while a human answers, so it is checked again after their consent. */
   const consented = <Subject, Terms, Result>(verb: Verb<[Subject, Consent<Terms>], Promise<Result>>) =>
     online((_, subject: Subject, consent: Consent<Terms>) =>
       verb(parts, subject, (terms) => consent(terms).then(() => connection.connect())),
     )
-  /** For what works on this machine alone, and is more current with the relay. */
+  /** For a verb that works offline, but has fresher data when connected. */
   const preferablyOnline =
     <Args extends unknown[], Result>(verb: Verb<Args, Result | Promise<Result>>) =>
     async (...args: Args): Promise<Result> => {
@@ -154,7 +154,7 @@ export function verbsOn(parts: Parts) {
       request: bound(requestApproval),
       pending: online(pendingApprovals),
       answer: online(giveVerdict),
-      /** Resolves when there may be news of one. */
+      /** Resolves when the list of approvals may have changed. */
       changed: (atMostMs: number) => connection.next("approvals_changed", atMostMs),
     },
     admin: {

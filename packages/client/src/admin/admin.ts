@@ -107,7 +107,7 @@ export async function backUp(
   }
 }
 
-/** Only an exact handle will do here: these verbs are not for guessing at. */
+/** Requires an exact handle: a destructive verb must not guess whom it is for. */
 async function confirmed(parts: Pick<IdentityParts, "connection">, who: string, consent: Consent): Promise<string> {
   const handle = handleFrom(who)
   if (!handle || !(await listEveryone(parts)).some((person) => person.handle === handle))

@@ -40,10 +40,10 @@ export interface Status {
 }
 
 interface SessionEvents {
-  /** Verified mail that the relay has routed here and released. `more` is on its way. */
+  /** Verified mail that the relay has routed here and does not hold. `more`: further offers follow. */
   offered: [messages: ReceivedMessage[], more: boolean]
   retracted: [DeliveryId[]]
-  /** Every offer is void. The relay makes those that still stand again on the next connection. */
+  /** All offers are void. The relay repeats those that are still valid on the next connection. */
   reset: []
 }
 
@@ -102,7 +102,7 @@ export class RelaySession extends EventEmitter<SessionEvents> {
     })
   }
 
-  /** Lets another session try. */
+  /** Gives the deliveries back to the relay, so that it can offer them to another session. */
   async pass(ids: DeliveryId[]): Promise<void> {
     for (const deliveries of chunks(ids, MAX_PAGE_DELIVERIES))
       await this.#parts.connection.request("mail.pass", { deliveries })
@@ -121,7 +121,8 @@ export class RelaySession extends EventEmitter<SessionEvents> {
     const current = JSON.stringify([status, promptedAt, place, hidden, wanted, role, project, presenceKeys.generation])
     if (current === this.#reported && !reclaiming) return
     this.#reported = undefined
-    // A session that a notice made busy would otherwise lose that mail to an idle one.
+    // Notices are marked first. Otherwise, once this session reports busy, the
+    // relay could move their mail to an idle one.
     await this.#parts.inbox.noticesMarked()
     const { salt } = await presenceKeys.own()
     const promptedMsAgo = promptedAt && Math.max(0, Date.now() - promptedAt)
@@ -154,7 +155,7 @@ export class RelaySession extends EventEmitter<SessionEvents> {
     return profile.name ?? (hidden ? `session-${this.id.slice(0, 4)}` : sessionNameFrom(basename(workspace.start)))
   }
 
-  /** The name that it has comes before any numbered one, so that its address does not shift. */
+  /** The current name is tried before any numbered one, so that the session's address stays the same. */
   *#namesToTry(wanted: SessionName, reclaiming: boolean): Generator<SessionName> {
     if (reclaiming || wanted !== this.#wanted) yield wanted
     if (wanted === this.#wanted) yield this.name

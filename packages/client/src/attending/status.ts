@@ -13,7 +13,7 @@ export interface Overview {
   holding: "focus" | "quiet hours" | null
 }
 
-/** It asks over the connection that there is. `dial` makes one first. */
+/** Uses the existing connection, if any. With `dial`, it connects first. */
 export async function overviewOf(parts: MessageParts, dial: boolean): Promise<Overview> {
   const { connection, inbox, contacts, outbox, attention } = parts
   const count = await (dial ? connection.connect().then(inbox.count) : inbox.count()).catch((error: Error) => error)

@@ -21,7 +21,7 @@ export interface AttentionView extends Pick<Attention, "noticesPerHour" | "excha
 
 const isOff = (typed: string): boolean => /^(off|none|no)$/i.test(typed.trim())
 
-/** With no duration, until unmuted. `consent` is asked before a mute that is on gets a new end. */
+/** With no duration, until unmuted. `consent` is called before the end of an existing mute is changed. */
 export async function mute(
   parts: Pick<IdentityParts, "contacts" | "attention">,
   who: string,

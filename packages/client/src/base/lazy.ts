@@ -1,6 +1,6 @@
 const loaders: (() => Promise<unknown>)[] = []
 
-/** For what a command loads only when it needs it. Node looks for the file again at each `import()`, so this runs one once. */
+/** Caches a dynamic import, since Node resolves the file again at each `import()`. */
 export function lazy<Module>(load: () => Promise<Module>): () => Promise<Module> {
   let loading: Promise<Module> | undefined
   const loader = (): Promise<Module> => {

@@ -4,7 +4,7 @@ import type { IdentityParts } from "../identity/parts.ts"
 import { type Code, parseCode } from "./code.ts"
 import { hostMeeting, joinMeeting, type Meeting } from "./meeting.ts"
 
-/** Both give the new peer's handle. */
+/** This and the accepting side both give the new peer's handle. */
 export async function offerPairing(
   parts: Pick<IdentityParts, "membership" | "connection" | "contacts">,
   show: (code: Code) => Promise<void>,
@@ -29,7 +29,7 @@ async function pairAt({ contacts }: Pick<IdentityParts, "contacts">, meeting: Me
   const { person: peer } = await meeting.hear(z.object({ person: PersonId }))
   if (peer === contacts.me.id) throw badInput("That code is your own. To add a machine, use `crosstalk device link`.")
   await contacts.sync()
-  // The other side could have named anyone, so a pairing that stands is never signed over.
+  // The other side could have claimed any id, so an existing pairing is never replaced.
   if (!paired(peer)) await contacts.append(() => ({ op: "pair", peer, via: meeting.id }))
   await meeting.say({})
   await meeting.hear(z.object({}))

@@ -15,14 +15,14 @@ import type { Membership } from "../store/device.ts"
 import { RelaySocket, type Requester } from "./socket.ts"
 
 const FIRST_RECONNECT_DELAY_MS = 250
-/** How many times a heartbeat the link and the clock are looked at. */
+/** How many times per heartbeat the socket and the clock are checked. */
 const TICKS_PER_HEARTBEAT = 3
 
 interface ConnectionEvents {
   event: [RelayEvent]
   up: []
   down: []
-  /** Regular, once a connection is set up: before that, queued mail could overtake what a restored relay lost. */
+  /** Fires regularly, but only after `setUp`: an earlier flush could overtake the mail that a restored relay lost. */
   tick: []
 }
 
@@ -66,7 +66,7 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Reques
     return this.#loggedIn
   }
 
-  /** Never waits out a back-off: someone who needs the relay now gets an attempt now. */
+  /** Connects at once, skipping any pending back-off. */
   connect(): Promise<Hello> {
     this.#connection ??= this.#dial()
     return this.#connection

@@ -24,7 +24,7 @@ import * as z from "zod"
 import { VERSION } from "../base/version.ts"
 import { networkCause, proxyAgentFor } from "./proxy.ts"
 
-/** How long the relay may stay wholly silent while it owes us an answer. */
+/** How long the relay may send nothing while a request is pending. */
 const PATIENCE_MS = 6 * SECOND_MS
 const SLOWEST_UPLOAD_BYTES_PER_MS = (16 * KIB) / SECOND_MS
 const GOODBYE_MS = 300
@@ -53,7 +53,7 @@ export class RelaySocket implements Requester {
   readonly #patienceMs: number
   readonly #waiting = new Map<number, Waiting>()
   #transport: Writable | undefined
-  /** As `lastHeard`, by a clock that cannot be set. */
+  /** As `lastHeard`, by the monotonic clock. */
   #heardAt = 0
   #watching: NodeJS.Timeout | undefined
   #nextRef = 1
@@ -110,7 +110,7 @@ export class RelaySocket implements Requester {
     return (await this.request("login", { protocol: PROTOCOL_VERSION, client: VERSION, proof })).person
   }
 
-  /** Says goodbye, and waits only briefly for the other side's. */
+  /** Starts the close handshake, and waits only briefly for the relay's reply. */
   async close(): Promise<void> {
     this.#socket.close(1000)
     const timer = setTimeout(() => this.cut("closed"), GOODBYE_MS)
@@ -132,7 +132,10 @@ export class RelaySocket implements Requester {
     return new Promise((resolve, reject) => this.#waiting.set(ref, { resolve, reject, overdueAt }))
   }
 
-  /** One timer serves every request. The link is cut once one is overdue and the relay has been silent for as long. */
+  /**
+   * One timer serves every request. The socket is cut when a request times out and the relay has been silent for as
+   * long.
+   */
   #watch(delayMs: number): void {
     const check = (): void => {
       this.#watching = undefined
@@ -143,7 +146,7 @@ export class RelaySocket implements Requester {
       if (leftMs > 0) this.#watch(Math.min(leftMs, this.#patienceMs))
       else this.cut("no answer")
     }
-    // The immediate lets bytes that arrived during a stall of our own be counted first.
+    // `setImmediate` lets bytes that arrived while our event loop was blocked be counted first.
     this.#watching = setTimeout(() => setImmediate(check), delayMs)
   }
 

@@ -1,6 +1,6 @@
 import { isFinal, isRefused, type Refusal, type Refused } from "@crosstalk/protocol"
 
-/** Gives back a failure that time will mend, for a caller that can go on without the relay. Throws any other. */
+/** For `catch`: returns a transient error, for a caller that can go on offline. Rethrows any other. */
 export function catchTransient(error: unknown): Refused {
   if (isRefused(error, "unreachable", "relay_unavailable", "unknown_device")) return error
   if (isRefused(error, "unknown_refusal") && !isFinal(error.refusal)) return error

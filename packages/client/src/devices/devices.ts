@@ -77,7 +77,7 @@ export async function leave(
   return { last, kept: retireHome(parts.home, purge) }
 }
 
-/** Nobody is left waiting on someone who has gone. */
+/** Closes the open asks and handoffs, so that nobody waits on a person who has left. */
 async function settleAffairs(parts: MessageParts, open: ReceivedMessage[]): Promise<void> {
   const { contacts } = parts
   for (const { own, message } of open) {

@@ -15,13 +15,13 @@ import type { MessageParts } from "../messages/parts.ts"
 import { readDevice, saveMembership } from "../store/device.ts"
 
 /**
- * A new epoch means that the relay was restored from a backup. This hands back what it lost: the
- * logs that we hold, our attention rules, and a week of sent mail. It is safe to repeat, and is until it ends.
+ * A new epoch means that the relay was restored from a backup. This uploads what it lost: the logs that we hold, our
+ * attention rules, and a week of sent mail. It is idempotent, and runs at each connection until it completes.
  */
 export async function recoverAfterRestore(parts: MessageParts, { epoch }: Hello): Promise<void> {
   const { attention, outbox, home, membership } = parts
   if (epoch === membership.epoch) {
-    // What stood in a log's way may have gone, as when the admin repeats a removal.
+    // Retries the logs that the relay refused. It may accept them now, as after the admin repeats a removal.
     const { unrecovered: waiting } = membership
     if (waiting) saveMembership(home, { ...membership, unrecovered: await handBackLogs(parts, waiting) })
     return
@@ -63,7 +63,7 @@ async function handBackLogs(
   let waiting = [...people, ...contacts.rooms.all().map((log) => ({ log, room: true }))].filter(
     ({ log }) => !only || only.includes(log.id),
   )
-  // Someone's newcomer can be taken back only after their inviter, and a room only after its members.
+  // The relay accepts a person's log only after their inviter's, and a room's only after its members'.
   for (let tried = Number.POSITIVE_INFINITY; waiting.length > 0 && waiting.length < tried; ) {
     tried = waiting.length
     const refused: typeof waiting = []

@@ -23,7 +23,7 @@ export function checkPermissions(home: string): Finding {
     : failed(`Other users have access to ${keys}.`, `chmod 600 ${shellWord(keys)}`)
 }
 
-/** One attempt to connect. Its failure is laid on the part that caused it. */
+/** One attempt to connect. A failure is reported by the check for the step that caused it. */
 export class ConnectionChecks {
   readonly #parts: Pick<IdentityParts, "membership" | "connection" | "contacts">
   readonly #failure: Promise<Error | undefined>

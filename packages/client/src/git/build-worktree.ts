@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from "node:path"
 import { git, gitBytes, gitRecords, tryGit, worktreesOf } from "./git.ts"
 import { type Built, markBuilt } from "./taken-worktrees.ts"
 
-/** Or work outside the receiver's sparse checkout would be dropped. */
+/** Without this, work outside the receiver's sparse checkout would be dropped. */
 const IN_FULL = ["-c", "core.sparseCheckout=false"]
 const CHECKOUT_SECONDS = 600
 /** What git and Git LFS keep in a git folder. Anything else there is some other program's. */
@@ -44,7 +44,7 @@ export async function clearUnfinished(root: string, branch: string): Promise<voi
     if (!basename(draft.folder).startsWith(draftPrefix(branch))) continue
     if (draft.branch === branch) await git(root, ["update-ref", "-d", `refs/heads/${branch}`])
     rmSync(draft.folder, { recursive: true, force: true, maxRetries: 3 })
-    // Twice, for the lock that git holds while it adds a worktree.
+    // `--force` twice overrides the lock that git holds while it adds a worktree.
     await git(root, ["worktree", "remove", "--force", "--force", draft.folder])
   }
 }

@@ -69,7 +69,7 @@ interface Bundle {
   data: Buffer
 }
 
-/** Of the bundles that fit, the one that assumes least of the receiver. */
+/** Of the bundles within the size limit, the one that needs the fewest commits on the receiver's side. */
 async function safestBundle(remotes: Remotes, tip: string, unpushed: Range): Promise<Bundle> {
   const { root } = remotes
   const unlessTooLarge = (error: unknown): undefined => {

@@ -7,7 +7,7 @@ import type { Remote } from "./remotes.ts"
 
 /** Only version 2 of git's protocol serves a commit that is no branch's tip, and git 2.27 does not choose it. */
 const FETCH = ["-c", "protocol.version=2", "fetch", "--quiet"]
-/** They go on a command line. */
+/** Limited because the commit ids go on a command line. */
 const MAX_ASKED_FOR = 100
 
 /**

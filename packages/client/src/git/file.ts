@@ -37,7 +37,8 @@ export async function fileAttachment(folder: string, path: string, humanAgrees?:
     real.startsWith("/proc/")
   )
     throw refuse("is a credential file, and those never leave this machine")
-  // Read first, so that the yes is to these very bytes. The peer learns nothing of this machine's folders.
+  // The file is read first, so that consent covers these exact bytes. The peer
+  // learns nothing of this machine's folders.
   const attachment = textAttachment("file", isOutside ? basename(real) : inside, readFileSync(real), inside)
   const answer = await humanAgrees?.(`Send ${oneLine(real)} (${size(attachment.data.length)})? It ${privateAs}.`)
   if (answer) return { ...attachment, files: [isOutside ? real : inside] }

@@ -18,7 +18,7 @@ const MAX_COPY_CHECK_CHARS = 256 * KIB
 const MAX_COPIED_LINES = 8
 /** Where git cuts the line that it quotes as a hunk's heading. */
 const HEADING_CHARS = 80
-/** A line with no value of its own, by which the scan knows the next one: a key's armour, or a setting's name. */
+/** A line that marks the next one as a secret: a PEM header, or a setting's name. */
 const LABEL = /^\W{0,40}(BEGIN [A-Z ]{1,40}|(name: "?)?[A-Za-z_.-]{1,40})\W{0,20}$/
 
 export interface Source {
@@ -90,7 +90,7 @@ function passageOf(
       }
       label = undefined
     } else if (!(label && line.removed)) {
-      // A label outlasts the removed lines after it: they are the old value, where a key is replaced in place.
+      // A label still applies after removed lines: where a key is replaced in place, those are its old value.
       label = LABEL.test(line.text) ? line : undefined
     }
   }
@@ -161,7 +161,7 @@ async function withoutCopiedLines(passages: Passage[], { git, pushed }: Source):
   }))
 }
 
-/** Halves the lines until it has those that the scan refuses by themselves. */
+/** Bisects the lines to find those that fail the scan on their own. */
 async function suspectsAmong(lines: string[], most = MAX_COPIED_LINES): Promise<string[]> {
   const { findSecrets } = await loadScanner()
   if (most === 0 || (await findSecrets([{ name: "", text: lines.join("\n") }])).length === 0) return []

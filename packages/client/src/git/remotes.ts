@@ -121,8 +121,8 @@ export class Remotes {
   }
 
   /**
-   * The commits of `tip` that the shared remote lacks today, which it is asked. With `hopeful`, the receiver is also
-   * taken to have what they sent and the default branch of `origin`, as where a whole team works in one fork.
+   * The commits of `tip` that the shared remote lacks now, found by querying it. With `hopeful`, the receiver is also
+   * assumed to have what they sent and the default branch of `origin`, as where a whole team works in one fork.
    */
   async unfetchable(tip: string, hopeful = false): Promise<Range> {
     const known = await this.#liveTips()
@@ -130,7 +130,8 @@ export class Remotes {
     const range = await this.#range(tip, known)
     const cut = range.commits.filter((commit) => this.#shallow.includes(commit))
     if (cut.length === 0) return range
-    // No branch leads to a clone of a tag. A branch that does lead here is gone, or is only a fork's.
+    // A clone of a tag has no remote branch that contains these commits. If one
+    // does, it was deleted or is only a fork's.
     const holders = ["for-each-ref", "--count=1", ...cut.map((commit) => `--contains=${commit}`), "refs/remotes"]
     if (await git(this.root, holders))
       throw badInput(

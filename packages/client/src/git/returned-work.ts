@@ -15,7 +15,7 @@ export interface Workplace {
 
 interface Choice {
   here: string
-  /** The caller chose `here`, so its work goes whatever `take` built. */
+  /** The caller named the folder `here`, so its work is sent even if `take` built a worktree elsewhere. */
   named: boolean
   diff: DiffRequest | undefined
 }

@@ -24,7 +24,7 @@ const RulesFile = keepingUnknown(z.object({ format: z.literal(HOME_FORMAT), vers
 /** The signed fields that rules of any format have. */
 const RulesFrame = z.looseObject({ head: Hash, release: Release })
 
-/** This person's attention rules. The relay holds them for all their devices, and is believed only with a signature. */
+/** This person's attention rules. The relay stores them for all their devices, and only signed rules are accepted. */
 export class AttentionRules {
   readonly #path: string
   readonly #contacts: Contacts

@@ -140,7 +140,7 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
     return log
   }
 
-  /** Fetches what is new in every log, and signs whatever that calls for. */
+  /** Fetches the new entries of every log, and signs any pairing or unpairing that they require of us. */
   readonly sync = coalesce(async (): Promise<void> => {
     await this.#pull()
     for (const { id } of this.people.all()) {
@@ -150,7 +150,7 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
         const via = livePairings(this.me, log)
         return via.length > 0 ? { op: "unpair", peer: id, via } : undefined
       }
-      // What cannot be signed just now stays owed, and must not keep us from our mail.
+      // An entry that cannot be appended now is retried at the next sync, and must not block our mail.
       const signed = await this.append(owed).catch(tolerating("too_fast", "too_many", "upgrade_needed"))
       if (signed?.change.op === "pair") this.emit("news", `${this.handleOf(id)} used your link, and is now your peer.`)
       if (signed?.change.op === "unpair")
@@ -180,7 +180,7 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
     })
   }
 
-  /** Runs an append again, on fresh logs, for as long as others get in first. */
+  /** Retries an append on fresh logs for as long as another writer wins the race. */
   async untilCurrent<Value>(attempt: () => Promise<Value>): Promise<Value> {
     for (let attempts = 1; ; attempts++) {
       try {
@@ -195,7 +195,7 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
     }
   }
 
-  /** What the relay need not send us again. */
+  /** The logs that we already have, so that the relay sends only newer entries. */
   held(): Params<"contacts"> {
     const logs = [...this.people.all(), ...this.rooms.all()]
     const grantTags: Record<PersonId, string> = {}

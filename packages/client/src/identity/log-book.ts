@@ -17,7 +17,10 @@ export type Extend<State> = (trusted: readonly string[], added: readonly string[
 export class LogBook<Change, State> {
   readonly files: LogFiles
   readonly forked = new Set<Hash>()
-  /** Logs that go on with an entry from a later release. They are read up to that entry, and nothing is sent by them. */
+  /**
+   * Logs with an entry from a later release. They are read up to that entry, and nothing is sent to their person or
+   * room.
+   */
   readonly stopped = new Map<Hash, NeedsUpgrade>()
   readonly #logs = new Map<Hash, Log<State>>()
   readonly #grants = new Map<Hash, Grants>()
@@ -49,7 +52,7 @@ export class LogBook<Change, State> {
     return this.#grants.get(id) ?? {}
   }
 
-  /** Why nothing may be sent by this log, if so. `name` is what the user calls its person or room. */
+  /** Why nothing may be sent to this log's person or room, if so. `name` is what the user calls them. */
   objection(id: Hash, name: string): Refused | undefined {
     if (this.forked.has(id)) return new Refused({ code: "log_forked", name })
     const stopped = this.stopped.get(id)

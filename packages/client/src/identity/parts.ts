@@ -6,7 +6,7 @@ import type { Contacts } from "./contacts.ts"
 import type { PresenceKeys } from "./presence-keys.ts"
 import type { Trust } from "./trust.ts"
 
-/** Who this person is, whom they know, and the way to their relay. A function takes the few of these that it uses. */
+/** This person's identity, contacts and connection. A function takes only the parts that it uses. */
 export interface IdentityParts {
   readonly home: string
   /** As of the last dial, since a relay can move. */

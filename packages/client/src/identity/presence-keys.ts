@@ -93,7 +93,7 @@ export class PresenceKeys {
     const { generation } = this
     const owed = this.#contacts
       .peers()
-      // The entry at which a log stopped may have replaced its mail key.
+      // A log that stopped at an entry from a later release may have a newer mail key than we can read.
       .filter(({ id }) => !this.#contacts.people.stopped.has(id))
       .map(({ id, state }) => ({
         peer: id,

@@ -6,7 +6,7 @@ import { jsonFilesIn, readJson, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
 import type { Contacts } from "./contacts.ts"
 
-/** `answer`: their asks are answered with no yes. `act`: their mail also guards nothing. */
+/** `answer`: their asks are answered with no dialog. `act`: their mail also does not turn the guard on. */
 export type TrustLevel = "answer" | "act"
 
 /** `ties` are the pairings and memberships for which it was given. A file from 0.1.0 has neither field. */
@@ -52,7 +52,7 @@ export class Trust {
     else rmSync(this.#fileOf(id), { force: true })
   }
 
-  /** Ties each file that names no relationship to the present one, or deletes it if there is none. */
+  /** Binds each trust file from 0.1.0 to the current relationship, or deletes it if there is none. */
   tieDown(): void {
     for (const { id } of this.#files().filter(({ ties }) => !ties))
       this.set(id, this.#tiesTo(id).length > 0 ? "act" : undefined)

@@ -23,7 +23,7 @@ export interface Reply extends Pick<Draft, "slices" | "folder" | "override"> {
   consent(handoff: ReceivedMessage): Promise<unknown>
 }
 
-/** Moves an ask or a handoff on. Answering any other message is a plain reply. */
+/** Applies an outcome to an ask or a handoff. Answering any other message is a plain reply. */
 export function answer(parts: MessageParts, response: Reply): Promise<Sent> {
   return respond(parts, response, false)
 }
@@ -44,7 +44,7 @@ async function respond(parts: MessageParts, reply: Reply, onlyWords: boolean): P
   const concerned =
     outcome !== "withdraw" ? [message.sender] : item?.taker ? [item.taker] : message.to.map(({ person }) => person)
   const amongOwn = message.sender === parts.contacts.me.id && message.to[0]?.person === message.sender
-  // What a terminal or the page wrote to our own session has no session to answer, so more words follow it there.
+  // A message from a terminal or the page has no session to reply to, so a reply goes to the session that received it.
   const followsOwn = onlyWords && amongOwn && !message.content.origin.session
   const replyTo = received.own && !message.room ? message.to.map(({ person }) => person) : undefined
   const to = amongOwn

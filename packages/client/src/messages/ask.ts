@@ -60,7 +60,7 @@ export async function ask(parts: MessageParts, draft: Draft, waiting: Waiting): 
   const { id } = prepared.envelope
   over.throwIfAborted()
 
-  // Before the ask, so that no answer can come first.
+  // The watch starts before the ask is sent, so that no answer is missed.
   parts.connection.request("item.watch", { id }).catch(logged(parts.home, "watch an ask"))
   once(over, "abort")
     .then(() => parts.inbox.settled())

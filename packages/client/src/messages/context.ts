@@ -11,7 +11,7 @@ export async function withContext(
 ): Promise<ReceivedMessage> {
   if (received.offline) return received
   const { kind, replyTo, content } = received.message
-  // Beside an answer of our own would stand another person's words, unmarked.
+  // Not for our own answers: the question is another person's text, and would be shown as if it were ours.
   if (kind === "answer" && replyTo && !received.own) {
     const original = await parts.inbox.get(replyTo).catch((error: unknown) => {
       if (!isRefused(error, "unknown_message")) throw error

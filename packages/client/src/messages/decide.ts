@@ -12,7 +12,7 @@ export interface Decision {
   rationale?: string
   supersedes?: string
   tell?: string
-  /** The checkout whose file it goes in, if not the one that the client works in. */
+  /** The checkout whose file it goes in. The default is the account's folder. */
   folder?: string
   override?: Override
 }
@@ -25,7 +25,7 @@ export interface Decided {
   told?: Sent
 }
 
-/** All that could refuse the telling is checked before the file is touched, short of the relay's own answer. */
+/** The message is checked before the file is written, so that only the relay can still refuse it afterwards. */
 export async function decide(
   parts: MessageParts,
   { text, rationale, tell, override, folder = parts.workspace.folder, ...decision }: Decision,

@@ -7,7 +7,7 @@ export interface Draft {
   to: string
   text: string
   slices?: SliceRequest[]
-  /** The checkout that it is about, if not the one that the client works in. */
+  /** The checkout that the message is about. The default is the account's folder. */
   folder?: string
   thread?: string
   topic?: Topic

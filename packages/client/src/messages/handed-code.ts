@@ -68,7 +68,7 @@ async function tryPatch(git: ScratchGit, base: string | undefined, patch: Buffer
   return (await succeeds(partial)) ? "untried" : "broken"
 }
 
-/** A read needs nobody's yes, and git would inflate a binary hunk to whatever size it claims. */
+/** A read runs without consent, and git would inflate a binary hunk to whatever size it claims. */
 function couldBalloon(patch: Buffer): boolean {
   const hunks = [...patch.toString("latin1").matchAll(/^(literal|delta) (\d+)/gm)]
   return (

@@ -22,7 +22,7 @@ const REQUESTS_AT_ONCE = 16
 export interface Query extends Filter {
   limit: number
   before?: number
-  /** Told how many messages have been covered. A look that can show its progress has no time limit. */
+  /** Called with the number of messages covered so far. A query with this callback has no time limit. */
   onProgress?(count: number): void
 }
 
@@ -31,7 +31,7 @@ export interface Found {
   messages: ReceivedMessage[]
   lookedAt: number
   backTo: Date | undefined
-  /** Continues the look. Undefined if it reached the beginning. */
+  /** The cursor for the next page. Undefined if the query reached the oldest message. */
   next: number | undefined
   /** The relay was away, so newer mail and states may be missing. Older mail is missing too if it is `partial`. */
   offline?: "whole" | "partial"
@@ -45,7 +45,7 @@ export function deadlineOf({ onProgress }: Query): number {
   return onProgress ? Number.POSITIVE_INFINITY : performance.now() + TIME_LIMIT_MS
 }
 
-/** One query on an open copy. */
+/** One query on the local copy of history. */
 export class HistoryLook {
   readonly #tables: HistoryTables
   readonly #contacts: Contacts
@@ -59,7 +59,7 @@ export class HistoryLook {
     this.#query = query
   }
 
-  /** Copies as much as the query needs, newest first. `tally` is the relay's fresh word on its time and retention. */
+  /** Copies as much as the query needs, newest first. `tally` has the relay's current time and retention. */
   async online(relay: Requester, tally: Result<"mail.tally">, deadline: number): Promise<Found> {
     const tables = this.#tables
     const { file } = tables
@@ -141,10 +141,10 @@ export class HistoryLook {
     return received && isReceived(received) ? received : undefined
   }
 
-  /** Asks again about each item that could still move. One that the relay no longer has is left out. */
+  /** Refreshes each item whose state can still change. One that the relay no longer has is left out. */
   async #withCurrentStates(relay: Requester, hits: StoredMessage[]): Promise<StoredMessage[]> {
     const movable = new Set<string | undefined>(Object.values(MOVES).flatMap((moves) => moves.map(({ from }) => from)))
-    // So could one in a state that only a later release knows.
+    // A state that only a later release knows may change too.
     movable.add("unknown")
     const refresh = async (stored: StoredMessage): Promise<StoredMessage | undefined> => {
       const { mail, signed } = stored
@@ -167,7 +167,7 @@ export class HistoryLook {
     return current
   }
 
-  /** What the deadline leaves is out of every query's scope, and goes next time. */
+  /** Deletes expired messages until the deadline. Queries skip any that remain, and the next run deletes them. */
   async #prune(since: number, deadline: number): Promise<void> {
     const tables = this.#tables
     for (; performance.now() < deadline; await yieldToEventLoop()) {

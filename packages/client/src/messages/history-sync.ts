@@ -22,9 +22,9 @@ const CLAIM_MS = 3 * SECOND_MS
 const CLAIM_POLL_MS = 50
 /** Indexing blocks the event loop, so a page of long texts is written in several transactions. */
 const WRITE_MS = 15
-/** Opening this few costs less than the write that would claim them. */
+/** Decrypting so few messages costs less than the write that would claim their page. */
 const TOO_FEW_TO_CLAIM = 8
-/** How long every look goes back for messages that committed out of order. A later one is found within a day. */
+/** How far back each query checks for messages that committed out of order. Older ones are found by the daily check. */
 const OVERLAP_MS = 5 * MINUTE_MS
 
 /** Brings the copy up to date with the relay, a page at a time. Any number of processes may do so at once. */

@@ -44,7 +44,7 @@ export class Inbox {
   readonly #newer: NewerMail
   /** The last few that were opened, so that a reply finds its way even while the relay is away. */
   readonly #recent = new LRUCache<RandomId, ReceivedMessage>({ max: RECENT_KEPT })
-  /** Unread mail is opened for its notice and again for each read, and the cryptography is most of that. */
+  /** A cache: unread mail is opened for its notice and again for each read, and decryption is most of the cost. */
   readonly #unsealed = new LRUCache<DeliveryId, Decrypted>({
     maxSize: UNREAD_KEPT_BYTES,
     sizeCalculation: ({ body }) => body.length,
@@ -59,7 +59,10 @@ export class Inbox {
     this.#readIds = readIds
   }
 
-  /** Reads as a session from now on. `onSettled` stands in for the retractions that the relay spares this connection. */
+  /**
+   * Reads as this session from now on. The relay sends no retraction for mail that this connection settles, so
+   * `onSettled` is called instead.
+   */
   attach(session: RandomId, onSettled: (ids: DeliveryId[]) => void): void {
     this.#reader = session
     this.#onSettled = onSettled
@@ -85,7 +88,7 @@ export class Inbox {
     }
   }
 
-  /** Which messages past a position nobody has read. It opens none, so this is only the relay's word. */
+  /** The unread messages after a position. None is opened, so the ids are not verified. */
   async unreadMessages(from: number): Promise<Set<RandomId>> {
     const ids = new Set<RandomId>()
     for (let after = from, more = true; more; ) {
@@ -216,7 +219,7 @@ export class Inbox {
     return received
   }
 
-  /** A rejection is final, so it is given only on logs that are fresh from the relay. */
+  /** A rejection is final, so the logs are synced before a message is rejected. */
   async #open(mail: SealedDelivery, keep?: "keep"): Promise<Opened> {
     const { delivery, body } = mail
     const open = async (): Promise<Opened> => {

@@ -52,8 +52,8 @@ export interface OutboxEntry {
 const RETRY_UNKNOWN_FOR_MS = HOUR_MS
 
 /**
- * Sealed mail that the relay has not acknowledged, one file each, named in order.
- * Any process may flush it, with no claims: the relay stores an id once.
+ * Sealed mail that the relay has not acknowledged, one file each, named in order. Any process may flush it without a
+ * lock, since the relay ignores a duplicate id.
  */
 export class Outbox extends EventEmitter<{ news: [News] }> {
   readonly #queue: string

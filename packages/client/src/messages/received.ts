@@ -152,7 +152,7 @@ function verifyUnknown(
   return listedAt(sender, payload.head, signer) ? { needs: payload.release } : "forged"
 }
 
-/** Believes nothing that the relay says of the mail until the sender's signature says the same. */
+/** Checks everything that the relay says about a delivery against what its sender signed. */
 export function verifyReceived(
   contacts: Contacts,
   mail: SealedDelivery,

@@ -33,7 +33,7 @@ export function applySendRules(
       "send_rule",
       `Not sent: this session is in the project ${project}, and reaches only your sessions in it. me/${outside.name} is not.`,
     )
-  // Only the environment's role counts, or a session could register its way in.
+  // Only the role from the environment counts. Otherwise a session could register an allowed role for itself.
   if (
     broadcastRoles &&
     (to.address === "me/*" || to.address.startsWith("#")) &&

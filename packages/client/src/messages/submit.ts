@@ -31,7 +31,7 @@ import { routesTo } from "./resolve.ts"
 import { applySendRules } from "./send-rules.ts"
 import { chunkCount, sealSlice } from "./transfer.ts"
 
-/** What every verb comes down to. */
+/** The input that every sending verb builds. */
 export interface OutgoingMessage {
   id?: RandomId
   kind: Kind
@@ -41,7 +41,7 @@ export interface OutgoingMessage {
   answering?: Message
   content: Omit<Content, "origin" | "slices" | "toSession" | "movedBy">
   attachments?: Attachment[]
-  /** The checkout that it is about, if not the one that the client works in. */
+  /** The checkout that the message is about. The default is the account's folder. */
   folder?: string
 }
 
@@ -166,7 +166,8 @@ export async function submit(
   const missed = recipients
     .filter(({ status }) => status === "refused")
     .map(({ person }) => parts.contacts.handleOf(person))
-  // The relay cannot see that mail to our own session is on someone else's word, and so may wait.
+  // Mail to our own session may wait if another person triggered it. The relay
+  // cannot see that, so its landing may be wrong.
   const relayed = toOwnSession && !!parts.agent.triggeredBy?.().length
   return {
     ...sent,

@@ -6,16 +6,16 @@ import type { ReceivedMessage } from "./received.ts"
 
 const LOOK_EVERY_MS = SECOND_MS
 const LETTERS_AT_START = 10
-/** Positions can commit out of order, so each look goes back over the last few. */
+/** Positions can commit out of order, so each poll also covers the range of the last few. */
 const LOOKS_OVERLAPPED = 3
 
 export interface Seen {
   sessions: PeerSession[]
-  /** New since the last look, oldest first. */
+  /** New since the last poll, oldest first. */
   messages: ReceivedMessage[]
 }
 
-/** One's own sessions and traffic, again and again until `over`. It consumes nothing, and outlasts the relay's absences. */
+/** Polls this person's sessions and mail until `over` fires. It marks nothing as read, and survives relay outages. */
 export async function* watch(
   parts: MessageParts,
   typedProject: string | undefined,

@@ -99,7 +99,7 @@ export async function revokeLink(
   const id = typedId.trim().toLowerCase().replace(/^id=/, "")
   const [key, link] = [...contacts.me.state.links].find(([candidate]) => linkId(candidate) === id) ?? []
   if (!key || !link) throw badInput("You have no link with that id. `crosstalk invite list` shows them.")
-  // Anyone who has just used it must be signed for first, or the revocation would undo their pairing.
+  // Sync first, to sign the pairing of anyone who has just used the link. Otherwise revoking would undo that pairing.
   await contacts.sync()
   await contacts.append(() => (contacts.me.state.links.get(key)?.revoked ? undefined : { op: "revoke_link", key }))
   const room = link.room && contacts.rooms.get(link.room)

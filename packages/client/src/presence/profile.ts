@@ -5,7 +5,7 @@ import type { Registration } from "../store/registrations.ts"
 const MAX_CHARS = 40
 const NONE = "none"
 
-/** What a session is called and what it is for. What the environment set binds its sending, so that stays. */
+/** A session's name, role and project. The environment's values are kept too, since the send rules depend on them. */
 export class Profile {
   readonly settings: SessionSettings
   /** Set if someone chose it. */

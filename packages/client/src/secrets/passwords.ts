@@ -78,7 +78,7 @@ function namedCandidates(text: string, kind: FileKind): Candidate[] {
   return candidates
 }
 
-/** The less its place says that a value is a literal, the more it must look like a secret. */
+/** The weaker the sign that a value is a literal, the more it must look like a secret. */
 function isAssignedSecret({ name, value, sign = "", field, quote, next }: Named, kind: FileKind): boolean {
   const decoded = decodedText(value)?.trim()
   if (decoded && isPlaceholder(decoded.replace(/^[\w.@-]*:/, ""))) return false

@@ -89,7 +89,7 @@ const TOKENS: [provider: string, shape: RegExp][] = [
 
 /** A token starts a word, or follows an escape that ends in a letter or digit: `\n`, `\u0022`, `%3D`, a colour code. */
 const BEFORE_TOKEN = /\b|_|\\(?:[nrt]|u00..|x..)|%[\dA-Fa-f]{2}|\[[\d;]{1,12}m/
-/** Spares most words the list of shapes. */
+/** A cheap length check, so that most words skip the token patterns. */
 const LONG_ENOUGH = /(?=\w[\w+/~.%:-]{15})/
 /** Matched only to be stepped over, which is faster than trying each shape after each of its slashes. */
 const BLOB = /[A-Za-z\d+/]{300}[A-Za-z\d+/]*/

@@ -4,7 +4,7 @@ import { parseJson, Refused, randomId } from "@crosstalk/protocol"
 import type * as z from "zod"
 import { syncFolder } from "../base/platform.ts"
 
-/** Stands in every JSON file of the home folder. */
+/** The format version, written in every JSON file of the home folder. */
 export const HOME_FORMAT = 1
 export const PRIVATE_FILE = 0o600
 
@@ -23,7 +23,7 @@ export function unlessMissing<Value>(read: () => Value, fallback: Value): Value 
   }
 }
 
-/** As `unlessMissing`, for a path that is often missing: an error costs far more than a look. */
+/** As `unlessMissing`, for a path that is often missing: an exception costs far more than an existence check. */
 export function ifPresent<Value>(path: string, read: (path: string) => Value, fallback: Value): Value {
   return statSync(path, { throwIfNoEntry: false }) ? unlessMissing(() => read(path), fallback) : fallback
 }

@@ -35,7 +35,7 @@ export interface StoredMessage {
   signed?: Signed<Message>
 }
 
-/** An opened message has what it is found by. An unopened one has `tried`: how many log entries were known then. */
+/** An opened message has its search fields. An unopened one has `tried`: how many log entries were known then. */
 export type NewRow = StoredMessage & { thread?: string; text?: string; terms?: string; tried?: number }
 
 /** With neither field, every message. `words` and `thread` are folded. */

@@ -1,7 +1,7 @@
 /** Every path in the home folder. It loads nothing heavy: hooks and the status line import it. */
 import { join } from "node:path"
 
-/** What belongs to the identity, and is set aside with it. The first frees the home for another. */
+/** The files of an identity, which are retired with it. Once `identity` is gone, the home is free for a new one. */
 const OF_IDENTITY = {
   identity: "identity.json",
   keys: "keys.json",

@@ -18,7 +18,7 @@ export class SentCopies {
     this.#folder = homePath(home, "sent")
   }
 
-  /** Neither synced nor allowed to fail: the relay has the message, and this is only a second copy. */
+  /** No fsync, and errors are ignored: the relay has the message, and this is only a second copy. */
   keep(storedAt: number, id: RandomId, file: object): void {
     const day = Math.floor(storedAt / DAY_MS)
     this.#lastOrder = Math.max(storedAt, this.#lastOrder + 1)

@@ -1,4 +1,4 @@
-/** The status line, and the file in which a live session keeps it ready. It loads nothing heavy: it runs often. */
+/** The status line, and the file in which a live session caches it. It runs often, so it imports nothing heavy. */
 
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs"
 import { isRunning } from "../base/platform.ts"
@@ -14,7 +14,7 @@ export class StatusCache {
     this.#path = homePath(home, "statusLine")
   }
 
-  /** Sessions keep it up only for someone who has asked for it. */
+  /** Sessions update the cache only once someone has asked for the status line. */
   get wanted(): boolean {
     return existsSync(this.#path)
   }

@@ -3,7 +3,7 @@ import type { Command, OptionValues } from "commander"
 /** Always, or only for some arguments and options. */
 export type Condition = true | ((parsed: { args: string[]; options: OptionValues }) => boolean)
 
-/** What a command does, as far as the guard cares. What is left out never holds. */
+/** What a command does, as far as the guard cares. A condition that is left out is false. */
 export interface Effect {
   onlyReads?: Condition
   /** It stands for the user's yes: it changes who has access, takes on work, or can end or shorten a hold on mail. */

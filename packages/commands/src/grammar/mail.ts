@@ -42,7 +42,7 @@ export const MAIL = {
   inbox: {
     description: "open a page of what waits on you, without marking anything read",
     example: "inbox --no-open",
-    // Its address holds a token that can consent.
+    // The URL that it prints holds a token, with which anyone can give consent on the page.
     effect: CONSENTS,
     takes: (command) => command.option("--no-open", "only print its address"),
   },

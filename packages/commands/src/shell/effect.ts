@@ -2,7 +2,7 @@ import { noEffect, type ShellEffect } from "./crosstalk.ts"
 import { invocationsIn } from "./invocations.ts"
 import { lineOnlyReads } from "./only-reads.ts"
 
-/** What a command line for bash, zsh or PowerShell does, as far as the guard cares. In doubt it says the worst. */
+/** What a command line for bash, zsh or PowerShell does, as far as the guard cares. In doubt, it assumes the worst. */
 export function effectOfShell(line: string): ShellEffect {
   if (lineOnlyReads(line)) return { ...noEffect(), onlyReads: true }
   const invocations = invocationsIn(line)

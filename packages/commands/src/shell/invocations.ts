@@ -24,7 +24,9 @@ const INTERPRETER = oneOf(String.raw`node perl python[\d.]* ruby`)
 /** What these print may be piped to a shell, or saved for one. */
 const PRINTER = oneOf("cat echo printf")
 
-/** Both keep the time linear, however texts and wrappers are nested. A line that passes one counts as unparsed. */
+/**
+ * Both limits keep the time linear, however texts and wrappers are nested. A line that exceeds one counts as unparsed.
+ */
 const MAX_SYNTAX_DEPTH = 64
 const MAX_SCANNED_CHARS = 4 * MAX_PARSED_CHARS
 

@@ -13,7 +13,7 @@ import { type Offered, type Pending, PendingNotices } from "./pending.ts"
 import type { StandInQueue } from "./stand-in-queue.ts"
 import { WakeTrace } from "./trace.ts"
 
-/** `with_prompt` rides on a human's own prompt, so it guards nothing and counts against no budget. */
+/** `with_prompt` is attached to a human's prompt, so it does not turn the guard on or count against a budget. */
 type Occasion = "with_prompt" | "wake" | "mid_turn"
 
 interface Notice {
@@ -39,7 +39,7 @@ export class Announcer {
   readonly #pending: PendingNotices
   /** Mail that this session ignored and gave back to the relay. */
   readonly #passed = new Set<DeliveryId>()
-  /** A wake that is under way. No second one starts until a turn does, or this gives up. */
+  /** The wake in progress. No other starts until a turn begins or this one times out. */
   #waking: { ids: Set<DeliveryId>; delivered: boolean; timer: NodeJS.Timeout } | undefined
   #next: NodeJS.Timeout | undefined
   #paused = 0
@@ -52,7 +52,7 @@ export class Announcer {
     session.on("offered", (messages, more) => this.#offered(messages, more))
     session.on("retracted", (ids) => this.forget(ids))
     session.on("reset", () => this.#pending.suspendAll())
-    // Holds end with time, and with a change of rules.
+    // Checks held mail again, since a hold can expire or the rules can change.
     const lookAgain = async (): Promise<void> => {
       parts.budgets.refresh()
       this.wakeIfDue()
@@ -69,7 +69,7 @@ export class Announcer {
     this.wakeIfDue()
   }
 
-  /** While a hook is being answered its result is the way in, so no wake may start. */
+  /** No wake starts while a hook is being answered, since the hook's result can carry the notice. */
   async duringHook<Value>(answer: () => Promise<Value>): Promise<Value> {
     this.#paused += 1
     this.#stopWaking()
@@ -112,7 +112,7 @@ export class Announcer {
     else if (this.#pending.awaitsRead) this.#lookAgainIn(timing.repeatNoticeMs / 4)
   }
 
-  /** A line for the human on mail that is being kept out of the work. With `once`, it is not given again. */
+  /** A line for the human about mail that waits for the session to rest. With `once`, it is not given again. */
   waitingLine(once: boolean): string | undefined {
     const waiting = this.#waiting()
     if (waiting.every(({ mentioned }) => mentioned)) return undefined
@@ -120,7 +120,7 @@ export class Announcer {
     return waitingLine(waiting)
   }
 
-  /** For mail that has only now become the session's own to deal with. */
+  /** Checks for due mail again, as when the stand-in has passed an ask back to the session. */
   look(): void {
     this.wakeIfDue()
     if (this.waitingLine(false)) this.#parts.waker.nudge()
@@ -136,7 +136,7 @@ export class Announcer {
     const { account, timing } = this.#parts
     for (const received of messages) {
       const { standing, partial, item, message } = received
-      // An item that is over before it was read is no news, and neither is its withdrawal.
+      // An item that was withdrawn before it was read needs no notice, and neither does its withdrawal.
       if (message.outcome === "withdraw" && message.replyTo && !account.messages.hasReadMessage(message.replyTo))
         this.#pending.removeMessage(message.replyTo)
       else if (
@@ -217,18 +217,19 @@ export class Announcer {
       state: as === "mid_turn" ? "busy" : "idle",
       ownWork: doing.ownWork && as !== "with_prompt",
     }
-    // A human's prompt also brings an ask that is past the stand-in's budget.
+    // A human's prompt also announces an ask that the stand-in has no budget left for.
     const isStandIns = (mail: Offered): boolean =>
       as === "with_prompt" ? standIn.isAnswering(mail, rules) : standIn.takes(mail, rules)
     const due = this.#current(offered).filter((mail) => isDue(rules.landing(mail, activity)) && !isStandIns(mail))
     let mail = this.#unread(as === "with_prompt" ? due : budgets.affordable(due))
-    // Mail that guards nothing starts work of the session's own, which the rest must not ride into.
+    // Mail that does not turn the guard on starts the session's own work, so other
+    // mail joins only if it may interrupt that.
     if (as === "wake" && mail.some((each) => !rules.guards(each)))
       mail = mail.filter((each) => !rules.guards(each) || isDue(rules.landing(each, { ...activity, ownWork: true })))
     return mail.length > 0 ? { mail, as, text: noticeText(mail, as === "mid_turn", randomId()) } : undefined
   }
 
-  /** Drops what will never need announcing, since a tie has ended. A sender may also have become a stranger or a peer. */
+  /** Drops mail from former peers, and lapsed invitations. Also updates whether each sender is a stranger. */
   #current(offered: Offered[]): Offered[] {
     const { account } = this.#parts
     return offered.flatMap((mail) => {

@@ -16,7 +16,7 @@ export class Budgets {
   readonly #account: Account
   /** Notices from each sender since a human last prompted this session. */
   readonly #exchanges = new Map<PersonId, number>()
-  /** Those of whose held mail the human has been told. */
+  /** The senders whose held mail the human has been told about. */
   readonly #told = new Set<string>()
   #hourSpent = false
 
@@ -35,7 +35,7 @@ export class Budgets {
     this.#told.clear()
   }
 
-  /** The mail that may still cause a notice. The human is told once of the rest. */
+  /** The mail that is within budget for a notice. The human is told once about the rest. */
   affordable<Mail extends Costed>(mail: Mail[]): Mail[] {
     if (mail.length === 0) return mail
     const allows = this.#budget(mail.some(({ stranger }) => stranger))

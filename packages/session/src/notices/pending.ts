@@ -9,7 +9,7 @@ export interface Offered extends Announced, Gist {
 }
 
 export interface Pending extends Offered {
-  /** While the relay is away, since a notice would lead to a read that fails. */
+  /** Set while the relay is away, since a notice would lead to a read that fails. */
   suspended: boolean
   announcements: number
   announcedAt: number
@@ -62,7 +62,7 @@ export class PendingNotices {
     }
   }
 
-  /** Those announced as often as they will be, with time allowed for a read. Each is given once. */
+  /** The deliveries that are still unread some time after their last repeat notice. Each is returned once. */
   takeIgnored(now: number): DeliveryId[] {
     const ignored = this.all().filter((entry) => entry.announcements === MAX_ANNOUNCEMENTS && this.#stale(entry, now))
     this.announce(ignored, now)

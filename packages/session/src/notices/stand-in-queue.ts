@@ -19,7 +19,7 @@ export interface StandInParts {
   budgets: Budgets
   timeLimitMs: number
   rules(): TurnRules
-  /** The ask now lands like any other. */
+  /** Called when the stand-in gives up on an ask, which then lands like any other. */
   onPassed(): void
 }
 
@@ -36,7 +36,7 @@ export class StandInQueue {
     parts.session.on("offered", (messages) => {
       const asks = messages.filter(({ message, item }) => message.kind === "ask" && item?.state === "open")
       for (const ask of asks) this.#asks.set(ask.delivery, ask)
-      // Trust may have changed since the last report, and the asker waits on what that says.
+      // Reports the session's status again: trust may have changed, and it decides whether the asker keeps waiting.
       if (asks.length > 0) parts.session.publish()
       const withdrawn = messages.flatMap(({ message }) =>
         message.outcome === "withdraw" ? (message.replyTo ?? []) : [],
@@ -86,7 +86,7 @@ export class StandInQueue {
     await this.#running?.done
   }
 
-  /** What is hidden from peers is hidden from their questions too. */
+  /** No stand-in runs in a repository that is hidden from peers, or in a folder that holds the user's home. */
   get #host(): StandInHost | undefined {
     const { account, session, host } = this.#parts
     return session.hidden || holdsHomeFolder(account.workspace.folder) ? undefined : host.standIn

@@ -10,7 +10,7 @@ const TIPS = ["--ignore-missing", "HEAD", "--remotes"]
 const LOG = ["log", "--no-color", "--no-notes", "--no-patch", "--date=iso", "--decorate-refs=refs/remotes/"]
 /** No setting can make plumbing run another program for a diff. */
 const DIFF = ["-r", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"]
-/** Their paths go on a command line. */
+/** Limited because the files' paths go on a command line. */
 const MAX_PATCHED_FILES = 100
 
 export interface LogQuery {
@@ -121,7 +121,7 @@ export class History {
     return { shown, closed: under ? 0 : all.length - open.length }
   }
 
-  /** A path in history is closed by its name, by today's ignore rules, or by the name that its file has today. */
+  /** A path in history is off limits if its name, today's ignore rules, or its file's current name rules it out. */
   async #closedPaths({ before, after }: Span): Promise<(path: string) => boolean> {
     const commits = [before, after].filter((commit) => commit !== undefined)
     const ignoredWith = (...flags: string[]): Promise<string[]> =>

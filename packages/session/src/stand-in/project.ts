@@ -129,7 +129,7 @@ export async function gitRecords(folder: string, args: string[]): Promise<string
     .slice(0, -1)
 }
 
-/** One refusal for every reason, so that it does not tell which closed files exist. */
+/** One error for every reason, so that it does not reveal which forbidden files exist. */
 function closed(typed: string): Error {
   return badInput(
     `There is no file at ${typed} that you may see. Paths start at the project's root. Credential files, ignored files and anything outside the project are closed.`,

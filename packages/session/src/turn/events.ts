@@ -3,7 +3,7 @@ import { guard, type ToolCall, type Verdict } from "./guard.ts"
 import type { Journal } from "./journal.ts"
 import type { Prompter, TurnState } from "./state.ts"
 
-/** Enough to tell a scheduled prompt by, and less than a host cuts it to. */
+/** Long enough to recognise a scheduled prompt, and shorter than the host's own truncation. */
 const SCHEDULED_CHARS = 200
 
 export interface Prompt {
@@ -29,7 +29,7 @@ export function recordPrompt(journal: Journal, prompt: Prompt): Prompter {
 
 export function judgeCall(journal: Journal, call: ToolCall): Verdict | undefined {
   if (call.subagent) journal.record({ type: "subagent_seen", id: call.subagent, informed: call.showsMail ?? false })
-  // The turn's end lists these too, but Esc or a failure reports no end.
+  // Recorded now as well as at the turn's end, since a turn that Esc or a failure stops reports no end.
   if (call.schedules)
     journal.record({ type: "changed", to: { scheduled: [...journal.state.scheduled, startOf(call.schedules)] } })
   const verdict = guard(journal.state, call)

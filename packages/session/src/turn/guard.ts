@@ -7,7 +7,7 @@ export interface ToolCall {
   id: string
   /** Empty for the main agent. */
   subagent: string
-  /** `ours_to_allow` only reads, and is crosstalk's own. Whatever is not known only to read, `acts`. */
+  /** `ours_to_allow`: a read-only tool of crosstalk's. `acts`: any tool that is not known to be read-only. */
   effect: "ours_to_allow" | "reads" | "acts"
   /** Its result may hold other people's words. */
   showsMail?: boolean
@@ -18,7 +18,7 @@ export interface ToolCall {
   /** Files that it writes, and paths that its command names. */
   writes?: string[]
   names?: string[]
-  /** A prompt that it has the host give later. */
+  /** A prompt that the call schedules for later. */
   schedules?: string
   /** The message that it answers or declines. */
   answers?: string
@@ -38,7 +38,7 @@ export function guard(turn: TurnState, call: ToolCall): Verdict | undefined {
   const speakers = call.subagent && turn.subagents[call.subagent] === false ? [] : turn.speakers
   const guarding = untrusted(speakers)
   const asker = turn.askers.find(({ ask }) => ask === call.answers)
-  // Trust is a standing yes to answering, but not to an answer that someone with no trust may have shaped.
+  // A trusted asker is answered with no dialog, unless an untrusted person's words may have shaped the answer.
   if (asker?.trust && !call.attaches && guarding.every(({ trust }) => trust))
     return { decision: "allow", reason: `It answers ${asker.handle}, whom you trust, in words alone.` }
 

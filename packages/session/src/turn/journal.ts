@@ -91,7 +91,10 @@ export class Journal {
     if (isGuarded(this.state)) this.#markGuarded()
   }
 
-  /** Only for the server, at a human's prompt: that voids whatever another process could be appending just then. */
+  /**
+   * Only the server calls this, at a human's prompt. An event that another process appends meanwhile is lost, but the
+   * prompt makes it obsolete.
+   */
   compact(): void {
     if (this.#bytesRead < COMPACT_ABOVE_BYTES) return
     const line = `${JSON.stringify({ type: "changed", to: this.state } satisfies TurnEvent)}\n`

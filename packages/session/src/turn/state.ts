@@ -8,7 +8,7 @@
 import type { TrustLevel } from "@crosstalk/client"
 import type { Activity, PersonId, RandomId, SessionState } from "@crosstalk/protocol"
 
-/** Of what only saves a dialog, the oldest may be forgotten. */
+/** The cap on lists of ids. Forgetting an old id costs at most an extra dialog. */
 const IDS_KEPT = 200
 
 /** Another person whose mail has started a turn or reached the model. */
@@ -47,22 +47,26 @@ export interface TurnState {
   scheduled: string[]
   /** It has sent or had own-session mail since a human last prompted. */
   collaborating: boolean
-  /** A notice of mail that guards nothing has come in mid-turn, so the next read is not the human's idea. */
+  /**
+   * A mid-turn notice announced mail that does not turn the guard on, so the next read is not at the human's request.
+   */
   nudged: boolean
   /** `peer` is an untrusted person. `work` is the session's own work, or mail that guards nothing. */
   startedBy: "human" | "work" | "peer"
   /** The peer's turn broke into the session's own work, which goes on afterwards. */
   interrupted: boolean
-  /** The ids of the last few. */
+  /** The ids of the last few prompts. */
   prompts: string[]
   promptedAt?: number
-  /** Since a human last prompted, or said yes to going on. */
+  /** Whose mail has come in since a human last prompted, or approved going on. */
   speakers: Speaker[]
   /** The calls that were put to the human since the last untrusted words came. A yes to one covers those words. */
   questioned: string[]
   /** Each running subagent, and whether it may have seen those words. */
   subagents: Record<string, boolean>
-  /** Messages that guard nothing, since the human was there when they were announced or has prompted since. */
+  /**
+   * Messages that do not turn the guard on, since the human was there when they were announced or has prompted since.
+   */
   cleared: RandomId[]
   /** Messages of other people's that were announced, and shown, since a human last prompted. */
   announced: RandomId[]
@@ -129,8 +133,8 @@ export function isGuarded({ speakers }: TurnState): boolean {
 }
 
 /**
- * The people on whose word a send is made. In the session's own work, a call that is running has had its yes, though
- * the host says so only when it ends.
+ * The people on whose word a send is made. In the session's own work, a running call has been approved, though the host
+ * reports that only when the call ends.
  */
 export function triggeredBy({ speakers, startedBy, questioned }: TurnState): PersonId[] {
   const approved = startedBy !== "peer" && questioned.length > 0
@@ -246,7 +250,7 @@ function shown(turn: TurnState, mail: Words[]): Partial<TurnState> {
   }
 }
 
-/** The session's own work goes on. Someone of whom the model had only a notice has said nothing to it. */
+/** Resumes the session's own work. Drops the speakers of whom the model has seen only a notice, and no text. */
 function resumed({ speakers }: TurnState): Pick<TurnState, "startedBy" | "speakers" | "questioned"> {
   return { startedBy: "work", questioned: [], speakers: speakers.filter(({ excerpt }) => excerpt !== undefined) }
 }
@@ -269,7 +273,7 @@ function allSubagents({ subagents }: TurnState, informed: boolean): TurnState["s
   return Object.fromEntries(Object.keys(subagents).map((id) => [id, informed]))
 }
 
-/** One entry a person, which keeps the first of their words. */
+/** Merges speakers into one entry a person, keeping their earliest excerpt. */
 function joined(earlier: Speaker[], later: Speaker[]): Speaker[] {
   const byPerson = new Map<PersonId, Speaker>()
   for (const speaker of [...earlier, ...later])

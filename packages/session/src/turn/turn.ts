@@ -9,7 +9,7 @@ export const DOCTOR = "crosstalk doctor"
 /** All that the rules of a turn need to know of a message. */
 export type Gist = Words & Arriving
 
-/** What a client must know of the agent that it sends for. */
+/** What an account needs to know about the agent that it sends for. */
 export function agentOf(journals: Journal[]): Pick<AccountOptions, "triggeredBy" | "onSending"> {
   return {
     triggeredBy: () => [...new Set(journals.flatMap(({ state }) => triggeredBy(state)))],
@@ -25,7 +25,8 @@ export function gistOf(account: Account, received: ReceivedMessage): Gist {
   const { id, kind, sender, replyTo, room, content } = message
   const recipient = account.id
   const excerpt = excerptOf(content.text)
-  // Whoever has a removed device is not its owner. Nobody trusts their own id, so it stands for that unknown person.
+  // Someone else may hold a removed device. Our own id stands for that unknown
+  // person, since it is never in the trust list.
   const speakers: Speaker[] =
     standing === "removed_device"
       ? [{ person: recipient, handle: `a removed device of ${from}`, excerpt }]

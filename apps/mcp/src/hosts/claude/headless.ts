@@ -15,7 +15,10 @@ const SERVER = "crosstalk"
 const EXIT_PATIENCE_MS = 2000
 const PROMPT = "A question is waiting. Call the question tool."
 
-/** What ties a process to the working session or its editor, or wraps a server. The rest may name the provider. */
+/**
+ * Variables that tie a process to the working session or its editor, or wrap a server. Others may configure the model
+ * provider.
+ */
 const SESSION_VARIABLE =
   /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|PLUGIN_.*)|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SHELL_PREFIX|(SESSION|MESSAGING|CHILD|LAUNCHED_BY|PLUGIN)_.*))$/
 const OWN_VARIABLES = {

@@ -50,7 +50,7 @@ export function asksFirst(field: Fields): boolean {
   return MODES_THAT_ASK.includes(field("permission_mode"))
 }
 
-/** A command of ours starts no turn. Only a prompt that starts with one is one: a peer's words never stand there. */
+/** A `/crosstalk:` command starts no turn. It must begin the prompt, where a peer's words never appear. */
 export function isOurCommand(field: Fields): boolean {
   return SLASH_COMMANDS.some((verb) => /^\s*\/(\S+)/.exec(field("prompt"))?.[1] === `${PLUGIN}:${verb}`)
 }

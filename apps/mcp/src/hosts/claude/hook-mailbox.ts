@@ -43,12 +43,12 @@ export class HookMailbox {
     return existsSync(this.#ownNotice)
   }
 
-  /** False if a hook got there first. */
+  /** Removes the posted notice. False if a hook has already collected it. */
   takeBack(): boolean {
     return attempt(() => unlinkSync(this.#ownNotice)) !== FAILED
   }
 
-  /** Leaves behind any notice of a server that has died: nothing would answer the read that it asks for. */
+  /** Takes the posted notice, unless its server has died: the model could not then read the mail. */
   collect(): string | undefined {
     for (const name of readdirSync(this.#folder).filter(
       (file) => NOTICE.test(file) && isRunning(Number.parseInt(file, 10)),
@@ -63,7 +63,7 @@ export class HookMailbox {
     return undefined
   }
 
-  /** Makes the bell exist without ringing it. */
+  /** Creates the bell file without triggering its hook. */
   fitBell(): void {
     attempt(() => writeFileSync(this.bell, "", { flag: "wx" }))
   }
@@ -81,7 +81,7 @@ export class HookMailbox {
     return pid !== undefined && isRunning(pid)
   }
 
-  /** The newest waiter is the only one: the others see this and leave. */
+  /** The waiter is the hook that blocks until a notice is posted. Older waiters exit when they see a newer one. */
   becomeWaiter(): void {
     this.#replace(this.#waiter, String(process.pid))
   }
@@ -99,7 +99,7 @@ export class HookMailbox {
 
 const FAILED = null
 
-/** For steps that another process may rightly have beaten us to. */
+/** For file operations that can lose a race with another process. */
 function attempt<Value>(step: () => Value): Value | typeof FAILED {
   try {
     return step()

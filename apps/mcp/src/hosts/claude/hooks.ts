@@ -30,11 +30,11 @@ export async function answerHook(args: unknown, context: HookContext): Promise<o
   session.hostIsListening()
   if (mainAgent && field("cwd")) session.isIn(field("cwd"))
   if (mainAgent) host.transcript = field("transcript_path") || host.transcript
-  // The bell fires this, so a wake may be under way, which `onEvent` would recall.
-  // The host shows this message for five seconds, to a human who may be away, so the news is kept as well.
+  // Ringing the bell fires this event, so a wake may be in progress. Skip `onEvent`, which would cancel it. The host
+  // shows the message for only five seconds, so the news is kept to be shown again.
   if (event === "FileChanged") return { systemMessage: newsLines(session.news(true)) }
   if (event === "UserPromptExpansion") return answerCommand(field, context)
-  // A notice that rode on a command of ours would be lost.
+  // A `/crosstalk:` command never reaches the model, so a notice attached to it would be lost.
   if (event === "UserPromptSubmit" && isOurCommand(field)) return {}
 
   // A subagent can have a mode of its own.
@@ -51,7 +51,7 @@ async function answerCommand(field: Fields, { session, runCommand }: HookContext
   if (result === undefined) return {}
   await session.onEvent(undefined, async () => {
     session.commandRan()
-    // Typed by its short name, it has passed for an ordinary prompt.
+    // A command typed without `crosstalk:` was recorded as an ordinary prompt, but starts no turn.
     if (!isOurCommand(field)) session.turnAborted()
   })
   // `continue: false` reads better on the screen, but the host then shows the text to the model in its next turn.
@@ -91,7 +91,7 @@ async function specificOutput(field: Fields, { session, host, home }: HookContex
       // A subagent would swallow the notice, and a background one runs while the session is idle.
       return agent ? undefined : carrying(session.boundary())
     case "SubagentStart":
-      // A call that waits for its subagent has had its yes long before it ends.
+      // The call that starts a subagent may not end for a long time, so its approval is recorded now.
       if (host.spawning) session.toolRan(host.spawning)
       return void session.subagentStarted(agent)
     case "SubagentStop":

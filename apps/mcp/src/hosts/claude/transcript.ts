@@ -79,7 +79,7 @@ async function readTranscript(transcript: string): Promise<{ remarks: Remark[]; 
     const content = row.message?.content
     const prompt = promptIn(row)
     if (prompt !== undefined) {
-      // What the human rewound stays in the file, and the next prompt hangs from an earlier row.
+      // Rewound turns stay in the file, and the next prompt names an earlier row as its parent.
       remarks.splice(remarksUpTo.get(row.parentUuid) ?? remarks.length)
       remarks.push({ speaker: "Human", text: prompt })
       humanTurn = true

@@ -39,7 +39,7 @@ export class HookWaker implements Waker {
     let hadBell = this.#mailbox.hasBell
     this.#watcher = this.#mailbox.watch(() => {
       if (this.#out && !this.#mailbox.posted) this.recall()
-      // Only a new bell counts: an old one may be the very one that went unanswered.
+      // Only a new bell file shows that the host is watching. An old one may be left from a wake that failed.
       const newBell = !hadBell && this.#mailbox.hasBell
       hadBell ||= newBell
       if (newBell || this.#mailbox.hasWaiter) onReady()

@@ -64,7 +64,9 @@ function read<Value>(path: string, schema: z.ZodType<Value>): Value | undefined 
   return existsSync(path) ? parseJson(schema, readFileSync(path, "utf8")) : undefined
 }
 
-/** In one step, since open sessions watch the file; through a link, since it often lives among dotfiles. */
+/**
+ * Writes atomically, since open sessions watch the file. Follows a symlink, since the file often lives among dotfiles.
+ */
 function replace(path: string, settings: object): void {
   const target = realpathSync(path)
   const draft = `${target}.${process.pid}.tmp`

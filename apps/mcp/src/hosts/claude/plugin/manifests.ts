@@ -26,7 +26,7 @@ const IF_GUARDED = [
 ].join("; ")
 
 export interface Launch {
-  /** By path: a project may put an older `node` first on its PATH. */
+  /** An absolute path: a project may put an older `node` first on its PATH. */
   node: string
   home: string
   /** A session that was started by an alias or an editor may not have `claude` on its PATH. */

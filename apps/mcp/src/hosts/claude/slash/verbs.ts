@@ -51,7 +51,7 @@ export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
       return `You are paired with ${await account.peers.pair(words.join(" "))}.`
     }
     await context.insist("Make a code? Whoever you say it to can pair with you.")
-    // The prompt comes back with the code, and the outcome follows as news.
+    // The command returns as soon as there is a code. The outcome follows as news.
     return new Promise((resolve, reject) => {
       let fail: (error: Error) => void = reject
       account.peers
@@ -96,7 +96,7 @@ export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
   async mute([who, ...words], { account, insist }) {
     if (!who) throw usage("mute WHO [DURATION]")
     const duration = words.join(" ")
-    // Another length could end it early, just as unmuting does.
+    // A new duration could shorten the current mute, so it needs consent, as unmuting does.
     await account().attention.mute(who, duration, () => insist(`Change the mute of ${who} to: ${duration}?`))
     return showAttention(account().attention.view())
   },
@@ -109,7 +109,7 @@ export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
   },
 
   async focus(duration, { account, insist }) {
-    // Another length could end it early, just as "off" does.
+    // A new duration could shorten the current focus, so it needs consent, as "off" does.
     if (account().attention.view().focusUntil) await insist(`Change your focus to: ${duration.join(" ") || "an hour"}?`)
     await account().attention.focus(duration.join(" "))
     return showAttention(account().attention.view())
