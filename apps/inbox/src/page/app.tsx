@@ -24,7 +24,7 @@ export function App() {
     return () => clearTimeout(timer)
   }, [toast])
 
-  if (!state || (failure instanceof Cut && failure.why === "locked")) return <Door failure={failure} />
+  if (!state || (failure instanceof Cut && failure.why === "locked")) return <Splash failure={failure} />
 
   const act: Desk["act"] = async (name, params) => {
     setBusy(true)
@@ -76,7 +76,7 @@ function Banner({ state: { away, loaded }, failure }: { state: State; failure?: 
 }
 
 /** The whole page, until there is something to show. */
-function Door({ failure }: { failure?: Error }) {
+function Splash({ failure }: { failure?: Error }) {
   if (!failure) return <Empty icon={LoaderCircle} title="Opening your inbox…" />
   const locked = failure instanceof Cut && failure.why === "locked"
   return (

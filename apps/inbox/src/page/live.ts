@@ -1,9 +1,9 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks"
 import { type State, snapshot } from "./api.ts"
 
-const LOOK_EVERY_MS = 1000
+const POLL_MS = 1000
 /** A hidden tab polls only to update the count in its title. */
-const HIDDEN_LOOK_EVERY_MS = 10_000
+const HIDDEN_POLL_MS = 10_000
 
 export interface Live {
   state?: State
@@ -30,7 +30,7 @@ export function useLive(): Live {
     const look = async (): Promise<void> => {
       await refresh()
       clearTimeout(timer)
-      timer = window.setTimeout(look, document.hidden ? HIDDEN_LOOK_EVERY_MS : LOOK_EVERY_MS)
+      timer = window.setTimeout(look, document.hidden ? HIDDEN_POLL_MS : POLL_MS)
     }
     look()
     document.addEventListener("visibilitychange", look)

@@ -4,13 +4,13 @@ import { explain, termsOf } from "@crosstalk/text"
 import type { ReceiptView, Snapshot } from "../view.ts"
 import { messageView } from "./message-view.ts"
 
-const LETTERS_A_STEP = 200
+const MESSAGES_PER_PAGE = 200
 
 /** Loads everything that the page shows, and marks nothing as read. */
 export class SnapshotLoader {
   readonly #account: Account
   #last: Snapshot
-  #depth = LETTERS_A_STEP
+  #depth = MESSAGES_PER_PAGE
   #newest = 0
   #signs = ""
 
@@ -33,7 +33,7 @@ export class SnapshotLoader {
   })
 
   deepen(): void {
-    this.#depth += LETTERS_A_STEP
+    this.#depth += MESSAGES_PER_PAGE
   }
 
   async #fresh(): Promise<Snapshot> {

@@ -28,11 +28,11 @@ export function partOf(text: string, offset: number): { part: string; end: numbe
   return { part, end, range: `This is characters ${offset} to ${end} of ${text.length}.` }
 }
 
-/** As many of `texts` as fit in `room`, from the first. */
-export function fitting(texts: string[], room = PAGE_CHARS): string[] {
+/** As many of `texts` as fit in `maxChars`, from the first. */
+export function fitting(texts: string[], maxChars = PAGE_CHARS): string[] {
   let used = 0
   return texts.filter((text) => {
     used += text.length + 1
-    return used <= room
+    return used <= maxChars
   })
 }

@@ -56,25 +56,25 @@ export class Reading {
 
     const texts = catchingUp ? ["This is a catch-up: open items first."] : []
     const finished: ReceivedMessage[] = []
-    let room = PAGE_CHARS - lines.join("\n").length
+    let charsLeft = PAGE_CHARS - lines.join("\n").length
     for (const bare of inFull) {
       const received = await account.messages.withContext(bare)
       const text = showMessage(received, fence)
-      room -= text.length + 1
-      if (room < 0 && finished.length === 0)
+      charsLeft -= text.length + 1
+      if (charsLeft < 0 && finished.length === 0)
         return this.one(received, this.#resumeAt.get(received.delivery) ?? 0, fence)
-      if (room < 0) break
+      if (charsLeft < 0) break
       texts.push(text)
       finished.push(received)
     }
 
     const rest = kept.filter((received) => !inFull.includes(received)).map(digestLine)
-    room -= new Set(rest.map(({ received }) => received.from + received.room)).size * DIGEST_BLOCK_CHARS
+    charsLeft -= new Set(rest.map(({ received }) => received.from + received.room)).size * DIGEST_BLOCK_CHARS
     const digest = rest.slice(
       0,
       fitting(
         rest.map(({ line }) => line),
-        room,
+        charsLeft,
       ).length,
     )
     finished.push(...digest.filter(({ whole }) => whole).map(({ received }) => received))

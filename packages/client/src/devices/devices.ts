@@ -44,7 +44,7 @@ export async function removeDevice(
     throw badInput(`You have no device of that name. You have: ${devices.map(({ name }) => name).join(", ")}.`)
   if (device.current) throw badInput("That is this device. `crosstalk leave` retires it.")
   await consent(device.name)
-  await strikeOff(contacts, device.id)
+  await appendDeviceRemoval(contacts, device.id)
   await contacts.sync()
   return device.name
 }
@@ -70,15 +70,15 @@ export async function leave(
     await contacts.sync()
     if (last !== (devicesOf(contacts).length === 1))
       throw badInput("Your devices changed meanwhile, so nothing was done. Run `crosstalk leave` again.")
-    if (last) await settleAffairs(parts, open)
-    await strikeOff(contacts, contacts.device.signing.publicKey)
+    if (last) await endItemsAndRelationships(parts, open)
+    await appendDeviceRemoval(contacts, contacts.device.signing.publicKey)
   }
   await connection.close()
   return { last, kept: retireHome(parts.home, purge) }
 }
 
-/** Closes the open asks and handoffs, so that nobody waits on a person who has left. */
-async function settleAffairs(parts: MessageParts, open: ReceivedMessage[]): Promise<void> {
+/** Closes open items, leaves rooms and ends pairings, so that nobody waits on a person who has left. */
+async function endItemsAndRelationships(parts: MessageParts, open: ReceivedMessage[]): Promise<void> {
   const { contacts } = parts
   for (const { own, message } of open) {
     const outcome = own ? "withdraw" : "decline"
@@ -96,7 +96,7 @@ async function settleAffairs(parts: MessageParts, open: ReceivedMessage[]): Prom
 }
 
 /** The new mail key is wrapped for the other devices alone, so nothing more is sealed to this one. */
-async function strikeOff(contacts: Contacts, device: DeviceId): Promise<void> {
+async function appendDeviceRemoval(contacts: Contacts, device: DeviceId): Promise<void> {
   await contacts.append(async () => {
     const staying = currentDevices(contacts.me.state).filter(({ id }) => id !== device)
     return { op: "remove_device", device, mailKey: await newMailKey(staying, (await contacts.mailKeys()).current) }

@@ -12,7 +12,7 @@ import { prepare, reachRelay, type Sent, submit } from "./submit.ts"
 
 const DEFAULT_TIMEOUT_SECONDS = 100
 const MAX_TIMEOUT_SECONDS = HOUR_MS / SECOND_MS
-const LOOK_EVERY_MS = SECOND_MS
+const POLL_MS = SECOND_MS
 /** Someone at the keyboard closes a dialog within this. */
 const DIALOG_PATIENCE_MS = 5 * SECOND_MS
 /** The relay goes by a session's last report, and the ask's arrival brings a fresh one within this. */
@@ -90,7 +90,7 @@ async function awaitAnswer(
   let lastAttended = started
   while (!over.aborted) {
     const leftMs = started + timeoutSeconds * SECOND_MS - performance.now()
-    const changed = connection.next("items_changed", Math.max(0, Math.min(LOOK_EVERY_MS, leftMs)), over)
+    const changed = connection.next("items_changed", Math.max(0, Math.min(POLL_MS, leftMs)), over)
     await connection.connect()
     const { item, answer, prospect, asked, waits, passedOn } = await connection.request("item.watch", { id })
     if (item?.state === "withdrawn" || item?.state === "returned") return { why: item.state }

@@ -4,10 +4,10 @@ import { type PeerSession, peerOf } from "../presence/peers.ts"
 import type { MessageParts } from "./parts.ts"
 import type { ReceivedMessage } from "./received.ts"
 
-const LOOK_EVERY_MS = SECOND_MS
-const LETTERS_AT_START = 10
+const POLL_MS = SECOND_MS
+const MESSAGES_AT_START = 10
 /** Positions can commit out of order, so each poll also covers the range of the last few. */
-const LOOKS_OVERLAPPED = 3
+const POLLS_OVERLAPPED = 3
 
 export interface Seen {
   sessions: PeerSession[]
@@ -34,10 +34,10 @@ export async function* watch(
     const fresh: ReceivedMessage[] = []
     for await (const received of parts.inbox.history(false, undefined, floor)) {
       if (!known.has(received.message.id)) fresh.unshift(received)
-      if (floor === undefined && fresh.length === LETTERS_AT_START) break
+      if (floor === undefined && fresh.length === MESSAGES_AT_START) break
     }
     floor ??= (fresh[0]?.position ?? 1) - 1
-    if (recent.push(fresh) > LOOKS_OVERLAPPED)
+    if (recent.push(fresh) > POLLS_OVERLAPPED)
       floor = Math.max(floor, ...(recent.shift() ?? []).map(({ position }) => position))
     const concerns = ({ message: { content } }: ReceivedMessage): boolean =>
       content.origin.project === project || sessions.some(({ name }) => name === content.toSession)
@@ -46,6 +46,6 @@ export async function* watch(
 
   while (!over.aborted) {
     yield await look().catch(catchTransient)
-    await parts.connection.next("contacts_changed", LOOK_EVERY_MS, over)
+    await parts.connection.next("contacts_changed", POLL_MS, over)
   }
 }

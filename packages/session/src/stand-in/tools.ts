@@ -183,9 +183,9 @@ export class StandInTools {
     return Project.around(this.#job.folder)
   }
 
-  /** Each slice that fits in `room` is shown whole, which saves a round trip. A label is the peer's words too. */
-  #slices(room: number): string[] {
-    let left = room
+  /** Each slice that fits in `maxChars` is shown whole, which saves a round trip. A label is the peer's words too. */
+  #slices(maxChars: number): string[] {
+    let left = maxChars
     return this.#job.slices.map(({ label, data }, index) => {
       const text = data.length <= left ? textOf(data) : undefined
       const withText = text === undefined ? undefined : this.#fence.quote(`${oneLine(label)}\n${text}`)

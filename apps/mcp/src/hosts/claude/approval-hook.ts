@@ -14,7 +14,7 @@ const HookInput = z.object({
   agent_id: z.string().default(""),
 })
 
-const LOOK_EVERY_MS = 200
+const POLL_MS = 200
 
 /** These dialogs ask for more than a yes or a no. */
 const NOT_PERMISSIONS = ["AskUserQuestion", "ExitPlanMode"]
@@ -28,7 +28,7 @@ export async function relayPrompt({ home, folder, session, approvals, host }: Se
   const prompts = new Prompts(home, host.pid)
   setInterval(() => {
     if (!isRunning(host.pid) || prompts.settledSince(prompt.agent_id, performance.timeOrigin)) over.abort()
-  }, LOOK_EVERY_MS).unref()
+  }, POLL_MS).unref()
 
   const account = Account.open({ home, folder })
   try {

@@ -6,7 +6,7 @@ import * as z from "zod"
 
 /** The host notes a tool call at once, and writes the rows that led to it a moment later. */
 const WRITE_PATIENCE_MS = 2 * SECOND_MS
-const LOOK_EVERY_MS = 50
+const POLL_MS = 50
 
 const Content = z.union([
   z.string(),
@@ -60,7 +60,7 @@ async function writtenRemarks(transcript: string): Promise<Remark[]> {
   for (;;) {
     const { remarks, caughtUp } = await readTranscript(transcript)
     if (caughtUp || performance.now() > deadline) return remarks
-    await pause(LOOK_EVERY_MS)
+    await pause(POLL_MS)
   }
 }
 
