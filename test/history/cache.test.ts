@@ -77,6 +77,16 @@ onEachDatabase((newRelay) => {
     expect(readFileSync(filesOf(ben)[0], "latin1")).not.toContain("long ago")
   })
 
+  test("the daily pruning drops expired mail from a copy that nobody searches any more", async () => {
+    const relay = await newRelay({ env: { CROSSTALK_RETENTION_DAYS: "10" } })
+    const { ana, ben } = await relay.paired("ana", "ben")
+    await ana.send("ben", "note of long ago")
+    expect(await found(ben, "note")).toHaveLength(1)
+    relay.passTime(12 * DAY_MS)
+    await ben.account.prune()
+    expect(readFileSync(filesOf(ben)[0], "latin1")).not.toContain("long ago")
+  })
+
   test("after a restore that reuses positions, the copy is of the restored relay", async () => {
     const relay = await newRelay()
     const { ana, ben, eve } = await relay.paired("ana", "ben", "eve")

@@ -1,6 +1,6 @@
 import type { Fit, ReceivedMessage, Standing } from "@crosstalk/client"
 import { harmless, isReturnedWork, oneLine, shortened, size } from "@crosstalk/client"
-import { RandomId, type Slice } from "@crosstalk/protocol"
+import { DAY_MS, RandomId, type Slice } from "@crosstalk/protocol"
 import type { Fence } from "./fence.ts"
 import { ago } from "./time.ts"
 
@@ -93,6 +93,8 @@ export function headingOf({
   const relayed = standing === "self" && triggeredBy.length > 0
   const notes = [
     ago(storedAt, openedAt),
+    // The sender signs this time, and the relay only claims the other.
+    storedAt.getTime() - message.at > DAY_MS && `written ${ago(new Date(message.at), openedAt)} by the sender's clock`,
     partial && "sent to only some of the room",
     content.standIn && (own ? "written by your stand-in" : STAND_IN),
     own && standing === "self" ? !content.standIn && "written by you" : relayed ? RELAYED : STANDINGS[standing],

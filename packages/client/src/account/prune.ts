@@ -1,10 +1,10 @@
 import { DAY_MS, DEFAULT_RETENTION_DAYS } from "@crosstalk/protocol"
-import type { IdentityParts } from "../identity/parts.ts"
+import type { MessageParts } from "../messages/parts.ts"
 import { logged } from "../store/client-log.ts"
 import { pruneDaily } from "../store/prune.ts"
 
 /** Only once a connection has caught up: a restored relay may need the sent copies that would be deleted. */
-export async function prune({ home, connection, contacts, trust }: IdentityParts): Promise<void> {
+export async function prune({ home, connection, contacts, trust, history }: MessageParts): Promise<void> {
   if (!connection.connected) return
   const run = async (): Promise<void> => {
     const { retentionMs = Number.POSITIVE_INFINITY } = await connection.connect()
@@ -15,6 +15,8 @@ export async function prune({ home, connection, contacts, trust }: IdentityParts
       retentionMs: Math.max(retentionMs, DEFAULT_RETENTION_DAYS * DAY_MS),
       trusted: () => trust.list().map(({ id }) => id),
       isAddressable: (person) => person === contacts.me.id || contacts.isPeer(person),
+      // Any query drops what has expired, and the copies of earlier versions.
+      expireHistory: () => history.find({ limit: 1 }),
     })
   }
   await run().catch(logged(home, "start pruning"))

@@ -5,6 +5,7 @@ import { buildSlices } from "../git/slices.ts"
 import { forgetTaken, rememberedRepository } from "../git/taken-worktrees.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { type Draft, requireText } from "./draft.ts"
+import { resolveOwnAddress } from "./own-address.ts"
 import type { MessageParts } from "./parts.ts"
 import type { ReceivedMessage } from "./received.ts"
 import { followUp, followUpOwn } from "./resolve.ts"
@@ -47,9 +48,11 @@ async function respond(parts: MessageParts, reply: Reply, onlyWords: boolean): P
   // A message from a terminal or the page has no session to reply to, so a reply goes to the session that received it.
   const followsOwn = onlyWords && amongOwn && !message.content.origin.session
   const replyTo = received.own && !message.room ? message.to.map(({ person }) => person) : undefined
-  const to = amongOwn
-    ? await followUpOwn(parts, message, outcome === "withdraw" || followsOwn)
-    : followUp(parts.contacts, message, plainReply ? replyTo : concerned)
+  const to = followsOwn
+    ? await resolveOwnAddress(parts, message.content.toSession, undefined)
+    : amongOwn
+      ? await followUpOwn(parts, message, outcome === "withdraw")
+      : followUp(parts.contacts, message, plainReply ? replyTo : concerned)
   const here = reply.folder ?? parts.workspace.folder
   const { diff, others } = outcome === "done" ? splitSlices(reply.slices) : { diff: undefined, others: reply.slices }
   const returnsWork = outcome === "done" && !reply.noDiff && (diff || !others?.length)

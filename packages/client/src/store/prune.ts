@@ -27,6 +27,8 @@ export interface Pruning {
   trusted(): string[]
   /** Whether a person's sessions can still be addressed. */
   isAddressable(person: string): boolean
+  /** Drops expired mail from the local history. Called only if there is one. */
+  expireHistory?(): Promise<unknown>
 }
 
 /** Of all the processes on this machine, one a day does the work. A step that fails does not stop the others. */
@@ -49,7 +51,10 @@ function claimDay(home: string, now: number): boolean {
   }
 }
 
-function stepsOf(home: string, { now, retentionMs, trusted, isAddressable }: Pruning): (() => Promise<void>)[] {
+function stepsOf(
+  home: string,
+  { now, retentionMs, trusted, isAddressable, expireHistory }: Pruning,
+): (() => Promise<void>)[] {
   const today = Math.floor(now / DAY_MS)
   const mailKeptMs = retentionMs + PAST_RETENTION_MS
   const older = (ms: number, { mtimeMs }: Stats): boolean => now - mtimeMs > ms
@@ -87,6 +92,7 @@ function stepsOf(home: string, { now, retentionMs, trusted, isAddressable }: Pru
         return awayLogs.includes(path.replace(/\.\w{16}$/, "")) && older(mailKeptMs, stats)
       }),
     () => removeOldBuilds(home, now),
+    async () => void ((await namesIn(homePath(home, "history"))).length > 0 && (await expireHistory?.())),
   ]
 }
 
