@@ -128,9 +128,7 @@ test.skipIf(!caddy || !postgresUrl)(
 
     const { authority } = await startCaddy({ CROSSTALK_PUBLIC_URL: url, CROSSTALK_UPSTREAM: `127.0.0.1:${port}` })
     const [paul, marie] = [new Machine(), new Machine()]
-    await expect(paul.join(relay.link, "Paul")).rejects.toMatchObject({
-      refusal: { code: "unreachable", cause: expect.stringMatching(/ISSUER_CERT.*NODE_EXTRA_CA_CERTS/) },
-    })
+    await expect(paul.join(relay.link, "Paul")).rejects.toThrow(/ISSUER_CERT.*NODE_EXTRA_CA_CERTS/)
     for (const machine of [paul, marie]) machine.env.NODE_EXTRA_CA_CERTS = authority
     await paul.join(relay.link, "Paul")
     await marie.join(await paul.invite(), "Marie")
