@@ -222,7 +222,7 @@ test.each([
 test("a run ends when the session that started it is killed", async () => {
   const marie = await marieWith(QUESTION, hangs)
   const script = `
-    import { readSettings } from "./packages/client/src/settings.ts"
+    import { readSettings } from "./packages/client/src/base/settings.ts"
     import { runStandIn } from "./packages/session/src/stand-in/run.ts"
     import { claudeHeadless } from "./apps/mcp/src/hosts/claude/headless.ts"
     const [job, toolServer] = ${JSON.stringify([marie.job, standInToolServer(PROGRAM)])}

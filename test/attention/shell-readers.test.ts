@@ -3,9 +3,9 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "n
 import { dirname, join } from "node:path"
 import fc from "fast-check"
 import { afterAll, describe, expect, test } from "vitest"
-import { git, removeScratch, repository } from "../../../test/support/scratch.ts"
-import { effectOfShell } from "../src/index.ts"
-import { OTHER_NON_READERS, READERS, WRITERS } from "./lines.ts"
+import { effectOfShell } from "../../packages/commands/src/index.ts"
+import { OTHER_NON_READERS, READERS, WRITERS } from "../../packages/commands/test/lines.ts"
+import { git, removeScratch, repository } from "../support/scratch.ts"
 
 afterAll(removeScratch)
 
