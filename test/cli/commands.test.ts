@@ -223,7 +223,7 @@ test("the server starts with no identity, says what to do, and comes online afte
     expect.arrayContaining(["crosstalk_send", "crosstalk_read", "crosstalk_peers"]),
   )
   expect(tools.map(({ name }) => name)).not.toContain("crosstalk_hook")
-  expect(Buffer.byteLength(JSON.stringify(tools) + session.client.getInstructions())).toBeLessThan(7000)
+  expect(Buffer.byteLength(JSON.stringify(tools) + session.client.getInstructions())).toBeLessThan(6000)
   expect(await session.call("read")).toMatchObject({
     isError: true,
     text: expect.stringContaining("crosstalk join LINK"),
