@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest"
 import { giveVerdict } from "../../packages/client/src/devices/approvals.ts"
+import { ownSessions } from "../../packages/client/src/presence/peers.ts"
 import { secondMachine } from "../support/devices.ts"
 import { idIn } from "../support/mcp.ts"
 import type { Person } from "../support/person.ts"
@@ -110,7 +111,10 @@ onEachDatabase((newRelay) => {
     await first.use("register", { name: "backend", project: "shop" })
     const copy = await resuming("one", { CROSSTALK_SESSION_ROLE: "worker" })
     await expect.poll(() => copy.use("read")).toContain("you are paul/desk, role worker, project shop")
+    // The copy may still be asking for the name, and would get it once the first has gone.
+    await copy.close()
     await first.close()
+    await expect.poll(async () => (await ownSessions(paul.parts)).filter(({ live }) => live)).toEqual([])
 
     const second = await resuming("two")
     await second.use("register", { name: "tests", role: "checker" })
