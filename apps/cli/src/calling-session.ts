@@ -1,7 +1,9 @@
 /** A command that an agent runs in its shell is part of that agent's turn, as the same tool call would be. */
 import type { Account, ReceivedMessage } from "@crosstalk/client"
 import { checkoutOf } from "@crosstalk/client/checkouts"
+import { requireWritable } from "@crosstalk/client/disk"
 import { readSettings } from "@crosstalk/client/settings"
+import { failure } from "@crosstalk/protocol"
 import { gistOf, namedFolder, recordEdits, recordShown, requireNoDoubt, TurnRules } from "@crosstalk/session"
 import { Journal, runFolder } from "@crosstalk/session/turn"
 
@@ -16,7 +18,18 @@ export function isUnattended(): boolean {
 
 /** Call it before any of the message's words are written. */
 export function showing(account: Account, received: ReceivedMessage): void {
+  if (shellOf && gistOf(account, received).speakers.length > 0) requireJournal()
   for (const journal of callingSessions) recordShown(journal, account, [received])
+}
+
+/** Only the journal tells the session that another person's words have reached its model, and turns the guard on. */
+function requireJournal(): void {
+  try {
+    requireWritable(home)
+  } catch (cause) {
+    const problem = "Not shown, since this session could not be told of it. Use the crosstalk_read tool instead."
+    throw failure("file_failed", problem, { cause })
+  }
 }
 
 export function isKeptOut(account: Account, received: ReceivedMessage): boolean {

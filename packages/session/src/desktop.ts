@@ -78,9 +78,9 @@ export class Desktop {
     try {
       writeFileSync(join(this.#folder, id), "", { flag: "wx", mode: PRIVATE_FILE })
       return true
-    } catch {
-      // Another session has the claim, or notifications have just been turned off.
-      return false
+    } catch (error) {
+      // On a disk that cannot be written, a notification from each session is better than none.
+      return (error as NodeJS.ErrnoException).code !== "EEXIST" && this.on
     }
   }
 

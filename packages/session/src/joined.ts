@@ -1,4 +1,11 @@
-import { Account, checkSendRules, type ReceivedMessage, type RelaySession, type Status } from "@crosstalk/client"
+import {
+  Account,
+  checkSendRules,
+  type ReceivedMessage,
+  type RelaySession,
+  type Status,
+  tryWrite,
+} from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { type DeliveryId, MAX_REPORTED_IDS } from "@crosstalk/protocol"
 import { serveAsApprover } from "./approver.ts"
@@ -41,7 +48,7 @@ export class Joined {
       ...agentOf([journal]),
     })
     this.account = account
-    sweepRunFolders(home)
+    tryWrite(home, "sweep the folders of ended sessions", () => sweepRunFolders(home))
     this.#journal = journal
     this.#host = host
     const waker = host.waker(() => this.#becameWakeable())

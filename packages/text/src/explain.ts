@@ -1,10 +1,12 @@
 import type { News } from "@crosstalk/client"
 import { Refused } from "@crosstalk/protocol"
 import { adviceFor } from "./advice.ts"
+import { diskFailure } from "./disk.ts"
 import { type Fence, freshFence } from "./fence.ts"
 
 /** What a person or a model reads of any error. A peer's words in it go inside `fence`. */
-export function explain(error: unknown, fence: Fence = freshFence()): string {
+export function explain(thrown: unknown, fence: Fence = freshFence()): string {
+  const error = diskFailure(thrown) ?? thrown
   if (!(error instanceof Refused)) return error instanceof Error ? error.message : String(error)
   const { refusal, cause } = error
   const quoted = "quoted" in refusal && refusal.quoted ? `\n${fence.quote(refusal.quoted)}` : ""
@@ -16,7 +18,8 @@ export function showNews(news: News, fence?: Fence): string {
 }
 
 /** A refusal's code and fields, with its explanation as `message`. */
-export function errorFields(error: unknown, fence: Fence): { code: string; message: string } {
+export function errorFields(thrown: unknown, fence: Fence): { code: string; message: string } {
+  const error = diskFailure(thrown) ?? thrown
   const message = explain(error, fence)
   if (!(error instanceof Refused)) return { code: "failed", message }
   const { refusal } = error

@@ -1,5 +1,6 @@
 export { showApproval } from "./approvals.ts"
 export { showAttention } from "./attention.ts"
+export { diskFailure } from "./disk.ts"
 export { explain, showNews } from "./explain.ts"
 export { type Fence, freshFence, GUTTER } from "./fence.ts"
 export { showInvitation } from "./invitation.ts"

@@ -1,4 +1,5 @@
 import { Account, harmless } from "@crosstalk/client"
+import { requireWritable } from "@crosstalk/client/disk"
 import { checkNode, checkPermissions, type Finding, failed, ok } from "@crosstalk/client/doctor"
 import { homePath } from "@crosstalk/client/home"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
@@ -57,6 +58,7 @@ async function* parts(terminal: Terminal, settings: Settings, patienceMs: number
   yield ["node", checkNode]
   yield ["keys", () => ok(`you are ${open().handle}`)]
   yield ["permissions", () => checkPermissions(home)]
+  yield ["disk", () => checkDisk(home)]
   const account = open().on("news", (news) => terminal.news(news))
   try {
     const link = account.checkConnection()
@@ -70,6 +72,11 @@ async function* parts(terminal: Terminal, settings: Settings, patienceMs: number
   } finally {
     await account.close()
   }
+}
+
+function checkDisk(home: string): Finding {
+  requireWritable(home)
+  return ok("the home folder can be written")
 }
 
 /** A refusal gives its cause in one sentence, and then the next step. */

@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs"
 import {
   type Account,
   type DecisionHit,
@@ -9,8 +8,10 @@ import {
   type ReceivedMessage,
   searchDecisions,
 } from "@crosstalk/client"
+import { createFile } from "@crosstalk/client/disk"
 import { failure, MIB } from "@crosstalk/protocol"
 import {
+  diskFailure,
   showDecisionHit,
   showDecisionReach,
   showKeptOut,
@@ -164,11 +165,12 @@ export function slice(terminal: Terminal, id: string, index: number, { out }: { 
     const described = { kind: slice.kind, label: slice.label, bytes: slice.bytes }
     if (out) {
       try {
-        writeFileSync(out, data, { flag: "wx" })
+        createFile(out, data)
       } catch (error) {
-        throw failure(
-          "file_failed",
-          `Cannot write ${out} as a new file (${(error as NodeJS.ErrnoException).code}). Choose another name.`,
+        const { code } = error as NodeJS.ErrnoException
+        throw (
+          diskFailure(error) ??
+          failure("file_failed", `Cannot write ${out} as a new file (${code}). Choose another name.`)
         )
       }
       return terminal.result({ ...described, path: out }, `Saved ${plural(data.length, "byte")} to ${out}.`)

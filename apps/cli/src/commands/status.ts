@@ -1,4 +1,4 @@
-import { Account, hasJoined } from "@crosstalk/client"
+import { Account, hasJoined, tryWrite } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { StatusCache } from "@crosstalk/client/status-cache"
 import { Desktop } from "@crosstalk/session"
@@ -26,7 +26,7 @@ export async function status(terminal: Terminal, { line }: { line?: boolean }): 
 async function showLine(terminal: Terminal): Promise<void> {
   const { home, folder } = readSettings()
   if (!hasJoined(home)) return terminal.result({ handle: null }, "crosstalk: not joined")
-  new StatusCache(home).want()
+  tryWrite(home, "ask for a cached status line", () => new StatusCache(home).want())
   const account = Account.open({ home, folder, patienceMs: LINE_PATIENCE_MS, countOnly: true })
   const overview = await account.overview(true)
   await terminal.result(overview, statusLine(overview)).finally(() => account.close())

@@ -18,7 +18,7 @@ import { Outbox } from "../messages/outbox.ts"
 import type { Agent, MessageParts } from "../messages/parts.ts"
 import { Profile } from "../presence/profile.ts"
 import { signRemovals } from "../rooms/removals.ts"
-import { logFailure, logged } from "../store/client-log.ts"
+import { logFailure, logged, tryWrite } from "../store/client-log.ts"
 import { SessionNames } from "../store/contact-files.ts"
 import type { Membership } from "../store/device.ts"
 import { readDevice } from "../store/device.ts"
@@ -72,7 +72,7 @@ export function assemble(options: AccountOptions): Parts {
     await parts.attention.adopt()
     await parts.presenceKeys.share()
     await signRemovals(parts)
-    parts.trust.tieDown()
+    tryWrite(home, "update trust files", () => parts.trust.tieDown())
     await parts.session?.report()
     events.emit("synced")
   }

@@ -41,6 +41,8 @@ export async function joinByLink(home: string, link: Link, joiner: Joiner): Prom
   return joiner.withAccount(async (account) => {
     // A newcomer's first connection also shares their presence key.
     const { room } = newcomer && !link.inviter ? { room: undefined } : await account.peers.useLink(link, consent)
+    // An attempt that ran out of disk space may have stored no log, and the handle is in it.
+    if (!link.inviter) await account.refresh()
     const peer = link.inviter && account.peers.handleOf(link.inviter)
     return { handle: account.handle, relay: account.relay, peer, room }
   })

@@ -1,4 +1,4 @@
-import { open, rename, rm, stat } from "node:fs/promises"
+import { open, rm, stat } from "node:fs/promises"
 import { dirname, join, resolve } from "node:path"
 import { setTimeout as pause } from "node:timers/promises"
 import {
@@ -13,6 +13,7 @@ import {
   type Result,
   randomId,
 } from "@crosstalk/protocol"
+import { renameOver } from "../base/disk.ts"
 import { syncFolder } from "../base/platform.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { PRIVATE_FILE } from "../store/files.ts"
@@ -98,7 +99,7 @@ export async function backUp(
     }
     await file.sync()
     await file.close()
-    await rename(draft, path)
+    renameOver(draft, path)
     syncFolder(dirname(path))
     return offset
   } finally {

@@ -23,6 +23,12 @@ export function syncFolder(folder: string): void {
   }
 }
 
+/** Windows does not replace a file that any process has open. */
+export function isHeldOpen(error: unknown): boolean {
+  const { code = "", syscall } = error as NodeJS.ErrnoException
+  return WINDOWS && syscall === "rename" && ["EPERM", "EBUSY", "EACCES"].includes(code)
+}
+
 export function findProgram(name: string, searchPath: string): string | undefined {
   const files = WINDOWS ? [`${name}.exe`, `${name}.cmd`] : [name]
   return searchPath

@@ -1,5 +1,6 @@
 import { badInput, DeviceId, MAX_DEVICES, MAX_LABEL_CHARS, PersonId, PublicKey, slug } from "@crosstalk/protocol"
 import * as z from "zod"
+import { requireWritable } from "../base/disk.ts"
 import { devicesOf } from "../devices/devices.ts"
 import { machineName, unlessUnknown, withSocket } from "../identity/join.ts"
 import { wrapMailKey } from "../identity/mail-keys.ts"
@@ -42,6 +43,8 @@ export async function linkThisDevice(home: string, relay: string, typed: string,
       `${home} already holds an identity. Set CROSSTALK_HOME to another folder, or run \`crosstalk leave\` first.`,
     )
   const { signing, box } = readKeys(home) ?? createKeys(home)
+  // Keys are linked only once, so the result must not be lost to the disk.
+  requireWritable(home)
   await withSocket(relay, async (socket) => {
     const { relay: relayId, epoch } = await socket.hello
     // An address that the relay would refuse must not cost the code.

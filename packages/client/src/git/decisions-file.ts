@@ -1,6 +1,7 @@
-import { appendFileSync, lstatSync, readFileSync } from "node:fs"
+import { closeSync, fsyncSync, lstatSync, openSync, readFileSync, rmSync, truncateSync, writeSync } from "node:fs"
 import { join } from "node:path"
 import { failure, MAX_LABEL_CHARS, type RandomId } from "@crosstalk/protocol"
+import { about } from "../base/disk.ts"
 import { oneLine } from "../base/harmless.ts"
 import { shortened } from "../base/strings.ts"
 import { unlessMissing } from "../store/files.ts"
@@ -89,20 +90,42 @@ export async function appendEntry(root: string, entry: DecisionEntry): Promise<{
   const attributes = join(root, ".gitattributes")
   const rule = `/${DECISIONS} merge=union`
   const needsRule = setUnionMerge && !readText(attributes)?.includes(rule)
-  appendLine(join(root, DECISIONS), entryLine(entry), "# Decisions\n\n")
+  // A file that is unfit is refused before anything changes.
+  readText(join(root, DECISIONS))
   if (needsRule) appendLine(attributes, rule, "")
+  // Last, so that any failure means that it was not recorded.
+  appendLine(join(root, DECISIONS), entryLine(entry), "# Decisions\n\n")
   return { setUnionMerge: needsRule }
 }
 
 /** One write in append mode: no byte that was there changes, and writers that race lose nothing. */
 function appendLine(path: string, line: string, heading: string): void {
   try {
-    appendFileSync(path, `${heading}${line}\n`, { flag: "ax", flush: true })
+    appendWhole(path, `${heading}${line}\n`, "ax")
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error
     const text = readText(path) ?? ""
     const newline = text.includes("\r\n") ? "\r\n" : "\n"
-    appendFileSync(path, `${text === "" || text.endsWith("\n") ? "" : newline}${line}${newline}`, { flush: true })
+    appendWhole(path, `${text === "" || text.endsWith("\n") ? "" : newline}${line}${newline}`, "a")
+  }
+}
+
+/** A full disk takes what fits of a write. That part is taken back, unless another writer's line has followed it. */
+function appendWhole(path: string, text: string, flag: "a" | "ax"): void {
+  const bytes = Buffer.from(text)
+  const descriptor = openSync(path, flag)
+  let written = 0
+  try {
+    while (written < bytes.length) written += writeSync(descriptor, bytes, written)
+    fsyncSync(descriptor)
+  } catch (error) {
+    const file = readFileSync(path)
+    const start = file.length - written
+    if (flag === "ax" && start === 0) rmSync(path)
+    else if (written > 0 && file.subarray(start).equals(bytes.subarray(0, written))) truncateSync(path, start)
+    throw about(path, error)
+  } finally {
+    closeSync(descriptor)
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs"
 import { basename, join, resolve } from "node:path"
 import * as z from "zod"
+import { tryWrite } from "../store/client-log.ts"
 import { HOME_FORMAT, readJson, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
 import { linkedWorktrees } from "./checkouts.ts"
@@ -58,7 +59,7 @@ export function rememberedRepository(home: string, id: string): string | undefin
 }
 
 export function forgetTaken(home: string, id: string): void {
-  rmSync(takenFile(home, id), { force: true })
+  tryWrite(home, "forget a taken handoff", () => rmSync(takenFile(home, id), { force: true }))
 }
 
 /** The worktrees of this repository in which a handoff is still being worked on. */

@@ -15,6 +15,7 @@ import {
 } from "@crosstalk/protocol"
 import * as z from "zod"
 import type { Connection } from "../connection/connection.ts"
+import { tryWrite } from "../store/client-log.ts"
 import { REFETCH } from "../store/contact-files.ts"
 import { HOME_FORMAT, readJson, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
@@ -26,6 +27,7 @@ const RulesFrame = z.looseObject({ head: Hash, release: Release })
 
 /** This person's attention rules. The relay stores them for all their devices, and only signed rules are accepted. */
 export class AttentionRules {
+  readonly #home: string
   readonly #path: string
   readonly #contacts: Contacts
   readonly #connection: Connection
@@ -36,6 +38,7 @@ export class AttentionRules {
   #newer: NeedsUpgrade | undefined
 
   constructor(home: string, contacts: Contacts, connection: Connection) {
+    this.#home = home
     this.#path = homePath(home, "attention")
     this.#contacts = contacts
     this.#connection = connection
@@ -91,6 +94,6 @@ export class AttentionRules {
   #keep(record: { version: number; rules: Attention }): void {
     if (record.version <= this.#kept.version) return
     this.#kept = record
-    writeJson(this.#path, { ...record, format: HOME_FORMAT })
+    tryWrite(this.#home, "store attention rules", () => writeJson(this.#path, { ...record, format: HOME_FORMAT }))
   }
 }

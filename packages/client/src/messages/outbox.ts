@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events"
 import { renameSync, rmSync } from "node:fs"
-import { join } from "node:path"
+import { basename, join } from "node:path"
 import {
   Envelope,
   HOUR_MS,
@@ -16,8 +16,11 @@ import * as z from "zod"
 import { coalesce } from "../base/coalesce.ts"
 import type { News } from "../base/news.ts"
 import type { Connection } from "../connection/connection.ts"
+import { tolerating } from "../connection/transient.ts"
 import type { Contacts } from "../identity/contacts.ts"
-import { HOME_FORMAT, jsonFilesIn, readJson, unlessMissing, writeJson } from "../store/files.ts"
+import { withAdvisoryLock } from "../store/advisory-lock.ts"
+import { tryWrite } from "../store/client-log.ts"
+import { HOME_FORMAT, jsonFilesIn, readJson, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
 import { SentCopies } from "../store/sent-copies.ts"
 import { reseal } from "./received.ts"
@@ -52,18 +55,22 @@ export interface OutboxEntry {
 const RETRY_UNKNOWN_FOR_MS = HOUR_MS
 
 /**
- * Sealed mail that the relay has not acknowledged, one file each, named in order. Any process may flush it without a
- * lock, since the relay ignores a duplicate id.
+ * Sealed mail that the relay has not acknowledged, one file each, named in order. Any process may flush it, since the
+ * relay ignores a duplicate id. They take turns only so that each does not upload the same mail.
  */
 export class Outbox extends EventEmitter<{ news: [News] }> {
+  readonly #home: string
   readonly #queue: string
   readonly #refused: string
   readonly #sent: SentCopies
   readonly #connection: Connection
   readonly #contacts: Contacts
+  /** Files that are dealt with, and that the disk would not let us move or delete. */
+  readonly #finished = new Set<string>()
 
   constructor(home: string, connection: Connection, contacts: Contacts) {
     super()
+    this.#home = home
     this.#queue = homePath(home, "outbox")
     this.#refused = homePath(home, "refused")
     this.#sent = new SentCopies(home)
@@ -90,40 +97,55 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
   /** Queued mail, and mail that was refused after it had been queued. Oldest first. */
   list(): Unsent[] {
     return [this.#refused, this.#queue].flatMap((folder) =>
-      jsonFilesIn(folder).flatMap((name) => this.#read(join(folder, name)) ?? []),
+      this.#pathsIn(folder).flatMap((path) => this.#read(path) ?? []),
     )
   }
 
   /** Sends one at a time and stops at the first that must wait, so that order is kept. */
   readonly flush = coalesce(async (): Promise<void> => {
-    for (const name of jsonFilesIn(this.#queue)) {
-      const path = join(this.#queue, name)
+    if (this.#pathsIn(this.#queue).length === 0) return
+    await withAdvisoryLock(
+      homePath(this.#home, "outboxLock"),
+      () => this.#connection.connected,
+      () => this.#sendQueued(),
+    )
+  })
+
+  async submit(entry: OutboxEntry): Promise<Result<"send">> {
+    if (entry.slices.length > 0) await uploadSlices(this.#connection, entry.envelope.id, entry.slices)
+    return this.#send(entry)
+  }
+
+  async #sendQueued(): Promise<void> {
+    for (const path of this.#pathsIn(this.#queue)) {
       const unsent = this.#read(path)
       if (!unsent) continue
+      const entry = { envelope: unsent.envelope, slices: unsent.slices.map((slice) => Buffer.from(slice, "base64")) }
       try {
-        await this.submit({
-          envelope: unsent.envelope,
-          slices: unsent.slices.map((slice) => Buffer.from(slice, "base64")),
-        })
+        // An earlier attempt may have uploaded the slices, so the relay is asked first.
+        if (!(await this.#send(entry).catch(tolerating("slice_missing")))) await this.submit(entry)
+        this.#finish(path, () => rmSync(path, { force: true }))
       } catch (error) {
         // It waits for this machine's upgrade, which may be far off, so other mail goes past it.
         if (isRefused(error, "upgrade_needed")) continue
         if (!(error instanceof Refused) || !this.#givesUp(path, unsent, error)) throw error
-        writeJson(join(this.#refused, name), { ...unsent, refusal: error.refusal.code, refusedWith: error.refusal })
+        const refused = { ...unsent, refusal: error.refusal.code, refusedWith: error.refusal }
+        this.#finish(path, () => {
+          writeJson(join(this.#refused, basename(path)), refused)
+          rmSync(path, { force: true })
+        })
         this.emit("news", { line: `The queued message id=${unsent.envelope.id} was refused.`, cause: error })
       }
-      rmSync(path, { force: true })
     }
-  })
+  }
 
-  async submit(entry: OutboxEntry): Promise<Result<"send">> {
-    const receipt = await this.#transmit(entry)
+  async #send(entry: OutboxEntry): Promise<Result<"send">> {
+    const receipt = await this.#transmit(entry.envelope)
     this.#sent.keep(receipt.storedAt, entry.envelope.id, fileOf(entry, receipt.storedAt))
     return receipt
   }
 
-  async #transmit({ envelope, slices }: OutboxEntry): Promise<Result<"send">> {
-    if (slices.length > 0) await uploadSlices(this.#connection, envelope.id, slices)
+  async #transmit(envelope: Envelope): Promise<Result<"send">> {
     try {
       return await this.#connection.request("send", envelope)
     } catch (error) {
@@ -138,8 +160,19 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
   #givesUp(path: string, unsent: Unsent, { refusal }: Refused): boolean {
     if (isFinal(refusal)) return true
     if (refusal.code !== "unknown_refusal") return false
-    if (unsent.stuckSince === undefined) writeJson(path, { ...unsent, stuckSince: Date.now() })
+    if (unsent.stuckSince === undefined)
+      tryWrite(this.#home, "date a refusal", () => writeJson(path, { ...unsent, stuckSince: Date.now() }))
     return Date.now() - (unsent.stuckSince ?? Date.now()) > RETRY_UNKNOWN_FOR_MS
+  }
+
+  #pathsIn(folder: string): string[] {
+    return jsonFilesIn(folder)
+      .map((name) => join(folder, name))
+      .filter((path) => !this.#finished.has(path))
+  }
+
+  #finish(path: string, remove: () => void): void {
+    if (!tryWrite(this.#home, "remove mail from the outbox", remove)) this.#finished.add(path)
   }
 
   /** A damaged file is set aside, whole, so that it cannot hold up the mail behind it. */
@@ -148,7 +181,7 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
       return readJson(path, OutboxFile, "")
     } catch (error) {
       if (!(error instanceof Refused)) throw error
-      unlessMissing(() => renameSync(path, `${path}.damaged`), undefined)
+      this.#finish(path, () => renameSync(path, `${path}.damaged`))
       this.emit("news", `A queued message was damaged on disk and was not sent. It is kept as ${path}.damaged.`)
       return undefined
     }

@@ -3,6 +3,7 @@ import {
   type Content,
   checkSize,
   ENVELOPE_FORMAT,
+  failure,
   type Intent,
   type Kind,
   type Landing,
@@ -147,7 +148,7 @@ export async function prepare(
   }
 }
 
-/** Ends in one of three ways: the relay has it on disk, the outbox has it on disk, or it throws and nobody has it. */
+/** Ends in one of three ways: the relay has it on disk, the outbox has it on disk, or it throws and says so. */
 export async function submit(
   parts: Pick<MessageParts, "contacts" | "outbox" | "agent">,
   prepared: PreparedMessage,
@@ -159,7 +160,14 @@ export async function submit(
   parts.agent.onSending?.(prepared.envelope, toOwnSession)
   const receipt = offline ?? (await parts.outbox.submit(prepared).catch(catchTransient))
   if (receipt instanceof Refused) {
-    parts.outbox.put(prepared)
+    try {
+      parts.outbox.put(prepared)
+    } catch (cause) {
+      const problem = offline
+        ? "Not sent: the relay is away, and the message could not be queued."
+        : `The relay did not confirm id=${sent.id}, and it could not be queued. \`crosstalk sent ${sent.id}\` shows whether it arrived.`
+      throw failure("file_failed", problem, { cause })
+    }
     return { ...sent, status: "queued", unconfirmed: !offline, cause: receipt }
   }
   const { recipients, landing, lowered = false } = receipt

@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, renameSync, rmSync } from "node:fs"
 import { groupBy, type Message, randomId } from "@crosstalk/protocol"
 import { excerptOf, plural } from "../base/strings.ts"
+import { tryWrite } from "./client-log.ts"
 import { ifPresent, PRIVATE_FILE } from "./files.ts"
 import { homePath } from "./home.ts"
 
@@ -16,44 +17,57 @@ interface Unattended {
  * Monday, in another session.
  */
 export class AwayLog {
+  readonly #home: string
   readonly #read: string
   readonly #answered: string
+  /** The lines that the disk would not take, by file. Only this session can show them. */
+  readonly #unsaved = new Map<string, string[]>()
 
   constructor(home: string) {
+    this.#home = home
     this.#read = homePath(home, "readWhileAway")
     this.#answered = homePath(home, "answeredWhileAway")
   }
 
   add(messages: Unattended[]): void {
-    append(
+    this.#append(
       this.#read,
       messages.map(({ from, message }) => `${from} ${message.kind}`),
     )
   }
 
   addAnswer({ from, message }: Unattended, answer: string): void {
-    append(this.#answered, [
+    this.#append(this.#answered, [
       `${from} asked ${excerptOf(message.content.text)}, and your stand-in answered ${excerptOf(answer)} (crosstalk read --thread ${message.id})`,
     ])
   }
 
   /** Lines for the human, given once. */
   take(): string[] {
-    const answers = takeLines(this.#answered)
+    const answers = this.#take(this.#answered)
     const earlier = answers.splice(0, Math.max(0, answers.length - MAX_ANSWERS_SHOWN)).length
     if (earlier > 0)
       answers.push(`Your stand-in answered ${plural(earlier, "earlier ask")} too: see \`crosstalk inbox\`.`)
 
-    const read = takeLines(this.#read).map((line) => line.split(" "))
+    const read = this.#take(this.#read).map((line) => line.split(" "))
     if (read.length === 0) return answers
     const kinds = [...groupBy(read, ([, kind = ""]) => kind)].map(([kind, group]) => plural(group.length, kind))
     const senders = [...new Set(read.map(([from]) => from))]
     return [`While you were away, your agent read ${kinds.join(", ")} from ${senders.join(", ")}.`, ...answers]
   }
-}
 
-function append(path: string, lines: string[]): void {
-  appendFileSync(path, lines.map((line) => `${line}\n`).join(""), { mode: PRIVATE_FILE })
+  #append(path: string, lines: string[]): void {
+    const text = lines.map((line) => `${line}\n`).join("")
+    if (!tryWrite(this.#home, "note unattended mail", () => appendFileSync(path, text, { mode: PRIVATE_FILE })))
+      this.#unsaved.set(path, [...(this.#unsaved.get(path) ?? []), ...lines])
+  }
+
+  #take(path: string): string[] {
+    const lines = this.#unsaved.get(path) ?? []
+    this.#unsaved.delete(path)
+    tryWrite(this.#home, "take the notes of unattended mail", () => lines.unshift(...takeLines(path)))
+    return lines
+  }
 }
 
 /** The rename gives the lines to one session alone. */

@@ -36,6 +36,17 @@ export function logged<Step extends string>(home: string, step: Fixed<Step>): (e
   return (error) => logFailure<Step>(home, step, error)
 }
 
+/** For a write that the work can go on without, as on a full disk. Logs a failure, and says whether it worked. */
+export function tryWrite<Step extends string>(home: string, step: Fixed<Step>, write: () => void): boolean {
+  try {
+    write()
+    return true
+  } catch (error) {
+    logFailure<Step>(home, step, error)
+    return false
+  }
+}
+
 function codeOf(error: unknown): string {
   if (error instanceof Refused) {
     const { refusal } = error

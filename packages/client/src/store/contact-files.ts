@@ -1,6 +1,7 @@
 import { join } from "node:path"
 import { type Hash, LogEntry, type PersonId, Sealed, SessionName } from "@crosstalk/protocol"
 import * as z from "zod"
+import { tryWrite } from "./client-log.ts"
 import { HOME_FORMAT, jsonFilesIn, readJson, writeJson } from "./files.ts"
 import { homePath } from "./home.ts"
 
@@ -22,11 +23,13 @@ export interface StoredLog {
   grant?: string
 }
 
-/** Verified logs, one file each. */
+/** Verified logs, one file each. One that cannot be written is fetched and verified again by the next process. */
 export class LogFiles {
+  readonly #home: string
   readonly #folder: string
 
   constructor(home: string, kind: "people" | "rooms") {
+    this.#home = home
     this.#folder = homePath(home, kind)
   }
 
@@ -46,15 +49,18 @@ export class LogFiles {
   write(id: Hash, log: StoredLog): void {
     const stored = this.read(id)
     const ahead = log.entries.length - (stored?.entries.length ?? 0)
-    if (ahead > 0 || (ahead === 0 && stored?.grant !== log.grant)) writeJson(this.pathOf(id), log)
+    if (ahead > 0 || (ahead === 0 && stored?.grant !== log.grant))
+      tryWrite(this.#home, "store a log", () => writeJson(this.pathOf(id), log))
   }
 }
 
 /** Each person's sessions as last seen, so that one can be addressed while the relay is away. */
 export class SessionNames {
+  readonly #home: string
   readonly #folder: string
 
   constructor(home: string) {
+    this.#home = home
     this.#folder = homePath(home, "sessionNames")
   }
 
@@ -64,6 +70,6 @@ export class SessionNames {
 
   remember(person: PersonId, sessions: KnownSession[]): void {
     if (JSON.stringify(this.of(person)) !== JSON.stringify(sessions))
-      writeJson(join(this.#folder, `${person}.json`), { sessions })
+      tryWrite(this.#home, "store session names", () => writeJson(join(this.#folder, `${person}.json`), { sessions }))
   }
 }

@@ -1,7 +1,8 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject } from "node:crypto"
-import { existsSync, writeFileSync } from "node:fs"
+import { existsSync, rmSync, statSync } from "node:fs"
 import { Hash, PersonId, PublicKey, RandomId, Refused, type Signer } from "@crosstalk/protocol"
 import * as z from "zod"
+import { createFile } from "../base/disk.ts"
 import { syncFolder } from "../base/platform.ts"
 import { HOME_FORMAT, makePrivateFolder, PRIVATE_FILE, readJson, writeJson } from "./files.ts"
 import { homePath } from "./home.ts"
@@ -55,6 +56,8 @@ export function readDevice(home: string): { keys: DeviceKeys; membership: Member
 
 /** The keys of an earlier attempt to join, if there was one. */
 export function readKeys(home: string): DeviceKeys | undefined {
+  // An attempt that died before it wrote anything left an empty file, and no relay has heard of its keys.
+  if (statSync(keysPath(home), { throwIfNoEntry: false })?.size === 0) rmSync(keysPath(home))
   return readJson(keysPath(home), KeyFile, REMEDY)
 }
 
@@ -66,7 +69,7 @@ export function createKeys(home: string): DeviceKeys {
     box: generateKeyPairSync("x25519").privateKey.export({ format: "jwk" }),
   }
   makePrivateFolder(home)
-  writeFileSync(keysPath(home), JSON.stringify(file, null, 2), { flag: "wx", mode: PRIVATE_FILE, flush: true })
+  createFile(keysPath(home), JSON.stringify(file, null, 2), { mode: PRIVATE_FILE, flush: true })
   syncFolder(home)
   return KeyFile.parse(file)
 }

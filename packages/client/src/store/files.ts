@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs"
+import { readdirSync, readFileSync, statSync } from "node:fs"
 import { dirname } from "node:path"
-import { parseJson, Refused, randomId } from "@crosstalk/protocol"
+import { parseJson, Refused } from "@crosstalk/protocol"
 import type * as z from "zod"
+import { makeFolder, replaceFile } from "../base/disk.ts"
 import { syncFolder } from "../base/platform.ts"
 
 /** The format version, written in every JSON file of the home folder. */
@@ -9,7 +10,7 @@ export const HOME_FORMAT = 1
 export const PRIVATE_FILE = 0o600
 
 export function makePrivateFolder(folder: string): void {
-  const created = mkdirSync(folder, { recursive: true, mode: 0o700 })
+  const created = makeFolder(folder)
   if (created) syncFolder(dirname(created))
 }
 
@@ -46,8 +47,6 @@ export function readJson<Value>(path: string, schema: z.ZodType<Value>, remedy: 
 /** Readers see the old file or the new one, and the new one is on disk when this returns. */
 export function writeJson(path: string, value: object): void {
   makePrivateFolder(dirname(path))
-  const draft = `${path}.${randomId()}.tmp`
-  writeFileSync(draft, JSON.stringify({ format: HOME_FORMAT, ...value }), { mode: PRIVATE_FILE, flush: true })
-  renameSync(draft, path)
+  replaceFile(path, JSON.stringify({ format: HOME_FORMAT, ...value }), { mode: PRIVATE_FILE, flush: true })
   syncFolder(dirname(path))
 }

@@ -33,6 +33,7 @@ const OF_MACHINE = {
   log: "client.log",
   olderLog: "client.log.1",
   pruned: "pruned",
+  outboxLock: "outbox.lock",
 }
 
 const NAMES = { ...OF_IDENTITY, ...OF_MACHINE }

@@ -1,6 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { DAY_MS, HOUR_MS } from "@crosstalk/protocol"
+import { tryWrite } from "./client-log.ts"
 import { makePrivateFolder, PRIVATE_FILE, unlessMissing } from "./files.ts"
 import { homePath } from "./home.ts"
 
@@ -13,19 +14,28 @@ export interface NoticeRecord {
 
 /** The notices that other people have caused on this machine, one file an hour, shared by all its sessions. */
 export class NoticeLog {
+  readonly #home: string
   readonly #folder: string
+  /** Those that the disk would not take. They still count against this session's budgets. */
+  #unsaved: NoticeRecord[] = []
   #tidiedHour = 0
 
   constructor(home: string) {
+    this.#home = home
     this.#folder = homePath(home, "notices")
   }
 
-  add({ at, handles, strangers }: NoticeRecord): void {
-    const hour = Math.floor(at / HOUR_MS)
-    makePrivateFolder(this.#folder)
-    appendFileSync(join(this.#folder, String(hour)), `${at} ${strangers ? "strangers" : "peers"} ${handles.join()}\n`, {
-      mode: PRIVATE_FILE,
+  add(record: NoticeRecord): void {
+    const hour = Math.floor(record.at / HOUR_MS)
+    const line = `${record.at} ${record.strangers ? "strangers" : "peers"} ${record.handles.join()}\n`
+    const saved = tryWrite(this.#home, "count a notice", () => {
+      makePrivateFolder(this.#folder)
+      appendFileSync(join(this.#folder, String(hour)), line, { mode: PRIVATE_FILE })
     })
+    if (!saved) {
+      this.#unsaved = [...this.#unsaved.filter(({ at }) => at > record.at - DAY_MS), record]
+      return
+    }
     if (this.#tidiedHour === hour) return
     this.#tidiedHour = hour
     for (const name of readdirSync(this.#folder))
@@ -47,6 +57,7 @@ export class NoticeLog {
         strangers: who === "strangers",
         handles: handles.split(","),
       }))
+      .concat(this.#unsaved)
       .filter(({ at }) => at > now - periodMs)
   }
 }

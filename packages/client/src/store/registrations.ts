@@ -2,7 +2,7 @@ import { utimes } from "node:fs/promises"
 import { join } from "node:path"
 import { hashOf } from "@crosstalk/protocol"
 import * as z from "zod"
-import { logged } from "./client-log.ts"
+import { logged, tryWrite } from "./client-log.ts"
 import { HOME_FORMAT, readJson, writeJson } from "./files.ts"
 import { homePath } from "./home.ts"
 
@@ -38,7 +38,7 @@ export class Registrations {
   }
 
   keep(conversation: string, { name, role, project }: Registration): void {
-    writeJson(this.#fileOf(conversation), { name, role, project })
+    tryWrite(this.#home, "store a registration", () => writeJson(this.#fileOf(conversation), { name, role, project }))
   }
 
   #fileOf(conversation: string): string {

@@ -1,6 +1,7 @@
-import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { readdirSync, renameSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { DAY_MS, type RandomId, SENT_KEPT_MS } from "@crosstalk/protocol"
+import { createFile } from "../base/disk.ts"
 import { syncFolder } from "../base/platform.ts"
 import { logFailure } from "./client-log.ts"
 import { jsonFilesIn, makePrivateFolder, PRIVATE_FILE, unlessMissing } from "./files.ts"
@@ -25,7 +26,7 @@ export class SentCopies {
     try {
       if (day !== this.#today) this.#turnTo(day)
       const name = `${String(this.#lastOrder).padStart(15, "0")}-${id}.json`
-      writeFileSync(join(this.#folder, String(day), name), JSON.stringify(file), { mode: PRIVATE_FILE })
+      createFile(join(this.#folder, String(day), name), JSON.stringify(file), { mode: PRIVATE_FILE })
     } catch (error) {
       logFailure(this.#home, "keep a sent copy", error)
       this.#today = undefined

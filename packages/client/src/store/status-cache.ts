@@ -1,6 +1,7 @@
 /** The status line, and the file in which a live session caches it. It runs often, so it imports nothing heavy. */
 
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { existsSync, readFileSync, writeFileSync } from "node:fs"
+import { replaceFile } from "../base/disk.ts"
 import { isRunning } from "../base/platform.ts"
 import { homePath } from "./home.ts"
 
@@ -24,9 +25,7 @@ export class StatusCache {
   }
 
   write(line: string): void {
-    const draft = `${this.#path}.${process.pid}.tmp`
-    writeFileSync(draft, `${process.pid} ${Date.now()} ${line}`, { mode: 0o600 })
-    renameSync(draft, this.#path)
+    replaceFile(this.#path, `${process.pid} ${Date.now()} ${line}`, { mode: 0o600 })
   }
 
   /** Undefined unless a live session wrote it lately. */

@@ -43,6 +43,8 @@ export class Announcer {
   #waking: { ids: Set<DeliveryId>; delivered: boolean; timer: NodeJS.Timeout } | undefined
   #next: NodeJS.Timeout | undefined
   #paused = 0
+  /** The human has been told that the last wake could not be started. */
+  #wakeFailed = false
 
   constructor(parts: AnnouncerParts) {
     const { account, session, waker, timing } = parts
@@ -179,15 +181,23 @@ export class Announcer {
   }
 
   #wake(notice: Notice): void {
-    const { waker, timing } = this.#parts
+    const { account, waker, timing } = this.#parts
     if (!waker.carriesAll) {
       const timer = setTimeout(() => this.#giveUpWaking(), timing.wakeMs)
       this.#waking = { ids: new Set(notice.mail.map(({ delivery }) => delivery)), delivered: false, timer }
     }
-    waker.wake(notice.text, (path) => {
-      if (this.#waking) this.#waking.delivered = true
-      this.#delivered(notice, path)
-    })
+    try {
+      waker.wake(notice.text, (path) => {
+        if (this.#waking) this.#waking.delivered = true
+        this.#delivered(notice, path)
+      })
+      this.#wakeFailed = false
+    } catch (cause) {
+      // The wake then times out, as one that no hook collected does.
+      const line = "Mail could not wake this session, and lands with your next prompt."
+      if (!this.#wakeFailed) account.emit("news", { line, cause: cause as Error })
+      this.#wakeFailed = true
+    }
   }
 
   /** A notice that no hook collected shows that this session cannot be woken, so mail should try another. */

@@ -15,13 +15,13 @@ import {
   readdirSync,
   readFileSync,
   readSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs"
 import { join } from "node:path"
 import { isDeepStrictEqual } from "node:util"
+import { replaceFile } from "@crosstalk/client/disk"
 import { homePath } from "@crosstalk/client/home"
 import { isRunning } from "@crosstalk/client/platform"
 import { FRESH, isGuarded, step, type TurnEvent, type TurnState } from "./state.ts"
@@ -99,14 +99,13 @@ export class Journal {
     if (this.#bytesRead < COMPACT_ABOVE_BYTES) return
     const line = `${JSON.stringify({ type: "changed", to: this.state } satisfies TurnEvent)}\n`
     this.#write(() => {
-      writeFileSync(`${this.#stem}.tmp`, line, PRIVATE)
-      renameSync(`${this.#stem}.tmp`, this.#stem + EVENTS)
+      replaceFile(this.#stem + EVENTS, line, PRIVATE)
       this.#bytesRead = Buffer.byteLength(line)
     })
   }
 
   release(): void {
-    rmSync(this.#stem + OWNER, { force: true })
+    this.#write(() => rmSync(this.#stem + OWNER, { force: true }))
   }
 
   #catchUp(): void {

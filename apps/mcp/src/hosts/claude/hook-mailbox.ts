@@ -3,8 +3,9 @@
  * A notice is a file. Whoever removes it has it, so it is delivered once or taken back, never both.
  * Hooks start often, so this imports nothing heavy.
  */
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, unlinkSync, watch, writeFileSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, renameSync, unlinkSync, watch, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { makeFolder, replaceFile } from "@crosstalk/client/disk"
 import { isRunning } from "@crosstalk/client/platform"
 import { runFolder } from "@crosstalk/session/turn"
 
@@ -23,7 +24,7 @@ export class HookMailbox {
     this.bell = join(this.#folder, "crosstalk-bell")
     this.#ownNotice = join(this.#folder, `${process.pid}.notice`)
     this.#waiter = join(this.#folder, "waiter")
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
+    attempt(() => makeFolder(this.#folder))
   }
 
   /** Polls where the system has run out of file watches. */
@@ -35,8 +36,8 @@ export class HookMailbox {
   }
 
   post(notice: string): void {
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
-    this.#replace(this.#ownNotice, notice)
+    makeFolder(this.#folder)
+    replaceFile(this.#ownNotice, notice)
   }
 
   get posted(): boolean {
@@ -73,7 +74,7 @@ export class HookMailbox {
   }
 
   ring(): void {
-    writeFileSync(this.bell, String(Date.now()))
+    attempt(() => writeFileSync(this.bell, String(Date.now())))
   }
 
   get hasWaiter(): boolean {
@@ -83,23 +84,17 @@ export class HookMailbox {
 
   /** The waiter is the hook that blocks until a notice is posted. Older waiters exit when they see a newer one. */
   becomeWaiter(): void {
-    this.#replace(this.#waiter, String(process.pid))
+    attempt(() => replaceFile(this.#waiter, String(process.pid)))
   }
 
   get waiterPid(): number | undefined {
     return Number(attempt(() => readFileSync(this.#waiter, "utf8"))) || undefined
   }
-
-  #replace(path: string, content: string): void {
-    const draft = `${path}.${process.pid}.tmp`
-    writeFileSync(draft, content)
-    renameSync(draft, path)
-  }
 }
 
 const FAILED = null
 
-/** For file operations that can lose a race with another process. */
+/** For file operations that can lose a race with another process, or meet a disk that cannot be written. */
 function attempt<Value>(step: () => Value): Value | typeof FAILED {
   try {
     return step()

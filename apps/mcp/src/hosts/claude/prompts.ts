@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { tryWrite } from "@crosstalk/client"
 import { slug } from "@crosstalk/protocol"
 import { runFolder } from "@crosstalk/session/turn"
 
@@ -9,10 +10,12 @@ import { runFolder } from "@crosstalk/session/turn"
  * An agent is the host's id for a subagent, or "" for the main one.
  */
 export class Prompts {
+  readonly #home: string
   readonly #folder: string
   readonly #asking = new Set<string>()
 
   constructor(home: string, hostPid: number) {
+    this.#home = home
     this.#folder = runFolder(home, hostPid)
   }
 
@@ -22,8 +25,10 @@ export class Prompts {
 
   settled(agent: string): void {
     if (!this.#asking.delete(agent)) return
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
-    writeFileSync(this.#fileOf(agent), String(Date.now()))
+    tryWrite(this.#home, "note a settled prompt", () => {
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
+      writeFileSync(this.#fileOf(agent), String(Date.now()))
+    })
   }
 
   allSettled(): void {
