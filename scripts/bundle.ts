@@ -2,6 +2,8 @@
 import { cpSync, rmSync, writeFileSync } from "node:fs"
 import { resolve } from "node:path"
 import { type BuildOptions, build } from "esbuild"
+import { LAUNCHER } from "../apps/mcp/src/plugin/launch.ts"
+import { writeStamp } from "../apps/mcp/src/plugin/stamp.ts"
 import { bundledPackages, notices } from "./notices.ts"
 import { buildSchemasOnFirstUse, dropUnusedSchemas } from "./sdk-schemas.ts"
 import { Swap } from "./swap.ts"
@@ -83,6 +85,7 @@ const [command, server, hooks, page] = await Promise.all([
 for (const swap of swaps) swap.assertUsed()
 cpSync("migrations", "dist/migrations", { recursive: true })
 cpSync("skills", "dist/plugin/skills", { recursive: true })
+cpSync(`apps/mcp/src/plugin/${LAUNCHER}`, `dist/plugin/${LAUNCHER}`)
 const vendored = VENDORED.flatMap(({ name, from }) => vendor(name, resolve(from)))
 
 // The plugin's folder is copied out by itself, so it has notices of its own.
@@ -90,3 +93,4 @@ const inPlugin = bundledPackages(server.metafile, hooks.metafile)
 const inCommand = bundledPackages(command.metafile, page.metafile)
 writeFileSync("dist/plugin/THIRD-PARTY-NOTICES.txt", notices(inPlugin))
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices([...inCommand, ...inPlugin, ...vendored]))
+writeStamp("dist/plugin")

@@ -1,16 +1,8 @@
-import {
-  appendFileSync,
-  cpSync,
-  existsSync,
-  lstatSync,
-  readFileSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs"
-import { basename, dirname, join } from "node:path"
+import { existsSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { VERSION } from "@crosstalk/client/version"
 import { expect, test } from "vitest"
-import { CHECKOUT } from "../support/machine.ts"
+import { PackageCopy } from "../support/package-copy.ts"
 import { scratchFolder } from "../support/scratch.ts"
 import { claudeCommand } from "./support/claude.ts"
 import { Desk, PEERS } from "./support/office.ts"
@@ -85,26 +77,25 @@ test("uninstalling from one Claude Code configuration leaves another working", a
   expect(existsSync(folder)).toBe(false)
 })
 
-test("an upgrade takes effect in new sessions, and does not disturb an open one", async () => {
-  const dist = scratchFolder("dist")
-  cpSync(join(CHECKOUT, "dist"), dist, { recursive: true })
-  writeFileSync(join(dist, "package.json"), JSON.stringify({ type: "module" }))
-  const desk = new Desk([process.execPath, join(dist, "crosstalk.js")])
+test("an upgrade reaches new sessions with no command, and does not disturb an open one", async () => {
+  const copy = new PackageCopy()
+  const desk = new Desk(copy.command)
   await install(desk)
-  const older = await desk.openClaude()
+  copy.becomes("99.0.0")
 
-  appendFileSync(join(dist, "plugin", "skills", "messaging", "SKILL.md"), "\nNew in this build.\n")
-  const folder = await install(desk)
-  expect(await listed(desk)).toMatchObject([{ version: expect.stringContaining(basename(folder)) }])
+  const older = await desk.openClaude()
+  await expect.poll(() => listed(desk)).toMatchObject([{ folderVersion: expect.stringContaining("99.0.0+") }])
 
   const newer = await desk.openClaude()
   await newer.claude.prompt("how do I write to Paul?")
   await newer.model.hears()
   newer.model.calls("Skill", { skill: "crosstalk:messaging" })
-  expect(await newer.model.hears()).toContain("New in this build.")
+  expect(await newer.model.hears()).toContain("New in 99.0.0.")
 
   await older.claude.prompt("who is online?")
   await older.model.hears()
   older.model.calls(PEERS)
   expect(await older.model.hears()).toContain("crosstalk join")
+  await older.claude.sees(`Version 99.0.0 is installed. This session runs ${VERSION} until you restart it.`)
+  expect(newer.claude.screen()).not.toContain("until you restart it")
 })

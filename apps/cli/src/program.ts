@@ -1,7 +1,10 @@
+import { readSettings } from "@crosstalk/client/settings"
 import { VERSION } from "@crosstalk/client/version"
 import { createProgram } from "@crosstalk/commands/grammar"
+import { isOutdated, pluginFolders } from "@crosstalk/mcp/installed"
 import { CommanderError } from "commander"
 import { ACTIONS } from "./actions.ts"
+import { PLUGIN_FILES } from "./package-paths.ts"
 import { type CommonFlags, Terminal } from "./terminal.ts"
 
 export async function run(argv: string[]): Promise<void> {
@@ -14,6 +17,7 @@ export async function run(argv: string[]): Promise<void> {
   process.stdout.on("error", () => {})
 
   try {
+    await refreshAfterUpgrade()
     await program.parseAsync(argv)
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return
@@ -22,4 +26,12 @@ export async function run(argv: string[]): Promise<void> {
     if ((error as NodeJS.ErrnoException).code === "EPIPE") return
     await new Terminal(program.opts<CommonFlags>()).failure(error, error instanceof CommanderError)
   }
+}
+
+/** Before any command, `--version` included: the sessions of earlier releases run that one for this purpose. */
+async function refreshAfterUpgrade(): Promise<void> {
+  const settings = readSettings()
+  if (!pluginFolders(settings.home).some((root) => isOutdated(root, PLUGIN_FILES))) return
+  const { refreshPlugins } = await import("@crosstalk/mcp/plugins")
+  refreshPlugins(settings, PLUGIN_FILES)
 }

@@ -6,6 +6,7 @@ import type { Timing } from "@crosstalk/session/timing"
 import { answerHook } from "./hosts/claude/hooks.ts"
 import { ClaudeHost } from "./hosts/claude/host.ts"
 import { runCommand, terminalForm } from "./hosts/claude/slash/run.ts"
+import { keepPluginsFresh } from "./plugin/keep-fresh.ts"
 import { projectFolder } from "./roots.ts"
 import type { Call, HostLine, ToolResult } from "./stdio.ts"
 import { HOOK_TOOL } from "./tools/catalogue.ts"
@@ -21,6 +22,7 @@ export class Agent {
   readonly #session: AgentSession
   readonly #tools: Tools
   readonly #calls = new Set<Promise<unknown>>()
+  readonly #stopRefreshing: () => void
 
   static async start(settings: Settings, line: HostLine, timing: Timing): Promise<Agent> {
     const agent = new Agent({ ...settings, folder: await projectFolder(line, settings.folder) }, line, timing)
@@ -33,6 +35,7 @@ export class Agent {
     this.#host = new ClaudeHost(settings, line)
     this.#session = new AgentSession(settings, this.#host, timing)
     this.#tools = new Tools(toolHandlers(this.#session, this.#host, timing.foregroundMs), this.#session)
+    this.#stopRefreshing = keepPluginsFresh(settings.home, (line) => this.#session.addNews(line))
   }
 
   async call(name: string, args: unknown, context: Call): Promise<ToolResult> {
@@ -53,6 +56,7 @@ export class Agent {
   }
 
   close(): Promise<void> {
+    this.#stopRefreshing()
     return this.#session.close(() => Promise.all(this.#calls))
   }
 

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { isRunning } from "@crosstalk/client/platform"
 import { type Command, RunFolder, StandInTools } from "@crosstalk/session"
+import { launch } from "./plugin/launch.ts"
 import { serveOn } from "./stdio.ts"
 
 const SCRIPT = "stand-in.mjs"
@@ -11,8 +12,8 @@ const POLITE_CHECKS = 4
 /** How to start the server below. `program` is the plugin's server.mjs, or dist/crosstalk.js or a link to it. */
 export function standInToolServer(program = process.argv[1] as string): Command {
   const folder = dirname(existsSync(program) ? realpathSync(program) : program)
-  const beside = join(folder, SCRIPT)
-  return { command: process.execPath, args: [existsSync(beside) ? beside : join(folder, "plugin", SCRIPT)] }
+  const files = existsSync(join(folder, SCRIPT)) ? folder : join(folder, "plugin")
+  return launch(files, process.execPath, join(files, SCRIPT))
 }
 
 /** Serves the tools of one stand-in to the host that started this process, until that host goes away. */

@@ -197,6 +197,10 @@ export class AgentSession {
     this.#joined?.refreshStatusLine()
   }
 
+  addNews(line: string): void {
+    this.#news.push(line)
+  }
+
   /** Lines for the human. With `keep` they are given again, for a place where the host shows them only briefly. */
   news(keep = false): string[] {
     const waiting = this.#joined?.announcer.waitingLine(!keep)

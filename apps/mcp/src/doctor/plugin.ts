@@ -8,11 +8,20 @@ import * as z from "zod"
 import { PLUGIN_ID } from "../hosts/claude/names.ts"
 import { marketplaceFolder } from "../hosts/claude/plugin/install.ts"
 import { claudeConfigOf, findClaude, runClaude } from "../hosts/claude/program.ts"
+import { LAUNCHER } from "../plugin/launch.ts"
 
 const INSTALL = "Run `crosstalk install claude`, then restart any open session."
 const NO_CLAUDE = unproved("there is no `claude` on your PATH")
 
-const Plugins = z.array(z.object({ id: z.string(), version: z.string().catch(""), enabled: z.boolean().catch(true) }))
+/** `version` is the one that was installed, and `folderVersion` the one that runs. */
+const Plugins = z.array(
+  z.object({
+    id: z.string(),
+    version: z.string().catch(""),
+    folderVersion: z.string().optional(),
+    enabled: z.boolean().catch(true),
+  }),
+)
 const Marketplace = z.object({ plugins: z.tuple([z.object({ source: z.string() })]) })
 const Hooks = z.object({
   hooks: z.record(z.string(), z.array(z.object({ hooks: z.array(z.object({ command: z.string().optional() })) }))),
@@ -28,8 +37,9 @@ export async function checkPlugin(settings: Settings): Promise<Finding> {
   const plugin = plugins.find(({ id }) => id === PLUGIN_ID)
   if (!plugin) return failed("It is not installed in Claude Code.", INSTALL)
   if (!plugin.enabled) return failed("It is disabled.", `claude plugin enable ${PLUGIN_ID}`)
-  const [version] = plugin.version.split("+")
-  return version === VERSION ? ok(plugin.version) : failed(`It is ${version}, and this command is ${VERSION}.`, INSTALL)
+  const build = plugin.folderVersion ?? plugin.version
+  const [version] = build.split("+")
+  return version === VERSION ? ok(build) : failed(`It is ${version}, and this command is ${VERSION}.`, INSTALL)
 }
 
 export function checkHooks(settings: Settings): Finding {
@@ -42,7 +52,9 @@ export function checkHooks(settings: Settings): Finding {
   const programs = Object.values(hooks).flatMap((groups) =>
     groups.flatMap((group) => group.hooks.flatMap(({ command }) => command ?? [])),
   )
-  const missing = [...programs, join(folder, "hook.mjs"), join(folder, "server.mjs")].find((path) => !existsSync(path))
+  const missing = [...programs, ...[LAUNCHER, "hook.mjs", "server.mjs"].map((file) => join(folder, file))].find(
+    (path) => !existsSync(path),
+  )
   if (missing) return failed(`They run ${missing}, which is gone.`, INSTALL)
 
   // The first file that sets `disableAllHooks` wins.

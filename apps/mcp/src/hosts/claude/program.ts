@@ -20,7 +20,7 @@ export function claudeConfigOf({ claudeConfig }: Settings): string {
   return claudeConfig ?? join(homedir(), ".claude")
 }
 
-export function findClaude({ searchPath }: Settings): string | undefined {
+export function findClaude({ searchPath }: Pick<Settings, "searchPath">): string | undefined {
   return findProgram("claude", searchPath)
 }
 

@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto"
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
-import { basename, dirname, join, resolve } from "node:path"
+import { rmSync } from "node:fs"
+import { dirname, join, resolve } from "node:path"
 import { homePath } from "@crosstalk/client/home"
 import type { Settings } from "@crosstalk/client/settings"
 import { failure, parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
+import { installBuild, type Plugin, replaceFile } from "../../../plugin/builds.ts"
 import { MARKETPLACE, PLUGIN_ID } from "../names.ts"
 import { claudeConfigOf, findClaude, runClaude } from "../program.ts"
 import { Footprint } from "./footprint.ts"
@@ -14,21 +14,20 @@ export { findClaude }
 
 const Marketplaces = z.array(z.object({ name: z.string() }))
 
-/** Each build gets a folder of its own, so an upgrade changes no file under a running session. Gives that folder. */
-export function assemblePlugin(settings: Settings, bundledFiles: string): string {
-  const claude = findClaude(settings)
-  const marketplace = marketplaceFolder(settings)
-  const launch = { node: process.execPath, home: settings.home, claudeFolder: claude ? resolve(dirname(claude)) : "" }
-  const build = digestOf(bundledFiles, launch)
-  const folder = join(marketplace, build)
+/** Claude Code runs a local marketplace's plugin in place, and reads its manifest when a session starts. */
+export const CLAUDE_PLUGIN: Plugin = {
+  root: (home) => homePath(home, "claudePlugin"),
+  files(build) {
+    const claude = findClaude(build)
+    return pluginManifests(build, claude ? resolve(dirname(claude)) : "")
+  },
+  activate: ({ folder, id }) =>
+    replaceFile(join(dirname(folder), ".claude-plugin", "marketplace.json"), marketplaceManifest(id)),
+}
 
-  mkdirSync(marketplace, { recursive: true, mode: 0o700 })
-  cpSync(bundledFiles, folder, { recursive: true, force: false })
-  copySqlite(join(bundledFiles, "..", "node_modules"), join(folder, "node_modules"))
-  for (const [path, manifest] of Object.entries(pluginManifests(launch, build)))
-    writeManifest(join(folder, path), manifest)
-  writeManifest(join(marketplace, ".claude-plugin", "marketplace.json"), marketplaceManifest(build))
-  return folder
+/** Gives the build's folder. */
+export function assemblePlugin(settings: Settings, bundledFiles: string): string {
+  return installBuild(CLAUDE_PLUGIN, settings, bundledFiles).folder
 }
 
 export async function installPlugin(settings: Settings, bundledFiles: string): Promise<string> {
@@ -56,7 +55,7 @@ export async function uninstallPlugin(settings: Settings): Promise<void> {
 }
 
 export function marketplaceFolder({ home }: Settings): string {
-  return homePath(home, "claudePlugin")
+  return CLAUDE_PLUGIN.root(home)
 }
 
 function requireClaude(settings: Settings): string {
@@ -71,27 +70,4 @@ function plugin(claude: string, ...args: string[]): Promise<string> {
     const said = (error.stderr || error.stdout || error.message).trim()
     throw failure("program_failed", `\`claude plugin ${args.join(" ")}\` failed: ${said}`)
   })
-}
-
-/** The package holds SQLite once, for every platform. The plugin takes this machine's build, and can do without. */
-function copySqlite(from: string, to: string): void {
-  const filter = (path: string): boolean =>
-    basename(dirname(path)) !== "prebuilds" || basename(path) === `${process.platform}-${process.arch}`
-  for (const name of ["@photostructure/sqlite", "node-gyp-build"])
-    if (existsSync(join(from, name)))
-      cpSync(join(from, name), join(to, name), { recursive: true, force: false, filter })
-}
-
-function digestOf(folder: string, launch: object): string {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name))
-  const hash = createHash("sha256").update(JSON.stringify(launch))
-  for (const file of files.sort()) hash.update(readFileSync(file))
-  return hash.digest("hex").slice(0, 12)
-}
-
-function writeManifest(path: string, manifest: object): void {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, `${JSON.stringify(manifest, null, 2)}\n`)
 }

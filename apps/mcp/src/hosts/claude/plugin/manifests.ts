@@ -1,6 +1,9 @@
 import { POSIX_SHELL } from "@crosstalk/client/platform"
 import { VERSION } from "@crosstalk/client/version"
+import type { Command } from "@crosstalk/session"
 import { GUARDED } from "@crosstalk/session/turn"
+import type { Build } from "../../../plugin/builds.ts"
+import { launch } from "../../../plugin/launch.ts"
 import { HOOK_TOOL } from "../../../tools/catalogue.ts"
 import { GUARDED_FIELDS } from "../hook-input.ts"
 import { MARKETPLACE, PLUGIN, SERVER } from "../names.ts"
@@ -16,26 +19,23 @@ const variable = (name: string): string => `\${${name}}`
 
 /**
  * Runs its arguments only if the session is guarded, or its folder is not where it should be: Node takes ten times as
- * long to start as a shell. `$0` is the home. The input is read to its end, or the host's write would fail.
+ * long to start as a shell. `$0` is the home. The input is read to its end, or the host's write would fail. With
+ * no Node at all no server has started, so there is nothing to guard and the tool must run.
  */
 const IF_GUARDED = [
   `folder="${variable("CROSSTALK_HOME:-$0")}/run/$PPID"`,
-  `[ -d "$folder" ] || exec "$@"`,
+  `[ -d "$folder" ] || { export CROSSTALK_STATUS_WITHOUT_NODE=0; exec "$@"; }`,
   `for mark in "$folder"/*${GUARDED}; do [ -e "$mark" ] && exec "$@"; done`,
   "command -p cat >/dev/null; exit 0",
 ].join("; ")
 
-export interface Launch {
-  /** An absolute path: a project may put an older `node` first on its PATH. */
-  node: string
-  home: string
-  /** A session that was started by an alias or an editor may not have `claude` on its PATH. */
-  claudeFolder: string
-}
-
-/** The plugin's JSON files, by path. Paths are passed as arguments, so no shell reads one as code. */
-export function pluginManifests({ node, home, claudeFolder }: Launch, build: string): Record<string, object> {
-  const script = (name: string): string => `${variable("CLAUDE_PLUGIN_ROOT")}/${name}.mjs`
+/**
+ * The plugin's JSON files, by path. `claudeFolder` is for a session that was started by an alias or an editor, and may
+ * not have `claude` on its PATH.
+ */
+export function pluginManifests({ id, node, home }: Build, claudeFolder: string): Record<string, object> {
+  const root = variable("CLAUDE_PLUGIN_ROOT")
+  const script = (name: string, ...args: string[]): Command => launch(root, node, `${root}/${name}.mjs`, ...args)
   const tell = (event: string, ...fields: string[]): object => ({
     type: "mcp_tool",
     server: `plugin:${PLUGIN}:${SERVER}`,
@@ -43,11 +43,7 @@ export function pluginManifests({ node, home, claudeFolder }: Launch, build: str
     timeout: 5,
     input: { event, ...Object.fromEntries(fields.map((field) => [field, variable(field)])) },
   })
-  const run = (action: string, event: string): object => ({
-    type: "command",
-    command: node,
-    args: [script("hook"), action, event, home],
-  })
+  const run = (action: string, event: string): object => ({ type: "command", ...script("hook", action, event, home) })
   const wait = (event: string): object => ({
     ...run("wait", event),
     asyncRewake: true,
@@ -55,15 +51,16 @@ export function pluginManifests({ node, home, claudeFolder }: Launch, build: str
     rewakeMessage: "crosstalk:",
     rewakeSummary: "crosstalk: message waiting",
   })
+  const guarding = script("guard", home)
   const guard = (failing: object): object =>
     POSIX_SHELL
       ? {
           type: "command",
           command: POSIX_SHELL,
-          args: ["-c", IF_GUARDED, home, node, script("guard"), home],
+          args: ["-c", IF_GUARDED, home, guarding.command, ...guarding.args],
           ...failing,
         }
-      : { type: "command", command: node, args: [script("guard"), home] }
+      : { type: "command", ...guarding }
   const ran = (event: string): object => tell(event, "tool_name", "tool_use_id", "agent_id")
   const toolFields = ["tool_name", "tool_use_id", ...GUARDED_FIELDS.map((name) => `tool_input.${name}`)]
   const hooks = {
@@ -84,7 +81,7 @@ export function pluginManifests({ node, home, claudeFolder }: Launch, build: str
     ],
     PermissionRequest: [
       tell("PermissionRequest", "agent_id"),
-      { type: "command", command: node, args: [script("approval"), home], timeout: WEEK_SECONDS },
+      { type: "command", ...script("approval", home), timeout: WEEK_SECONDS },
     ],
     PostToolUse: [ran("PostToolUse")],
     PostToolUseFailure: [ran("PostToolUseFailure")],
@@ -97,12 +94,12 @@ export function pluginManifests({ node, home, claudeFolder }: Launch, build: str
   return {
     ".claude-plugin/plugin.json": {
       name: PLUGIN,
-      version: `${VERSION}+${build}`,
+      version: `${VERSION}+${id}`,
       description: DESCRIPTION,
       author: OWNER,
     },
     ".mcp.json": {
-      mcpServers: { [SERVER]: { command: node, args: [script("server"), home, claudeFolder], alwaysLoad: true } },
+      mcpServers: { [SERVER]: { ...script("server", home, claudeFolder), alwaysLoad: true } },
     },
     "hooks/hooks.json": {
       hooks: Object.fromEntries(Object.entries(hooks).map(([event, list]) => [event, [{ hooks: list }]])),
