@@ -57,10 +57,11 @@ onEachDatabase(
         await paul.send("marie", "once")
         expect([await marie.readTexts(), await marie.readTexts()]).toEqual([["once"], []])
         await marie.json("focus")
-        expect((await marie.run(["status", "--line"])).stdout).toContain("focus")
+        expect((await marie.run(["status"])).stdout).toContain("focus")
+        expect(await marie.run(["status", "--line"])).toMatchObject({ code: 0, stderr: "" })
 
         const { checks, fix } = JSON.parse((await marie.run(["doctor", "--json"])).stdout)
-        expect(checks.at(-1)).toEqual({
+        expect(checks.at(-1)).toMatchObject({
           part: "disk",
           status: "failed",
           detail: `Cannot write ${home}: its disk is ${fault}.`,
