@@ -34,8 +34,6 @@ export async function serve(
     return agent
   }
   const ended = new Promise<unknown>((resolve) => {
-    streams.input.on("end", resolve).on("close", resolve)
-    streams.output.on("error", resolve)
     once(stop, "abort").then(resolve)
     const watch = setInterval(
       () => isRunning(settings.host.pid) || resolve(clearInterval(watch)),
@@ -52,7 +50,8 @@ export async function serve(
   line.initialized.then(() => {
     loading = setTimeout(load, LOAD_DELAY_MS)
   })
-  await ended
+  // A session that cannot hear its host must give up its lease, or senders would be told that it gets a notice.
+  await Promise.race([ended, line.closed])
   clearTimeout(loading)
   await (await agent)?.close()
 }

@@ -1,5 +1,6 @@
 /** The only file that imports the MCP SDK. */
 
+import { constants } from "node:buffer"
 import type { Readable, Writable } from "node:stream"
 import { fileURLToPath } from "node:url"
 import { VERSION } from "@crosstalk/client/version"
@@ -80,16 +81,27 @@ export interface HostLine {
   onRootsChanged(listener: () => void): void
   /** Resolves when the host has finished its handshake or, if it is stateless, first uses the tools. */
   initialized: Promise<void>
+  /** Resolves when nothing more can be heard from the host, or said to it. */
+  closed: Promise<void>
 }
 
 /** The SDK's `send` resolves when a write is buffered. Mail may be marked read only once it has been flushed. */
 class HostTransport extends StdioServerTransport {
   readonly afterWrite = new Map<RequestId, () => void>()
   readonly #output: Writable
+  readonly #onClosed: () => void
 
-  constructor({ input, output }: Streams) {
-    super(input, output)
+  constructor({ input, output }: Streams, onClosed: () => void) {
+    // The SDK stops reading at a message over its limit. A hook carries whatever was typed or run, so take all that can
+    // be parsed, and let each tool refuse what is too large for it.
+    super(input, output, { maxBufferSize: constants.MAX_STRING_LENGTH })
     this.#output = output
+    this.#onClosed = onClosed
+  }
+
+  override close(): Promise<void> {
+    this.#onClosed()
+    return super.close()
   }
 
   /**
@@ -123,7 +135,11 @@ class HostTransport extends StdioServerTransport {
 
 /** Serves hosts that open with `initialize`, and those of the stateless revision 2026-07-28. */
 export async function serveOn(streams: Streams, service: Service): Promise<HostLine> {
-  const transport = new HostTransport(streams)
+  let onClosed = (): void => {}
+  const closed = new Promise<void>((resolve) => {
+    onClosed = resolve
+  })
+  const transport = new HostTransport(streams, onClosed)
   const dialogsOfCall = new WeakMap<AbortSignal, RetryDialogs<ElicitRequestFormParams>>()
   let server: Server | undefined
   let onRootsChanged = (): void => {}
@@ -194,6 +210,7 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
   serveStdio(newServer, { transport })
   return {
     initialized,
+    closed,
     async elicit(message, properties, signal) {
       const required = Object.keys(properties)
       const requestedSchema = { type: "object", properties, ...(required.length > 0 && { required }) } as const

@@ -2,9 +2,12 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs"
 import { basename, dirname, join, resolve } from "node:path"
 
+/** Linux's limit. A model can name a longer path, and each of its folders would cost a look. */
+const MAX_PATH_CHARS = 4096
+
 /** The top of the working tree around `path`, which need not exist yet. */
 export function checkoutOf(path: string): string | undefined {
-  for (let folder = resolve(path); ; folder = dirname(folder)) {
+  for (let folder = resolve(path.slice(0, MAX_PATH_CHARS)); ; folder = dirname(folder)) {
     if (existsSync(join(folder, ".git"))) return realpathSync.native(folder)
     if (dirname(folder) === folder) return undefined
   }
