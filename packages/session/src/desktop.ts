@@ -3,7 +3,7 @@ import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:f
 import { join } from "node:path"
 import { promisify } from "node:util"
 import type { Account, ReceivedMessage, RelaySession } from "@crosstalk/client"
-import { findProgram, logged, makePrivateFolder, notification, PRIVATE_FILE, plural } from "@crosstalk/client"
+import { findBinary, logged, makePrivateFolder, notification, PRIVATE_FILE, plural } from "@crosstalk/client"
 import { homePath } from "@crosstalk/client/home"
 import { DAY_MS, type DeliveryId, failure, isHeld, isOccupied, SECOND_MS } from "@crosstalk/protocol"
 
@@ -93,7 +93,7 @@ export class Desktop {
 
   async #raise(text: string): Promise<void> {
     const { name, args, remedy } = notification("crosstalk", text)
-    const program = findProgram(name, this.#searchPath)
+    const program = findBinary(name, this.#searchPath)
     if (!program)
       throw failure("program_failed", `Notifications need \`${name}\`, which is not on your PATH. ${remedy}`)
     await promisify(execFile)(program, args, { timeout: NOTIFIER_TIMEOUT_MS, windowsHide: true }).catch(

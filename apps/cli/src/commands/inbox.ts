@@ -1,6 +1,7 @@
 import { once } from "node:events"
 import type { Account } from "@crosstalk/client"
 import { openInBrowser } from "@crosstalk/client/platform"
+import { currentSearchPath } from "@crosstalk/client/settings"
 import { serveInbox } from "@crosstalk/inbox"
 import { INBOX_PAGE } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
@@ -14,7 +15,7 @@ export function inbox(terminal: Terminal, { open }: { open: boolean }): Promise<
       await terminal.result({ url }, url)
       terminal.aside("That is your inbox. Whoever has the address on this machine can act as you. Ctrl-C ends it.")
       if (open)
-        openInBrowser(oneTimeUrl).catch(() => {
+        openInBrowser(oneTimeUrl, currentSearchPath()).catch(() => {
           voidTicket()
           terminal.aside("No browser opened. Paste the address into one.")
         })

@@ -7,8 +7,12 @@ import { NodeFS } from "@electric-sql/pglite/nodefs"
 interface EmscriptenNodeFs {
   realPath(node: unknown): string
   tryFSOperation(operation: () => number): number
-  stream_ops: { fsync?: (stream: { nfd?: number; node: unknown }) => number }
+  stream_ops: { fsync?: (stream: { nfd?: number; node: unknown; flags: number }) => number }
 }
+
+/** Emscripten's O_ACCMODE and O_RDONLY, which are the same on every host. */
+const ACCESS_MODE = 3
+const READ_ONLY = 0
 
 /** PGlite starts PostgreSQL with fsync off (`-F`), and its fdatasync does nothing. */
 export const DURABLE_START_PARAMS = [
@@ -22,9 +26,10 @@ export class DurableFs extends NodeFS {
     const { emscriptenOpts } = await super.init(...args)
     const addFsync = (module: unknown): void => {
       const fs = (module as { NODEFS: EmscriptenNodeFs }).NODEFS
-      fs.stream_ops.fsync = ({ nfd, node }) =>
+      fs.stream_ops.fsync = ({ nfd, node, flags }) =>
         fs.tryFSOperation(() => {
-          if (nfd === undefined) syncPath(fs.realPath(node))
+          // Windows syncs only a handle that can write, and PostgreSQL also syncs files that it opened to read.
+          if (nfd === undefined || (flags & ACCESS_MODE) === READ_ONLY) syncPath(fs.realPath(node))
           else fsyncSync(nfd)
           return 0
         })

@@ -1,7 +1,7 @@
 /** Everything that differs between macOS, Linux and Windows. */
 import { spawn } from "node:child_process"
 import { accessSync, closeSync, constants, fsyncSync, openSync, statSync } from "node:fs"
-import { delimiter, join } from "node:path"
+import { delimiter, dirname, isAbsolute, join } from "node:path"
 import envPaths from "env-paths"
 
 const WINDOWS = process.platform === "win32"
@@ -29,20 +29,28 @@ export function isHeldOpen(error: unknown): boolean {
   return WINDOWS && syscall === "rename" && ["EPERM", "EBUSY", "EACCES"].includes(code)
 }
 
+/**
+ * Every program that crosstalk starts is found here. Given a bare name, Windows looks in the working folder first, as
+ * any system does for a relative entry of the PATH; and a handoff can put a program there.
+ */
+export function findBinary(name: string, searchPath: string): string | undefined {
+  return findFile([WINDOWS ? `${name}.exe` : name], searchPath)
+}
+
+/** As `findBinary`, for a program that npm may have installed. Start it by `invocation`. */
 export function findProgram(name: string, searchPath: string): string | undefined {
-  const files = WINDOWS ? [`${name}.exe`, `${name}.cmd`] : [name]
-  return searchPath
-    .split(delimiter)
-    .filter(Boolean)
-    .flatMap((folder) => files.map((file) => join(folder, file)))
-    .find(isExecutable)
+  return findFile(WINDOWS ? [`${name}.exe`, `${name}.cmd`] : [name], searchPath)
 }
 
 /** What to hand to `execFile`. Windows runs npm's `.cmd` shims only through its shell, which needs the quotes. */
-export function invocation(program: string, args: string[]): [string, string[], { shell: boolean; windowsHide: true }] {
+export function invocation(
+  program: string,
+  args: string[],
+): [string, string[], { shell: boolean; windowsHide: true; cwd: string | undefined }] {
   const shell = WINDOWS && program.endsWith(".cmd")
   const quote = (word: string): string => (shell ? `"${word}"` : word)
-  return [quote(program), args.map(quote), { shell, windowsHide: true }]
+  // A shim runs a bare `node`, which the shell looks for in the working folder first.
+  return [quote(program), args.map(quote), { shell, windowsHide: true, cwd: shell ? dirname(program) : undefined }]
 }
 
 /** One word of a command that is printed for a person to paste. */
@@ -52,10 +60,12 @@ export function shellWord(word: string): string {
 }
 
 /** The address goes on a command line, where other users can read it. The browser may outlive this process. */
-export function openInBrowser(url: string): Promise<void> {
-  const [program, ...args]: [string, ...string[]] = WINDOWS
+export function openInBrowser(url: string, searchPath: string): Promise<void> {
+  const [name, ...args]: [string, ...string[]] = WINDOWS
     ? ["rundll32", "url.dll,FileProtocolHandler", url]
     : [process.platform === "darwin" ? "open" : "xdg-open", url]
+  const program = findBinary(name, searchPath)
+  if (!program) return Promise.reject(new Error(`${name} is not on the PATH.`))
   return new Promise((resolve, reject) => {
     spawn(program, args, { stdio: "ignore", detached: true })
       .on("error", reject)
@@ -92,6 +102,14 @@ export function isRunning(pid: number): boolean {
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "EPERM"
   }
+}
+
+function findFile(names: string[], searchPath: string): string | undefined {
+  return (WINDOWS ? searchPath.replaceAll('"', "") : searchPath)
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find(isExecutable)
 }
 
 function isExecutable(path: string): boolean {

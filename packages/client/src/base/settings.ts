@@ -63,6 +63,11 @@ export function readSettings(installedHome?: string, env: NodeJS.ProcessEnv = pr
   }
 }
 
+/** With no PATH at all, the folders that Node itself would search. */
+export function currentSearchPath(): string {
+  return process.env.PATH ?? "/usr/bin:/bin"
+}
+
 /** Inside a git hook or alias, these would point git at another repository or index, or reshape a diff. */
 export function gitEnvironment(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_DIFF_OPTS, ...rest } = env

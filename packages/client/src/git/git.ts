@@ -5,7 +5,8 @@ import { dirname, join, resolve } from "node:path"
 import { promisify } from "node:util"
 import { badInput, failure, MAX_SLICE_BYTES } from "@crosstalk/protocol"
 import { oneLine } from "../base/harmless.ts"
-import { gitEnvironment } from "../base/settings.ts"
+import { findBinary } from "../base/platform.ts"
+import { currentSearchPath, gitEnvironment } from "../base/settings.ts"
 
 export interface GitOptions {
   input?: Uint8Array | string
@@ -43,7 +44,9 @@ const USAGE_ERROR = 129
 
 export async function gitBytes(folder: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
   const { input, env, limit, offline, seconds = DEFAULT_SECONDS } = options
-  const running = promisify(execFile)("git", [...NEUTRAL.flatMap((setting) => ["-c", setting]), ...args], {
+  const program = findBinary("git", currentSearchPath())
+  if (!program) throw failure("git_failed", "This needs git, and there is none on the PATH.")
+  const running = promisify(execFile)(program, [...NEUTRAL.flatMap((setting) => ["-c", setting]), ...args], {
     cwd: folder,
     env: { ...gitEnvironment(), ...(offline && OFFLINE), ...env },
     encoding: "buffer",
@@ -58,10 +61,7 @@ export async function gitBytes(folder: string, args: string[], options: GitOptio
   } catch (error) {
     const { code, killed, stderr } = error as { code?: string | number; killed?: boolean; stderr?: Buffer }
     const command = `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word))}`
-    if (code === "ENOENT")
-      throw existsSync(folder)
-        ? failure("git_failed", "This needs git, and there is none on the PATH.")
-        : failure("file_failed", `${folder} is gone.`)
+    if (code === "ENOENT" && !existsSync(folder)) throw failure("file_failed", `${folder} is gone.`)
     if (limit && code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") throw tooLargeForASlice(limit.what)
     if (killed) throw because("timeout", `${command} did not finish in ${seconds} seconds, and was stopped.`)
     if (code === USAGE_ERROR && args[0] !== "version") await requireRecentGit(folder)

@@ -1,10 +1,10 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process"
 import { once } from "node:events"
 import { existsSync, readFileSync, writeFileSync } from "node:fs"
-import { join, resolve } from "node:path"
+import { join } from "node:path"
 import { text } from "node:stream/consumers"
-import { invocation } from "@crosstalk/client/platform"
-import type { Settings } from "@crosstalk/client/settings"
+import { findBinary, invocation } from "@crosstalk/client/platform"
+import { currentSearchPath, type Settings } from "@crosstalk/client/settings"
 import { parseJson } from "@crosstalk/protocol"
 import type { HeadlessRun, RunHeadless } from "@crosstalk/session"
 import * as z from "zod"
@@ -45,9 +45,8 @@ const Outcome = z.object({ subtype: z.string(), is_error: z.boolean(), result: z
 
 /** Undefined where no `claude` can be found. */
 export function claudeHeadless(settings: Settings): RunHeadless | undefined {
-  const found = findClaude(settings)
-  if (!found) return undefined
-  const claude = resolve(found)
+  const claude = findClaude(settings)
+  if (!claude) return undefined
   return async (run, stop) => {
     stop.throwIfAborted()
     const [program, args, options] = invocation(claude, argumentsFor(run, providerSettings(settings)))
@@ -110,7 +109,9 @@ function providerSettings(settings: Settings): object {
 function signalTree({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
   if (pid === undefined) return
   if (process.platform === "win32") {
-    if (exitCode === null) execFile("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true }, () => {})
+    const taskkill = findBinary("taskkill", currentSearchPath())
+    if (taskkill && exitCode === null)
+      execFile(taskkill, ["/pid", String(pid), "/t", "/f"], { windowsHide: true }, () => {})
     return
   }
   try {
