@@ -12,7 +12,7 @@ export async function bareSession({ parts }: Member, wakeable: boolean): Promise
   const status = { state: "idle" as const, wakeable, headless: false, hidden: false, overBudget: [] }
   const connection: Connection = new Connection({
     membership: () => membership,
-    device: contacts.device.signing,
+    logIn: (socket) => socket.login(contacts.device.signing),
     async setUp() {
       await connection.request("contacts", held)
       await connection.request("session.report", { id, name, card, ...status })

@@ -178,7 +178,7 @@ onEachDatabase((newRelay) => {
     const { ben } = await (await newRelay()).paired("ben")
     const { contacts, connection } = ben.parts
     for (const spoiled of [{ version: 2 ** 31 - 1 }, { head: "0".repeat(64) }]) {
-      const record = { v: 1, head: contacts.me.head, version: 5, rules: DEFAULT_ATTENTION, ...spoiled }
+      const record = { v: 1, head: contacts.head, version: 5, rules: DEFAULT_ATTENTION, ...spoiled }
       const signed = await sign("attention", record, contacts.device.signing)
       await expect(connection.request("attention.set", { signed })).rejects.toThrow()
     }

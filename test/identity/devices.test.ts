@@ -98,7 +98,7 @@ onEachDatabase((newRelay) => {
     await expect(Person.join(link, "eve")).rejects.toThrow("link_revoked")
     const { id } = await paul.send("marie", "after")
     const [{ body }] = await relay.query(`select body from messages where id = '${id}'`)
-    expect(await unseal(stolen.parts.contacts, body)).toBe("unreadable")
+    expect(await unseal(stolen.parts.contacts, body)).toBe("unverified")
 
     const third = await secondMachine(marie.again(), "new")
     expect(await third.readTexts()).toEqual(["before", "after"])

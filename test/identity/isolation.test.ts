@@ -40,29 +40,30 @@ onEachDatabase((newRelay) => {
     const intoRoom = (action) =>
       signEntry(
         roomRules,
-        ana.parts.contacts.rooms.get(room.id).head,
-        { by: eve.id, head: me.head, action },
+        ana.parts.contacts.rooms.get(room.id).tips,
+        { by: eve.id, head: me.tips[0], action },
         device.signing,
       )
     const intoLog = await signEntry(
       personRules,
-      anas.head,
+      anas.tips,
       { op: "pair", peer: eve.id, via: "A".repeat(43) },
       device.signing,
     )
     const toHub = [{ person: hub.id, mailKey: hub.parts.contacts.me.state.mailKey.publicKey, route: {} }]
 
-    const attempts: Record<keyof typeof memberRequests, object> = {
+    const attempts: Record<string, object> = {
       contacts: { have: { [ana.id]: 0, [room.id]: 0 } },
       "log.append": { entry: intoLog },
-      "log.recover": { id: ana.id, room: false, from: anas.entries.length, entries: [intoLog] },
+      "log.recover": { id: ana.id, room: false, entries: [{ entry: intoLog }] },
+      "mail.lost": { ids: [randomId()] },
       "room.append": { room: room.id, entry: await intoRoom({ op: "accept" }) },
       links: {},
       "slot.open": { purpose: "pair" },
       "attention.set": {
         signed: await sign(
           "attention",
-          { v: 1, head: anas.head, version: 1, rules: DEFAULT_ATTENTION },
+          { v: 1, head: anas.tips[0], version: 1, rules: DEFAULT_ATTENTION },
           device.signing,
         ),
       },
@@ -110,7 +111,7 @@ onEachDatabase((newRelay) => {
       "admin.remove": { handle: "ana" },
       "admin.backup": { offset: 0 },
     }
-    expect(Object.keys(attempts).sort()).toEqual(Object.keys(memberRequests).sort())
+    expect(Object.keys(attempts).sort()).toEqual([...Object.keys(memberRequests), "log.recover"].sort())
 
     const tables = [
       "people",

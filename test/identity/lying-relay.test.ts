@@ -117,11 +117,11 @@ onEachDatabase((newRelay) => {
       await change(relay, `insert into log_entries values ('${log.id}', ${log.entries.length}, '${entry}')`)
       await change(relay, `update ${table} set log_length = log_length + 1 where id = '${log.id}'`)
     }
-    const invitation = { by: paul.id, head: contacts.me.head, action: { op: "invite", person: eve.id } }
+    const invitation = { by: paul.id, head: contacts.head, action: { op: "invite", person: eve.id } }
     await forge(
       "rooms",
       contacts.rooms.get(room.id),
-      await signEntry(roomRules, contacts.rooms.get(room.id).head, invitation, signing),
+      await signEntry(roomRules, contacts.rooms.get(room.id).tips, invitation, signing),
     )
     await expect(marie.again().send("#beta", "hello")).rejects.toMatchObject({
       refusal: { code: "log_forked", name: "#beta" },
@@ -132,7 +132,7 @@ onEachDatabase((newRelay) => {
       device: { id: signing.publicKey, boxKey: signing.publicKey, name: "x" },
       wrap: "x",
     }
-    await forge("people", contacts.me, await signEntry(personRules, contacts.me.head, device, signing))
+    await forge("people", contacts.me, await signEntry(personRules, contacts.me.tips, device, signing))
     await expect(marie.again().send("paul", "hello")).rejects.toMatchObject({
       refusal: { code: "log_forked", name: "paul" },
     })
@@ -150,6 +150,9 @@ onEachDatabase((newRelay) => {
       `delete from log_entries where log = '${room.id}' and position = (select log_length - 1 from rooms)`,
     )
     await change(relay, "update rooms set log_length = log_length - 1")
+    // It will not take the entry back, as an honest relay would.
+    relay.wire.toRelay = (frame) =>
+      frame.type === "log.recover" ? { ...frame, params: { ...frame.params, entries: [] } } : frame
     await change(relay, "update room_members set accepted = true, ended_at_length = null")
 
     expect(await paul.again().send("#beta", "eve is out")).toMatchObject({ reached: 1 })
@@ -171,7 +174,7 @@ onEachDatabase((newRelay) => {
     const relay = await newRelay()
     const { paul, ben } = await relay.paired("paul", "marie", "ben")
     relay.wire.toClient = (frame) => {
-      for (const contact of frame.result?.people ?? []) if (contact.id === ben.id) contact.head = "0".repeat(64)
+      for (const contact of frame.result?.people ?? []) if (contact.id === ben.id) contact.tips = ["0".repeat(64)]
       return [frame]
     }
     await expect(paul.again().send("ben", "hello")).rejects.toMatchObject({

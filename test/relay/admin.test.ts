@@ -124,8 +124,7 @@ onEachDatabase((newRelay) => {
     await ben.send("paul", "from a newcomer")
     await restore(relay, backup)
 
-    await expect(ben.again().peers()).rejects.toThrow("unknown_device")
-    for (const person of [paul, marie, ben]) await person.again().parts.connection.connect()
+    for (const person of [ben, paul, marie]) await person.again().parts.connection.connect()
     expect(await marie.again().readTexts()).toEqual(["new and waiting"])
     expect(await eve.again().readTexts()).toEqual(["old and waiting"])
     expect(await paul.again().readTexts()).toEqual(["from a newcomer"])
@@ -163,8 +162,6 @@ onEachDatabase((newRelay) => {
     await paul.again().send("marie", "later")
     expect((await paul.again().account.messages.receipts(id)).messages).toMatchObject([{ state: "done" }])
     expect(await marie.again().readTexts()).toEqual(["later"])
-    await paul.again().account.admin.remove("ben", yes)
-    await marie.again().parts.connection.connect()
     expect(await newBen.again().send("marie", "back")).toMatchObject({ status: "stored" })
     await expect(ben.again().peek()).rejects.toThrow("removed")
   })

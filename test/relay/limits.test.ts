@@ -62,7 +62,7 @@ onEachDatabase((newRelay) => {
     const { me, device } = paul.parts.contacts
     const entry = await signEntry(
       personRules,
-      me.head,
+      me.tips,
       { op: "remove_device", device: "A".repeat(43), mailKey: me.state.mailKey },
       device.signing,
     )
@@ -171,10 +171,10 @@ onEachDatabase((newRelay) => {
     const { paul } = await relay.paired("paul", "marie")
     const { exchange, login } = await rawSocket(relay)
     await login(paul)
-    const { head } = paul.parts.contacts.me
+    const { head } = paul.parts.contacts
     const entry = await signEntry(
       personRules,
-      head,
+      [head],
       { op: "revoke_link", key: "A".repeat(43) },
       paul.parts.contacts.device.signing,
     )

@@ -104,11 +104,11 @@ onEachDatabase((newRelay) => {
     expect(await ben.again().send("marie", "paired still")).toMatchObject({ status: "stored" })
     const { connection, contacts } = eve.again().parts
     await connection.connect()
-    const { id, head, entries } = contacts.me
+    const { id, tips } = contacts.me
     const handBack = async (link) => {
       const pairing = pairingBy(link, link.inviter, await proveLinkUse(link, id))
-      const entry = await signEntry(personRules, head, pairing, readDevice(eve.home).keys.signing)
-      return connection.request("log.recover", { id, room: false, from: entries.length, entries: [entry] })
+      const entry = await signEntry(personRules, tips, pairing, readDevice(eve.home).keys.signing)
+      return connection.request("log.recover", { id, room: false, entries: [{ entry }] })
     }
     await expect(handBack(expired)).rejects.toMatchObject({ refusal: { code: "bad_log_entry" } })
     relay.passTime(30 * DAY_MS)

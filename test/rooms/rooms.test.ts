@@ -251,15 +251,16 @@ onEachDatabase((newRelay) => {
     const { id } = await gather("beta", paul, [eve])
     const { contacts } = eve.parts
     const sign = (action: RoomAction) =>
-      signInto(eve.parts, id, contacts.rooms.get(id).head, action).then(contacts.sync)
+      signInto(eve.parts, id, contacts.rooms.get(id).tips, action).then(contacts.sync)
     const link = (index: number) => ({ op: "link", key: String(index).padStart(43, "k"), uses: 1 }) as const
     await expect(sign({ ...link(0), padding: "x".repeat(8000) })).rejects.toThrow("bad_log_entry")
     await sign(link(0))
     await sign({ op: "revoke_link", key: link(0).key })
     await expect(sign({ op: "revoke_link", key: link(0).key })).rejects.toThrow("bad_log_entry")
 
-    const { state } = contacts.rooms.get(id)
-    const apply = (by: string, action: RoomAction) => roomRules.apply(state, { by, head: id, action }, "", 0)
+    const { state, ancestry, tips } = contacts.rooms.get(id)
+    const apply = (by: string, action: RoomAction) =>
+      roomRules.apply(state, { hash: tips[0], parents: [], signer: "", change: { by, head: id, action } }, ancestry)
     for (let index = 1; index < MAX_OFFERS_PER_MEMBER; index++) apply(eve.id, link(index))
     expect(objectionTo(state, eve.id, link(-1))).toContain("limit")
     expect(objectionTo(state, eve.id, { op: "invite", person: id })).toContain("limit")

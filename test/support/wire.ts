@@ -22,6 +22,7 @@ export class Wire {
   url = ""
   target = ""
   toClient: Tamper = (frame) => [frame]
+  toRelay = (frame: Frame): Frame => frame
   /** While true, every connection is refused. */
   down = false
   readonly #links = new Set<{ crossing: Crossing; frozen: boolean }>()
@@ -63,9 +64,9 @@ export class Wire {
     relay.on("ping", () => link.frozen || client.ping())
     client.on("pong", () => link.frozen || relay.pong())
     client.on("message", (data) => {
-      const { ref, type } = JSON.parse(String(data))
-      asked.set(ref, type)
-      if (!link.frozen) relay.send(String(data))
+      const frame = this.toRelay(JSON.parse(String(data)))
+      asked.set(frame.ref, frame.type)
+      if (!link.frozen) relay.send(JSON.stringify(frame))
     })
     relay.on("message", (data) => {
       const frame = JSON.parse(String(data))

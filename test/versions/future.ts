@@ -15,7 +15,7 @@ export async function envelope(from: Person, to: Person, { clear = {}, inner = {
   const keyOf = ({ id }: Person) => from.parts.contacts.get(id).state.mailKey.publicKey
   const recipients = [{ person: to.id, mailKey: keyOf(to), route: {} }]
   const header = { v: 1, id: randomId(), kind: "message", intent: "question", to: recipients, ...clear }
-  const message = { ...header, sender: from.id, head: from.parts.contacts.me.head, at: Date.now(), ...inner }
+  const message = { ...header, sender: from.id, head: from.parts.contacts.head, at: Date.now(), ...inner }
   const jws = await signed(from, "message", { ...message, content: { text: "from 9.1", origin: {}, ...content } })
   return { ...header, body: await sealToAll(jws, [keyOf(to), keyOf(from)]) }
 }
@@ -25,13 +25,13 @@ export async function send(from: Person, to: Person, changes, outer = {}): Promi
 }
 
 export function personEntry(person: Person, more = {}, signer = person): Promise<string> {
-  const entry = { v: 1, prev: person.parts.contacts.me.head, at: Date.now(), change: { op: "set_avatar" } }
+  const entry = { v: 1, prev: person.parts.contacts.head, at: Date.now(), change: { op: "set_avatar" } }
   return signed(signer, "person-entry", { ...entry, ...more })
 }
 
-export function roomEntry({ parts, id }: Person, more = {}, head = parts.contacts.me.head): Promise<string> {
+export function roomEntry({ parts, id }: Person, more = {}, head = parts.contacts.head): Promise<string> {
   const change = { by: id, head, action: { op: "pin" } }
-  const entry = { v: 1, prev: parts.contacts.rooms.all()[0].head, at: Date.now(), change, release, ...more }
+  const entry = { v: 1, prev: parts.contacts.rooms.all()[0].tips[0], at: Date.now(), change, release, ...more }
   return sign("room-entry", entry, parts.contacts.device.signing)
 }
 

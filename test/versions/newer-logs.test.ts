@@ -17,7 +17,7 @@ onEachDatabase((newRelay) => {
     const entry = await future.personEntry(paul, { skippable: true, v: 2 })
     await connection.request("log.append", { entry })
     await contacts.sync()
-    expect(contacts.me.head).toBe(entryHash(entry))
+    expect(contacts.head).toBe(entryHash(entry))
 
     await paul.invite()
     await paul.send("#beta", "still here")
@@ -52,7 +52,7 @@ onEachDatabase((newRelay) => {
 
     expect(await marie.readTexts()).toEqual(["before"])
     await marie.parts.contacts.sync()
-    expect([await paul.statusOf(id), (await marie.account.messages.needingUpgrade()).count]).toEqual(["stored", 1])
+    expect([await paul.statusOf(id), (await marie.account.messages.leftUnread()).newer]).toEqual(["stored", 1])
     expect(news).toEqual(Array(2).fill(expect.stringContaining("needs crosstalk 9.1.0")))
     await expect(marie.send("paul", "hello")).rejects.toMatchObject({
       refusal: { code: "upgrade_needed", needs: "9.1.0" },
@@ -90,7 +90,7 @@ onEachDatabase((newRelay) => {
     const { paul } = await relay.paired("paul", "marie")
     const quiet = { from: 0, to: 1, timeZone: "UTC", weekends: true }
     const rules = { ...paul.parts.attention.current, quiet, vip: ["marie"] }
-    const record = { v: 1, head: paul.parts.contacts.me.head, version: 1, rules, device: "phone" }
+    const record = { v: 1, head: paul.parts.contacts.head, version: 1, rules, device: "phone" }
     await paul.parts.connection.request("attention.set", { signed: await future.signed(paul, "attention", record) })
     await paul.again().account.refresh()
     await paul.again().account.attention.mute("marie")

@@ -2,6 +2,7 @@ import { randomId } from "@crosstalk/protocol"
 import { showNews } from "@crosstalk/text"
 import { expect, test } from "vitest"
 import { unseal } from "../../packages/client/src/messages/received.ts"
+import { secondMachine } from "../support/devices.ts"
 import { Machine } from "../support/machine.ts"
 import { onEachDatabase } from "../support/relay.ts"
 import * as future from "./future.ts"
@@ -29,7 +30,7 @@ onEachDatabase((newRelay) => {
     later.account.on("news", (line) => news.push(showNews(line)))
     expect(await later.readTexts()).toEqual([])
     expect(news).toEqual([expect.stringMatching(/paul stays unread.*crosstalk 9\.1\.0 or later/)])
-    expect(await later.account.messages.needingUpgrade()).toEqual({ count: ids.length, needs: "10.0.0" })
+    expect(await later.account.messages.leftUnread()).toEqual({ newer: ids.length, unverified: 0, needs: "10.0.0" })
     expect(await later.account.overview(true)).toMatchObject({ unread: 0 })
     for (const id of ids) expect(await paul.statusOf(id)).toBe("stored")
     expect((await paul.account.messages.receipts()).messages).toHaveLength(ids.length + 2)
@@ -40,7 +41,7 @@ onEachDatabase((newRelay) => {
 
     // Her other machine has been upgraded, and reads them.
     await marie.parts.connection.request("mail.mark", { deliveries: ids.map((id) => `${id}.0`), status: "read" })
-    expect(await marie.account.messages.needingUpgrade()).toBeUndefined()
+    expect(await marie.account.messages.leftUnread()).toMatchObject({ newer: 0 })
   })
 
   test("it wakes no session, and both the tool and the command name the release", async () => {
@@ -63,7 +64,9 @@ onEachDatabase((newRelay) => {
 
   test("an unknown kind is no way around the check of who signed it", async () => {
     const { paul, marie } = await (await newRelay()).paired("paul", "marie")
-    const forged = await future.send(paul, marie, { clear: { kind: "poll" }, inner: { head: "0".repeat(64) } })
+    // That head is from before the machine was linked.
+    const desktop = await secondMachine(paul)
+    const forged = await future.send(desktop, marie, { clear: { kind: "poll" }, inner: { head: paul.id } })
     const moved = await future.send(paul, marie, { clear: { kind: "poll" } }, { id: randomId() })
     expect(await marie.readTexts()).toEqual([])
     await marie.account.messages.settled()

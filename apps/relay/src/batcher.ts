@@ -10,6 +10,8 @@ export interface BatchLimits<Job> {
   maxJobs: number
   maxBytes: number
   bytesOf(job: Job): number
+  /** Two jobs with the same key never share a batch. */
+  keyOf?(job: Job): string | undefined
 }
 
 /**
@@ -55,7 +57,11 @@ export class Batcher<Job, Result> {
     if (!this.#limits) return this.#queue.length
     let size = 0
     let bytes = 0
+    const keys = new Set<string>()
     for (const { job } of this.#queue) {
+      const key = this.#limits.keyOf?.(job)
+      if (key && keys.has(key)) break
+      if (key) keys.add(key)
       bytes += this.#limits.bytesOf(job)
       if (++size === this.#limits.maxJobs || bytes >= this.#limits.maxBytes) break
     }

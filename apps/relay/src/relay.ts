@@ -1,24 +1,28 @@
-import { DAY_MS, DEAD_AFTER_HEARTBEATS, HEARTBEAT_MS, PROTOCOL_VERSION, randomId, SECOND_MS } from "@crosstalk/protocol"
+import { DAY_MS, DEAD_AFTER_HEARTBEATS, HEARTBEAT_MS, PROTOCOL_VERSION, SECOND_MS } from "@crosstalk/protocol"
 import { sql } from "drizzle-orm"
 import type { QuotaLimits } from "./attention/unread-quota.ts"
-import type { Database, Orm } from "./database/database.ts"
-import { relay } from "./database/schema.ts"
+import type { Database } from "./database/database.ts"
 import { describeFailure, type ReportFailure } from "./failure.ts"
 import { addRoutes, createServer, type LogSink, listen } from "./http.ts"
 import { firstAdminLink } from "./identity/links.ts"
+import { freezeViews } from "./identity/rooms.ts"
+import { Vouchers } from "./identity/vouchers.ts"
 import { Dispatcher } from "./mail/dispatcher.ts"
 import { SliceStore } from "./mail/slices.ts"
 import { StoredBytes } from "./mail/stored-bytes.ts"
 import { Submissions } from "./mail/submissions.ts"
 import { Metrics } from "./operations/metrics.ts"
+import { Rollbacks } from "./operations/rollbacks.ts"
 import { startRoutines, UPKEEP_MS } from "./operations/routines.ts"
 import { endEveryLease, Leases } from "./presence/leases.ts"
 import { type Hint, Replicas } from "./replicas.ts"
 import { adminHandlers } from "./requests/admin.ts"
 import { guestHandlers } from "./requests/guest.ts"
+import type { Services } from "./requests/handlers.ts"
 import { identityHandlers } from "./requests/identity.ts"
 import { mailHandlers } from "./requests/mail.ts"
 import { presenceHandlers } from "./requests/presence.ts"
+import { Recovery } from "./requests/recovery.ts"
 import { answerRequests } from "./requests/router.ts"
 import { allowedOrigins, type RelaySettings } from "./settings.ts"
 import { Connection } from "./socket/connection.ts"
@@ -59,7 +63,10 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   const log = server.log.child({}, { level: "info" })
   const reportFailure: ReportFailure = (error) => log.error(describeFailure(error))
 
-  const { id, epoch } = await identify(orm)
+  const retentionMs = settings.retentionDays * DAY_MS
+  const rollbacks = await Rollbacks.watch(orm, retentionMs, now)
+  const vouchers = new Vouchers(() => rollbacks.epoch)
+  await freezeViews(orm)
   if (database.exclusive) await endEveryLease(orm, now())
 
   const replicas = new Replicas(database.channel, reportFailure)
@@ -70,22 +77,27 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     database,
     dispatcher,
     { ...settings, unread: options.unreadQuota, storage },
+    { vouchers, retentionMs, onStored: (id) => rollbacks.stored(id) },
     reportFailure,
   )
   const slices = new SliceStore(database)
   const metrics = new Metrics(() => connections.counts(), settings.metricsToken !== undefined)
   const leases = new Leases(database, Math.ceil(heartbeatMs * DEAD_AFTER_HEARTBEATS), now)
-  const retentionMs = settings.retentionDays * DAY_MS
-  const services = { orm, connections, dispatcher, now }
+  const services = { orm, connections, replicas, dispatcher, rollbacks, vouchers, now }
+  rollbacks.on("epoch", () => {
+    log.warn("The database has lost what this relay acknowledged, as after a rollback. Clients are handing it back.")
+    connections.startOver()
+    replicas.hint("epoch", [""])
+  })
 
   let origins = allowedOrigins(settings, settings.port)
   const answer = answerRequests(
-    guestHandlers(services, leases, () => origins, reportFailure),
+    guestHandlers(services, new Recovery(services, retentionMs), leases, () => origins, reportFailure),
     {
-      ...identityHandlers(database, services, replicas),
+      ...identityHandlers(database, services),
       ...mailHandlers(services, submissions, slices, storage, retentionMs),
       ...presenceHandlers(services),
-      ...adminHandlers(services, replicas, log),
+      ...adminHandlers(services, log),
     },
     connections,
     metrics,
@@ -105,7 +117,8 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     accept(socket, transport, address) {
       if (draining) return socket.terminate()
       const connection = new Connection(socket, transport, networkOf(address), answer, reportFailure)
-      const hello = { protocol: PROTOCOL_VERSION, relay: id, epoch, publicUrl: origins[0], heartbeatMs, retentionMs }
+      const { relay, id: epoch } = rollbacks.epoch
+      const hello = { protocol: PROTOCOL_VERSION, relay, epoch, publicUrl: origins[0], heartbeatMs, retentionMs }
       if (connections.add(connection)) connection.push({ event: "hello", nonce: connection.id, ...hello })
     },
   })
@@ -113,7 +126,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   origins = allowedOrigins(settings, port)
 
   const stopListening = await replicas.listen(
-    (hints) => applyHints(hints, connections, dispatcher).catch(reportFailure),
+    (hints) => applyHints(hints, services).catch(reportFailure),
     () => dispatcher.resweep().catch(reportFailure),
   )
   const stopRoutines = startRoutines({
@@ -142,20 +155,12 @@ export async function startRelay(database: Database, settings: RelaySettings, op
 }
 
 /** Applies other replicas' hints to this relay's connections. */
-async function applyHints(hints: Hint[], connections: Connections, dispatcher: Dispatcher): Promise<void> {
+async function applyHints(hints: Hint[], { connections, dispatcher, rollbacks }: Services): Promise<void> {
   for (const each of hints) {
     if (each.hint === "evict") connections.evict(each.person, each.device)
+    else if (each.hint === "epoch") await rollbacks.check()
     else if (each.hint !== "mail") connections.tellHere([each.person], each.hint)
     else if (dispatcher.watches.anyBy(each.person)) connections.tellHere([each.person], "items_changed")
   }
   await dispatcher.resweep(hints.filter(({ hint }) => hint === "mail").map(({ person }) => person))
-}
-
-async function identify(orm: Orm): Promise<typeof relay.$inferSelect> {
-  const [row] = await orm
-    .insert(relay)
-    .values({ id: randomId(), epoch: randomId() })
-    .onConflictDoUpdate({ target: relay.singleton, set: { singleton: true } })
-    .returning()
-  return row as typeof relay.$inferSelect
 }

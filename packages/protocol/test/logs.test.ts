@@ -23,14 +23,14 @@ async function newPerson(handle: string) {
   const key = newKey()
   const first = await signEntry(
     personRules,
-    null,
+    [],
     { op: "create", handle, name: handle, device: deviceOf(key), mailKey: mailKey() },
     key,
   )
   const person = {
     key,
     log: await extendLog(personRules, [], [first]),
-    async add(change, signer = key, prev = person.log.head) {
+    async add(change, signer = key, prev = person.log.tips) {
       person.log = await extendLog(personRules, person.log.entries, [
         await signEntry(personRules, prev, change, signer),
       ])
@@ -51,20 +51,21 @@ async function newPerson(handle: string) {
   return person
 }
 
-test("an entry needs the head, a listed device, its own purpose and a true signature", async () => {
+test("an entry needs a known parent, a listed device, its own purpose and a true signature", async () => {
   const paul = await newPerson("paul")
   await paul.link()
   const change = { op: "link", key: newKey().publicKey, uses: 1, days: 1 }
-  const good = await signEntry(personRules, paul.log.head, change, paul.key)
+  const good = await signEntry(personRules, paul.log.tips, change, paul.key)
   const spoilt = [
-    await signEntry(personRules, paul.log.id, change, paul.key),
-    await signEntry(personRules, paul.log.head, change, newKey()),
-    await signEntry(personRules, paul.log.head, change, { ...newKey(), publicKey: paul.key.publicKey }),
-    await sign("message", { v: 1, prev: paul.log.head, at: 0, change }, paul.key),
+    await signEntry(personRules, ["0".repeat(64)], change, paul.key),
+    await signEntry(personRules, [], change, paul.key),
+    await signEntry(personRules, paul.log.tips, change, newKey()),
+    await signEntry(personRules, paul.log.tips, change, { ...newKey(), publicKey: paul.key.publicKey }),
+    await sign("message", { v: 1, prev: paul.log.tips[0], at: 0, change }, paul.key),
     paul.log.entries[0],
   ]
   for (const entry of spoilt) await expect(extendLog(personRules, paul.log.entries, [entry])).rejects.toThrow()
-  expect((await extendLog(personRules, paul.log.entries, [good])).head).toBe(entryHash(good))
+  expect((await extendLog(personRules, paul.log.entries, [good])).tips).toEqual([entryHash(good)])
 })
 
 test("a device counts from the entry that adds it to the one that removes it, and its links die with it", async () => {
@@ -75,7 +76,12 @@ test("a device counts from the entry that adds it to the one that removes it, an
   await paul.add({ op: "link", key: link, uses: 1, days: 1 }, second)
   await paul.add({ op: "remove_device", device: second.publicKey, mailKey: mailKey() })
 
-  expect(paul.log.heads.map((head) => listedAt(paul.log, head, second.publicKey))).toEqual([false, true, true, false])
+  expect(paul.log.entries.map((entry) => listedAt(paul.log, entryHash(entry), second.publicKey))).toEqual([
+    false,
+    true,
+    true,
+    false,
+  ])
   expect(listedAt(paul.log, "0".repeat(64), paul.key.publicKey)).toBe(false)
   expect(paul.log.state.links.get(link).revoked).toBe(true)
   await expect(paul.add({ op: "revoke_link", key: link }, second)).rejects.toThrow()
@@ -113,7 +119,7 @@ test("a log with any one character changed is refused, or is the same log", asyn
   const [paul, marie] = await Promise.all(["paul", "marie"].map(newPerson))
   await marie.use(await paul.link())
   await marie.link()
-  const { entries, heads } = marie.log
+  const { entries, tips } = marie.log
   const property = fc.asyncProperty(
     fc.nat(entries.length - 1),
     fc.nat(),
@@ -122,7 +128,7 @@ test("a log with any one character changed is refused, or is the same log", asyn
       const entry = entries[index]
       const changed = entry.slice(0, at % entry.length) + character + entry.slice((at % entry.length) + 1)
       const result = await extendLog(personRules, [], entries.with(index, changed)).catch((error) => error)
-      if (!(result instanceof Refused)) expect(result.heads).toEqual(heads)
+      if (!(result instanceof Refused)) expect(result.tips).toEqual(tips)
     },
   )
   await fc.assert(property, { seed: 7117, numRuns: 500 })
@@ -148,7 +154,7 @@ test("any signed change is applied or refused, and never crashes the parser", as
   const property = fc.asyncProperty(
     fc.record({ op, ...Object.fromEntries(names.map((name) => [name, field])) }),
     async (change) => {
-      const entry = await signEntry(personRules, paul.log.head, change, paul.key)
+      const entry = await signEntry(personRules, paul.log.tips, change, paul.key)
       const result = await extendLog(personRules, paul.log.entries, [entry]).catch((error) => error)
       expect(result instanceof Refused || result.stopped !== undefined || result.entries.length === 2).toBe(true)
     },

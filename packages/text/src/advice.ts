@@ -29,9 +29,9 @@ export function adviceFor(refusal: Refusal): string {
     case "origin_not_allowed":
       return "The relay does not answer to the address that you dialled. Its operator must add that address to CROSSTALK_PUBLIC_URL (comma-separated) and restart it."
     case "unknown_device":
-      return "The relay does not know this device; if it was restored from an older backup, that mends itself when one of your peers connects. Otherwise ask its operator."
+      return "The relay does not know this device; if it was restored from an older backup, that mends itself when another of your machines, or one of your peers, connects. Otherwise ask its operator."
     case "device_removed":
-      return "This device was removed from your identity and can no longer use the relay."
+      return "This device was removed from your identity and can no longer use the relay. If it is still yours, run `crosstalk leave` and link it again from another of your machines. If you have none, ask an admin for `crosstalk admin invite --replace`."
     case "link_unknown":
       return `The relay does not know this link. Check that it was copied whole. ${NEW_LINK}`
     case "link_used":
@@ -87,7 +87,9 @@ export function adviceFor(refusal: Refusal): string {
     case "name_needed":
       return 'That name gives no handle. Pass --name with Latin letters or digits, other than "me".'
     case "log_forked":
-      return `The relay shows a history for ${refusal.name} that contradicts the one on this machine or that its rules forbid, so nothing is sent there. Tell the relay's operator.`
+      return `The relay shows a history for ${refusal.name} that contradicts the one on this machine or that its rules forbid, so nothing was done. \`crosstalk doctor\` says what to do.`
+    case "key_exposed":
+      return `Nothing can be sealed to ${refusal.name} for now: two of their devices were removed, one before a restore of the relay and one after. It mends itself when any machine of theirs connects. Try again then.`
     case "unknown_address":
       if (refusal.meant)
         return `No such address, so nothing was done. Did you mean ${refusal.meant.map(shellSafe).join(" or ")}? Send it again with that address.`

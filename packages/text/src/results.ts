@@ -1,6 +1,6 @@
-import type { Receipts, Sent } from "@crosstalk/client"
+import type { LeftUnread, Receipts, Sent } from "@crosstalk/client"
 import { plural } from "@crosstalk/client"
-import { BLOCKING_PER_HOUR, type Landing, type NeedsUpgrade, neededRelease } from "@crosstalk/protocol"
+import { BLOCKING_PER_HOUR, type Landing, neededRelease } from "@crosstalk/protocol"
 import { explain } from "./explain.ts"
 import { sliceLine } from "./messages.ts"
 import { showSource } from "./source.ts"
@@ -67,8 +67,15 @@ export function showReceipts({ messages, offline, now }: Receipts): string {
   return lines.join("\n") || "Nothing sent yet."
 }
 
-export function showNeedingUpgrade(mail: NeedsUpgrade & { count: number }): string {
-  return `Left unread: ${plural(mail.count, "message")} that only ${neededRelease(mail)} can read. Nothing is lost: upgrade crosstalk on this machine.`
+/** Empty if a read has left nothing. */
+export function showLeftUnread({ newer, unverified, needs }: LeftUnread): string {
+  const lines = [
+    newer > 0 &&
+      `Left unread: ${plural(newer, "message")} that only ${neededRelease({ needs })} can read. Nothing is lost: upgrade crosstalk on this machine.`,
+    unverified > 0 &&
+      `Left unread: ${plural(unverified, "message")} that cannot be verified yet, as happens after a restore until everyone's machines have connected. Nothing is lost.`,
+  ]
+  return lines.filter(Boolean).join("\n")
 }
 
 export function showKeptOut(count: number): string {

@@ -14,7 +14,7 @@ const REASONS: Record<Unanswered, string> = {
   timeout: "the wait ran out",
   relay_away: "the relay is away",
   withdrawn: "it was withdrawn",
-  returned: "they were removed from the relay",
+  returned: "they are no longer your peer, or were removed from the relay",
 }
 
 export function showUnanswered({ sent, why, passedOn, peer }: Exclude<Asked, { answer: unknown }>, now: Date): string {

@@ -65,6 +65,7 @@ async function* parts(terminal: Terminal, settings: Settings, patienceMs: number
     yield ["proxy", () => link.proxy()]
     yield ["tls", () => link.tls()]
     yield ["relay", () => link.relay()]
+    yield ["logs", () => link.logs()]
     yield ["clock", () => link.clock()]
     yield ["plugin", () => checkPlugin(settings)]
     yield ["hooks", () => checkHooks(settings)]

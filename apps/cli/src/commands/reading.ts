@@ -15,8 +15,8 @@ import {
   showDecisionHit,
   showDecisionReach,
   showKeptOut,
+  showLeftUnread,
   showMessage,
-  showNeedingUpgrade,
   showReach,
   showReceipts,
   sliceText,
@@ -65,8 +65,8 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
     const shown = await show(terminal, account, messages, "No new messages.")
     if (!flags.peek) await account.messages.markRead(shown, { unattended: isUnattended() })
     if (keptOut > 0) terminal.aside(showKeptOut(keptOut))
-    const newer = await account.messages.needingUpgrade()
-    if (newer) terminal.aside(showNeedingUpgrade(newer))
+    const unshown = showLeftUnread(await account.messages.leftUnread())
+    if (unshown) terminal.aside(unshown)
     const elsewhere = (await account.messages.count().catch(logged(account.home, "count unread mail")))?.elsewhere ?? 0
     const invitations = account.rooms.pending().length
     if (invitations > 0)

@@ -1,15 +1,7 @@
 import { once } from "node:events"
 import { type Account, harmless, type ReceivedMessage } from "@crosstalk/client"
 import type { DeliveryId } from "@crosstalk/protocol"
-import {
-  type Fence,
-  freshFence,
-  isOwnWords,
-  showKeptOut,
-  showMessage,
-  showNeedingUpgrade,
-  wordsOf,
-} from "@crosstalk/text"
+import { type Fence, freshFence, isOwnWords, showKeptOut, showLeftUnread, showMessage, wordsOf } from "@crosstalk/text"
 import { DIGEST_BLOCK_CHARS, digestLine, showDigest } from "./digest.ts"
 import { fold } from "./fold.ts"
 import { fitting, PAGE_CHARS, type Page, partOf } from "./page.ts"
@@ -43,8 +35,8 @@ export class Reading {
     const left = new Set<DeliveryId>()
     const wanted = (received: ReceivedMessage): boolean => !(keptOut(received) && left.add(received.delivery))
     const page = await this.#pageOf(account, await gather(account, all, wanted))
-    const newer = await account.messages.needingUpgrade()
-    const lines = [page.text, left.size > 0 && showKeptOut(left.size), newer && showNeedingUpgrade(newer)]
+    const unshown = showLeftUnread(await account.messages.leftUnread())
+    const lines = [page.text, left.size > 0 && showKeptOut(left.size), unshown]
     return { ...page, text: lines.filter(Boolean).join("\n") }
   }
 

@@ -1,8 +1,9 @@
 import { type Params, type PersonId, Refused, type Result } from "@crosstalk/protocol"
-import { and, arrayContains, eq, isNull, or, type SQL, sql } from "drizzle-orm"
+import { and, desc, eq, isNull, or, sql } from "drizzle-orm"
 import { alias } from "drizzle-orm/pg-core"
 import type { Orm } from "../database/database.ts"
-import { devices, items, links, pairings, people, roomMembers } from "../database/schema.ts"
+import { itemsOf, releaseItems } from "../database/items.ts"
+import { devices, links, pairings, people, roomMembers } from "../database/schema.ts"
 import { returnUnread } from "../database/unread.ts"
 import { audienceOf } from "../identity/contacts.ts"
 import { expiryAfter } from "../identity/links.ts"
@@ -49,9 +50,18 @@ export async function listPeople(orm: Orm): Promise<Result<"admin.people">> {
   return { people: rows.map((row) => ({ ...row, joinedAt: row.joinedAt.getTime(), lastSeen: row.lastSeen.getTime() })) }
 }
 
-export async function promote(orm: Orm, handle: string): Promise<void> {
-  const promoted = await orm.update(people).set({ admin: true }).where(current(handle)).returning({ id: people.id })
-  if (promoted.length === 0) throw new Refused({ code: "unknown_person" })
+export async function promote(orm: Orm, handle: string): Promise<PersonId> {
+  const { id, barred } = await personCalled(orm, handle)
+  if (barred) throw new Refused({ code: "unknown_person" })
+  await makeAdmin(orm, id)
+  return id
+}
+
+export async function makeAdmin(orm: Orm, person: PersonId): Promise<void> {
+  await orm
+    .update(people)
+    .set({ admin: true })
+    .where(and(eq(people.id, person), eq(people.barred, false)))
 }
 
 /**
@@ -65,14 +75,8 @@ export function adminLink(
   now: Date,
 ): Promise<{ expiresAt: Date; barred?: Barred }> {
   return underIdentityLock(orm, async (tx) => {
-    const [holder] = replace
-      ? await tx
-          .select()
-          .from(people)
-          .where(and(eq(people.handle, replace), eq(people.holdsHandle, true)))
-      : []
-    if (replace && !holder) throw new Refused({ code: "unknown_person" })
-    const barred = holder && !holder.barred ? await barWithin(tx, admin, holder.handle) : undefined
+    const holder = replace ? await personCalled(tx, replace) : undefined
+    const barred = holder && !holder.barred ? await barWithin(tx, admin, holder.handle, now) : undefined
     if (holder) await tx.update(links).set({ revoked: true }).where(eq(links.replaces, holder.id))
     const expiresAt = expiryAfter(days, now)
     await tx.insert(links).values({ key, usesLeft: 1, madeBy: admin, replaces: holder?.id, expiresAt })
@@ -80,23 +84,30 @@ export function adminLink(
   })
 }
 
-export function bar(orm: Orm, admin: PersonId, handle: string): Promise<Barred> {
-  return underIdentityLock(orm, (tx) => barWithin(tx, admin, handle))
+export function bar(orm: Orm, admin: PersonId, handle: string, now: Date): Promise<Barred> {
+  return underIdentityLock(orm, (tx) => barWithin(tx, admin, handle, now))
+}
+
+async function barWithin(tx: Orm, admin: PersonId, handle: string, now: Date): Promise<Barred> {
+  await requireAdmin(tx, admin)
+  const { id, barred } = await personCalled(tx, handle)
+  if (barred) throw new Refused({ code: "unknown_person" })
+  if (id === admin) throw new Refused({ code: "own_removal" })
+  return barPerson(tx, id, now)
 }
 
 /**
- * The relay's part of a removal. The relay cannot sign log entries, so peers and room admins update their logs when
- * they next connect.
+ * The relay's part of a removal, under the identity lock. The relay cannot sign log entries, so peers and room admins
+ * update their logs when they next connect.
  */
-async function barWithin(tx: Orm, admin: PersonId, handle: string): Promise<Barred> {
-  await requireAdmin(tx, admin)
-  const [row] = await tx.select().from(people).where(current(handle))
-  if (!row) throw new Refused({ code: "unknown_person" })
-  if (row.id === admin) throw new Refused({ code: "own_removal" })
-  const person = row.id
+export async function barPerson(tx: Orm, person: PersonId, now: Date): Promise<Barred> {
   const audience = await audienceOf(tx, person)
-
-  await tx.update(people).set({ barred: true, admin: false }).where(eq(people.id, person))
+  // A restored relay may not know them yet, and must not let them back in when their log comes.
+  const unknown = { id: person, handle: "", holdsHandle: false, mailKey: "", logLength: 0, link: "", joinedAt: now }
+  await tx
+    .insert(people)
+    .values({ ...unknown, barred: true, admin: false })
+    .onConflictDoUpdate({ target: people.id, set: { barred: true, admin: false } })
   await tx.update(devices).set({ removed: true }).where(eq(devices.person, person))
   await tx
     .update(links)
@@ -108,25 +119,18 @@ async function barWithin(tx: Orm, admin: PersonId, handle: string): Promise<Barr
     .set({ endedAtLength: sql`(select log_length from people where id = ${pairings.peer})` })
     .where(and(or(eq(pairings.person, person), eq(pairings.peer, person)), isNull(pairings.endedAtLength)))
   await returnUnread(tx, person)
-
-  const waiting = sql`${items.state} in ('open', 'accepted')`
-  await tx
-    .update(items)
-    .set({ state: "withdrawn" })
-    .where(and(waiting, eq(items.sender, person)))
-  const others = sql`array_remove(${items.recipients}, ${person})`
-  await tx
-    .update(items)
-    .set({
-      recipients: others,
-      taker: null,
-      lastAnswer: null,
-      state: sql`case when cardinality(${others}) > 0 then 'open' else 'returned' end`,
-    })
-    .where(and(waiting, arrayContains(items.recipients, [person]), or(isNull(items.taker), eq(items.taker, person))))
+  await releaseItems(tx, itemsOf([person]))
   return { person, audience }
 }
 
-function current(handle: string): SQL | undefined {
-  return and(eq(people.handle, handle), eq(people.barred, false))
+/** Several people can have had one handle. This is the one who is still here, or else the last who held it. */
+async function personCalled(orm: Orm, handle: string): Promise<typeof people.$inferSelect> {
+  const [row] = await orm
+    .select()
+    .from(people)
+    .where(eq(people.handle, handle))
+    .orderBy(people.barred, desc(people.holdsHandle))
+    .limit(1)
+  if (!row) throw new Refused({ code: "unknown_person" })
+  return row
 }

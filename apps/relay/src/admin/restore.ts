@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto"
 import { open } from "node:fs/promises"
-import { badInput, MIB, parseJson, randomId } from "@crosstalk/protocol"
+import { badInput, MIB, parseJson } from "@crosstalk/protocol"
 import { eq, lte, or, sql } from "drizzle-orm"
 import * as z from "zod"
 import type { Orm } from "../database/database.ts"
 import { schemaVersion } from "../database/migrations.ts"
 import { links, people, relay } from "../database/schema.ts"
 import { describeFailure } from "../failure.ts"
+import { beginEpoch, identify } from "../identity/epoch.ts"
 import { underIdentityLock } from "../identity/logs.ts"
 import { endEveryLease } from "../presence/leases.ts"
 import { BACKUP_FORMAT, Header, TABLES, Trailer } from "./backup-format.ts"
@@ -38,10 +39,7 @@ export async function restoreBackup(orm: Orm, path: string, now = new Date()): P
         .update(links)
         .set({ usesLeft: 0 })
         .where(or(eq(links.revoked, true), lte(links.expiresAt, at)))
-      // Clients that see a new epoch resend what was lost. All links are revoked, or one used since the backup would
-      // work again.
-      await tx.update(relay).set({ epoch: randomId(), restoredAt: now })
-      await tx.update(links).set({ revoked: true })
+      await beginEpoch(tx, (await identify(tx, now)).since, now)
       await endEveryLease(tx, now)
       await tx.execute(
         sql`select setval(pg_get_serial_sequence('messages', 'position'), (select coalesce(max(position), 0) + 1 from messages))`,

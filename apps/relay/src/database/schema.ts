@@ -28,18 +28,28 @@ const instant = () => timestamp({ withTimezone: true })
 const bytea = customType<{ data: never }>({ dataType: () => "bytea" })
 const personId = () => text().references(() => people.id)
 
-/** One row. The id names this database for life; the epoch changes when it is restored from a backup. */
+/** One row. The id names this database for life; the epoch changes when it is restored or rolled back. */
 export const relay = pgTable("relay", {
   singleton: boolean().primaryKey().default(true),
   id: text().notNull(),
   epoch: text().notNull(),
   restoredAt: instant(),
+  /** Signs vouchers. A database or a backup from 0.1.0 has none until a relay starts on it. */
+  secret: text(),
+  /** Until then, log entries are taken back without a voucher, since 0.1.0 gave none. */
+  trustingUntil: instant(),
 })
 
 /** The signed logs of people and rooms. The identity tables below are indexes over these. */
 export const logEntries = pgTable(
   "log_entries",
-  { log: text().notNull(), position: integer().notNull(), entry: text().notNull() },
+  {
+    log: text().notNull(),
+    position: integer().notNull(),
+    entry: text().notNull(),
+    /** The log's tips once this entry was stored, unless it was the only one. */
+    tips: text().array(),
+  },
   (table) => [primaryKey({ columns: [table.log, table.position] })],
 )
 
@@ -118,6 +128,10 @@ export const roomMembers = pgTable(
     accepted: boolean().notNull(),
     firstAtLength: integer().notNull(),
     endedAtLength: integer(),
+    /** For someone who has gone: how much of their own log the room still sees. */
+    shownLength: integer(),
+    /** For someone who has gone: how much they still see of the log of each person in the room. */
+    seenLengths: json().$type<Record<string, number>>(),
   },
   (table) => [primaryKey({ columns: [table.room, table.person] }), index().on(table.person)],
 )
@@ -214,7 +228,11 @@ export const messages = pgTable(
     body: text().notNull(),
     storedAt: instant().notNull(),
   },
-  (table) => [index().on(table.sender, table.position), index().on(table.storedAt)],
+  (table) => [
+    index().on(table.sender, table.position),
+    index().on(table.storedAt),
+    index("messages_answers_index").on(table.replyTo).where(sql`kind = 'answer'`),
+  ],
 )
 
 /** Repeats a few columns of its message, so that routing never reads a table that holds bodies. */

@@ -1,8 +1,18 @@
-import { entryHash, GRANT_TAG_CHARS, type LogTail, type Params, type PersonId, type Result } from "@crosstalk/protocol"
+import {
+  entryHash,
+  GRANT_TAG_CHARS,
+  type Hash,
+  type LogTail,
+  type Params,
+  type PersonId,
+  type RandomId,
+  type Result,
+} from "@crosstalk/protocol"
 import { and, eq, sql } from "drizzle-orm"
 import { alias } from "drizzle-orm/pg-core"
 import { type Database, type Orm, prepared } from "../database/database.ts"
 import { peers, presenceGrants, roomMembers } from "../database/schema.ts"
+import type { Vouchers } from "./vouchers.ts"
 
 /**
  * After a pairing or membership ends, the log is visible only up to its length at that time. `tail` is the entries that
@@ -11,7 +21,7 @@ import { peers, presenceGrants, roomMembers } from "../database/schema.ts"
 const CONTACTS = `
   with me as (select $1::text as id),
   my_rooms as (
-    select room, coalesce(ended_at_length, (select log_length from rooms where id = room)) as length
+    select room, seen_lengths, coalesce(ended_at_length, (select log_length from rooms where id = room)) as length
     from room_members where person = (select id from me)
   ),
   ties as (
@@ -19,8 +29,11 @@ const CONTACTS = `
     union all
     select peer, ended_at_length from pairings where person = (select id from me)
     union all
-    select m.person, null from my_rooms r,
-      lateral (select person from room_members where room = r.room and first_at_length <= r.length) m
+    select m.person, m.shown_length from my_rooms r,
+      lateral (select person, shown_length from room_members where room = r.room and first_at_length <= r.length) m
+    where r.seen_lengths is null
+    union all
+    select key, value::int from my_rooms, json_each_text(seen_lengths)
   ),
   visible as (
     select person as id, false as is_room, barred,
@@ -39,6 +52,7 @@ const CONTACTS = `
     select id, is_room as "isRoom", length, have, barred,
       case when held then null else sealed end as "theirGrant", held as "grantHeld",
       (select version from presence_grants where reader = s.id and owner = (select id from me)) as "myGrantVersion",
+      (select tips from log_entries where log = s.id and position = length - 1),
       array(select entry from log_entries
             where log = s.id and position >= least(have, length - 1) and position < length order by position) as tail
     from sized s left join lateral (
@@ -47,30 +61,40 @@ const CONTACTS = `
     ) theirs on true
   )
   select json_build_object(
-    'logs', json_agg(logs), 'attention', (select signed from attention where person = (select id from me))
+    'logs', json_agg(logs), 'epoch', (select epoch from relay),
+    'attention', (select signed from attention where person = (select id from me))
   ) from logs`
 
-type Row = Omit<LogTail, "head" | "entries"> & { isRoom: boolean; have: number; tail: string[] }
+interface Row extends Pick<LogTail, "id" | "theirGrant" | "grantHeld" | "myGrantVersion"> {
+  isRoom: boolean
+  barred: boolean | null
+  length: number
+  have: number
+  tips: Hash[] | null
+  tail: string[]
+}
 
 export type ReadContacts = (person: PersonId, held: Params<"contacts">, now: Date) => Promise<Result<"contacts">>
 
 /** All that a client must verify for itself, from one snapshot: its own log, its rooms', and those of everyone in either. */
-export function contactReader(database: Database): ReadContacts {
+export function contactReader(database: Database, vouchers: Vouchers): ReadContacts {
   const statement = database.prepare(CONTACTS)
   return async (person, { have, grantTags = {} }, now) => {
-    const { logs, attention } = (await statement(person, JSON.stringify(have), JSON.stringify(grantTags))) as {
+    const { logs, attention, epoch } = (await statement(person, JSON.stringify(have), JSON.stringify(grantTags))) as {
       logs: Row[]
       attention: string | null
+      epoch: RandomId
     }
     const tails = (ofRooms: boolean): LogTail[] =>
       logs
         .filter(({ isRoom }) => isRoom === ofRooms)
-        .map(({ isRoom, have, tail, ...log }) => ({
+        .map(({ isRoom, barred, length, have, tips, tail, ...log }) => ({
           ...log,
-          head: entryHash(tail.at(-1) ?? ""),
-          entries: have < log.length ? tail : [],
+          ...vouchers.forLog(have < length ? tail : []),
+          tips: tips ?? [entryHash(tail.at(-1) ?? "")],
+          barred: barred ? vouchers.forRuling("removed", log.id).voucher : undefined,
         }))
-    return { people: tails(false), rooms: tails(true), attention, now: now.getTime() }
+    return { people: tails(false), rooms: tails(true), attention, epoch, now: now.getTime() }
   }
 }
 

@@ -9,7 +9,7 @@ import {
   Refused,
   type Result,
 } from "@crosstalk/protocol"
-import { and, count, eq, gt, sql } from "drizzle-orm"
+import { and, count, eq, gt, type SQL, sql } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
 import { links, people } from "../database/schema.ts"
 
@@ -86,6 +86,14 @@ export async function openLinkCount(orm: Orm, inviter: PersonId, now: Date): Pro
   const [row] = await orm
     .select({ open: count() })
     .from(links)
-    .where(and(eq(links.inviter, inviter), eq(links.revoked, false), gt(links.usesLeft, 0), gt(links.expiresAt, now)))
+    .where(and(eq(links.inviter, inviter), isOpen(now)))
   return row?.open ?? 0
+}
+
+export async function openLinkKeys(orm: Orm, now: Date): Promise<PublicKey[]> {
+  return (await orm.select({ key: links.key }).from(links).where(isOpen(now))).map(({ key }) => key)
+}
+
+function isOpen(now: Date): SQL | undefined {
+  return and(eq(links.revoked, false), gt(links.usesLeft, 0), gt(links.expiresAt, now))
 }

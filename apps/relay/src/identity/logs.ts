@@ -1,5 +1,7 @@
 import {
+  Ancestry,
   arePaired,
+  currentDevices,
   type DeviceId,
   demand,
   entryHash,
@@ -10,7 +12,7 @@ import {
   type Log,
   MAX_OPEN_LINKS,
   MAX_PERSON_LOG_ENTRIES,
-  type PersonChange,
+  MAX_TIPS,
   type PersonId,
   type PersonLog,
   type PublicKey,
@@ -21,6 +23,7 @@ import {
 } from "@crosstalk/protocol"
 import { and, desc, eq, inArray, isNull, sql } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
+import { itemsOf, releaseItems } from "../database/items.ts"
 import { devices, links, logEntries, pairings, people } from "../database/schema.ts"
 import { returnUnread } from "../database/unread.ts"
 import { audienceOf, peersOf } from "./contacts.ts"
@@ -52,7 +55,19 @@ export async function lengthOf(orm: Orm, log: Hash): Promise<number> {
   return ((await lastOf(orm, log))?.position ?? -1) + 1
 }
 
-async function lastOf(orm: Orm, log: Hash): Promise<{ position: number; entry: string } | undefined> {
+/** Empty for a log that the relay does not have. */
+export async function tipsOf(orm: Orm, log: Hash): Promise<Hash[]> {
+  const last = await lastOf(orm, log)
+  return last ? (last.tips ?? [entryHash(last.entry)]) : []
+}
+
+/** A new entry must follow all that the relay has. So only a relay that has lost entries lets a log fork. */
+export async function requireAtTips(orm: Orm, log: Hash | undefined, parents: readonly Hash[]): Promise<void> {
+  const tips = log ? await tipsOf(orm, log) : []
+  if (parents.join() !== tips.slice(0, MAX_TIPS).join()) throw new Refused({ code: "stale_head" })
+}
+
+async function lastOf(orm: Orm, log: Hash): Promise<typeof logEntries.$inferSelect | undefined> {
   const [last] = await orm
     .select()
     .from(logEntries)
@@ -78,7 +93,13 @@ export async function register(orm: Orm, entries: string[], key: PublicKey, now:
       await tx
         .update(people)
         .set({ holdsHandle: false })
-        .where(and(eq(people.id, replaces), eq(people.handle, handle)))
+        .where(
+          and(
+            eq(people.barred, true),
+            eq(people.handle, handle),
+            sql`${handle} = (select handle from people where id = ${replaces})`,
+          ),
+        )
     const person = { id: log.id, handle, mailKey: mailKey.publicKey, logLength: 0, admin: makesAdmin, link: key }
     const admitted = await tx
       .insert(people)
@@ -97,12 +118,12 @@ export async function register(orm: Orm, entries: string[], key: PublicKey, now:
  * signs again.
  */
 export function append(orm: Orm, person: PersonId, entry: string, now: Date): Promise<Appended> {
-  const { prev, change } = readEntry(personRules, entry)
+  const { parents, change } = readEntry(personRules, entry)
   return underIdentityLock(orm, async (tx) => {
-    if (prev !== entryHash((await lastOf(tx, person))?.entry ?? "")) throw new Refused({ code: "stale_head" })
+    await requireAtTips(tx, person, parents)
     const trusted = await entriesOf(tx, person)
     if (await isBarred(tx, person)) throw new Refused({ code: "person_removed" })
-    requireSpaceFor(entry, change, trusted.length)
+    requireSpaceFor(entry, trusted.length)
     if (change.op === "link" && (await openLinkCount(tx, person, now)) >= MAX_OPEN_LINKS)
       throw new Refused({ code: "too_many", what: "open links", limit: MAX_OPEN_LINKS })
     const log = await extendLog(personRules, trusted, [entry])
@@ -113,10 +134,7 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
     const before = await audienceOf(tx, person)
     if (change.op === "pair" || change.op === "unpair") await updatePairing(tx, log, change.peer)
     const audience = [...new Set([...before, ...(await peersOf(tx, person))])]
-    if (change.op === "remove_device") {
-      if (![...log.state.devices.keys()].some((device) => hasDevice(log.state, device))) await returnUnread(tx, person)
-      return { audience, removed: { person, devices: [change.device] } }
-    }
+    if (change.op === "remove_device") return { audience, removed: { person, devices: [change.device] } }
     if (change.op === "pair") {
       const parties = [person, change.peer]
       return { audience: parties, bystanders: audience.filter((other) => !parties.includes(other)) }
@@ -131,11 +149,13 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
 }
 
 /**
- * Every peer downloads a person's log, so its size is limited. Removing a device is exempt: it must always be possible.
+ * Every peer downloads a person's log, so its size is limited. Removing a device is exempt, and so is the new key that a
+ * fork calls for: both must always be possible.
  */
-export function requireSpaceFor(entry: string, change: PersonChange, position: number): void {
-  if (change.op === "remove_device") return
-  demand(entry.length <= MAX_ORDINARY_ENTRY_CHARS)
+export function requireSpaceFor(entry: string, position: number): void {
+  const { parents, change } = readEntry(personRules, entry)
+  if (change.op === "remove_device" || (change.op === "rekey" && parents.length > 1)) return
+  demand(change.op === "rekey" || entry.length <= MAX_ORDINARY_ENTRY_CHARS)
   if (position >= MAX_PERSON_LOG_ENTRIES)
     throw new Refused({ code: "too_many", what: "log entries", limit: MAX_PERSON_LOG_ENTRIES })
 }
@@ -148,8 +168,21 @@ export function underIdentityLock<Result>(orm: Orm, work: (tx: Orm) => Promise<R
   })
 }
 
-export async function storeEntries(tx: Orm, { id, entries }: Log<unknown>, from: number): Promise<void> {
-  const added = entries.slice(from).map((entry, index) => ({ log: id, position: from + index, entry }))
+export async function storeEntries(tx: Orm, { id, entries, ancestry }: Log<unknown>, from: number): Promise<void> {
+  const soFar = new Ancestry(ancestry.entries().slice(0, from))
+  const added = ancestry
+    .entries()
+    .slice(from)
+    .map((each, index) => {
+      soFar.add(each)
+      const { tips } = soFar
+      return {
+        log: id,
+        position: from + index,
+        entry: entries[from + index] as string,
+        tips: tips.length > 1 ? tips : null,
+      }
+    })
   demand(
     (await tx.insert(logEntries).values(added).onConflictDoNothing().returning({ log: logEntries.log })).length ===
       added.length,
@@ -160,12 +193,15 @@ export async function storeEntries(tx: Orm, { id, entries }: Log<unknown>, from:
 export async function storePerson(tx: Orm, log: PersonLog, from: number, now: Date): Promise<void> {
   const { id, entries, state } = log
   await storeEntries(tx, log, from)
-  await tx.update(people).set({ mailKey: state.mailKey.publicKey, logLength: entries.length }).where(eq(people.id, id))
+  // No envelope names an empty key, so while the key is exposed each sender is told to look at the log.
+  const mailKey = state.keyExposed ? "" : state.mailKey.publicKey
+  await tx.update(people).set({ mailKey, logLength: entries.length }).where(eq(people.id, id))
+  if (currentDevices(state).length === 0) await returnUnread(tx, id)
 
   const listed = [...state.devices.values()].map((device) => ({
     id: device.id,
     person: id,
-    removed: device.removed !== undefined,
+    removed: hasDevice(state, device.id) ? sql`(select barred from people where id = ${id})` : true,
     seenAt: now,
   }))
   const own = await tx
@@ -203,4 +239,5 @@ export async function updatePairing(tx: Orm, log: PersonLog, peerId: PersonId): 
         .where(and(eq(pairings.person, viewer.id), eq(pairings.peer, seen.id), isNull(pairings.endedAtLength)))
     }
   }
+  if (!paired) await releaseItems(tx, itemsOf([log.id]))
 }

@@ -1,23 +1,25 @@
+/** After a restore or a rollback, clients hold log entries that the relay has lost. Anyone may hand them back. */
+
 import {
   arePaired,
-  DAY_MS,
   demand,
+  entriesNotIn,
   entryHash,
   extendLog,
   extendRoom,
   hasDevice,
   type Params,
-  type PersonChange,
   type PersonId,
+  type PersonLog,
   type PublicKey,
   personRules,
-  Refused,
+  type RoomLog,
   readEntry,
   roomRules,
 } from "@crosstalk/protocol"
-import { and, eq, gt, isNotNull } from "drizzle-orm"
-import type { Orm } from "../database/database.ts"
-import { links, people, relay } from "../database/schema.ts"
+import { and, eq, isNotNull, sql } from "drizzle-orm"
+import { anyOf, type Orm } from "../database/database.ts"
+import { links, people, roomMembers } from "../database/schema.ts"
 import { audienceOf } from "./contacts.ts"
 import {
   type Appended,
@@ -29,112 +31,130 @@ import {
   underIdentityLock,
   updatePairing,
 } from "./logs.ts"
-import { storeRoster } from "./rooms.ts"
+import { freezeViews, storeRoster } from "./rooms.ts"
 
-/**
- * How long after a restore recovered link uses and room entries are accepted. Only the relay could have checked them,
- * and it lost the record.
- */
-const TRUSTING_MS = 30 * DAY_MS
+/** Each entry on a fork is checked against its own branch, so a fork that nobody vouches for may not grow freely. */
+const MAX_UNVOUCHED_FORK_ENTRIES = 200
 
-export async function recentlyRestored(orm: Orm, now: Date): Promise<boolean> {
-  const since = new Date(now.getTime() - TRUSTING_MS)
-  return (await orm.select().from(relay).where(gt(relay.restoredAt, since))).length > 0
-}
-
-/**
- * After a restore, clients hold entries that the relay has lost. Anyone may hand them back,
- * since each is signed. What the relay already has is skipped, and a fork is refused.
- */
-export function recoverLog(orm: Orm, { id, room, from, entries }: Params<"log.recover">, now: Date): Promise<Appended> {
+/** `vouched`: the relay has stored each of these entries before, so its own checks on them have already passed. */
+export function recoverLog(
+  orm: Orm,
+  { id, room }: Pick<Params<"log.recover">, "id" | "room">,
+  entries: string[],
+  vouched: boolean,
+  now: Date,
+): Promise<Appended> {
   return underIdentityLock(orm, async (tx) => {
-    demand((await tx.select().from(relay).where(isNotNull(relay.restoredAt))).length > 0)
     const trusted = await entriesOf(tx, id)
-    if (from > trusted.length) throw new Refused({ code: "stale_head" })
-    const lost = entries.slice(trusted.length - from)
+    const lost = entriesNotIn(trusted, entries)
     if (lost.length === 0) return { audience: [] }
     demand(entryHash(trusted[0] ?? lost[0] ?? "") === id)
-    const needsTrust = room || lost.some((entry) => linkUsedIn(readEntry(personRules, entry).change))
-    demand(!needsTrust || (await recentlyRestored(tx, now)))
-    return room ? recoverRoom(tx, trusted, lost, now) : recoverPerson(tx, trusted, lost, now)
+    return (room ? recoverRoom : recoverPerson)(tx, trusted, lost, vouched, now)
   })
 }
 
-async function recoverPerson(tx: Orm, trusted: string[], lost: string[], now: Date): Promise<Appended> {
+async function recoverPerson(
+  tx: Orm,
+  trusted: string[],
+  lost: string[],
+  vouched: boolean,
+  now: Date,
+): Promise<Appended> {
   const log = await extendLog(personRules, trusted, lost)
+  const before = vouched ? undefined : await personOf(tx, log.id)
   for (const [index, entry] of lost.entries()) {
-    const { change } = readEntry(personRules, entry)
-    requireSpaceFor(entry, change, trusted.length + index)
-    const link = linkUsedIn(change)
-    if (link) await countLinkUse(tx, link, log.id, now)
-  }
-  const { handle, mailKey, pairings, endedPairings, devices } = log.state
-  const others = await Promise.all(
-    [...new Set([...pairings.keys(), ...endedPairings.keys()])].map((id) => personOf(tx, id)),
-  )
-  const known = others.filter((other) => other !== undefined)
-  const [row] = await tx.select().from(people).where(eq(people.id, log.id))
-  demand(!row?.barred)
-  if (!row) {
-    // The relay stays invitation-only: a known person must have signed a pairing with the newcomer.
-    demand(known.some((other) => arePaired(log, other) || other.state.endedPairings.has(log.id)))
-    // The newcomer may be replacing a barred person, if the admin has repeated the removal that the restore undid.
-    if (await recentlyRestored(tx, now))
-      await tx
-        .update(people)
-        .set({ holdsHandle: false })
-        .where(and(eq(people.handle, handle), eq(people.barred, true)))
-    const newcomer = {
-      id: log.id,
-      handle,
-      mailKey: mailKey.publicKey,
-      logLength: 0,
-      admin: false,
-      link: "",
-      joinedAt: now,
+    const { signer, change } = readEntry(personRules, entry)
+    if (!vouched) {
+      requireSpaceFor(entry, trusted.length + index)
+      // A removed device can sign at an old head whenever it likes, and a removal that it signed there would stand.
+      demand(!before?.state.devices.has(signer) || hasDevice(before.state, signer))
     }
-    if ((await tx.insert(people).values(newcomer).onConflictDoNothing().returning()).length === 0)
-      throw new Refused({ code: "handle_taken", handle })
+    if (change.op === "pair" && change.proof) await countLinkUse(tx, change.via, log.id, vouched, now)
   }
-  const before = await audienceOf(tx, log.id)
+  if (!vouched) requireShortFork(log)
+  const others = await partnersOf(tx, log)
+  if (trusted.length === 0) {
+    // The relay stays invitation-only.
+    demand(vouched || others.some((other) => arePaired(log, other) || other.state.endedPairings.has(log.id)))
+    await readmit(tx, log, now)
+  }
+  const audience = await audienceOf(tx, log.id)
   await storePerson(tx, log, trusted.length, now)
-  for (const other of known) await updatePairing(tx, log, other.id)
-  const removedDevices = [...devices.keys()].filter((device) => !hasDevice(log.state, device))
-  return {
-    audience: [...before, ...known.map((other) => other.id)],
-    removed: { person: log.id, devices: removedDevices },
-  }
+  for (const other of others) await updatePairing(tx, log, other.id)
+  const removed = [...log.state.devices.keys()].filter((device) => !hasDevice(log.state, device))
+  return { audience: [...audience, ...others.map(({ id }) => id)], removed: { person: log.id, devices: removed } }
+}
+
+/** Those whom the relay knows of the people that this log names, or that used its links. */
+async function partnersOf(tx: Orm, { state }: PersonLog): Promise<PersonLog[]> {
+  const used = await tx
+    .select({ by: links.usedBy })
+    .from(links)
+    .where(anyOf(links.key, [...state.links.keys()]))
+  const ids = new Set([...state.pairings.keys(), ...state.endedPairings.keys(), ...used.flatMap(({ by }) => by)])
+  return (await Promise.all([...ids].map((id) => personOf(tx, id)))).filter((other) => other !== undefined)
+}
+
+/**
+ * Their handle may be held by someone whom they replaced, or who joined meanwhile. They come back all the same, or no
+ * room that they were in could. A row may be there already, if their removal was handed back first.
+ */
+async function readmit(tx: Orm, { id, state: { handle } }: PersonLog, now: Date): Promise<void> {
+  const holdsHandle = sql`not exists (select from people where handle = ${handle} and holds_handle)`
+  await tx
+    .insert(people)
+    .values({ id, handle, holdsHandle, mailKey: "", logLength: 0, admin: false, link: "", joinedAt: now })
+    .onConflictDoUpdate({ target: people.id, set: { handle, holdsHandle } })
 }
 
 /** One entry at a time, so that those who came and went in between are on record too. */
-async function recoverRoom(tx: Orm, trusted: string[], lost: string[], now: Date): Promise<Appended> {
+async function recoverRoom(tx: Orm, trusted: string[], lost: string[], vouched: boolean, now: Date): Promise<Appended> {
   const audience = new Set<string>()
   for (const [index, entry] of lost.entries()) {
     const { by, action } = readEntry(roomRules, entry).change
     const signer = await personOf(tx, by)
     const log = await extendRoom([...trusted, ...lost.slice(0, index)], [entry], () => signer)
-    if (action.op === "accept" && action.link) await countLinkUse(tx, action.link.key, by, now)
-    for (const invitee of log.state.invited.keys()) demand(await personOf(tx, invitee))
+    if (!vouched) requireShortFork(log)
+    if (action.op === "accept" && action.link) await countLinkUse(tx, action.link.key, by, vouched, now)
+    if (action.op === "invite") demand(await personOf(tx, action.person))
     await storeEntries(tx, log, trusted.length + index)
     for (const person of await storeRoster(tx, log)) audience.add(person)
+    await showSigner(tx, log, by)
   }
   return { audience: [...audience] }
 }
 
-function linkUsedIn(change: PersonChange): PublicKey | undefined {
-  return change.op === "pair" && change.proof ? change.via : undefined
+/** The members need the signer's log to check the entry, even if another branch has put the signer out of the room. */
+async function showSigner(tx: Orm, { id: room, entries: { length } }: RoomLog, person: PersonId): Promise<void> {
+  await tx
+    .insert(roomMembers)
+    .values({ room, person, accepted: false, firstAtLength: length, endedAtLength: length })
+    .onConflictDoNothing()
+  await tx
+    .update(roomMembers)
+    .set({ shownLength: null })
+    .where(and(eq(roomMembers.room, room), eq(roomMembers.person, person), isNotNull(roomMembers.endedAtLength)))
+  await freezeViews(tx, room)
+}
+
+function requireShortFork({ ancestry }: PersonLog | RoomLog): void {
+  const forked = ancestry.entries().filter((entry) => ancestry.concurrentWith(entry).length > 0)
+  demand(forked.length <= MAX_UNVOUCHED_FORK_ENTRIES)
 }
 
 /**
- * Logs hold no times, so only the relay knows that a link expired. A link that the restore revoked may have been used
- * before the restore. A link made after the backup has no row, and only its log limits its uses.
+ * Logs hold no times, so only the relay knows that a link expired. A link that a restore revoked may have been used
+ * before it. A link that the relay has lost gets a row that admits nobody, to record who used it.
  */
-async function countLinkUse(tx: Orm, key: PublicKey, person: PersonId, now: Date): Promise<void> {
+async function countLinkUse(tx: Orm, key: PublicKey, person: PersonId, vouched: boolean, now: Date): Promise<void> {
   const [link] = await tx.select().from(links).where(eq(links.key, key))
-  if (!link || link.usedBy.includes(person)) return
-  demand(link.usesLeft > 0 && (link.revoked || link.expiresAt > now))
+  if (link?.usedBy.includes(person)) return
+  // The row of a lost link has no maker, and only its log limits its uses.
+  const isLost = !link || (!link.inviter && !link.madeBy && !link.makesAdmin)
+  demand(vouched || isLost || (link.usesLeft > 0 && (link.revoked || link.expiresAt > now)))
+  const use = { usesLeft: Math.max(0, (link?.usesLeft ?? 0) - 1), usedBy: [...(link?.usedBy ?? []), person] }
   await tx
-    .update(links)
-    .set({ usesLeft: link.usesLeft - 1, usedBy: [...link.usedBy, person] })
-    .where(eq(links.key, key))
+    .insert(links)
+    .values({ key, ...use, revoked: true, expiresAt: now })
+    .onConflictDoUpdate({ target: links.key, set: use })
 }

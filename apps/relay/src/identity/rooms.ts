@@ -1,7 +1,8 @@
 import {
   demand,
-  entryHash,
   extendRoom,
+  type Hash,
+  hasDevice,
   MAX_PERSON_LOG_ENTRIES,
   MAX_ROOMS_PER_PERSON,
   type Params,
@@ -10,13 +11,14 @@ import {
   readEntry,
   roomRules,
 } from "@crosstalk/protocol"
-import { and, count, eq, isNull, ne, notInArray, sql } from "drizzle-orm"
+import { and, count, eq, isNotNull, isNull, ne, notInArray, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
+import { itemsOf, releaseItems } from "../database/items.ts"
 import { links, roomMembers, rooms } from "../database/schema.ts"
 import { peersOf } from "./contacts.ts"
 import { spendLink } from "./links.ts"
 import type { Identity } from "./login.ts"
-import { type Appended, entriesOf, isBarred, personOf, storeEntries, underIdentityLock } from "./logs.ts"
+import { type Appended, entriesOf, isBarred, personOf, requireAtTips, storeEntries, underIdentityLock } from "./logs.ts"
 
 /** With no `room`, the entry creates one. As with a person's log, the first entry to name a head wins. */
 export function appendToRoom(
@@ -25,18 +27,18 @@ export function appendToRoom(
   { room, entry }: Params<"room.append">,
   now: Date,
 ): Promise<Appended> {
-  const { prev, change } = readEntry(roomRules, entry)
+  const { parents, signer: device, change } = readEntry(roomRules, entry)
   const { by, action } = change
   return underIdentityLock(orm, async (tx) => {
     const trusted = room ? await entriesOf(tx, room) : []
     // The room's rules bound the entries that this release knows, and no others.
     if (action.op === "unknown" && trusted.length >= MAX_PERSON_LOG_ENTRIES)
       throw new Refused({ code: "relay_too_old" })
-    const last = trusted.at(-1)
-    if (prev !== (last ? entryHash(last) : null)) throw new Refused({ code: "stale_head" })
+    await requireAtTips(tx, room, parents)
     const signer = await personOf(tx, who.person)
-    // Signing at the latest head shuts out a device that has been removed.
-    if (change.head !== signer?.head) throw new Refused({ code: "stale_head" })
+    if (!signer?.tips.includes(change.head)) throw new Refused({ code: "stale_head" })
+    // The tip of one branch can still list a device that another branch has removed.
+    demand(hasDevice(signer.state, device))
     const log = await extendRoom(trusted, [entry], (id) => (id === who.person ? signer : undefined))
 
     if (action.op === "invite" && !(await peersOf(tx, by)).includes(action.person))
@@ -82,7 +84,7 @@ export async function storeRoster(tx: Orm, { id, entries, state }: RoomLog): Pro
       )
       .onConflictDoUpdate({
         target: [roomMembers.room, roomMembers.person],
-        set: { accepted: sql`excluded.accepted`, endedAtLength: null },
+        set: { accepted: sql`excluded.accepted`, endedAtLength: null, shownLength: null, seenLengths: null },
         setWhere: sql`${roomMembers.accepted} <> excluded.accepted or ${roomMembers.endedAtLength} is not null`,
       })
   }
@@ -91,7 +93,32 @@ export async function storeRoster(tx: Orm, { id, entries, state }: RoomLog): Pro
     .update(links)
     .set({ revoked: true })
     .where(and(anyOf(links.key, revoked), eq(links.room, id)))
-  return [...present, ...gone.map(({ person }) => person)]
+  const leavers = gone.map(({ person }) => person)
+  if (leavers.length > 0) {
+    await freezeViews(tx, id)
+    await releaseItems(tx, itemsOf(leavers))
+  }
+  return [...present, ...leavers]
+}
+
+/**
+ * From now on, those who have gone from a room and those still in it see each other's logs only as they stand. With no
+ * `room`, it does so for the departures that 0.1.0 stored.
+ */
+export async function freezeViews(orm: Orm, room?: Hash): Promise<void> {
+  const gone = and(isNotNull(roomMembers.endedAtLength), room ? eq(roomMembers.room, room) : undefined)
+  await orm
+    .update(roomMembers)
+    .set({ shownLength: sql`(select log_length from people where id = ${roomMembers.person})` })
+    .where(and(gone, isNull(roomMembers.shownLength)))
+  const seenLengths = sql`(
+    select json_object_agg(other.person, coalesce(other.shown_length, people.log_length))
+    from room_members other join people on people.id = other.person
+    where other.room = room_members.room and other.first_at_length <= room_members.ended_at_length)`
+  await orm
+    .update(roomMembers)
+    .set({ seenLengths })
+    .where(and(gone, isNull(roomMembers.seenLengths)))
 }
 
 /** Rooms that a person has left count a tenth as much: their clients keep those logs, but they no longer grow. */

@@ -6,7 +6,7 @@ export const MOVE_ITEMS = `
     recipients = case m."to" when 'declined'
       then t.recipients[:array_position(t.recipients, c.sender) - 1] || t.recipients[array_position(t.recipients, c.sender) + 1:]
       else t.recipients end,
-    taker = case m."to" when 'accepted' then c.sender when 'declined' then null else t.taker end
+    taker = case m."to" when 'accepted' then c.sender when 'done' then c.sender when 'declined' then null else t.taker end
   from checked c, json_to_recordset(c.moves) as m(kind text, "from" text, by text, "to" text)
   where t.id = any(array(select reply_to from checked where moves is not null))
     and t.id = c.reply_to and c.refusal is null and t.kind = m.kind and t.state = m."from"
@@ -21,7 +21,8 @@ const CHECK = `
   incoming as (
     select * from rows from (json_to_recordset($2::text::json) as (
       id text, format int, sender text, device text, kind text, outcome text,
-      reply_to text, room text, stored_at timestamptz, body_at int, bytes int, chunks int, is_item boolean, moves json
+      reply_to text, room text, stored_at timestamptz, body_at int, bytes int, chunks int, is_item boolean, moves json,
+      resent boolean
     )) with ordinality
   ),
   wanted as (
@@ -48,10 +49,12 @@ const CHECK = `
     select i.*, r.recipients, r.strangers, case
       when (select true from messages where id = i.id) then 'known'
       when (select removed from devices where id = i.device) then 'device_removed'
-      when not r.allowed then case when i.room is null then 'not_peer' else 'not_member' end
-      when not r.current_keys then 'stale_key'
       when i.chunks > 0
        and i.chunks <> (select count(*) from slice_chunks where message = i.id and sender = i.sender) then 'slice_missing'
+      -- The rest was checked when it was first stored.
+      when i.resent then null
+      when not r.allowed then case when i.room is null then 'not_peer' else 'not_member' end
+      when not r.current_keys then 'stale_key'
     end as refusal
     from incoming i join reach r on r.job = i.ordinality
   )`
@@ -61,8 +64,8 @@ const JUDGE_WITH_ITEMS = `
   judged as (
     select *, coalesce(
       refusal, case when moves is null or id in (select moved_by from moved)
-        -- After a restore, an answer can be sent again before its question is.
-        or (select true from items where items.id = reply_to) is null and (select restored_at from relay) is not null
+        -- After a restore or a rollback, an answer can come before its question does.
+        or outcome is not null and reply_to is not null and (select true from items where items.id = reply_to) is null
       then 'stored' else 'item_moved' end
     ) as verdict
     from checked

@@ -4,10 +4,10 @@ import {
   type Intent,
   ITEM_KINDS,
   MIB,
-  MOVES,
   type Params,
   type PersonId,
   type RandomId,
+  RELAY_MOVES,
   type Route,
 } from "@crosstalk/protocol"
 import { Batcher } from "../batcher.ts"
@@ -33,6 +33,8 @@ export interface Submission {
   envelope: Envelope
   plans: DeliveryPlan[]
   at: Date
+  /** It comes back with a voucher, after the relay lost it. */
+  resent: boolean
 }
 
 interface Marking {
@@ -55,6 +57,8 @@ export class Committer {
     maxJobs: MAX_BATCH_JOBS,
     maxBytes: MAX_BATCH_BYTES,
     bytesOf: (job) => ("envelope" in job ? job.envelope.body.length : job.marks.deliveries.length * 128),
+    // One statement changes a row only once, so each answer to one item needs a statement of its own.
+    keyOf: (job) => ("envelope" in job && job.envelope.kind === "answer" ? job.envelope.replyTo : undefined),
   })
 
   constructor(database: Database) {
@@ -94,7 +98,7 @@ export class Committer {
 
 // Rows are written out field by field, here and in submissions.ts: object spreads took a large part of the time of a
 // send.
-function messageRow({ from, envelope, at }: Submission, bodyAt: number): MessageRow {
+function messageRow({ from, envelope, at, resent }: Submission, bodyAt: number): MessageRow {
   const { kind, outcome } = envelope
   return {
     id: envelope.id,
@@ -111,7 +115,13 @@ function messageRow({ from, envelope, at }: Submission, bodyAt: number): Message
     chunks: envelope.sliceChunks?.reduce((sum, count) => sum + count, 0) ?? 0,
     is_item: ITEM_KINDS.includes(kind) || undefined,
     // An answer with no outcome allows no state change, so it is refused like any invalid answer.
-    moves: outcome || kind === "answer" ? (outcome && kind === "answer" ? MOVES[outcome] : []) : undefined,
+    moves:
+      !resent && (outcome || kind === "answer")
+        ? outcome && kind === "answer"
+          ? RELAY_MOVES[outcome]
+          : []
+        : undefined,
+    resent: resent || undefined,
   }
 }
 

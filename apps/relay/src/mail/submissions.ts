@@ -8,6 +8,7 @@ import {
   namesEachOnce,
   type Params,
   type PersonId,
+  type RandomId,
   type Receipt,
   Refused,
   type Result,
@@ -20,17 +21,26 @@ import { type QuotaLimits, UnreadQuota } from "../attention/unread-quota.ts"
 import type { Database, Orm } from "../database/database.ts"
 import type { ReportFailure } from "../failure.ts"
 import type { Identity } from "../identity/login.ts"
+import { digestOf, type Vouchers } from "../identity/vouchers.ts"
 import { RateLimit } from "../rate-limit.ts"
-import { Committer, type DeliveryPlan } from "./committer.ts"
+import { Committer, type DeliveryPlan, type Submission } from "./committer.ts"
 import type { Arrival, Dispatcher } from "./dispatcher.ts"
 import { receiptsOf } from "./mailbox.ts"
 import type { Offers } from "./offers.ts"
+import { replayAnswers, settleResent } from "./resent.ts"
 import type { StoredBytes } from "./stored-bytes.ts"
 
 export interface SendLimits {
   sendsPerMinute: number
   unread?: QuotaLimits
   storage: StoredBytes
+}
+
+/** What lets the relay notice that it has lost mail, and take that mail back. */
+interface Memory {
+  vouchers: Vouchers
+  retentionMs: number
+  onStored(id: RandomId): void
 }
 
 /** Accepts envelopes and receipts: commits first, then acknowledges, then tells the dispatcher. */
@@ -42,9 +52,17 @@ export class Submissions {
   readonly #blocking = new RateLimit(BLOCKING_PER_HOUR, HOUR_MS)
   readonly #storage: StoredBytes
   readonly #quota: UnreadQuota
+  readonly #memory: Memory
   readonly #reportFailure: ReportFailure
 
-  constructor(database: Database, dispatcher: Dispatcher, limits: SendLimits, reportFailure: ReportFailure) {
+  constructor(
+    database: Database,
+    dispatcher: Dispatcher,
+    limits: SendLimits,
+    memory: Memory,
+    reportFailure: ReportFailure,
+  ) {
+    this.#memory = memory
     this.#orm = database.orm
     this.#committer = new Committer(database)
     this.#dispatcher = dispatcher
@@ -55,10 +73,25 @@ export class Submissions {
   }
 
   /** Sending an id again is always safe: it gets the first receipt, whatever has changed since, and costs nothing. */
-  async send(from: Identity, envelope: Envelope, at: Date): Promise<Result<"send">> {
+  async send(from: Identity, envelope: Params<"send">, now: Date): Promise<Result<"send">> {
     const sender = from.person
+    const { id, kind, to } = envelope
     if (!namesEachOnce(envelope, sender)) throw new Refused({ code: "malformed_frame", field: "params.to" })
-    const retryAfterMs = await this.#sends.spend(sender)
+    const { vouchers, retentionMs } = this.#memory
+    const vouched = vouchers.ofMessage(sender, id, envelope.voucher)
+    const resent = vouched !== undefined && vouched.digest === digestOf(kind, to)
+    if (resent && vouched.storedAt < now.getTime() - retentionMs) throw new Refused({ code: "unknown_message" })
+
+    const receipt = await this.#store({ from, envelope, resent, at: resent ? new Date(vouched.storedAt) : now })
+    if (resent) await settleResent(this.#orm, sender, envelope)
+    else if (ITEM_KINDS.includes(kind) && vouchers.isTrusting(now)) await replayAnswers(this.#orm, id)
+    const digest = digestOf(receipt.kind, receipt.recipients)
+    return Object.assign(receipt, { voucher: vouchers.forMessage(sender, id, receipt.storedAt, digest) })
+  }
+
+  async #store({ from, envelope, resent, at }: Omit<Submission, "plans">): Promise<Omit<Result<"send">, "voucher">> {
+    const sender = from.person
+    const retryAfterMs = resent ? undefined : await this.#sends.spend(sender)
     if (retryAfterMs !== undefined) {
       return this.#earlierReceipt(
         sender,
@@ -68,13 +101,12 @@ export class Submissions {
     }
     const full = await this.#storage.reserve(sender, envelope.body.length)
     if (full) return this.#earlierReceipt(sender, envelope, full)
-    const plans = await this.#plansFor(sender, envelope, at)
+    const plans = await this.#plansFor(sender, envelope, resent, at)
     const result = plans.every(({ overQuota }) => overQuota)
       ? ({ verdict: "quota_full" } as const)
-      : await this.#committer.store({ from, envelope, plans, at })
+      : await this.#committer.store({ from, envelope, plans, at, resent })
     if (result.verdict !== "stored") {
-      await this.#sends.refund(sender)
-      for (const { person, intent } of plans) if (intent === "blocking") await this.#blocking.refund(sender + person)
+      if (!resent) await this.#refund(sender, plans)
       // A retry can race its first copy, and be refused because of the change that the first copy made.
       return this.#earlierReceipt(
         sender,
@@ -83,6 +115,7 @@ export class Submissions {
       )
     }
 
+    this.#memory.onStored(envelope.id)
     const arrivals = plans.map((each, slot) => arrivalOf(sender, envelope, slot, each, result, at))
     this.#dispatcher.arrived(arrivals.filter((_, slot) => !plans[slot]?.overQuota)).catch(this.#reportFailure)
     const only = envelope.room || arrivals.length > 1 ? undefined : arrivals[0]?.pending
@@ -117,7 +150,12 @@ export class Submissions {
     return this.#committer.drained()
   }
 
-  async #plansFor(sender: PersonId, envelope: Envelope, at: Date): Promise<DeliveryPlan[]> {
+  async #refund(sender: PersonId, plans: DeliveryPlan[]): Promise<void> {
+    await this.#sends.refund(sender)
+    for (const { person, intent } of plans) if (intent === "blocking") await this.#blocking.refund(sender + person)
+  }
+
+  async #plansFor(sender: PersonId, envelope: Envelope, resent: boolean, at: Date): Promise<DeliveryPlan[]> {
     const { id, kind, to, intent, body, sliceChunks = [] } = envelope
     const atMostBytes = body.length + SLICE_CHUNK_BYTES * sliceChunks.reduce((sum, chunks) => sum + chunks, 0)
     const fits = await this.#quota.reserve(
@@ -127,8 +165,8 @@ export class Submissions {
     )
     return Promise.all(
       to.map(async ({ person, route }, slot) => {
-        const lowered =
-          intent === "blocking" && person !== sender && (await this.#blocking.spend(sender + person)) !== undefined
+        const limited = intent === "blocking" && person !== sender && !resent
+        const lowered = limited && (await this.#blocking.spend(sender + person)) !== undefined
         const session = this.#dispatcher.choose({
           ...{ id: deliveryId(id, slot), kind, sender, recipient: person, stranger: false, route },
           intent: lowered ? "question" : intent,

@@ -10,6 +10,7 @@ import type { Leases } from "../presence/leases.ts"
 import { forgetOldSessions } from "../presence/sessions.ts"
 import type { Connections } from "../socket/connections.ts"
 import { expireMail } from "./retention.ts"
+import type { Rollbacks } from "./rollbacks.ts"
 
 export const UPKEEP_MS = 10 * MINUTE_MS
 const MAINTENANCE_MS = 10 * SECOND_MS
@@ -18,6 +19,7 @@ interface Routines {
   database: Database
   connections: Connections
   dispatcher: Dispatcher
+  rollbacks: Rollbacks
   slices: SliceStore
   heartbeatMs: number
   upkeepMs: number
@@ -35,6 +37,7 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
   // Pings have their own timer, because the database work below can hang.
   const pinging = setInterval(() => connections.beat(), routines.heartbeatMs)
   const stopHeartbeat = every(routines.heartbeatMs, reportFailure, async () => {
+    await routines.rollbacks.check()
     const members = connections.members()
     if (members.length === 0) return
     const attending = members.filter(({ member }) => member.session.id).map(({ connection }) => connection)

@@ -1,22 +1,21 @@
-import type { MemberRequest } from "@crosstalk/protocol"
+import type { MemberRequest, Ruling } from "@crosstalk/protocol"
 import type { FastifyBaseLogger } from "fastify"
 import { Backup } from "../admin/backup.ts"
 import { adminLink, type Barred, bar, listPeople, promote, requireAdmin } from "../admin/people.ts"
-import type { Replicas } from "../replicas.ts"
 import type { Connection } from "../socket/connection.ts"
+import { expel } from "./announce.ts"
 import type { MemberHandlers, Services } from "./handlers.ts"
 
 export function adminHandlers(
-  { orm, connections, now }: Services,
-  replicas: Replicas,
+  services: Services,
   log: FastifyBaseLogger,
 ): MemberHandlers<Extract<MemberRequest, `admin.${string}`>> {
+  const { orm, vouchers, now } = services
   const backups = new WeakMap<Connection, Backup>()
 
-  const expel = ({ person, audience }: Barred): void => {
-    connections.evict(person)
-    replicas.hint("evict", [person])
-    connections.tell(audience, "contacts_changed")
+  const removed = (barred: Barred): Ruling => {
+    expel(services, barred)
+    return vouchers.forRuling("removed", barred.person)
   }
 
   /** Deletes the temporary file, and lets the connection's next backup be a new snapshot. */
@@ -36,22 +35,23 @@ export function adminHandlers(
 
     async "admin.promote"({ handle }, { person }) {
       await requireAdmin(orm, person)
-      await promote(orm, handle)
+      const promoted = await promote(orm, handle)
       log.info({ admin: person, handle }, "promoted")
+      return vouchers.forRuling("promoted", promoted)
     },
 
     async "admin.remove"({ handle }, { person }) {
       await requireAdmin(orm, person)
-      expel(await bar(orm, person, handle))
+      const barred = await bar(orm, person, handle, now())
       log.info({ admin: person, handle }, "removed")
+      return removed(barred)
     },
 
     async "admin.invite"(params, { person }) {
       await requireAdmin(orm, person)
       const { expiresAt, barred } = await adminLink(orm, person, params, now())
-      if (barred) expel(barred)
       log.info({ admin: person, handle: params.replace }, barred ? "removed, to be replaced" : "invited")
-      return { expiresAt: expiresAt.getTime() }
+      return { expiresAt: expiresAt.getTime(), removed: barred && removed(barred) }
     },
 
     /** The first request starts the snapshot. Later ones touch no table: on the embedded database they would wait for it. */

@@ -13,7 +13,7 @@ import pLimit from "p-limit"
 import type { ReportFailure } from "../failure.ts"
 import { handleReplacedBy, usableLink } from "../identity/links.ts"
 import { challengeSigner, login } from "../identity/login.ts"
-import { entriesOf, register } from "../identity/logs.ts"
+import { entriesOf, register, tipsOf } from "../identity/logs.ts"
 import { claimSlot, exchange } from "../identity/slots.ts"
 import { loadMail } from "../mail/mailbox.ts"
 import type { Leases } from "../presence/leases.ts"
@@ -21,6 +21,7 @@ import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
 import type { Connection } from "../socket/connection.ts"
 import { RelaySession } from "../socket/relay-session.ts"
 import type { GuestHandlers, Services } from "./handlers.ts"
+import type { Recovery } from "./recovery.ts"
 
 const WRONG_GUESSES_PER_MINUTE = 20
 /** A guess is counted once it proves wrong, so this is how far parallel ones can overshoot. */
@@ -28,7 +29,8 @@ const GUESSES_AT_ONCE = 4
 
 /** The requests that need no login. */
 export function guestHandlers(
-  { orm, dispatcher, connections, now }: Services,
+  { orm, dispatcher, connections, vouchers, now }: Services,
+  recovery: Recovery,
   leases: Leases,
   origins: () => readonly string[],
   reportFailure: ReportFailure,
@@ -57,10 +59,10 @@ export function guestHandlers(
     async "link.inspect"({ proof }, connection) {
       const key = await challengeSigner("link-visit", proof, { nonce: connection.id, origins: origins() })
       const link = await guessing(connection, () => usableLink(orm, key, connection.member?.person, now()))
-      const [first, ...rest] = link.room ? await entriesOf(orm, link.room) : []
+      const [first] = link.room ? await entriesOf(orm, link.room) : []
       return {
-        inviter: link.inviter ? await entriesOf(orm, link.inviter) : undefined,
-        room: first ? { first, head: entryHash(rest.at(-1) ?? first) } : undefined,
+        inviter: link.inviter ? vouchers.forLog(await entriesOf(orm, link.inviter)) : undefined,
+        room: first ? { first, tips: await tipsOf(orm, entryHash(first)) } : undefined,
         handle: await handleReplacedBy(orm, link),
       }
     },
@@ -70,18 +72,25 @@ export function guestHandlers(
       const key = await verifyLinkUse(proof, entryHash(entries[0] ?? ""))
       await guessing(connection, () => usableLink(orm, key, undefined, now()))
       connections.tell((await register(orm, entries, key, now())).audience, "contacts_changed")
+      return { vouchers: vouchers.forLog(entries).vouchers }
     },
+
+    "log.recover": (params, connection) => recovery.takeLog(params, connection),
 
     async login(params, connection) {
       const who = await login(orm, params, { nonce: connection.id, origins: origins() }, now())
       if (connection.member) throw new Refused({ code: "malformed_frame", field: "type" })
+      const [lost] = await Promise.all([
+        params.lastSent && recovery.hasLost(who.person, params.lastSent),
+        params.rulings && recovery.takeRulings(who.person, params.rulings),
+      ])
       const session = new RelaySession(sessionServices, who, connection.id, {
         push: (event: RelayEvent) => connection.push(event),
         load: (ids: DeliveryId[]) => loadMail(orm, ids),
         reportFailure,
       })
       connections.admit(connection, { ...who, session })
-      return { person: who.person }
+      return { person: who.person, lost }
     },
 
     "slot.claim"(params, connection) {

@@ -1,6 +1,9 @@
 import type { Params, RequestType, Result } from "@crosstalk/protocol"
 import type { Orm } from "../database/database.ts"
+import type { Vouchers } from "../identity/vouchers.ts"
 import type { Dispatcher } from "../mail/dispatcher.ts"
+import type { Rollbacks } from "../operations/rollbacks.ts"
+import type { Replicas } from "../replicas.ts"
 import type { Connection, Member } from "../socket/connection.ts"
 import type { Connections } from "../socket/connections.ts"
 
@@ -8,6 +11,9 @@ export interface Services {
   orm: Orm
   dispatcher: Dispatcher
   connections: Connections
+  replicas: Replicas
+  rollbacks: Rollbacks
+  vouchers: Vouchers
   now(): Date
 }
 

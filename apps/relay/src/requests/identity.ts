@@ -5,12 +5,10 @@ import { contactReader, storeGrants } from "../identity/contacts.ts"
 import { linksBy } from "../identity/links.ts"
 import type { Identity } from "../identity/login.ts"
 import { type Appended, append, lengthOf } from "../identity/logs.ts"
-import { recoverLog } from "../identity/recovery.ts"
 import { appendToRoom } from "../identity/rooms.ts"
 import { openSlot } from "../identity/slots.ts"
 import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
-import type { Replicas } from "../replicas.ts"
-import type { Connection } from "../socket/connection.ts"
+import { announce } from "./announce.ts"
 import type { MemberHandlers, Services } from "./handlers.ts"
 
 /** Each change replays its log under the shared identity lock, so a change to a long log counts as several. */
@@ -19,14 +17,11 @@ const ENTRIES_PER_EXTRA_CHANGE = 100
 const BAD_REMOVALS_PER_MINUTE = 5
 
 type IdentityRequest =
-  "contacts" | "links" | "slot.open" | "log.append" | "room.append" | "log.recover" | "attention.set" | "presence.grant"
+  "contacts" | "links" | "slot.open" | "log.append" | "room.append" | "attention.set" | "presence.grant"
 
-export function identityHandlers(
-  database: Database,
-  { orm, connections, dispatcher, now }: Services,
-  replicas: Replicas,
-): MemberHandlers<IdentityRequest> {
-  const readContacts = contactReader(database)
+export function identityHandlers(database: Database, services: Services): MemberHandlers<IdentityRequest> {
+  const { orm, connections, dispatcher, vouchers, now } = services
+  const readContacts = contactReader(database, vouchers)
   const changes = new RateLimit(CHANGES_PER_MINUTE, MINUTE_MS)
 
   const badRemovals = new RateLimit(BAD_REMOVALS_PER_MINUTE, MINUTE_MS)
@@ -50,16 +45,6 @@ export function identityHandlers(
     return appended
   }
 
-  const announce = ({ audience, bystanders, removed }: Appended, connection: Connection): void => {
-    connections.tell(audience, "contacts_changed", connection)
-    if (bystanders?.length) connections.tellBystanders(bystanders)
-    for (const device of removed?.devices ?? []) {
-      // After the reply, since a device may remove itself.
-      setImmediate(() => connections.evict(removed?.person ?? "", device))
-      replicas.hint("evict", [removed?.person ?? ""], device)
-    }
-  }
-
   return {
     contacts: (held, { person }) => readContacts(person, held, now()),
     links: (_, { person }) => linksBy(orm, person),
@@ -75,19 +60,13 @@ export function identityHandlers(
         readEntry(personRules, entry).change.op === "remove_device"
           ? await removeDevice(member, entry)
           : await charge(person, person).then(() => append(orm, person, entry, now()))
-      announce(appended, connection)
-      return { linkExpiresAt: appended.linkExpiresAt?.getTime() }
+      announce(services, appended, connection)
+      return { voucher: vouchers.forEntry(entry), linkExpiresAt: appended.linkExpiresAt?.getTime() }
     },
 
     async "room.append"(params, member, connection) {
       await charge(member.person, member.person, params.room)
-      announce(await appendToRoom(orm, member, params, now()), connection)
-    },
-
-    async "log.recover"(params, { person }, connection) {
-      if (params.from + params.entries.length <= (await lengthOf(orm, params.id))) return
-      await charge(person, params.id)
-      announce(await recoverLog(orm, params, now()), connection)
+      announce(services, await appendToRoom(orm, member, params, now()), connection)
     },
 
     async "attention.set"({ signed }, member, connection) {

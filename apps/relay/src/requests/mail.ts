@@ -1,8 +1,7 @@
 import type { MemberRequest } from "@crosstalk/protocol"
-import { ITEM_KINDS } from "@crosstalk/protocol"
-import { applyEarlyAnswers } from "../mail/early-answers.ts"
 import { countHistory, historyOf, progressOf } from "../mail/history.ts"
 import { countMail, fetchMail, getMail, type Reader, receiptsOf } from "../mail/mailbox.ts"
+import { lostAmong } from "../mail/resent.ts"
 import type { SliceStore } from "../mail/slices.ts"
 import type { StoredBytes } from "../mail/stored-bytes.ts"
 import type { Submissions } from "../mail/submissions.ts"
@@ -22,7 +21,6 @@ export function mailHandlers(
   return {
     async send(envelope, { person, device }) {
       const receipt = await submissions.send({ person, device }, envelope, now())
-      if (ITEM_KINDS.includes(envelope.kind)) await applyEarlyAnswers(orm, person, envelope.id, now())
       connections.tellHere(
         envelope.to.map((to) => to.person).filter((recipient) => dispatcher.watches.anyBy(recipient)),
         "items_changed",
@@ -44,6 +42,7 @@ export function mailHandlers(
     "item.unwatch": ({ id }, { session }) => session.unwatch(id),
     "slice.get": (address, { person }) => slices.get(person, address),
     receipts: async ({ id }, { person }) => ({ receipts: await receiptsOf(orm, person, id) }),
+    "mail.lost": async ({ ids }, { person }) => ({ ids: await lostAmong(orm, person, ids) }),
     "mail.history": (params, { person }) => historyOf(orm, person, params),
     "mail.tally": async (params, { person }) => ({
       count: await countHistory(orm, person, params),

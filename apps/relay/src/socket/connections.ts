@@ -118,6 +118,14 @@ export class Connections {
     }
   }
 
+  /** For a new epoch. A session's lease may have gone with the rest, so it must connect again. Others need only sync. */
+  startOver(): void {
+    for (const connection of this.#all) {
+      if (connection.member?.session.id) this.#terminate(connection)
+      else if (connection.member) connection.push({ event: "contacts_changed" })
+    }
+  }
+
   /** Terminates dead connections and pings the rest. */
   beat(): void {
     for (const connection of this.#all) {

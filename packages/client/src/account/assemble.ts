@@ -1,11 +1,10 @@
 import { EventEmitter } from "node:events"
-import type { Hello } from "@crosstalk/protocol"
 import type { RelaySession } from "../attending/relay-session.ts"
 import type { News } from "../base/news.ts"
 import type { SessionSettings } from "../base/settings.ts"
 import type { OnTransfer } from "../connection/connection.ts"
 import { Connection } from "../connection/connection.ts"
-import { recoverAfterRestore } from "../devices/recovery.ts"
+import { Recovery } from "../devices/recovery.ts"
 import { Workspace } from "../git/workspace.ts"
 import { AttentionRules } from "../identity/attention-rules.ts"
 import { Contacts } from "../identity/contacts.ts"
@@ -63,13 +62,12 @@ export function assemble(options: AccountOptions): Parts {
   }
   // What cannot be sent yet stays queued, and a failed sync is repeated on the next connection or hint.
   const flush = (): Promise<void> => parts.outbox.flush().catch(logged(home, "send queued mail"))
-  const catchUp = async (hello: Hello): Promise<void> => {
-    await recoverAfterRestore(parts, hello)
-    await contacts.sync()
-    await flush()
-  }
+  const catchUp = (): Promise<void> => contacts.sync().then(flush)
   const afterSync = async (): Promise<void> => {
+    // Not awaited: a flush may need the next sync.
+    if (await recovery.afterSync(currentMembership)) flush()
     await parts.attention.adopt()
+    await parts.attention.handBack().catch(logged(home, "hand back attention rules"))
     await parts.presenceKeys.share()
     await signRemovals(parts)
     tryWrite(home, "update trust files", () => parts.trust.tieDown())
@@ -78,7 +76,8 @@ export function assemble(options: AccountOptions): Parts {
   }
 
   const connection = new Connection({
-    ...{ membership: currentMembership, device: keys.signing, patienceMs, onTransfer },
+    ...{ membership: currentMembership, patienceMs, onTransfer },
+    logIn: (socket) => recovery.logIn(socket),
     onDialFailure: logged(home, "connect"),
     setUp: countOnly ? undefined : catchUp,
   })
@@ -99,6 +98,7 @@ export function assemble(options: AccountOptions): Parts {
     history: new LocalHistory(home, connection, contacts, inbox),
     outbox: new Outbox(home, connection, contacts),
   }
+  const recovery: Recovery = new Recovery(parts)
   connection.on("tick", flush)
   connection.on("event", ({ event }) => {
     if (event === "contacts_changed") contacts.sync().catch(logged(home, "sync contacts"))

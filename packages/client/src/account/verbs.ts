@@ -85,7 +85,7 @@ export function verbsOn(parts: Parts) {
       unread: inbox.unread.bind(inbox),
       unreadSince: inbox.unreadMessages.bind(inbox),
       count: inbox.count,
-      needingUpgrade: inbox.needingUpgrade.bind(inbox),
+      leftUnread: inbox.leftUnread.bind(inbox),
       get: inbox.get.bind(inbox),
       withContext: bound(withContext),
       slice: online((_, message: Message, index: number) => downloadSlice(connection, message, index)),

@@ -17,6 +17,7 @@ import { renameOver } from "../base/disk.ts"
 import { syncFolder } from "../base/platform.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { PRIVATE_FILE } from "../store/files.ts"
+import { keepRulings } from "../store/rulings.ts"
 
 const BACKUP_POLL_MS = 50
 
@@ -29,39 +30,40 @@ export async function listEveryone({
 }
 
 export async function promote(
-  parts: Pick<IdentityParts, "connection">,
+  parts: Pick<IdentityParts, "home" | "connection">,
   who: string,
   consent: Consent,
 ): Promise<string> {
   const handle = await confirmed(parts, who, consent)
-  await parts.connection.request("admin.promote", { handle })
+  keepRulings(parts.home, [await parts.connection.request("admin.promote", { handle })])
   return handle
 }
 
 export async function removePerson(
-  parts: Pick<IdentityParts, "connection" | "contacts">,
+  parts: Pick<IdentityParts, "home" | "connection" | "contacts">,
   who: string,
   consent: Consent,
 ): Promise<string> {
   const handle = await confirmed(parts, who, consent)
-  await parts.connection.request("admin.remove", { handle })
+  keepRulings(parts.home, [await parts.connection.request("admin.remove", { handle })])
   await parts.contacts.sync()
   return handle
 }
 
 /** A link that admits one person and pairs nobody. To replace someone also removes them, at once. */
 export async function adminInvite(
-  parts: Pick<IdentityParts, "connection" | "contacts">,
+  parts: Pick<IdentityParts, "home" | "connection" | "contacts">,
   replace: string | undefined,
   consent: Consent,
 ): Promise<{ link: string; expiresAt: Date; replaces?: string }> {
   const replaces = replace === undefined ? undefined : await confirmed(parts, replace, consent)
   const link = newLink((await parts.connection.connect()).publicUrl)
-  const { expiresAt } = await parts.connection.request("admin.invite", {
+  const { expiresAt, removed } = await parts.connection.request("admin.invite", {
     key: linkSigner(link).publicKey,
     days: DEFAULT_LINK_DAYS,
     replace: replaces,
   })
+  if (removed) keepRulings(parts.home, [removed])
   await parts.contacts.sync()
   return { link: formatLink(link), expiresAt: new Date(expiresAt), replaces }
 }

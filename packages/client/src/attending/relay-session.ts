@@ -13,9 +13,11 @@ import {
   Refused,
   type RelayEvent,
   randomId,
+  type SealedDelivery,
   type SessionName,
   type SessionState,
   sessionNameFrom,
+  splitDeliveryId,
 } from "@crosstalk/protocol"
 import { coalesce } from "../base/coalesce.ts"
 import { blind } from "../identity/blind.ts"
@@ -59,6 +61,8 @@ export class RelaySession extends EventEmitter<SessionEvents> {
   #wanted: SessionName
   readonly #status: () => Status
   #reported: string | undefined
+  /** Offers that wait for the logs to grow. */
+  readonly #unverified = new Set<DeliveryId>()
   /** Offers take time to verify, and a retraction must not overtake the offer that it retracts. */
   #events: Promise<void> = Promise.resolve()
 
@@ -68,13 +72,15 @@ export class RelaySession extends EventEmitter<SessionEvents> {
     this.#wanted = this.#wantedName(false)
     this.name = this.#wanted
     this.#status = status
-    const { connection, inbox } = parts
+    const { connection, contacts, inbox } = parts
     inbox.attach(this.id, (ids) => this.#inOrder(async () => void this.emit("retracted", ids)))
     connection.on("event", (event) => this.#inOrder(() => this.#handle(event)))
+    contacts.on("grown", () => this.#unverified.size > 0 && this.#inOrder(() => this.#retryUnverified()))
     // Repeats a report that failed, and notices a change of branch while the session is idle.
     connection.on("tick", () => this.publish())
     connection.on("down", () => {
       this.#reported = undefined
+      this.#unverified.clear()
       this.#inOrder(async () => void this.emit("reset"))
     })
   }
@@ -163,14 +169,32 @@ export class RelaySession extends EventEmitter<SessionEvents> {
   }
 
   async #handle(event: RelayEvent): Promise<void> {
-    if (event.event === "retract") this.emit("retracted", event.deliveries)
+    if (event.event === "retract") {
+      for (const id of event.deliveries) this.#unverified.delete(id)
+      this.emit("retracted", event.deliveries)
+    }
     if (event.event !== "offer") return
-    const messages = await this.#parts.inbox.admit(event.mail)
-    this.emit("offered", messages, event.more)
+    this.emit("offered", await this.#admit(event.mail), event.more)
     const deliveries = event.mail.map(({ delivery }) => delivery)
     this.#parts.connection
       .request("mail.received", { deliveries })
       .catch(logged(this.#parts.home, "acknowledge an offer"))
+  }
+
+  async #admit(mail: SealedDelivery[]): Promise<ReceivedMessage[]> {
+    const { inbox } = this.#parts
+    const messages = await inbox.admit(mail)
+    for (const { delivery } of mail) this.#unverified[inbox.isUnverified(delivery) ? "add" : "delete"](delivery)
+    return messages
+  }
+
+  async #retryUnverified(): Promise<void> {
+    const messages: ReceivedMessage[] = []
+    for (const delivery of [...this.#unverified].slice(0, MAX_PAGE_DELIVERIES)) {
+      const mail = await this.#parts.connection.request("mail.get", { id: splitDeliveryId(delivery).message })
+      messages.push(...(await this.#admit([mail])))
+    }
+    if (messages.length > 0) this.emit("offered", messages, false)
   }
 
   /** An offer that fails here stays unconfirmed, and the relay makes it again at its next heartbeat. */

@@ -32,9 +32,9 @@ export type OnTransfer = (direction: "up" | "down", part: number) => void
 export interface ConnectionOptions {
   /** Asked at each dial, so that a live session follows a relay that has moved. */
   membership(): Membership
-  device: Signer
+  logIn(socket: RelaySocket): Promise<unknown>
   /** Runs on each new connection, before `connect` resolves. */
-  setUp?(hello: Hello): Promise<unknown>
+  setUp?(): Promise<unknown>
   /** Told of a failed dial that no caller waits for. */
   onDialFailure?(error: unknown): void
   onTransfer?: OnTransfer
@@ -133,11 +133,11 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Reques
       if (this.#mode === "closed") throw this.#notConnected()
       const hello = await socket.hello
       if (hello.relay !== relayId) throw new Refused({ code: "wrong_relay", relay })
-      await socket.login(this.#options.device)
+      await this.#options.logIn(socket)
       this.#loggedIn = true
       this.#heartbeatMs = hello.heartbeatMs
       this.#tickLater()
-      await this.#options.setUp?.(hello)
+      await this.#options.setUp?.()
       this.#setUpDone = this.#socket === socket
       this.#failures = 0
       this.emit("up")

@@ -4,7 +4,6 @@ import {
   Hello,
   KIB,
   type Params,
-  type PersonId,
   PROTOCOL_VERSION,
   parseJson,
   Refused,
@@ -105,9 +104,9 @@ export class RelaySocket implements Requester {
     return sign(purpose, { nonce: (await this.hello).nonce, origin: this.relay }, signer)
   }
 
-  async login(device: Signer): Promise<PersonId> {
+  async login(device: Signer, known?: Pick<Params<"login">, "lastSent" | "rulings">): Promise<Result<"login">> {
     const proof = await this.challenge("login", device)
-    return (await this.request("login", { protocol: PROTOCOL_VERSION, client: VERSION, proof })).person
+    return this.request("login", { protocol: PROTOCOL_VERSION, client: VERSION, proof, ...known })
   }
 
   /** Starts the close handshake, and waits only briefly for the relay's reply. */

@@ -99,6 +99,6 @@ async function endItemsAndRelationships(parts: MessageParts, open: ReceivedMessa
 async function appendDeviceRemoval(contacts: Contacts, device: DeviceId): Promise<void> {
   await contacts.append(async () => {
     const staying = currentDevices(contacts.me.state).filter(({ id }) => id !== device)
-    return { op: "remove_device", device, mailKey: await newMailKey(staying, (await contacts.mailKeys()).current) }
+    return { op: "remove_device", device, mailKey: await newMailKey(staying, await contacts.mailKeys()) }
   })
 }

@@ -1,43 +1,66 @@
-import {
-  chunks,
-  type Hash,
-  type Hello,
-  isRefused,
-  type Log,
-  MAX_RECOVERED_ENTRIES,
-  parseOrigin,
-  Refused,
-} from "@crosstalk/protocol"
+import { isRefused, parseOrigin, Refused } from "@crosstalk/protocol"
+import type { RelaySocket } from "../connection/socket.ts"
 import { tolerating } from "../connection/transient.ts"
+import { handBack } from "../identity/hand-back.ts"
 import { withSocket } from "../identity/join.ts"
-import type { IdentityParts } from "../identity/parts.ts"
 import type { MessageParts } from "../messages/parts.ts"
-import { readDevice, saveMembership } from "../store/device.ts"
+import { tryWrite } from "../store/client-log.ts"
+import { type Membership, readDevice, saveMembership } from "../store/device.ts"
+import { latestRulings } from "../store/rulings.ts"
+
+const RESTORED =
+  "The relay was restored from a backup. Mail that it lost is being sent again, and invitation links from before have ended."
 
 /**
- * A new epoch means that the relay was restored from a backup. This uploads what it lost: the logs that we hold, our
- * attention rules, and a week of sent mail. It is idempotent, and runs at each connection until it completes.
+ * Finds out that the relay was restored or rolled back, and queues the mail that it lost. Lost log entries go back with
+ * each sync, and removals with each login.
  */
-export async function recoverAfterRestore(parts: MessageParts, { epoch }: Hello): Promise<void> {
-  const { attention, outbox, home, membership } = parts
-  if (epoch === membership.epoch) {
-    // Retries the logs that the relay refused. It may accept them now, as after the admin repeats a removal.
-    const { unrecovered: waiting } = membership
-    if (waiting) saveMembership(home, { ...membership, unrecovered: await handBackLogs(parts, waiting) })
-    return
+export class Recovery {
+  readonly #parts: Pick<MessageParts, "home" | "contacts" | "outbox" | "tell">
+  #mailLost = false
+  #retentionMs = Number.POSITIVE_INFINITY
+  /** The last epoch that this process has dealt with, in case the disk will not record it. */
+  #epoch: string | undefined
+
+  constructor(parts: Pick<MessageParts, "home" | "contacts" | "outbox" | "tell">) {
+    this.#parts = parts
   }
 
-  const unrecovered = await handBackLogs(parts)
-  if (attention.everSet)
-    await attention.save(
-      () => ({}),
-      () => parts.contacts.relayTime(),
-    )
-  outbox.requeueSent()
-  saveMembership(home, { ...membership, epoch, unrecovered })
-  parts.tell(
-    "The relay was restored from a backup. Mail that it lost is being sent again, and invitation links from before have ended.",
-  )
+  /** Shows the relay the last things that it acknowledged, before this connection can add anything after them. */
+  async logIn(socket: RelaySocket): Promise<void> {
+    const { home, contacts, outbox } = this.#parts
+    const logIn = () =>
+      socket.login(contacts.device.signing, { lastSent: outbox.lastSent(), rulings: latestRulings(home) })
+    const { lost } = await logIn().catch(async (error: unknown) => {
+      // The entry that added this device may be among those that the relay lost.
+      const own = isRefused(error, "unknown_device") && contacts.get(contacts.self)
+      if (!own) throw error
+      await handBack(socket, [{ id: own.id, room: false, entries: contacts.people.entriesBeyond(own, []) }])
+      return logIn()
+    })
+    this.#mailLost ||= lost === true
+    this.#retentionMs = (await socket.hello).retentionMs ?? this.#retentionMs
+  }
+
+  /** Call it after each sync. Gives whether it looked for lost mail. */
+  async afterSync(membership: () => Membership): Promise<boolean> {
+    const { home, contacts, outbox, tell } = this.#parts
+    const epoch = contacts.pulled?.epoch
+    const restored = epoch !== undefined && epoch !== this.#epoch && epoch !== membership().epoch
+    const looks = restored || this.#mailLost
+    if (looks) {
+      const lost = await outbox.lostSince(contacts.relayTime().getTime() - this.#retentionMs)
+      // On a disk that cannot be written, the copies stay where they are, and the next sync tries again.
+      if (!tryWrite(home, "queue lost mail", () => outbox.requeue(lost))) return false
+    }
+    this.#mailLost = false
+    this.#epoch = epoch
+    if (restored) {
+      tryWrite(home, "store the relay's epoch", () => saveMembership(home, { ...membership(), epoch }))
+      tell(RESTORED)
+    }
+    return looks
+  }
 }
 
 /** Follows a relay to a new address. Everything else in the home folder stays. */
@@ -46,45 +69,9 @@ export async function reconnect(home: string, typed: string): Promise<string> {
   const { keys, membership } = readDevice(home)
   await withSocket(relay, async (socket) => {
     if ((await socket.hello).relay !== membership.relayId) throw new Refused({ code: "wrong_relay", relay })
-    // A device that is newer than a restored backup is unknown until a peer hands its log back.
+    // A device that is newer than a restored backup is unknown until it hands its log back.
     await socket.login(keys.signing).catch(tolerating("unknown_device"))
   })
   saveMembership(home, { ...membership, relay })
   return relay
-}
-
-/** Gives the ids of those that were refused, if any. */
-async function handBackLogs(
-  parts: Pick<IdentityParts, "connection" | "contacts">,
-  only?: Hash[],
-): Promise<Hash[] | undefined> {
-  const { contacts } = parts
-  const people = [contacts.me, ...contacts.people.all()].map((log) => ({ log, room: false }))
-  let waiting = [...people, ...contacts.rooms.all().map((log) => ({ log, room: true }))].filter(
-    ({ log }) => !only || only.includes(log.id),
-  )
-  // The relay accepts a person's log only after their inviter's, and a room's only after its members'.
-  for (let tried = Number.POSITIVE_INFINITY; waiting.length > 0 && waiting.length < tried; ) {
-    tried = waiting.length
-    const refused: typeof waiting = []
-    for (const each of waiting) if (!(await handBack(parts, each.log, each.room))) refused.push(each)
-    waiting = refused
-  }
-  return waiting.length > 0 ? waiting.map(({ log }) => log.id) : undefined
-}
-
-async function handBack(
-  { connection }: Pick<IdentityParts, "connection">,
-  { id, entries }: Log<unknown>,
-  room: boolean,
-): Promise<boolean> {
-  try {
-    for (const [index, chunk] of chunks(entries, MAX_RECOVERED_ENTRIES).entries()) {
-      await connection.request("log.recover", { id, room, from: index * MAX_RECOVERED_ENTRIES, entries: chunk })
-    }
-    return true
-  } catch (error) {
-    if (isRefused(error, "bad_log_entry", "handle_taken", "stale_head")) return false
-    throw error
-  }
 }

@@ -1,8 +1,9 @@
-import { MINUTE_MS, Refused, SECOND_MS } from "@crosstalk/protocol"
+import { type Hash, MINUTE_MS, Refused, SECOND_MS } from "@crosstalk/protocol"
 import { isPrivate, shellWord } from "../base/platform.ts"
 import { VERSION } from "../base/version.ts"
 import { proxyAgentFor } from "../connection/proxy.ts"
 import type { IdentityParts } from "../identity/parts.ts"
+import { roomAddress } from "../identity/room-names.ts"
 import { homePath } from "../store/home.ts"
 import { type Finding, failed, ok, unproved } from "./finding.ts"
 
@@ -67,6 +68,36 @@ export class ConnectionChecks {
     if (failure) throw failure
     const { protocol } = await this.#parts.connection.connect()
     return ok(`${this.#parts.membership.relay} speaks protocol ${protocol}, as crosstalk ${VERSION} does`)
+  }
+
+  /** Connecting has already mended all that can mend itself. */
+  logs(): Finding {
+    const { contacts } = this.#parts
+    const { people, rooms } = contacts
+    const nameOf = (id: Hash): string => (rooms.get(id) ? roomAddress(contacts, id) : contacts.handleOf(id))
+    const forked = [...people.forked, ...rooms.forked]
+    if (forked.length > 0)
+      return failed(
+        `The relay's history of ${forked.map(nameOf).join(", ")} does not verify, so nothing is sent there.`,
+        "Tell the relay's operator. Its database was altered, and must be restored from a backup.",
+      )
+    const refused = [people, rooms].flatMap((book) =>
+      [...book.refused].map((id) => ({ id, path: book.files.pathOf(id) })),
+    )
+    if (refused.length > 0)
+      return failed(
+        `The relay has lost changes to ${refused.map(({ id }) => nameOf(id)).join(", ")}, and will not take them back from this machine.`,
+        `Have the others connect, since it may take them from another machine. If it does not, accept its version with \`rm ${refused.map(({ path }) => shellWord(path)).join(" ")}\`, and then repeat any removal that is missing from \`crosstalk device list\` or \`crosstalk room list\`.`,
+      )
+    const exposed = people
+      .all()
+      .filter(({ id, state }) => state.keyExposed && (id === contacts.self || contacts.isPeer(id)))
+    if (exposed.length > 0)
+      return failed(
+        `${exposed.map(({ id }) => nameOf(id)).join(", ")} must make a new key, since devices were removed both before and after a restore.`,
+        "Ask them to run any crosstalk command. If they have no device left, an admin runs `crosstalk admin invite --replace HANDLE`.",
+      )
+    return ok("the relay has all that this machine has")
   }
 
   clock(): Finding {

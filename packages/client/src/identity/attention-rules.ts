@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util"
 import {
   Attention,
   AttentionRecord,
@@ -25,6 +26,12 @@ const RulesFile = keepingUnknown(z.object({ format: z.literal(HOME_FORMAT), vers
 /** The signed fields that rules of any format have. */
 const RulesFrame = z.looseObject({ head: Hash, release: Release })
 
+interface Versioned {
+  version: number
+  rules: Attention
+}
+const NONE: Versioned = { version: 0, rules: DEFAULT_ATTENTION }
+
 /** This person's attention rules. The relay stores them for all their devices, and only signed rules are accepted. */
 export class AttentionRules {
   readonly #home: string
@@ -32,8 +39,10 @@ export class AttentionRules {
   readonly #contacts: Contacts
   readonly #connection: Connection
   /** The whole record, so that fields from a later release are signed again. */
-  #kept: { version: number; rules: Attention }
+  #kept: Versioned
   #seen: string | undefined
+  /** What the relay holds, as far as we know. Undefined if that cannot be read. */
+  #onRelay: Versioned | undefined = NONE
   /** Set while the relay holds rules in a later format. The last readable rules apply, and may not replace them. */
   #newer: NeedsUpgrade | undefined
 
@@ -42,29 +51,49 @@ export class AttentionRules {
     this.#path = homePath(home, "attention")
     this.#contacts = contacts
     this.#connection = connection
-    this.#kept = readJson(this.#path, RulesFile, REFETCH) ?? { version: 0, rules: DEFAULT_ATTENTION }
+    this.#kept = readJson(this.#path, RulesFile, REFETCH) ?? NONE
   }
 
   get current(): Attention {
     return this.#kept.rules
   }
 
-  get everSet(): boolean {
-    return this.#kept.version > 0
-  }
-
   /** Takes in the rules from the last sync, if they are ours and newer. */
   async adopt(): Promise<void> {
     const jws = this.#contacts.pulled?.attention
-    if (!jws || jws === this.#seen) return
+    if (jws === this.#seen) return
+    this.#onRelay = jws ? undefined : NONE
     // Rules that do not verify are ignored, and the last good ones stand.
-    const signed = await verify("attention", RulesFrame, jws).catch(() => undefined)
+    const signed = await verify("attention", RulesFrame, jws ?? "").catch(() => undefined)
     if (signed && listedAt(this.#contacts.me, signed.payload.head, signed.signer)) {
       const { data } = AttentionRecord.safeParse(signed.payload)
       this.#newer = data ? undefined : { needs: signed.payload.release }
+      this.#onRelay = data
       if (data) this.#keep(data)
     }
     this.#seen = jws
+  }
+
+  /**
+   * Signs our rules again if a restored relay has older ones. If another machine has since stored its own under our
+   * version, the mutes and hidden repositories of both are kept.
+   */
+  async handBack(): Promise<void> {
+    const [theirs, ours] = [this.#onRelay, this.#kept]
+    if (
+      ours.version === 0 ||
+      !theirs ||
+      theirs.version > ours.version ||
+      this.#contacts.people.stopped.has(this.#contacts.me.id)
+    )
+      return
+    const rival = theirs.version === ours.version
+    if (rival && isDeepStrictEqual(theirs.rules, JSON.parse(JSON.stringify(ours.rules)))) return
+    const both = ({ muted, hidden }: Attention): Partial<Attention> => ({
+      muted: { ...theirs.rules.muted, ...muted },
+      hidden: [...new Set([...hidden, ...theirs.rules.hidden])],
+    })
+    await this.save(rival ? both : () => ({}), () => this.#contacts.relayTime())
   }
 
   async save(edit: (rules: Attention, now: Date) => Partial<Attention>, clock: () => Date): Promise<void> {
@@ -80,7 +109,7 @@ export class AttentionRules {
         format: undefined,
         v: 1,
         release: RELEASE,
-        head: this.#contacts.me.head,
+        head: this.#contacts.head,
         version: version + 1,
         rules: { ...rules, muted, ...edit({ ...rules, muted }, now) },
       }
@@ -88,10 +117,12 @@ export class AttentionRules {
         signed: await sign("attention", record, this.#contacts.device.signing),
       })
       this.#keep(record)
+      this.#onRelay = undefined
+      this.#seen = ""
     })
   }
 
-  #keep(record: { version: number; rules: Attention }): void {
+  #keep(record: Versioned): void {
     if (record.version <= this.#kept.version) return
     this.#kept = record
     tryWrite(this.#home, "store attention rules", () => writeJson(this.#path, { ...record, format: HOME_FORMAT }))

@@ -2,11 +2,15 @@ import { EventEmitter } from "node:events"
 import { setTimeout as pause } from "node:timers/promises"
 import {
   arePaired,
+  currentDevices,
+  entryHash,
   everPaired,
   extendLog,
   extendRoom,
   GRANT_TAG_CHARS,
   type Hash,
+  hasDevice,
+  headFor,
   isRefused,
   livePairings,
   owedTo,
@@ -16,6 +20,7 @@ import {
   type PersonId,
   type PersonLog,
   personRules,
+  type RandomId,
   Refused,
   type Result,
   type Room,
@@ -32,12 +37,16 @@ import type { Requester } from "../connection/socket.ts"
 import { tolerating } from "../connection/transient.ts"
 import { LogFiles, REFETCH } from "../store/contact-files.ts"
 import type { DeviceKeys } from "../store/device.ts"
+import { keepRulings } from "../store/rulings.ts"
+import { handBack, type LostEntries } from "./hand-back.ts"
 import { LogBook } from "./log-book.ts"
-import { type MailKeys, unwrapMailKeys } from "./mail-keys.ts"
+import { type MailKeys, needsNewKey, newMailKey, unwrapMailKeys } from "./mail-keys.ts"
 
 const REMOVED =
   "was removed from the relay. Your open asks and handoffs to them have come back to you. Anyone who returns under that handle is a new identity, to pair with again."
 const MAX_APPEND_ATTEMPTS = 50
+/** Enough to fetch whole logs and hand entries back, twice over. A relay that lies must not keep a sync going. */
+const MAX_PULL_ROUNDS = 6
 
 /** Only a `peer` or a `stranger` may wake anyone. The others' mail can still be read, and is marked. */
 export type Standing = "self" | "peer" | "stranger" | "former_peer" | "removed_device"
@@ -46,16 +55,19 @@ export type Standing = "self" | "peer" | "stranger" | "former_peer" | "removed_d
  * The verified logs of this person, their rooms, and everyone whom they know. Addresses and keys come
  * from these, never from the relay's word. `news` is a line for the human, with nothing that a peer chose but a handle.
  */
-export class Contacts extends EventEmitter<{ news: [News] }> {
+export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
+  readonly self: PersonId
   readonly device: DeviceKeys
   readonly people: LogBook<PersonChange, Person>
   readonly rooms: LogBook<RoomChange, Room>
   /** The rest of the relay's last answer, not yet verified. */
-  pulled: { attention: string | undefined; clockAheadMs: number } | undefined
-  readonly #self: PersonId
+  pulled: { attention: string | undefined; epoch: RandomId; clockAheadMs: number } | undefined
+  readonly #home: string
   readonly #relay: Requester
   readonly #afterSync: () => Promise<unknown>
-  #mailKeys: { publicKey: string; keys: Promise<MailKeys> } | undefined
+  #mailKeys: { count: number; keys: Promise<MailKeys> } | undefined
+  /** Entries that the relay has and no longer shows us, as after a parting. They are not offered again in that epoch. */
+  readonly #hidden = new Set<string>()
 
   /** `afterSync` is the last step of each sync. */
   constructor(home: string, self: PersonId, device: DeviceKeys, relay: Requester, afterSync: () => Promise<unknown>) {
@@ -63,15 +75,21 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
     this.device = device
     this.people = new LogBook(new LogFiles(home, "people"), personRules)
     this.rooms = new LogBook(new LogFiles(home, "rooms"), roomRules)
-    this.#self = self
+    this.#home = home
+    this.self = self
     this.#relay = relay
     this.#afterSync = afterSync
   }
 
   get me(): PersonLog {
-    const log = this.people.get(this.#self)
-    if (!log) throw new Refused({ code: "damaged_file", path: this.people.files.pathOf(this.#self), remedy: REFETCH })
+    const log = this.people.get(this.self)
+    if (!log) throw new Refused({ code: "damaged_file", path: this.people.files.pathOf(this.self), remedy: REFETCH })
     return log
+  }
+
+  /** The head of our own log that this device names in what it signs. */
+  get head(): Hash {
+    return headFor(this.me, this.device.signing.publicKey)
   }
 
   get(person: PersonId): PersonLog | undefined {
@@ -87,11 +105,11 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
   }
 
   isBarred(person: PersonId): boolean {
-    return this.people.grants(person).barred === true
+    return Boolean(this.people.grants(person).barred)
   }
 
   isPeer(person: PersonId): boolean {
-    const log = person === this.#self || this.isBarred(person) ? undefined : this.get(person)
+    const log = person === this.self || this.isBarred(person) ? undefined : this.get(person)
     return (
       log !== undefined &&
       (arePaired(this.me, log) || this.joinedRooms().some(({ state }) => state.team && state.members.has(person)))
@@ -101,48 +119,55 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
   /** Whether we ever agreed to hear from them directly. */
   everPeer(log: PersonLog): boolean {
     const teammates = ({ state }: RoomLog): boolean =>
-      state.team && state.stays.has(log.id) && state.stays.has(this.#self)
+      state.team && state.stays.has(log.id) && state.stays.has(this.self)
     return everPaired(this.me, log) || this.rooms.all().some(teammates)
   }
 
   /** How the sender of direct mail, or of a post to `room`, stands with us now. */
   standingOf(sender: PersonId, room: Hash | null | undefined): Standing {
-    if (sender === this.#self) return "self"
+    if (sender === this.self) return "self"
     if (this.isBarred(sender)) return "former_peer"
     const members = room ? this.rooms.get(room)?.state.members : undefined
-    if (room && !(members?.has(sender) && members.has(this.#self))) return "former_peer"
+    if (room && !(members?.has(sender) && members.has(this.self))) return "former_peer"
     return this.isPeer(sender) ? "peer" : room ? "stranger" : "former_peer"
   }
 
   joinedRooms(): RoomLog[] {
-    return this.rooms.all().filter(({ state }) => state.members.has(this.#self))
+    return this.rooms.all().filter(({ state }) => state.members.has(this.self))
   }
 
   /** An invitation counts only from a peer, whatever the relay let through. */
   pendingRooms(): RoomLog[] {
-    return this.rooms.all().filter(({ state }) => this.isPeer(state.invited.get(this.#self) ?? ""))
+    return this.rooms.all().filter(({ state }) => this.isPeer(state.invited.get(this.self) ?? ""))
   }
 
   mailKeys(): Promise<MailKeys> {
     const { state } = this.me
-    if (this.#mailKeys?.publicKey !== state.mailKey.publicKey) {
-      this.#mailKeys = { publicKey: state.mailKey.publicKey, keys: unwrapMailKeys(state, this.device) }
-    }
+    const count = state.mailKeys.length
+    if (this.#mailKeys?.count !== count) this.#mailKeys = { count, keys: unwrapMailKeys(state, this.device) }
     return this.#mailKeys.keys
   }
 
   /** The log of someone whom we are about to seal to. */
-  unforked(person: PersonId): PersonLog {
+  sealable(person: PersonId): PersonLog {
     const log = this.get(person)
     if (!log) throw new Refused({ code: "not_peer" })
     const objection = this.people.objection(person, log.state.handle)
     if (objection) throw objection
+    if (log.state.keyExposed) throw new Refused({ code: "key_exposed", name: log.state.handle })
     return log
   }
 
-  /** Fetches the new entries of every log, and signs any pairing or unpairing that they require of us. */
+  canSealTo(person: PersonId): boolean {
+    return this.people.isUsable(person) && !this.get(person)?.state.keyExposed
+  }
+
+  /** Brings our logs and the relay's into line, and signs any new key, pairing or unpairing that they require of us. */
   readonly sync = coalesce(async (): Promise<void> => {
     await this.#pull()
+    // An entry that cannot be appended now is retried at the next sync, and must not block our mail.
+    const later = tolerating("too_fast", "too_many", "upgrade_needed", "log_forked")
+    await this.append(() => this.#owedKey()).catch(later)
     for (const { id } of this.people.all()) {
       const owed = (): PersonChange | undefined => {
         const log = this.get(id) as PersonLog
@@ -150,8 +175,7 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
         const via = livePairings(this.me, log)
         return via.length > 0 ? { op: "unpair", peer: id, via } : undefined
       }
-      // An entry that cannot be appended now is retried at the next sync, and must not block our mail.
-      const signed = await this.append(owed).catch(tolerating("too_fast", "too_many", "upgrade_needed"))
+      const signed = await this.append(owed).catch(later)
       if (signed?.change.op === "pair") this.emit("news", `${this.handleOf(id)} used your link, and is now your peer.`)
       if (signed?.change.op === "unpair")
         this.emit("news", `${this.handleOf(id)} ${this.isBarred(id) ? REMOVED : "ended your pairing."}`)
@@ -166,16 +190,18 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
 
   /** `decide` is asked again if another process of ours extends the log first. */
   append(
-    decide: () => PersonChange | undefined | Promise<PersonChange>,
+    decide: () => PersonChange | undefined | Promise<PersonChange | undefined>,
   ): Promise<(Result<"log.append"> & { change: PersonChange }) | undefined> {
     return this.untilCurrent(async () => {
-      const { head, entries } = this.me
+      const { tips, entries, state } = this.me
       const change = await decide()
       if (!change) return undefined
-      this.unforked(this.#self)
-      const entry = await signEntry(personRules, head, change, this.device.signing)
+      const objection = this.people.objection(this.self, state.handle)
+      if (objection) throw objection
+      if (this.people.refused.has(this.self)) throw new Refused({ code: "log_forked", name: state.handle })
+      const entry = await signEntry(personRules, tips, change, this.device.signing)
       const result = await this.#relay.request("log.append", { entry })
-      this.people.keep(replayLog(personRules, [...entries, entry]))
+      this.people.keep(replayLog(personRules, [...entries, entry]), { [entryHash(entry)]: result.voucher })
       return { ...result, change }
     })
   }
@@ -187,7 +213,7 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
         return await attempt()
       } catch (error) {
         if (!isRefused(error, "stale_head") || attempts === MAX_APPEND_ATTEMPTS) throw error
-        const stopped = this.people.stopped.get(this.#self)
+        const stopped = this.people.stopped.get(this.self)
         if (stopped) throw new Refused({ code: "upgrade_needed", what: "That change", ...stopped })
         await pause(Math.random() * 10 * attempts)
         await this.#pull()
@@ -197,21 +223,60 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
 
   /** The logs that we already have, so that the relay sends only newer entries. */
   held(): Params<"contacts"> {
-    const logs = [...this.people.all(), ...this.rooms.all()]
     const grantTags: Record<PersonId, string> = {}
     for (const { id } of this.people.all()) {
       const { theirGrant } = this.people.grants(id)
       if (theirGrant) grantTags[id] = theirGrant.slice(-GRANT_TAG_CHARS)
     }
-    return { have: Object.fromEntries(logs.map(({ id, entries }) => [id, entries.length])), grantTags }
+    return { have: Object.fromEntries([...this.people.have(), ...this.rooms.have()]), grantTags }
   }
 
+  async #owedKey(): Promise<PersonChange | undefined> {
+    const { state } = this.me
+    // With one key there has been no removal, and most commands then need not unwrap anything.
+    if (state.mailKeys.length === 1 || !hasDevice(state, this.device.signing.publicKey)) return undefined
+    const keys = await this.mailKeys()
+    return needsNewKey(state, keys)
+      ? { op: "rekey", mailKey: await newMailKey(currentDevices(state), keys) }
+      : undefined
+  }
+
+  /** Fetches what we lack, and hands back what the relay lacks. */
   async #pull(): Promise<void> {
+    const taken = new Set<string>()
+    for (let round = 0; round < MAX_PULL_ROUNDS; round++) {
+      await this.#fetch()
+      if (this.people.inDoubt || this.rooms.inDoubt) continue
+      const nameOf = ({ entries }: LostEntries): string => `${this.pulled?.epoch} ${entries.at(-1)?.entry}`
+      const missing = [this.people, this.rooms].flatMap((book) =>
+        [...book.lost].map(([id, entries]) => ({ id, room: book === this.rooms, entries })),
+      )
+      for (const name of missing.map(nameOf)) if (taken.has(name)) this.#hidden.add(name)
+      const lost = missing.filter((log) => !this.#hidden.has(nameOf(log)))
+      const refused = await handBack(this.#relay, lost)
+      for (const log of lost) {
+        if (refused.includes(log)) (log.room ? this.rooms : this.people).refused.add(log.id)
+        else taken.add(nameOf(log))
+      }
+      if (refused.length === lost.length) return
+    }
+  }
+
+  async #fetch(): Promise<void> {
     const [people, rooms] = [this.people.all(), this.rooms.all()]
     const answer = await this.#relay.request("contacts", this.held())
-    this.pulled = { attention: answer.attention ?? undefined, clockAheadMs: answer.now - Date.now() }
+    this.pulled = {
+      attention: answer.attention ?? undefined,
+      epoch: answer.epoch,
+      clockAheadMs: answer.now - Date.now(),
+    }
+    const removed = answer.people.filter(({ id }) => !this.isBarred(id))
+    keepRulings(
+      this.#home,
+      removed.flatMap(({ id, barred }) => (barred ? { ruling: "removed", person: id, voucher: barred } : [])),
+    )
 
-    const devicesBefore = this.get(this.#self)?.state.devices
+    const devicesBefore = this.get(this.self)?.state.devices
     const unusablePeople = await this.people.merge(answer.people, people, (trusted, added) =>
       extendLog(personRules, trusted, added),
     )
@@ -229,7 +294,8 @@ export class Contacts extends EventEmitter<{ news: [News] }> {
     ]) {
       if (objection) this.emit("news", { cause: objection })
     }
-    for (const { id, name } of this.me.state.devices.values()) {
+    if ([...answer.people, ...answer.rooms].some(({ entries }) => entries.length > 0)) this.emit("grown")
+    for (const { id, name } of currentDevices(this.me.state)) {
       if (devicesBefore?.has(id) === false)
         this.emit(
           "news",

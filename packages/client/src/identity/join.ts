@@ -20,18 +20,21 @@ import {
   type Signer,
   signEntry,
   slug,
+  type Voucher,
 } from "@crosstalk/protocol"
 import { RelaySocket, type Requester } from "../connection/socket.ts"
-import { LogFiles } from "../store/contact-files.ts"
+import { LogFiles, storedLog } from "../store/contact-files.ts"
 import { createKeys, type DeviceKeys, readKeys, saveMembership } from "../store/device.ts"
 import { newMailKey } from "./mail-keys.ts"
 
 /** What a link offers. An admin's link offers neither. */
 export interface Offer {
   inviter?: PersonLog
+  /** For the entries of the inviter's log. */
+  vouchers: Voucher[]
   /** The handle that a replacement takes over, whatever name they give. */
   handle?: string
-  room?: { id: Hash; name: string; team: boolean; head: Hash }
+  room?: { id: Hash; name: string; team: boolean; tips: Hash[] }
 }
 
 /** Shown the offer, gives the name to join under. It throws to back out. */
@@ -50,8 +53,8 @@ export async function joinRelay(home: string, link: Link, consent: Consent): Pro
   }
 
   const visit = await withSocket(link.relay, async (socket) => {
-    const person = earlierKeys && (await socket.login(earlierKeys.signing).catch(unlessUnknown))
-    if (person) return adopt(socket, person)
+    const login = earlierKeys && (await socket.login(earlierKeys.signing).catch(unlessUnknown))
+    if (login) return adopt(socket, login.person)
     return inspectLink(link, socket)
   })
   if (!visit) return
@@ -60,7 +63,7 @@ export async function joinRelay(home: string, link: Link, consent: Consent): Pro
   const keys = earlierKeys ?? createKeys(home)
   const first = await signEntry(
     personRules,
-    null,
+    [],
     await creationOf(name, visit.handle ?? handleFrom(name), keys),
     keys.signing,
   )
@@ -68,13 +71,14 @@ export async function joinRelay(home: string, link: Link, consent: Consent): Pro
   const proof = await proveLinkUse(link, person)
   const entries = [first]
   if (link.inviter)
-    entries.push(await signEntry(personRules, person, pairingBy(link, link.inviter, proof), keys.signing))
+    entries.push(await signEntry(personRules, [person], pairingBy(link, link.inviter, proof), keys.signing))
 
   await withSocket(link.relay, async (socket) => {
-    await socket.request("register", { entries, proof })
+    const { vouchers } = await socket.request("register", { entries, proof })
     const files = new LogFiles(home, "people")
-    files.write(person, { entries })
-    if (visit.inviter) files.write(visit.inviter.id, { entries: visit.inviter.entries })
+    files.write(person, storedLog({ entries, vouchers }))
+    if (visit.inviter)
+      files.write(visit.inviter.id, storedLog({ entries: [...visit.inviter.entries], vouchers: visit.vouchers }))
     await adopt(socket, person)
   })
 }
@@ -83,7 +87,7 @@ export async function joinRelay(home: string, link: Link, consent: Consent): Pro
 export async function inspectLink(link: Link, relay: Visitor): Promise<Offer> {
   const signer = linkSigner(link)
   const answer = await relay.request("link.inspect", { proof: await relay.challenge("link-visit", signer) })
-  const inviter = answer.inviter && (await extendLog(personRules, [], answer.inviter))
+  const inviter = answer.inviter && (await extendLog(personRules, [], answer.inviter.entries))
   const entry = inviter?.state.links.get(signer.publicKey)
   if (inviter?.stopped) throw new Refused({ code: "upgrade_needed", what: "That link", ...inviter.stopped })
   const room = answer.room && replayLog(roomRules, [answer.room.first])
@@ -91,8 +95,9 @@ export async function inspectLink(link: Link, relay: Visitor): Promise<Offer> {
     throw new Refused({ code: "link_mismatch" })
   return {
     inviter,
+    vouchers: answer.inviter?.vouchers ?? [],
     handle: inviter ? undefined : answer.handle,
-    room: room && answer.room && { id: room.id, name: room.state.name, team: room.state.team, head: answer.room.head },
+    room: room && answer.room && { id: room.id, name: room.state.name, team: room.state.team, tips: answer.room.tips },
   }
 }
 

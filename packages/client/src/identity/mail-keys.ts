@@ -1,12 +1,24 @@
 import { generateKeyPairSync } from "node:crypto"
-import { type DeviceId, demand, type MailKey, type Person, PublicKey, parseJson } from "@crosstalk/protocol"
+import {
+  type DeviceId,
+  demand,
+  groupBy,
+  MAX_MERGED_KEYS,
+  type MailKey,
+  type Person,
+  PublicKey,
+  parseJson,
+} from "@crosstalk/protocol"
 import { type DeviceKeys, type KeyPair, keyPairOf } from "../store/device.ts"
 import { openWith, sealTo } from "./sealing.ts"
 
 export interface MailKeys {
+  /** The log's current key, unless this device was added on a branch that did not know of it. Then the latest that it has. */
   current: KeyPair
   first: KeyPair
   all: ReadonlyMap<PublicKey, KeyPair>
+  /** Keys of other branches, which `current` does not lead to. The person's other devices may lack them. */
+  loose: KeyPair[]
 }
 
 const MailKeyPair = keyPairOf("X25519")
@@ -15,27 +27,48 @@ export function wrapMailKey({ privateKey }: Pick<KeyPair, "privateKey">, forKey:
   return sealTo(JSON.stringify(privateKey.export({ format: "jwk" })), forKey)
 }
 
-export async function newMailKey(devices: { id: DeviceId; boxKey: PublicKey }[], replaced?: KeyPair): Promise<MailKey> {
+export async function newMailKey(
+  devices: { id: DeviceId; boxKey: PublicKey }[],
+  replaced?: MailKeys,
+): Promise<MailKey> {
   const pair = generateKeyPairSync("x25519")
   const publicKey = PublicKey.parse(pair.publicKey.export({ format: "jwk" }).x)
   const wraps = await Promise.all(devices.map(async ({ id, boxKey }) => [id, await wrapMailKey(pair, boxKey)]))
-  return { publicKey, wraps: Object.fromEntries(wraps), previous: replaced && (await wrapMailKey(replaced, publicKey)) }
+  const older = replaced ? [replaced.current, ...replaced.loose.slice(0, MAX_MERGED_KEYS)] : []
+  const [previous, ...merged] = await Promise.all(older.map((key) => wrapMailKey(key, publicKey)))
+  return { publicKey, wraps: Object.fromEntries(wraps), previous, merged: merged.length > 0 ? merged : undefined }
 }
 
-/** This device opens the current key, and each key opens the one before it. */
+/** Whether a fork has left a removed device with the current key, or one of the others without some key. */
+export function needsNewKey({ keyExposed, mailKey }: Person, { current, loose }: MailKeys): boolean {
+  return keyExposed || current.publicKey !== mailKey.publicKey || loose.length > 0
+}
+
+/** This device opens the current key, and each key opens those that it replaced. */
 export async function unwrapMailKeys(person: Person, device: DeviceKeys): Promise<MailKeys> {
-  const current = await unwrap(person.mailKey.wraps[device.signing.publicKey], device.box)
-  const all = new Map([[current.publicKey, current]])
-  let first = current
-  for (const { previous } of [...person.earlierMailKeys, person.mailKey].slice(1).reverse()) {
-    first = await unwrap(previous, first)
-    all.set(first.publicKey, first)
+  const id = device.signing.publicKey
+  const listed = groupBy(person.mailKeys, ({ publicKey }) => publicKey)
+  const all = new Map<PublicKey, KeyPair>()
+  const open = async (wrapped: string | undefined, key: KeyPair): Promise<KeyPair | undefined> => {
+    const pair = wrapped && parseJson(MailKeyPair, (await openWith(wrapped, key)) ?? "")
+    if (!pair || all.has(pair.publicKey) || !listed.has(pair.publicKey)) return undefined
+    all.set(pair.publicKey, pair)
+    for (const { previous, merged = [] } of listed.get(pair.publicKey) ?? [])
+      for (const older of [previous, ...merged]) await open(older, pair)
+    return pair
   }
-  return { current, first, all }
-}
 
-async function unwrap(wrapped: string | undefined, key: KeyPair): Promise<KeyPair> {
-  const pair = parseJson(MailKeyPair, (await openWith(wrapped ?? "", key)) ?? "")
-  demand(pair)
-  return pair
+  const newestFirst = [person.mailKey, ...person.mailKeys.toReversed()]
+  const added = person.devices.get(id)?.additions.map(({ wrap }) => wrap) ?? []
+  // A device that was added after the current key was made has that key in the entry that added it.
+  const [latest, ...earlier] = newestFirst.map(({ wraps }) => wraps[id])
+  const roots: KeyPair[] = []
+  for (const wrapped of [latest, ...added, ...earlier]) {
+    const root = all.size < listed.size && (await open(wrapped, device.box))
+    if (root) roots.push(root)
+  }
+  const [current, ...loose] = roots
+  const first = all.get(person.mailKeys[0]?.publicKey ?? "")
+  demand(current && first)
+  return { current, first, all, loose }
 }

@@ -41,7 +41,7 @@ export class PresenceKeys {
   }
 
   get generation(): string {
-    return `${this.#contacts.me.state.earlierMailKeys.length}.${this.#partings()}`
+    return `${this.#contacts.me.state.mailKeys.length - 1}.${this.#partings()}`
   }
 
   /** Counts each time that someone stopped being our peer. It only grows, and is the same on every device. */
@@ -52,12 +52,12 @@ export class PresenceKeys {
   }
 
   async own(): Promise<PresenceGrant> {
-    const { head, state } = this.#contacts.me
+    const { head, me } = this.#contacts
     const { first, current } = await this.#contacts.mailKeys()
     const partings = this.#partings()
     const generations = Array.from(
       { length: Math.min(GENERATIONS_KEPT, partings + 1) },
-      (_, age) => `${state.earlierMailKeys.length}.${partings - age}`,
+      (_, age) => `${me.state.mailKeys.length - 1}.${partings - age}`,
     )
     return {
       v: 1,
@@ -94,7 +94,7 @@ export class PresenceKeys {
     const owed = this.#contacts
       .peers()
       // A log that stopped at an entry from a later release may have a newer mail key than we can read.
-      .filter(({ id }) => !this.#contacts.people.stopped.has(id))
+      .filter(({ id, state }) => !this.#contacts.people.stopped.has(id) && !state.keyExposed)
       .map(({ id, state }) => ({
         peer: id,
         key: state.mailKey.publicKey,

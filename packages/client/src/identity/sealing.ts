@@ -36,6 +36,10 @@ export async function openWithAny(sealed: string, keys: ReadonlyMap<PublicKey, K
   return key && flattenedDecrypt({ ...shared, ...recipient }, key.privateKey, FOR_KEY_PAIRS).then(text, failed)
 }
 
+export function isForOtherKeys(sealed: string, keys: ReadonlyMap<PublicKey, KeyPair>): boolean {
+  return parseJson(GeneralJwe, sealed)?.recipients.every(({ header }) => !keys.has(header.kid)) ?? false
+}
+
 export function sealTo(plaintext: string, kid: PublicKey): Promise<string> {
   return new CompactEncrypt(Buffer.from(plaintext))
     .setProtectedHeader({ alg: KEY_WRAP, enc: CIPHER, kid })

@@ -3,6 +3,7 @@ import {
   type DeliveryId,
   groupBy,
   MAX_PAGE_DELIVERIES,
+  MAX_UNREAD_MESSAGES,
   type MessageFrame,
   MIB,
   type NeedsUpgrade,
@@ -34,6 +35,12 @@ interface Decrypted {
   signed: Signed<MessageFrame>
 }
 
+/** How many messages need a later release, and how many cannot be verified yet. */
+export interface LeftUnread extends NeedsUpgrade {
+  newer: number
+  unverified: number
+}
+
 /** Incoming mail. Looking at it changes nothing; only `consume` does. */
 export class Inbox {
   #reader: RandomId | undefined
@@ -49,6 +56,8 @@ export class Inbox {
     maxSize: UNREAD_KEPT_BYTES,
     sizeCalculation: ({ body }) => body.length,
   })
+  /** Unread mail that could not be verified when this process last looked at it. */
+  readonly #unverified = new Set<DeliveryId>()
   #marking: Promise<unknown> = Promise.resolve()
   #noticing: Promise<unknown> = Promise.resolve()
 
@@ -132,7 +141,7 @@ export class Inbox {
     return received
   }
 
-  /** Keeps what is genuine and new to this device. Mail from a later release stays unread, and the rest is settled. */
+  /** Keeps what is genuine and new to this device. Mail that is unverified or from a later release stays unread, and the rest is settled. */
   async admit(mail: SealedDelivery[]): Promise<ReceivedMessage[]> {
     const opened = await Promise.all(
       mail.map(async (item) => ({
@@ -140,8 +149,12 @@ export class Inbox {
         result: this.#hasSeen(item) ? ("seen" as const) : await this.#openIncoming(item),
       })),
     )
+    for (const { item, result } of opened) {
+      if (result !== "unverified") this.#unverified.delete(item.delivery)
+      else if (this.#unverified.size < MAX_UNREAD_MESSAGES) this.#unverified.add(item.delivery)
+    }
     for (const [result, group] of groupBy(opened, ({ result }) => result)) {
-      if (typeof result !== "string") continue
+      if (typeof result !== "string" || result === "unverified") continue
       const ids = group.map(({ item }) => item.delivery)
       this.#mark(ids, result === "seen" ? { status: "read" } : { status: "refused", reason: result })
     }
@@ -193,21 +206,30 @@ export class Inbox {
     await this.#marking
   }
 
-  /** `here` and `elsewhere` leave out mail that is known to need an upgrade. */
+  isUnverified(id: DeliveryId): boolean {
+    return this.#unverified.has(id)
+  }
+
+  /** `here` and `elsewhere` leave out mail that is known to be unverified, or to need an upgrade. */
   readonly count = coalesce(async (): Promise<Result<"mail.count">> => {
     await this.#marking
     const { deliveries } = this.#newer.list()
-    const count = await this.#connection.request("mail.count", deliveries.length > 0 ? { apart: deliveries } : {})
+    const count = await this.#countApart([...deliveries, ...this.#unverified])
     if (count.apart === 0) this.#newer.forget(deliveries)
     return count
   })
 
-  /** The unread mail that this release cannot read, if there is any. */
-  async needingUpgrade(): Promise<(NeedsUpgrade & { count: number }) | undefined> {
+  /** The unread mail that a read cannot show. */
+  async leftUnread(): Promise<LeftUnread> {
     const { deliveries, needs } = this.#newer.list()
-    // With the relay away there is no count to report, and the read itself says why.
-    const count = deliveries.length > 0 ? (await this.count().catch(() => undefined))?.apart : 0
-    return count ? { count, needs } : undefined
+    const countOf = async (ids: DeliveryId[]): Promise<number> =>
+      // With the relay away there is no count to report, and the read itself says why.
+      (ids.length > 0 && (await this.#countApart(ids).catch(() => undefined))?.apart) || 0
+    return { needs, newer: await countOf(deliveries), unverified: await countOf([...this.#unverified]) }
+  }
+
+  #countApart(ids: DeliveryId[]): Promise<Result<"mail.count">> {
+    return this.#connection.request("mail.count", ids.length > 0 ? { apart: ids.slice(0, MAX_UNREAD_MESSAGES) } : {})
   }
 
   async #openIncoming(mail: SealedDelivery): Promise<Opened> {

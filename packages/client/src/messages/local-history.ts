@@ -68,16 +68,22 @@ export class LocalHistory {
   }
 
   async #reach(): Promise<Reached> {
-    const { epoch } = await this.#connection.connect()
+    const epoch = await this.#epoch()
     return { epoch, tally: await this.#connection.request("mail.tally", { after: 0, before: 0, since: 0 }) }
+  }
+
+  /** An epoch can begin during a connection, and each sync gives the current one. */
+  async #epoch(): Promise<RandomId> {
+    const hello = await this.#connection.connect()
+    return this.#contacts.pulled?.epoch ?? hello.epoch
   }
 
   /** A session reconnects by itself, and a page from a restored relay must not go into the copy of the one before. */
   #relayAt(epoch: RandomId): Requester {
     return {
       request: async (type, params) => {
-        const hello = await this.#connection.connect()
-        if (hello.epoch !== epoch) throw new Refused({ code: "unreachable", relay: hello.publicUrl, cause: "restored" })
+        if ((await this.#epoch()) !== epoch)
+          throw new Refused({ code: "unreachable", relay: readDevice(this.#home).membership.relay, cause: "restored" })
         return this.#connection.request(type, params)
       },
     }

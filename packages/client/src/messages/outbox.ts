@@ -2,15 +2,19 @@ import { EventEmitter } from "node:events"
 import { renameSync, rmSync } from "node:fs"
 import { basename, join } from "node:path"
 import {
+  chunks,
   Envelope,
   HOUR_MS,
   isFinal,
   isRefused,
+  MAX_PAGE_DELIVERIES,
+  type Params,
   PersonId,
   type Refusal,
   Refused,
   type Result,
   Timestamp,
+  Voucher,
 } from "@crosstalk/protocol"
 import * as z from "zod"
 import { coalesce } from "../base/coalesce.ts"
@@ -22,7 +26,7 @@ import { withAdvisoryLock } from "../store/advisory-lock.ts"
 import { tryWrite } from "../store/client-log.ts"
 import { HOME_FORMAT, jsonFilesIn, readJson, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
-import { SentCopies } from "../store/sent-copies.ts"
+import { SentCopies, type SentCopy } from "../store/sent-copies.ts"
 import { reseal } from "./received.ts"
 import { uploadSlices } from "./transfer.ts"
 
@@ -37,6 +41,8 @@ const OutboxFile = z.object({
   envelope: QueuedEnvelope,
   slices: z.array(z.string()),
   queuedAt: Timestamp,
+  /** Set if the relay has stored it before. */
+  voucher: Voucher.optional(),
   /** When the relay first gave a refusal that this release does not know. */
   stuckSince: Timestamp.optional(),
   /** Set if the relay would not take it: the code, or in a file from 0.1.0 the explanation. */
@@ -49,6 +55,7 @@ export type Unsent = z.infer<typeof OutboxFile>
 export interface OutboxEntry {
   envelope: Envelope
   slices: Buffer[]
+  voucher?: Voucher
 }
 
 /** How long a refusal that is unknown, and not final, may hold up the mail behind it. */
@@ -89,9 +96,25 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
     )
   }
 
-  /** For a relay that has been restored from a backup. What it still has, it only acknowledges again. */
-  requeueSent(): void {
-    this.#sent.moveInto(this.#queue)
+  /** The last message that the relay acknowledged to this machine. If that is lost, earlier ones may be too. */
+  lastSent(): Params<"login">["lastSent"] {
+    const last = this.#sent.last()
+    return last && { id: last.id, voucher: last.voucher }
+  }
+
+  /** The mail that was sent since then, and that the relay no longer has. */
+  async lostSince(time: number): Promise<SentCopy[]> {
+    const recent = this.#sent.all().filter(({ at }) => at >= time)
+    const lost = new Set<string>()
+    for (const copies of chunks(recent, MAX_PAGE_DELIVERIES)) {
+      const { ids } = await this.#connection.request("mail.lost", { ids: copies.map(({ id }) => id) })
+      for (const id of ids) lost.add(id)
+    }
+    return recent.filter(({ id }) => lost.has(id))
+  }
+
+  requeue(copies: SentCopy[]): void {
+    if (copies.length > 0) this.#sent.moveInto(this.#queue, copies)
   }
 
   /** Queued mail, and mail that was refused after it had been queued. Oldest first. */
@@ -120,14 +143,15 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
     for (const path of this.#pathsIn(this.#queue)) {
       const unsent = this.#read(path)
       if (!unsent) continue
-      const entry = { envelope: unsent.envelope, slices: unsent.slices.map((slice) => Buffer.from(slice, "base64")) }
+      const { envelope, voucher } = unsent
+      const entry = { envelope, voucher, slices: unsent.slices.map((slice) => Buffer.from(slice, "base64")) }
       try {
         // An earlier attempt may have uploaded the slices, so the relay is asked first.
         if (!(await this.#send(entry).catch(tolerating("slice_missing")))) await this.submit(entry)
         this.#finish(path, () => rmSync(path, { force: true }))
       } catch (error) {
-        // It waits for this machine's upgrade, which may be far off, so other mail goes past it.
-        if (isRefused(error, "upgrade_needed")) continue
+        // It waits for this machine's upgrade or a recipient's new key, which may be far off, so other mail goes past it.
+        if (isRefused(error, "upgrade_needed", "key_exposed")) continue
         if (!(error instanceof Refused) || !this.#givesUp(path, unsent, error)) throw error
         const refused = { ...unsent, refusal: error.refusal.code, refusedWith: error.refusal }
         this.#finish(path, () => {
@@ -139,22 +163,20 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
     }
   }
 
-  async #send(entry: OutboxEntry): Promise<Result<"send">> {
-    const receipt = await this.#transmit(entry.envelope)
-    this.#sent.keep(receipt.storedAt, entry.envelope.id, fileOf(entry, receipt.storedAt))
+  async #send({ envelope, slices, voucher }: OutboxEntry): Promise<Result<"send">> {
+    let sent = envelope
+    const receipt = await this.#connection
+      .request("send", voucher ? { ...sent, voucher } : sent)
+      .catch(async (error: unknown) => {
+        if (!isRefused(error, "stale_key", "not_member")) throw error
+        await this.#contacts.sync()
+        const resealed = await reseal(this.#contacts, envelope)
+        if (!resealed) throw error
+        sent = resealed
+        return this.#connection.request("send", resealed)
+      })
+    this.#sent.keep(receipt, fileOf({ envelope: sent, slices, voucher: receipt.voucher }, receipt.storedAt))
     return receipt
-  }
-
-  async #transmit(envelope: Envelope): Promise<Result<"send">> {
-    try {
-      return await this.#connection.request("send", envelope)
-    } catch (error) {
-      if (!isRefused(error, "stale_key", "not_member")) throw error
-      await this.#contacts.sync()
-      const resealed = await reseal(this.#contacts, envelope)
-      if (!resealed) throw error
-      return this.#connection.request("send", resealed)
-    }
   }
 
   #givesUp(path: string, unsent: Unsent, { refusal }: Refused): boolean {
@@ -188,6 +210,6 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
   }
 }
 
-function fileOf({ envelope, slices }: OutboxEntry, queuedAt: number): Unsent {
-  return { format: HOME_FORMAT, envelope, queuedAt, slices: slices.map((slice) => slice.toString("base64")) }
+function fileOf({ envelope, slices, voucher }: OutboxEntry, queuedAt: number): Unsent {
+  return { format: HOME_FORMAT, envelope, queuedAt, voucher, slices: slices.map((slice) => slice.toString("base64")) }
 }

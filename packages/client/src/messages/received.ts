@@ -9,6 +9,7 @@ import {
   ITEM_KINDS,
   type Item,
   listedAt,
+  MAX_TIPS,
   Message,
   MessageFrame,
   matchesSigned,
@@ -20,6 +21,7 @@ import {
   Refused,
   type Rejection,
   type RoomLog,
+  roomTipsOf,
   type SealedDelivery,
   type Signed,
   sign,
@@ -29,7 +31,7 @@ import {
 import type { Fit } from "../git/carried-code.ts"
 import type { Contacts, Standing } from "../identity/contacts.ts"
 import { roomAddress } from "../identity/room-names.ts"
-import { openWithAny, sealToAll } from "../identity/sealing.ts"
+import { isForOtherKeys, openWithAny, sealToAll } from "../identity/sealing.ts"
 
 /** A delivery that has been opened and verified. */
 export interface ReceivedMessage {
@@ -87,13 +89,16 @@ export async function reseal(contacts: Contacts, envelope: Envelope): Promise<En
 }
 
 async function signAndSeal(contacts: Contacts, unsealed: UnsignedMessage): Promise<{ message: Message; body: string }> {
-  const { id: sender, head, state } = contacts.me
+  const { head, me } = contacts
+  const { id: sender, state } = me
   const stopped = contacts.people.stopped.get(sender) ?? contacts.rooms.stopped.get(unsealed.room?.id ?? "")
   if (stopped) throw new Refused({ code: "upgrade_needed", what: "Sending that message", ...stopped })
+  if (state.keyExposed) throw new Refused({ code: "key_exposed", name: state.handle })
   const room = unsealed.room && contacts.rooms.get(unsealed.room.id)
+  const [roomHead = "", ...merges] = room?.tips.slice(0, MAX_TIPS) ?? []
   const to = unsealed.to
     .filter(({ person }) => !unsealed.room || (room?.state.members.has(person) && !contacts.isBarred(person)))
-    .map((each) => ({ ...each, mailKey: contacts.unforked(each.person).state.mailKey.publicKey }))
+    .map((each) => ({ ...each, mailKey: contacts.sealable(each.person).state.mailKey.publicKey }))
   if (to.length === 0) throw new Refused({ code: "not_member" })
   const several = !room && to.length > 1 && to[0]?.person !== sender
   const content = {
@@ -107,7 +112,7 @@ async function signAndSeal(contacts: Contacts, unsealed: UnsignedMessage): Promi
     sender,
     head,
     to,
-    room: room && { ...unsealed.room, id: room.id, head: room.head },
+    room: room && { ...unsealed.room, id: room.id, head: roomHead, merges: merges.length > 0 ? merges : undefined },
   }
   const signed = await sign("message", message, contacts.device.signing)
   const body = await sealToAll(signed, [...to.map(({ mailKey }) => mailKey), state.mailKey.publicKey])
@@ -118,14 +123,19 @@ async function signAndSeal(contacts: Contacts, unsealed: UnsignedMessage): Promi
 export async function unseal(
   contacts: Contacts,
   body: string,
-): Promise<Signed<MessageFrame> | Rejection | NeedsUpgrade> {
-  const jws = await openWithAny(body, (await contacts.mailKeys()).all)
+): Promise<Signed<MessageFrame> | Rejection | Unverified | NeedsUpgrade> {
+  const { all } = await contacts.mailKeys()
+  const jws = await openWithAny(body, all)
   if (jws) return verify("message", MessageFrame, jws).catch(() => "forged" as const)
   const newer = parseJson(NewerBody, body)
-  return newer ? { needs: newer.release } : "unreadable"
+  if (newer) return { needs: newer.release }
+  return isForOtherKeys(body, all) ? "unverified" : "unreadable"
 }
 
-export type Opened = ReceivedMessage | Rejection | NeedsUpgrade
+/** It rests on a key or a log entry that we lack. A restored relay may yet get those back, so it is not refused. */
+export type Unverified = "unverified"
+
+export type Opened = ReceivedMessage | Rejection | Unverified | NeedsUpgrade
 
 export function isReceived(opened: Opened | "seen"): opened is ReceivedMessage {
   return typeof opened === "object" && "message" in opened
@@ -144,11 +154,12 @@ function verifyUnknown(
   contacts: Contacts,
   mail: SealedDelivery,
   { signer, payload }: Signed<MessageFrame>,
-): Rejection | NeedsUpgrade {
+): Rejection | Unverified | NeedsUpgrade {
   if (payload.sender !== mail.sender || payload.id !== splitDeliveryId(mail.delivery).message) return "readdressed"
   const sender = contacts.get(payload.sender)
   const sharedRoom = contacts.rooms.get(mail.room ?? "")?.state.stays.has(payload.sender)
-  if (!sender || !(sharedRoom || sender.id === contacts.me.id || contacts.everPeer(sender))) return "not_a_peer"
+  if (!sender || !(sharedRoom || sender.id === contacts.me.id || contacts.everPeer(sender))) return "unverified"
+  if (!sender.ancestry.has(payload.head)) return "unverified"
   return listedAt(sender, payload.head, signer) ? { needs: payload.release } : "forged"
 }
 
@@ -169,10 +180,10 @@ export function verifyReceived(
 
   const sender = contacts.get(message.sender)
   const room = message.room && contacts.rooms.get(message.room.id)
-  const wereMembers = (head: Hash): boolean =>
-    !!room && memberAt(room, head, message.sender) && memberAt(room, head, me.id)
-  if (!sender || !(message.room ? wereMembers(message.room.head) : ours || contacts.everPeer(sender)))
-    return "not_a_peer"
+  const tips = roomTipsOf(message)
+  if (!sender?.ancestry.has(message.head) || !tips.every((tip) => room?.ancestry.has(tip))) return "unverified"
+  if (room && !(memberAt(room, tips, sender.id) && memberAt(room, tips, me.id))) return "not_a_peer"
+  if (!room && !ours && !contacts.everPeer(sender)) return "unverified"
   // A room carries posts and handoffs. Questions are for peers.
   if (room && (message.kind === "ask" || message.kind === "invitation")) return "not_a_peer"
   if (!listedAt(sender, message.head, signer)) return "forged"
@@ -206,10 +217,11 @@ function recipientsOf(contacts: Contacts, { to, content }: Message): string[] {
   return [...new Map(handles).values()]
 }
 
-function leavesOut(contacts: Contacts, room: RoomLog, { sender, to, room: named }: Message): boolean {
-  const included = new Set([sender, ...to.map(({ person }) => person)])
+function leavesOut(contacts: Contacts, room: RoomLog, message: Message): boolean {
+  const included = new Set([message.sender, ...message.to.map(({ person }) => person)])
+  const tips = roomTipsOf(message)
   return [...room.state.members].some(
-    (member) => !included.has(member) && !contacts.isBarred(member) && memberAt(room, named?.head ?? "", member),
+    (member) => !included.has(member) && !contacts.isBarred(member) && memberAt(room, tips, member),
   )
 }
 

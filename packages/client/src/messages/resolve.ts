@@ -115,23 +115,21 @@ async function resolveOne(parts: MessageParts, typed: string, offline: Refused |
 export function followUp(contacts: Contacts, message: Message, people?: PersonId[]): Destination {
   if (message.room) return inRoom(contacts, message.room.id, people)
   const others = (people ?? [message.sender]).filter((id) => contacts.isPeer(id))
-  return together(others.map((id) => ({ people: [contacts.unforked(id)], address: contacts.handleOf(id) })))
+  return together(others.map((id) => ({ people: [contacts.sealable(id)], address: contacts.handleOf(id) })))
 }
 
-/** A member whose own log has forked is left out, so that they stop nobody else's mail. */
+/** A member whose log has forked, or whose key is exposed, is left out, so that they stop nobody else's mail. */
 function inRoom(contacts: Contacts, room: Hash, only?: PersonId[]): Destination {
   const me = contacts.me.id
   const members = contacts.rooms.get(room)?.state.members
   if (!members?.has(me)) throw new Refused({ code: "not_member" })
   const address = roomAddress(contacts, room)
   const people = (only ?? [...members])
-    .filter((id) => id !== me && members.has(id) && !contacts.isBarred(id) && contacts.people.isUsable(id))
+    .filter((id) => id !== me && members.has(id) && !contacts.isBarred(id) && contacts.canSealTo(id))
     .flatMap((id) => contacts.get(id) ?? [])
   if (people.length === 0)
     throw badInput(`Not sent: there is nobody in ${address} to get it. Invitees get nothing until they accept.`)
-  const forked = only
-    ? []
-    : [...members].filter((id) => !contacts.people.isUsable(id)).map((id) => contacts.handleOf(id))
+  const forked = only ? [] : [...members].filter((id) => !contacts.canSealTo(id)).map((id) => contacts.handleOf(id))
   return { people, room, forked, address: only?.length === 1 ? contacts.handleOf(only[0] as string) : address }
 }
 

@@ -142,7 +142,7 @@ export async function useLink(
   if (offer.room && !inRoom) {
     await contacts.untilCurrent(async () => {
       const { room } = await inspectLink(link, connection)
-      await signInto(parts, room?.id, room?.head ?? null, { op: "accept", link: { key, proof } })
+      await signInto(parts, room?.id, room?.tips ?? [], { op: "accept", link: { key, proof } })
     })
   }
   await contacts.sync()

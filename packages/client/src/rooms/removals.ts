@@ -14,12 +14,12 @@ export async function signRemovals(parts: Pick<IdentityParts, "home" | "connecti
     for (const person of [...state.members, ...state.invited.keys()].filter((member) => contacts.isBarred(member))) {
       await contacts
         .untilCurrent(async () => {
-          const { head, state: now } = contacts.rooms.get(id) as RoomLog
+          const { tips, state: now } = contacts.rooms.get(id) as RoomLog
           if (now.members.has(person) || now.invited.has(person))
-            await signInto(parts, id, head, { op: "remove", person })
+            await signInto(parts, id, tips, { op: "remove", person })
         })
         // A room that a restored relay is behind on must not keep its admin from connecting.
-        .catch(tolerating("stale_head"))
+        .catch(tolerating("stale_head", "log_forked"))
       // Not awaited: this runs inside a sync.
       contacts.sync().catch(logged(parts.home, "sync after a removal"))
     }

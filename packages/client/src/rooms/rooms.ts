@@ -6,6 +6,7 @@ import {
   handleFrom,
   objectionTo,
   type PersonId,
+  Refused,
   type RoomAction,
   type RoomLog,
   randomId,
@@ -56,7 +57,7 @@ export async function createRoom(
   if (contacts.joinedRooms().some(({ state }) => state.name === name))
     throw badInput(`You are already in a room called ${name}. Choose another name.`)
   const action = { op: "create", name, team, nonce: randomId() } as const
-  const id = await contacts.untilCurrent(() => signInto(parts, undefined, null, action))
+  const id = await contacts.untilCurrent(() => signInto(parts, undefined, [], action))
   await contacts.sync()
   return viewOf(contacts, contacts.rooms.get(id) as RoomLog)
 }
@@ -132,7 +133,7 @@ export async function changeRoom(
   await contacts.untilCurrent(async () => {
     const objection = objectionTo(current().state, contacts.me.id, action)
     if (objection) throw badInput(`${roomAddress(contacts, id)} was not changed. ${objection}`)
-    await signInto(parts, id, current().head, action)
+    await signInto(parts, id, current().tips, action)
   })
   await contacts.sync()
   return viewOf(contacts, current())
@@ -142,11 +143,17 @@ export async function changeRoom(
 export async function signInto(
   { connection, contacts }: Pick<IdentityParts, "connection" | "contacts">,
   room: Hash | undefined,
-  prev: Hash | null,
+  tips: readonly Hash[],
   action: RoomAction,
 ): Promise<Hash> {
-  const { id: by, head } = contacts.me
-  const entry = await signEntry(roomRules, prev, { by, head, action }, contacts.device.signing)
+  if (room && contacts.rooms.refused.has(room))
+    throw new Refused({ code: "log_forked", name: roomAddress(contacts, room) })
+  const entry = await signEntry(
+    roomRules,
+    tips,
+    { by: contacts.me.id, head: contacts.head, action },
+    contacts.device.signing,
+  )
   await connection.request("room.append", { room, entry })
   return entryHash(entry)
 }

@@ -1,11 +1,27 @@
 import { join } from "node:path"
-import { type Hash, LogEntry, type PersonId, Sealed, SessionName } from "@crosstalk/protocol"
+import { isDeepStrictEqual } from "node:util"
+import {
+  entriesNotIn,
+  entryHash,
+  type Hash,
+  LogEntry,
+  type PersonId,
+  Sealed,
+  SessionName,
+  type VouchedLog,
+  type Voucher,
+} from "@crosstalk/protocol"
 import * as z from "zod"
 import { tryWrite } from "./client-log.ts"
 import { HOME_FORMAT, jsonFilesIn, readJson, writeJson } from "./files.ts"
 import { homePath } from "./home.ts"
 
-const LogFile = z.object({ format: z.literal(HOME_FORMAT), entries: z.array(LogEntry), grant: Sealed.optional() })
+const LogFile = z.object({
+  format: z.literal(HOME_FORMAT),
+  entries: z.array(LogEntry),
+  vouchers: z.record(z.string(), z.string()).default({}),
+  grant: Sealed.optional(),
+})
 const KnownSession = z.object({
   name: SessionName,
   live: z.boolean(),
@@ -19,6 +35,8 @@ export const REFETCH = "Delete it, and it will be fetched from the relay again."
 
 export interface StoredLog {
   entries: readonly string[]
+  /** By the entry's hash. */
+  vouchers: Record<Hash, Voucher>
   /** A peer's presence grant, so that mail can be routed while the relay is away. */
   grant?: string
 }
@@ -45,13 +63,21 @@ export class LogFiles {
     return readJson(this.pathOf(id), LogFile, REFETCH)
   }
 
-  /** Another process may have stored a longer log meanwhile, and a log never gets shorter. */
+  /** Another process may have stored other entries meanwhile, and none is ever dropped. */
   write(id: Hash, log: StoredLog): void {
-    const stored = this.read(id)
-    const ahead = log.entries.length - (stored?.entries.length ?? 0)
-    if (ahead > 0 || (ahead === 0 && stored?.grant !== log.grant))
-      tryWrite(this.#home, "store a log", () => writeJson(this.pathOf(id), log))
+    const stored = this.read(id) ?? { entries: [], vouchers: {} }
+    const added = entriesNotIn(stored.entries, log.entries)
+    const vouchers = { ...stored.vouchers, ...log.vouchers }
+    if (added.length === 0 && stored.grant === log.grant && isDeepStrictEqual(stored.vouchers, vouchers)) return
+    const file = { entries: [...stored.entries, ...added], vouchers, grant: log.grant }
+    tryWrite(this.#home, "store a log", () => writeJson(this.pathOf(id), file))
   }
+}
+
+/** A log as the relay gives it, in the form in which it is stored. */
+export function storedLog({ entries, vouchers }: VouchedLog): StoredLog {
+  const pairs = entries.flatMap((entry, index) => (vouchers[index] ? [[entryHash(entry), vouchers[index]]] : []))
+  return { entries, vouchers: Object.fromEntries(pairs) }
 }
 
 /** Each person's sessions as last seen, so that one can be addressed while the relay is away. */

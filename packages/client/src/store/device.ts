@@ -1,6 +1,6 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject } from "node:crypto"
 import { existsSync, rmSync, statSync } from "node:fs"
-import { Hash, PersonId, PublicKey, RandomId, Refused, type Signer } from "@crosstalk/protocol"
+import { PersonId, PublicKey, RandomId, Refused, type Signer } from "@crosstalk/protocol"
 import * as z from "zod"
 import { createFile } from "../base/disk.ts"
 import { syncFolder } from "../base/platform.ts"
@@ -22,8 +22,6 @@ const Membership = z.object({
   relayId: RandomId,
   epoch: RandomId,
   person: PersonId,
-  /** Logs that a restored relay has not taken back yet. */
-  unrecovered: z.array(Hash).optional(),
 })
 export type Membership = z.infer<typeof Membership>
 

@@ -12,6 +12,7 @@ const OF_IDENTITY = {
   outbox: "outbox",
   sent: "sent",
   refused: "refused",
+  rulings: "rulings",
   read: "read",
   needsUpgrade: "needs-upgrade.json",
   readWhileAway: "read-while-away",

@@ -33,6 +33,13 @@ export type DeliveryId = string
 /** A compact JWS or JWE. */
 export const Compact = z.string().regex(/^[\w.-]+$/)
 
+/**
+ * The relay's own proof that it once stored something. Only the relay can check it. A client shows it to a relay that
+ * has since lost that thing.
+ */
+export const Voucher = z.string().regex(/^\w{1,100}$/)
+export type Voucher = string
+
 /** Milliseconds since 1970, within what a `Date` can hold. */
 export const Timestamp = z.int().min(0).max(8.64e15)
 

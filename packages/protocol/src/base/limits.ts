@@ -22,9 +22,13 @@ export const MAX_RECIPIENTS = MAX_ROOM_MEMBERS
 export const MAX_TOOL_RESULT_CHARS = 40_000
 /** The most deliveries that one frame carries or names. */
 export const MAX_PAGE_DELIVERIES = 256
-export const MAX_LOG_ENTRY_CHARS = 16 * KIB
+export const MAX_LOG_ENTRY_CHARS = 20 * KIB
+/** How many branches of a log one entry can join, or one post can name. */
+export const MAX_TIPS = 16
 
-export const MAX_RECOVERED_ENTRIES = 50
+export const MAX_RECOVERED_ENTRIES = 40
+/** The latest removals and promotions that a client shows to the relay at each login. */
+export const MAX_KEPT_RULINGS = 200
 export const MAX_PERSON_LOG_ENTRIES = 5000
 export const MAX_ROOMS_PER_PERSON = 200
 export const MAX_OPEN_LINKS = 200

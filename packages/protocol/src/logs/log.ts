@@ -1,8 +1,16 @@
+/**
+ * A log is a set of signed entries, each of which names those that it follows. It forks when a relay loses entries and
+ * someone who never saw them writes the next one. Its state depends on the set alone, so everyone who holds both
+ * branches agrees on it, and a removal on either branch stands.
+ */
+
 import * as z from "zod"
 import { Hash, hashOf, type PublicKey, Timestamp } from "../base/ids.ts"
+import { MAX_TIPS } from "../base/limits.ts"
 import { Refused } from "../wire/refusal.ts"
 import { decodeUnverified, type Purpose, type Signer, sign, verify } from "../wire/signature.ts"
 import { type NeedsUpgrade, RELEASE, Release } from "../wire/versions.ts"
+import { Ancestry, type Linked } from "./ancestry.ts"
 
 const LOG_FORMAT = 1
 
@@ -10,6 +18,11 @@ const LOG_FORMAT = 1
 export const EntryFrame = z.object({
   v: z.int().min(1),
   prev: Hash.nullable(),
+  /** The tips of other branches, which this entry joins to that of `prev`. */
+  merges: z
+    .array(Hash)
+    .max(MAX_TIPS - 1)
+    .optional(),
   at: Timestamp,
   release: Release,
   /** Whether a client that does not know this change may go on without it. */
@@ -27,26 +40,29 @@ export interface LogRules<Change, State> {
   change: z.ZodType<Change>
   /** Reads only what a change of any release has. */
   unknownChange: z.ZodType<Change>
-  begin(change: Change, signer: PublicKey): State
-  apply(state: State, change: Change, signer: PublicKey, position: number): void
+  begin(first: Entry<Change>): State
+  /** Whether the entry may follow `state`, which is the log as its signer knew it. */
+  allows(state: State, entry: Entry<Change>): boolean
+  /** `state` may include other branches, where the entry would not have been allowed. */
+  apply(state: State, entry: Entry<Change>, ancestry: Ancestry<Entry<Change>>): void
   /** Checks signatures nested in a change. Runs once, when the entry is first seen. */
   verifyProofs(change: Change, log: Hash): Promise<void>
 }
 
 export interface Log<State> {
   id: Hash
-  head: Hash
+  /** What the next entry must follow. There is more than one only while a fork is open. */
+  tips: readonly Hash[]
+  /** Parents come before their children. Holders of one log may differ in the order of its branches. */
   entries: readonly string[]
-  /** The hash of each entry. */
-  heads: readonly Hash[]
+  ancestry: Ancestry<Linked>
   state: State
   /** Set if the log goes on with an entry that this release can neither apply nor skip. `entries` ends before it. */
   stopped?: NeedsUpgrade
 }
 
-interface Entry<Change> {
+export interface Entry<Change> extends Linked {
   signer: PublicKey
-  prev: Hash | null
   change: Change
   /** Set if the change is unknown and may not be skipped. */
   stops?: NeedsUpgrade
@@ -61,28 +77,32 @@ export function entryHash(entry: string): Hash {
   return hashOf(entry.slice(0, entry.lastIndexOf(".")))
 }
 
+/** `tips` is empty for a log's first entry. */
 export function signEntry<Change>(
   rules: LogRules<Change, unknown>,
-  prev: Hash | null,
+  tips: readonly Hash[],
   change: Change,
   signer: Signer,
 ): Promise<string> {
-  return sign(rules.purpose, { v: LOG_FORMAT, prev, at: Date.now(), release: RELEASE, change }, signer)
+  const [prev = null, ...others] = tips.slice(0, MAX_TIPS)
+  const merges = others.length > 0 ? others : undefined
+  return sign(rules.purpose, { v: LOG_FORMAT, prev, merges, at: Date.now(), release: RELEASE, change }, signer)
 }
 
 /** Checks no signature. */
 export function decodeEntry<Change>(rules: LogRules<Change, unknown>, entry: string): Entry<Change> {
   const { signer, payload } = decodeUnverified(rules.purpose, EntryFrame, entry)
-  const { v, prev, release, skippable } = payload
+  const { v, prev, merges = [], release, skippable } = payload
+  const [hash, parents] = [entryHash(entry), prev ? [prev, ...merges] : []]
   if (v === LOG_FORMAT) {
     const { data, error } = rules.change.safeParse(payload.change)
-    if (!error) return { signer, prev, change: data }
+    if (!error) return { hash, parents, signer, change: data }
     // Zod reports an unknown `op` as a union with no match. A known `op` with bad fields is simply invalid.
     demand(error.issues.some(({ code }) => code === "invalid_union"))
   }
   const { data: change } = rules.unknownChange.safeParse(payload.change)
   demand(change)
-  return { signer, prev, change, stops: skippable && prev ? undefined : { needs: release } }
+  return { hash, parents, signer, change, stops: skippable && prev ? undefined : { needs: release } }
 }
 
 /** For the relay, which must not store an entry whose effect it cannot enforce. */
@@ -92,25 +112,15 @@ export function readEntry<Change>(rules: LogRules<Change, unknown>, entry: strin
   return decoded
 }
 
-/** Rebuilds a log from entries whose signatures were checked before they were stored. */
+/** Those of `entries` that `held` lacks. */
+export function entriesNotIn(held: readonly string[], entries: readonly string[]): string[] {
+  const hashes = new Set(entries.length > 0 ? held.map(entryHash) : [])
+  return entries.filter((entry) => !hashes.has(entryHash(entry)))
+}
+
+/** Rebuilds a log from entries that `extendLog` accepted before they were stored. */
 export function replayLog<Change, State>(rules: LogRules<Change, State>, entries: readonly string[]): Log<State> {
-  const heads: Hash[] = []
-  let state: State | undefined
-  let stopped: NeedsUpgrade | undefined
-  for (const entry of entries) {
-    const { signer, prev, change, stops } = decodeEntry(rules, entry)
-    demand(prev === (heads.at(-1) ?? null))
-    if (state !== undefined) rules.apply(state, change, signer, heads.length)
-    else if (stops) throw new Refused({ code: "upgrade_needed", what: "That person or room", ...stops })
-    else state = rules.begin(change, signer)
-    // After `apply`, which has checked the signer: an outsider's entry must not be able to stop a log.
-    stopped = stops
-    if (stopped) break
-    heads.push(entryHash(entry))
-  }
-  const [id, head] = [heads[0], heads.at(-1)]
-  demand(state && id && head)
-  return { id, head, entries: entries.slice(0, heads.length), heads, state, stopped }
+  return buildLog(rules, entries, entries.length)
 }
 
 /** The only way by which new entries come to be trusted, on the relay and on every client. */
@@ -120,7 +130,7 @@ export async function extendLog<Change, State>(
   added: readonly string[],
 ): Promise<Log<State>> {
   const entries = [...trusted, ...added]
-  const log = replayLog(rules, entries)
+  const log = buildLog(rules, entries, trusted.length)
   // This includes the entry at which the log stopped, if it did.
   await Promise.all(
     entries.slice(trusted.length, log.entries.length + 1).map(async (entry) => {
@@ -129,4 +139,45 @@ export async function extendLog<Change, State>(
     }),
   )
   return log
+}
+
+function buildLog<Change, State>(
+  rules: LogRules<Change, State>,
+  entries: readonly string[],
+  trustedCount: number,
+): Log<State> {
+  const ancestry = new Ancestry<Entry<Change>>()
+  const requireAllowed = (entry: Entry<Change>): void => {
+    demand(entry.parents.every((parent) => ancestry.has(parent)))
+    demand(rules.allows(stateOf(rules, ancestry.upTo(entry.parents)), entry))
+  }
+  let stopped: NeedsUpgrade | undefined
+  for (const [index, text] of entries.entries()) {
+    const entry = decodeEntry(rules, text)
+    stopped = entry.stops
+    if (stopped && index === 0) throw new Refused({ code: "upgrade_needed", what: "That person or room", ...stopped })
+    if (stopped) {
+      // An outsider's entry must not be able to stop a log.
+      requireAllowed(entry)
+      break
+    }
+    ancestry.add(entry)
+  }
+  const kept = ancestry.entries()
+  for (const entry of kept.slice(trustedCount)) if (ancestry.concurrentWith(entry).length > 0) requireAllowed(entry)
+  const state = stateOf(rules, ancestry)
+  const id = kept[0]?.hash as Hash
+  return { id, tips: ancestry.tips, entries: entries.slice(0, kept.length), ancestry, state, stopped }
+}
+
+function stateOf<Change, State>(rules: LogRules<Change, State>, ancestry: Ancestry<Entry<Change>>): State {
+  const [first, ...rest] = ancestry.ordered()
+  demand(first)
+  const state = rules.begin(first)
+  for (const entry of rest) {
+    // With no other branch, the state so far is the one that the signer knew, so the check needs no second replay.
+    demand(ancestry.concurrentWith(entry).length > 0 || rules.allows(state, entry))
+    rules.apply(state, entry, ancestry)
+  }
+  return state
 }

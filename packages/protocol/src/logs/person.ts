@@ -4,7 +4,7 @@ import { Compact, DeviceId, Hash, PersonId, PublicKey } from "../base/ids.ts"
 import { MAX_LABEL_CHARS, MAX_LINK_DAYS, MAX_LINK_USES } from "../base/limits.ts"
 import { Handle, slug } from "../base/names.ts"
 import { verifyLinkUse } from "../wire/link.ts"
-import { demand, type Log, type LogRules, UnknownChange } from "./log.ts"
+import { demand, type Entry, type Log, type LogRules, UnknownChange } from "./log.ts"
 
 /** A removal wraps the new mail key for every other device, and must fit in one entry. */
 export const MAX_DEVICES = 16
@@ -13,14 +13,24 @@ const MAX_DEVICE_NAME_CHARS = 40
 const Label = z.string().min(1).max(MAX_LABEL_CHARS)
 const Device = z.object({ id: DeviceId, boxKey: PublicKey, name: Label })
 
-/** The private half travels in the log: wrapped for each device, with the key that it replaces wrapped under it. */
-const MailKey = z.object({ publicKey: PublicKey, wraps: z.record(DeviceId, Compact), previous: Compact.optional() })
+/** How many keys from other branches one new mail key can carry, beside the one that it replaces. */
+export const MAX_MERGED_KEYS = 2
+
+/** The private half travels in the log: wrapped for each device, with the keys that it replaces wrapped under it. */
+const MailKey = z.object({
+  publicKey: PublicKey,
+  wraps: z.record(DeviceId, Compact),
+  previous: Compact.optional(),
+  merged: z.array(Compact).max(MAX_MERGED_KEYS).optional(),
+})
 export type MailKey = z.infer<typeof MailKey>
 
 const PersonChange = z.discriminatedUnion("op", [
   z.object({ op: z.literal("create"), handle: Handle, name: Label, device: Device, mailKey: MailKey }),
   z.object({ op: z.literal("add_device"), device: Device, wrap: Compact }),
   z.object({ op: z.literal("remove_device"), device: DeviceId, mailKey: MailKey }),
+  /** Follows a fork, on whose branches devices may have got different keys. */
+  z.object({ op: z.literal("rekey"), mailKey: MailKey }),
   /** `via` names one pairing, so that ending it cannot be undone by replaying it. `proof` shows that `via` is a link that was used. */
   z.object({ op: z.literal("pair"), peer: PersonId, via: PublicKey, proof: Compact.optional() }),
   z.object({ op: z.literal("unpair"), peer: PersonId, via: z.array(PublicKey).min(1).max(2) }),
@@ -35,14 +45,26 @@ const PersonChange = z.discriminatedUnion("op", [
 ])
 export type PersonChange = z.infer<typeof PersonChange> | UnknownChange
 
+interface ListedDevice extends z.infer<typeof Device> {
+  /** The entries that added it, each with the mail key of the time wrapped for it. The first device's has no wrap. */
+  additions: { entry: Hash; wrap?: string }[]
+  /** The entries that removed it, or that removed the device that added it on another branch. */
+  removedBy: Hash[]
+}
+
 export interface Person {
   handle: Handle
   name: string
-  /** Every device that the log has listed, with the positions of the entries that added and removed it. */
-  devices: Map<DeviceId, z.infer<typeof Device> & { added: number; removed?: number }>
+  /** Every device that the log has listed. */
+  devices: Map<DeviceId, ListedDevice>
   mailKey: MailKey
-  /** Oldest first. */
-  earlierMailKeys: MailKey[]
+  /**
+   * Two branches each removed a device, so a removed device holds every key. Nothing may be sealed to this person until
+   * one of their devices signs a `rekey`.
+   */
+  keyExposed: boolean
+  /** Every key that the log has had, oldest first. */
+  mailKeys: MailKey[]
   /** This person's half of each pairing. */
   pairings: Map<PersonId, PublicKey>
   endedPairings: Map<PersonId, Set<PublicKey>>
@@ -58,14 +80,15 @@ export const personRules: LogRules<PersonChange, Person> = {
   change: PersonChange,
   unknownChange: UnknownChange,
 
-  begin(change, signer) {
+  begin({ hash, signer, change }) {
     demand(change.op === "create" && change.device.id === signer)
     return {
       handle: change.handle,
       name: change.name,
-      devices: new Map([[signer, { ...change.device, added: 0 }]]),
+      devices: new Map([[signer, { ...change.device, additions: [{ entry: hash }], removedBy: [] }]]),
       mailKey: change.mailKey,
-      earlierMailKeys: [],
+      keyExposed: false,
+      mailKeys: [change.mailKey],
       pairings: new Map(),
       endedPairings: new Map(),
       usedLinks: new Map(),
@@ -74,51 +97,78 @@ export const personRules: LogRules<PersonChange, Person> = {
     }
   },
 
-  apply(person, change, signer, position) {
-    demand(hasDevice(person, signer) && change.op !== "create")
+  allows(person, { signer, change }) {
+    if (!hasDevice(person, signer)) return false
+    switch (change.op) {
+      case "create":
+        return false
+      case "add_device":
+        return !person.devices.has(change.device.id) && currentDevices(person).length < MAX_DEVICES
+      case "remove_device":
+        return hasDevice(person, change.device)
+      case "pair":
+        return !person.endedPairings.get(change.peer)?.has(change.via)
+      case "link":
+        return !person.links.has(change.key)
+      case "revoke_link":
+        return person.links.has(change.key)
+      default:
+        return true
+    }
+  },
+
+  /** What takes something away always stands. What grants something is void if another branch removed its signer. */
+  apply(person, entry, ancestry) {
+    const { hash, signer, change } = entry
+    const concurrent = ancestry.concurrentWith(entry)
+    const voidedBy = [
+      ...(person.devices.get(signer)?.removedBy ?? []),
+      ...concurrent.flatMap((other) => (removedDevice(other.change) === signer ? other.hash : [])),
+    ]
+    if (change.op === "remove_device" || change.op === "rekey") replaceKey(person, change, concurrent)
     switch (change.op) {
       case "add_device": {
-        demand(!person.devices.has(change.device.id) && currentDevices(person).length < MAX_DEVICES)
         const name = unusedName(person, change.device.name)
-        person.devices.set(change.device.id, { ...change.device, name, added: position })
-        person.mailKey.wraps[change.device.id] = change.wrap
+        const device = person.devices.get(change.device.id) ?? { ...change.device, name, additions: [], removedBy: [] }
+        device.additions.push({ entry: hash, wrap: change.wrap })
+        device.removedBy = [...new Set([...device.removedBy, ...voidedBy])]
+        person.devices.set(device.id, device)
+        // Two branches together can pass the limit.
+        if (currentDevices(person).length > MAX_DEVICES) device.removedBy.push(hash)
         return
       }
-      case "remove_device": {
-        const device = person.devices.get(change.device)
-        demand(device && device.removed === undefined)
-        device.removed = position
-        person.earlierMailKeys.push(person.mailKey)
-        person.mailKey = change.mailKey
-        for (const link of person.links.values()) link.revoked ||= link.madeBy === device.id
+      case "remove_device":
+        person.devices.get(change.device)?.removedBy.push(hash)
+        for (const link of person.links.values()) link.revoked ||= link.madeBy === change.device
         return
-      }
-      case "pair":
-        demand(!person.endedPairings.get(change.peer)?.has(change.via))
+      case "pair": {
+        const unpaired = concurrent.some(({ change: other }) => other.op === "unpair" && other.peer === change.peer)
+        if (voidedBy.length > 0 || unpaired || person.endedPairings.get(change.peer)?.has(change.via)) {
+          // This ends no pairing, since another device may have signed the same one. It keeps their mail readable.
+          record(person.endedPairings, change.peer, [])
+          return
+        }
         person.pairings.set(change.peer, change.via)
         if (change.proof !== undefined) record(person.usedLinks, change.peer, [change.via])
         person.links.get(change.via)?.joined.add(change.peer)
         return
+      }
       case "unpair":
         person.pairings.delete(change.peer)
         // The former peer may hold any earlier link, so none of those can pair the two again.
         record(person.endedPairings, change.peer, [...change.via, ...person.links.keys()])
         person.unpairCount += 1
         return
-      case "link":
-        demand(!person.links.has(change.key))
-        person.links.set(change.key, {
-          uses: change.uses,
-          room: change.room,
-          madeBy: signer,
-          joined: new Set(),
-          revoked: false,
-        })
+      case "link": {
+        const { key, uses, room } = change
+        const link = person.links.get(key) ?? { uses, room, madeBy: signer, joined: new Set(), revoked: false }
+        link.revoked ||= voidedBy.length > 0
+        person.links.set(key, link)
         return
+      }
       case "revoke_link": {
         const link = person.links.get(change.key)
-        demand(link)
-        link.revoked = true
+        if (link) link.revoked = true
         return
       }
     }
@@ -131,6 +181,23 @@ export const personRules: LogRules<PersonChange, Person> = {
     demand(change.peer !== person)
     if (change.proof !== undefined) demand((await verifyLinkUse(change.proof, person)) === change.via)
   },
+}
+
+function removedDevice(change: PersonChange): DeviceId | undefined {
+  return change.op === "remove_device" ? change.device : undefined
+}
+
+/** A key that was made without knowledge of some removal may have been wrapped for the removed device. */
+function replaceKey(
+  person: Person,
+  change: PersonChange & { mailKey: MailKey },
+  concurrent: Entry<PersonChange>[],
+): void {
+  person.mailKeys.push(change.mailKey)
+  if (!concurrent.some((other) => removedDevice(other.change))) {
+    person.mailKey = change.mailKey
+    person.keyExposed = false
+  } else if (removedDevice(change)) person.keyExposed = true
 }
 
 let probe: KeyObject | undefined
@@ -163,17 +230,21 @@ function record(byPeer: Map<PersonId, Set<PublicKey>>, peer: PersonId, keys: Pub
 }
 
 export function currentDevices({ devices }: Person): z.infer<typeof Device>[] {
-  return [...devices.values()].filter(({ removed }) => removed === undefined)
+  return [...devices.values()].filter(({ removedBy }) => removedBy.length === 0)
 }
 
 export function hasDevice(person: Person, device: DeviceId): boolean {
-  const listed = person.devices.get(device)
-  return listed !== undefined && listed.removed === undefined
+  return person.devices.get(device)?.removedBy.length === 0
 }
 
 /** Whatever a device signs names a head of its person's log, and counts only if that head lists the device. */
-export function listedAt(log: PersonLog, head: Hash, device: DeviceId): boolean {
-  const position = log.heads.lastIndexOf(head)
-  const listed = log.state.devices.get(device)
-  return listed !== undefined && position >= listed.added && position < (listed.removed ?? Number.POSITIVE_INFINITY)
+export function listedAt({ state, ancestry }: PersonLog, head: Hash, device: DeviceId): boolean {
+  const { additions = [], removedBy = [] } = state.devices.get(device) ?? {}
+  const known = (entry: Hash): boolean => ancestry.follows(head, entry)
+  return additions.some(({ entry }) => known(entry)) && !removedBy.some(known)
+}
+
+/** The head that `device` names in what it signs. While a fork is open, only some of the tips may list it. */
+export function headFor(log: PersonLog, device: DeviceId): Hash {
+  return log.tips.find((tip) => listedAt(log, tip, device)) ?? (log.tips[0] as Hash)
 }

@@ -5,12 +5,15 @@ import { Handle } from "../base/names.ts"
 import { verifyLinkUse } from "../wire/link.ts"
 import { Refused } from "../wire/refusal.ts"
 import type { NeedsUpgrade } from "../wire/versions.ts"
-import { decodeEntry, demand, extendLog, type Log, type LogRules, UnknownChange } from "./log.ts"
+import type { Ancestry } from "./ancestry.ts"
+import { decodeEntry, demand, type Entry, extendLog, type Log, type LogRules, UnknownChange } from "./log.ts"
 import { listedAt, type PersonLog } from "./person.ts"
 
 /** Limits a member's invitations and links. Every other known entry uses or undoes one, so this bounds the log. */
 export const MAX_OFFERS_PER_MEMBER = 1000
 const MAX_ROOM_ENTRY_CHARS = 2 * KIB
+/** What naming one more parent adds to an entry. */
+const MERGE_CHARS = 100
 
 const RoomAction = z.discriminatedUnion("op", [
   z.object({ op: z.literal("create"), name: Handle, team: z.boolean(), nonce: RandomId }),
@@ -28,6 +31,14 @@ export type RoomAction = z.infer<typeof RoomAction> | UnknownChange
 const RoomChange = z.object({ by: PersonId, head: Hash, action: RoomAction })
 export type RoomChange = Omit<z.infer<typeof RoomChange>, "action"> & { action: RoomAction }
 
+interface RoomLink {
+  entry: Hash
+  by: PersonId
+  uses: number
+  joined: Set<PersonId>
+  revoked: boolean
+}
+
 export interface Room {
   name: string
   /** A team's members are each other's peers, and only its admin invites. */
@@ -36,9 +47,9 @@ export interface Room {
   members: Set<PersonId>
   /** Each pending invitee, with their inviter. */
   invited: Map<PersonId, PersonId>
-  links: Map<PublicKey, { by: PersonId; uses: number; joined: Set<PersonId>; revoked: boolean }>
-  /** The positions at which each person joined and left, in turn. */
-  stays: Map<PersonId, number[]>
+  links: Map<PublicKey, RoomLink>
+  /** The entries at which each person joined or left. */
+  stays: Map<PersonId, { entry: Hash; joined: boolean }[]>
   departures: number
   /** How many invitations and links each person has made. */
   offers: Map<PersonId, number>
@@ -65,7 +76,7 @@ export function objectionTo(room: Room, by: PersonId, action: RoomAction): strin
   if (!members.has(by)) return "You are not a member."
   if (action.op === "invite" || action.op === "link") {
     if (team && !isAdmin) return "Only its admin invites to a team room."
-    if (room.offers.get(by) === MAX_OFFERS_PER_MEMBER)
+    if ((room.offers.get(by) ?? 0) >= MAX_OFFERS_PER_MEMBER)
       return `You are at the limit of ${MAX_OFFERS_PER_MEMBER} invitations and links to one room.`
   }
   switch (action.op) {
@@ -96,7 +107,7 @@ export const roomRules: LogRules<RoomChange, Room> = {
   change: RoomChange,
   unknownChange: RoomChange.extend({ action: UnknownChange }),
 
-  begin({ by, action }) {
+  begin({ hash, change: { by, action } }) {
     demand(action.op === "create")
     const { name, team } = action
     return {
@@ -105,30 +116,37 @@ export const roomRules: LogRules<RoomChange, Room> = {
       members: new Set([by]),
       invited: new Map(),
       links: new Map(),
-      stays: new Map([[by, [0]]]),
+      stays: new Map([[by, [{ entry: hash, joined: true }]]]),
       departures: 0,
       offers: new Map(),
     }
   },
 
-  apply(room, { by, action }, _signer, position) {
-    demand(!objectionTo(room, by, action))
+  allows: (room, { change: { by, action } }) => !objectionTo(room, by, action),
+
+  /** What takes something away always stands. What grants something must also hold against every other branch. */
+  apply(room, entry, ancestry) {
+    const { hash, change } = entry
+    const { by, action } = change
+    const grants = action.op === "invite" || action.op === "link" || action.op === "accept"
+    if (action.op === "accept") room.stays.set(by, [...(room.stays.get(by) ?? []), { entry: hash, joined: true }])
+    if (grants && (objectionTo(room, by, action) || isOverruled(room, entry, ancestry))) {
+      // They were a member on their own branch, and may have been given keys there.
+      if (action.op === "accept" && !room.members.has(by)) room.departures += 1
+      return
+    }
     if (action.op === "invite" || action.op === "link") room.offers.set(by, (room.offers.get(by) ?? 0) + 1)
     if (action.op === "invite") room.invited.set(action.person, by)
-    if (action.op === "link") room.links.set(action.key, { by, uses: action.uses, joined: new Set(), revoked: false })
+    if (action.op === "link")
+      room.links.set(action.key, { entry: hash, by, uses: action.uses, joined: new Set(), revoked: false })
     if (action.op === "accept") {
       room.invited.delete(by)
       room.members.add(by)
-      room.stays.set(by, [...(room.stays.get(by) ?? []), position])
       if (action.link) room.links.get(action.link.key)?.joined.add(by)
     }
-    if (action.op === "decline" || action.op === "leave") depart(room, by, position)
-    if (action.op === "remove") depart(room, action.person, position)
-    // A removed member may hold any link that was made before.
-    for (const [key, link] of room.links) {
-      link.revoked ||=
-        action.op === "remove" || !room.members.has(link.by) || (action.op === "revoke_link" && action.key === key)
-    }
+    const leaver = leaverIn(change)
+    if (leaver) depart(room, leaver, hash)
+    for (const [key, link] of room.links) link.revoked ||= endsLink(entry, key, link, ancestry)
   },
 
   async verifyProofs({ by, action }) {
@@ -147,8 +165,8 @@ export async function extendRoom(
   upgradeFor: (id: PersonId) => NeedsUpgrade | undefined = () => undefined,
 ): Promise<RoomLog> {
   for (const [index, entry] of added.entries()) {
-    demand(entry.length <= MAX_ROOM_ENTRY_CHARS)
-    const { signer, change, stops } = decodeEntry(roomRules, entry)
+    const { signer, parents, change, stops } = decodeEntry(roomRules, entry)
+    demand(entry.length <= MAX_ROOM_ENTRY_CHARS + MERGE_CHARS * parents.slice(1).length)
     const person = personOf(change.by)
     if (!person || !listedAt(person, change.head, signer)) {
       const stopped = upgradeFor(change.by)
@@ -161,9 +179,53 @@ export async function extendRoom(
   return extendLog(roomRules, trusted, added)
 }
 
-export function memberAt({ heads, state }: RoomLog, head: Hash, person: PersonId): boolean {
-  const position = heads.lastIndexOf(head)
-  return (state.stays.get(person) ?? []).filter((change) => change <= position).length % 2 === 1
+/** Whether `person` was a member, as far as someone knew who had the log up to `tips`. */
+export function memberAt({ ancestry, state }: RoomLog, tips: readonly Hash[], person: PersonId): boolean {
+  const known = state.stays.get(person)?.filter(({ entry }) => tips.some((tip) => ancestry.follows(tip, entry))) ?? []
+  return known.some(
+    (join) => join.joined && known.every(({ entry, joined }) => joined || ancestry.follows(join.entry, entry)),
+  )
+}
+
+function leaverIn({ by, action }: RoomChange): PersonId | undefined {
+  if (action.op === "remove") return action.person
+  return action.op === "leave" || action.op === "decline" ? by : undefined
+}
+
+/** A removed member may hold any link that was made before. */
+function endsLink(
+  { hash, change }: Entry<RoomChange>,
+  key: PublicKey,
+  link: RoomLink,
+  ancestry: Ancestry<Entry<RoomChange>>,
+): boolean {
+  const { action } = change
+  if (leaverIn(change) === link.by || (action.op === "revoke_link" && action.key === key)) return true
+  return action.op === "remove" && ancestry.follows(hash, link.entry)
+}
+
+/**
+ * Whether another branch took away what this invitation, link or accept rests on. Otherwise someone who has gone could
+ * sign at an old head, and with a hostile relay's help let a second identity in.
+ */
+function isOverruled(room: Room, entry: Entry<RoomChange>, ancestry: Ancestry<Entry<RoomChange>>): boolean {
+  const { by, action } = entry.change
+  const concurrent = ancestry.concurrentWith(entry)
+  const gone = (person: PersonId | undefined): boolean =>
+    person !== undefined && concurrent.some(({ change }) => leaverIn(change) === person)
+  if (gone(by)) return true
+  if (action.op === "invite") return gone(action.person)
+  if (action.op !== "accept") return false
+  if (!action.link) return gone(room.invited.get(by))
+
+  const { key } = action.link
+  const link = room.links.get(key) as RoomLink
+  const rivals = concurrent.flatMap(({ change }) =>
+    change.action.op === "accept" && change.action.link?.key === key ? change.by : [],
+  )
+  // If the branches together pass the link's uses, nobody can tell who came first.
+  const overused = new Set([...link.joined, ...rivals, by]).size > link.uses
+  return overused || concurrent.some((other) => endsLink(other, key, link, ancestry))
 }
 
 function objectionToGrowth({ members, invited }: Room): string | undefined {
@@ -172,10 +234,11 @@ function objectionToGrowth({ members, invited }: Room): string | undefined {
     : `It is at the limit of ${MAX_ROOM_MEMBERS} members.`
 }
 
-function depart(room: Room, person: PersonId, position: number): void {
+function depart(room: Room, person: PersonId, entry: Hash): void {
   room.invited.delete(person)
+  const stays = room.stays.get(person)
+  if (stays?.at(-1)?.joined) stays.push({ entry, joined: false })
   if (!room.members.delete(person)) return
-  room.stays.get(person)?.push(position)
   room.departures += 1
   for (const [invitee, inviter] of room.invited) if (inviter === person) room.invited.delete(invitee)
 }

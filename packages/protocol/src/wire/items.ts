@@ -2,7 +2,7 @@ import * as z from "zod"
 import { orUnknown } from "./versions.ts"
 import type { Intent, Kind, Outcome } from "./vocabulary.ts"
 
-/** An item is an ask or a handoff: a message with one state, kept on the relay. It is `returned` if its recipient is removed. */
+/** An item is an ask or a handoff: a message with one state, kept on the relay. It is `returned` once nobody is left who could answer it. */
 export const ItemState = z.enum([
   "open",
   "answered",
@@ -43,6 +43,15 @@ export const MOVES: Record<Outcome, Move[]> = {
     { kind: "handoff", from: "open", by: "sender", to: "withdrawn" },
     { kind: "handoff", from: "accepted", by: "sender", to: "withdrawn" },
   ],
+}
+
+/**
+ * The relay also takes these. A client offers none of them, but one may have been queued on a machine that knew of an
+ * accept that the relay has since lost.
+ */
+export const RELAY_MOVES: Record<Outcome, Move[]> = {
+  ...MOVES,
+  done: [...MOVES.done, { kind: "handoff", from: "open", by: "recipient", to: "done" }],
 }
 
 export const Item = z.object({ state: orUnknown(ItemState), taker: z.string().nullish() })

@@ -8,6 +8,7 @@ import {
   MAX_SLICE_FILES,
   MAX_SLICES,
   MAX_TEXT_BYTES,
+  MAX_TIPS,
 } from "../base/limits.ts"
 import { Handle, SessionName } from "../base/names.ts"
 import { Item } from "./items.ts"
@@ -49,7 +50,17 @@ export const Header = z.object({
   intent: Intent,
   outcome: Outcome.optional(),
   replyTo: RandomId.optional(),
-  room: z.object({ id: Hash, head: Hash }).optional(),
+  /** The tips of the room's log, as the sender knew it. There are `merges` only while a fork is open. */
+  room: z
+    .object({
+      id: Hash,
+      head: Hash,
+      merges: z
+        .array(Hash)
+        .max(MAX_TIPS - 1)
+        .optional(),
+    })
+    .optional(),
   /** How many chunks each slice has. The relay takes the envelope only once it holds them all. */
   sliceChunks: z.array(z.int().min(1).max(MAX_SLICE_CHUNKS)).max(MAX_SLICES).optional(),
   to: z.array(Recipient).min(1).max(MAX_RECIPIENTS),
@@ -177,6 +188,10 @@ export const Receipt = z.object({
   ),
 })
 export type Receipt = z.infer<typeof Receipt>
+
+export function roomTipsOf({ room }: Pick<Header, "room">): Hash[] {
+  return room ? [room.head, ...(room.merges ?? [])] : []
+}
 
 /** Each other person may be named once, or one send could fill their inbox. The sender may be, once for each session. */
 export function namesEachOnce({ to }: Pick<Header, "to">, sender: PersonId): boolean {

@@ -86,6 +86,7 @@ type LocalRefusal =
   | { code: "invitation_pending"; room: string }
   | { code: "unknown_session"; handle: Handle; quoted?: string }
   | { code: "log_forked"; name: string }
+  | { code: "key_exposed"; name: string }
   /** `typed` says which of several addresses. `meant` has the rooms, sessions or people of that very name. */
   | { code: "unknown_address"; known: string[]; typed?: string; meant?: string[] }
   | { code: "ambiguous_address"; candidates: string[] }

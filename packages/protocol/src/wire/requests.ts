@@ -1,9 +1,10 @@
 /** Every request, with the shapes of its parameters and its result. */
 
 import * as z from "zod"
-import { Compact, DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp } from "../base/ids.ts"
+import { Compact, DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp, Voucher } from "../base/ids.ts"
 import {
   KIB,
+  MAX_KEPT_RULINGS,
   MAX_LINK_DAYS,
   MAX_LOG_ENTRY_CHARS,
   MAX_PAGE_DELIVERIES,
@@ -24,6 +25,7 @@ export const LogEntry = Compact.max(MAX_LOG_ENTRY_CHARS)
 
 const Nothing = z.object({})
 const Deliveries = z.array(DeliveryId).max(MAX_PAGE_DELIVERIES)
+const MessageIds = z.object({ ids: z.array(RandomId).max(MAX_PAGE_DELIVERIES) })
 const Page = z.object({ mail: z.array(SealedDelivery), more: z.boolean() })
 const ChunkAddress = z.object({
   message: RandomId,
@@ -38,14 +40,20 @@ const ChunkData = z
 const Approval = Compact.max(32 * KIB)
 const Version = z.string().regex(/^[\w.+-]{1,100}$/)
 
+/** What an admin did to a person. It is in no log, so clients keep it in case the relay is restored from before it. */
+export const Ruling = z.object({ ruling: z.enum(["removed", "promoted"]), person: PersonId, voucher: Voucher })
+export type Ruling = z.infer<typeof Ruling>
+
+/** There is one voucher for each entry. */
+const VouchedLog = z.object({ entries: z.array(LogEntry), vouchers: z.array(Voucher) })
+export type VouchedLog = z.infer<typeof VouchedLog>
+
 /** The entries of a log that the client lacks. A person's comes with what the relay holds of their presence grants. */
-const LogTail = z.object({
+const LogTail = VouchedLog.extend({
   id: Hash,
-  length: z.int().min(1),
-  head: Hash,
-  entries: z.array(LogEntry),
-  /** An admin has removed this person. The relay's word is enough to stop writing to someone. */
-  barred: z.boolean().nullish(),
+  tips: z.array(Hash).min(1),
+  /** Set if an admin has removed this person. The relay's word is enough to stop writing to someone. */
+  barred: Voucher.nullish(),
   theirGrant: Sealed.nullish(),
   /** Sent in place of `theirGrant` when the client has that grant already. */
   grantHeld: z.boolean().nullish(),
@@ -60,18 +68,38 @@ const SlotNumber = z.int().min(1).max(999_999)
 export const guestRequests = {
   "link.inspect": {
     params: z.object({ proof: Sealed }),
-    /** A room's first entry gives its name, and its head lets the holder sign their way in. */
+    /** A room's first entry gives its name, and its tips let the holder sign their way in. */
     result: z.object({
-      inviter: z.array(LogEntry).optional(),
-      room: z.object({ first: LogEntry, head: Hash }).optional(),
+      inviter: VouchedLog.optional(),
+      room: z.object({ first: LogEntry, tips: z.array(Hash) }).optional(),
       /** Set if the link is for replacing the person who had this handle. */
       handle: Handle.optional(),
     }),
   },
-  register: { params: z.object({ entries: z.array(LogEntry).min(1).max(2), proof: Sealed }), result: Nothing },
+  register: {
+    params: z.object({ entries: z.array(LogEntry).min(1).max(2), proof: Sealed }),
+    result: VouchedLog.pick({ vouchers: true }),
+  },
+  /** `lastSent` and `rulings` are what this device knows the relay to have stored. `lost`: it lacks that message. */
   login: {
-    params: z.object({ protocol: z.int(), client: Version, proof: Sealed, features: Features }),
-    result: z.object({ person: PersonId }),
+    params: z.object({
+      protocol: z.int(),
+      client: Version,
+      proof: Sealed,
+      features: Features,
+      lastSent: z.object({ id: RandomId, voucher: Voucher.optional() }).optional(),
+      rulings: z.array(Ruling).max(MAX_KEPT_RULINGS).optional(),
+    }),
+    result: z.object({ person: PersonId, lost: z.boolean().optional() }),
+  },
+  /** Hands back entries that the relay has lost. It needs no login, since one of them may have added this device. */
+  "log.recover": {
+    params: z.object({
+      id: Hash,
+      room: z.boolean(),
+      entries: z.array(z.object({ entry: LogEntry, voucher: Voucher.optional() })).max(MAX_RECOVERED_ENTRIES),
+    }),
+    result: Nothing,
   },
   "slot.claim": {
     params: z.object({ slot: SlotNumber, purpose: SlotPurpose }),
@@ -100,20 +128,15 @@ export const memberRequests = {
       people: z.array(LogTail),
       rooms: z.array(LogTail),
       attention: z.string().nullish(),
+      epoch: RandomId,
       now: Timestamp,
     }),
   },
-  "log.append": { params: z.object({ entry: LogEntry }), result: z.object({ linkExpiresAt: Timestamp.optional() }) },
-  "room.append": { params: z.object({ room: Hash.optional(), entry: LogEntry }), result: Nothing },
-  "log.recover": {
-    params: z.object({
-      id: Hash,
-      room: z.boolean(),
-      from: z.int().min(0),
-      entries: z.array(LogEntry).max(MAX_RECOVERED_ENTRIES),
-    }),
-    result: Nothing,
+  "log.append": {
+    params: z.object({ entry: LogEntry }),
+    result: z.object({ voucher: Voucher, linkExpiresAt: Timestamp.optional() }),
   },
+  "room.append": { params: z.object({ room: Hash.optional(), entry: LogEntry }), result: Nothing },
   "admin.people": {
     params: Nothing,
     result: z.object({
@@ -132,10 +155,10 @@ export const memberRequests = {
   },
   "admin.invite": {
     params: z.object({ key: PublicKey, days: z.number().positive().max(MAX_LINK_DAYS), replace: Handle.optional() }),
-    result: z.object({ expiresAt: Timestamp }),
+    result: z.object({ expiresAt: Timestamp, removed: Ruling.optional() }),
   },
-  "admin.promote": { params: z.object({ handle: Handle }), result: Nothing },
-  "admin.remove": { params: z.object({ handle: Handle }), result: Nothing },
+  "admin.promote": { params: z.object({ handle: Handle }), result: Ruling },
+  "admin.remove": { params: z.object({ handle: Handle }), result: Ruling },
   /** One snapshot a connection, in base64 chunks. */
   "admin.backup": {
     params: z.object({ offset: z.int().min(0) }),
@@ -170,10 +193,17 @@ export const memberRequests = {
   /** The relay answers only after it has offered the mail that the new state makes due. */
   "session.report": { params: SessionReport, result: Nothing },
   send: {
-    params: Envelope,
+    /** With its voucher, a message that the relay has lost is stored as it was, at its first time and at no cost. */
+    params: Envelope.extend({ voucher: Voucher.optional() }),
     /** `lowered`: `blocking` landed as `question`. `landing` is null if no session can be told. A repeat has neither. */
-    result: Receipt.extend({ lowered: z.boolean().optional(), landing: Landing.nullish().catch(undefined) }),
+    result: Receipt.extend({
+      voucher: Voucher,
+      lowered: z.boolean().optional(),
+      landing: Landing.nullish().catch(undefined),
+    }),
   },
+  /** Which of the messages that this person sent the relay does not have. */
+  "mail.lost": { params: MessageIds, result: MessageIds },
   receipts: { params: z.object({ id: RandomId.optional() }), result: z.object({ receipts: z.array(Receipt) }) },
   "mail.fetch": {
     /** `only` lets a catch-up take asks and handoffs first, then whatever else is above `fyi`, then the rest. */
