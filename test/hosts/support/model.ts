@@ -1,17 +1,10 @@
-import { randomUUID } from "node:crypto"
 import { once } from "node:events"
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http"
 import type { AddressInfo } from "node:net"
 import { json } from "node:stream/consumers"
+import { type Content, dialectAt, type ModelRequest, type Reply } from "./dialects.ts"
 
-type Content = string | { type: string; text?: string; content?: Content }[]
-
-export interface ModelRequest {
-  model: string
-  system?: Content
-  tools?: { name: string }[]
-  messages: { role: string; content: Content }[]
-}
+export type { Reply }
 
 export interface Turn {
   /** Everything since the last assistant message, whatever its role, tool results included. */
@@ -19,7 +12,6 @@ export interface Turn {
   request: ModelRequest
 }
 
-export type Reply = { text: string } | { tool: string; input: Record<string, unknown> }
 export type Script = (turn: Turn) => Reply | Promise<Reply>
 
 export interface Model {
@@ -32,23 +24,24 @@ export interface Model {
   close(): Promise<void>
 }
 
-/** A Messages API on loopback, for one Claude Code session. */
+/** A model on loopback for one session, in whichever API its host speaks. */
 export async function startModel(script: Script): Promise<Model> {
   const requests: ModelRequest[] = []
   const turns: Turn[] = []
   const failures: unknown[] = []
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (incoming.method !== "POST" || incoming.url?.split("?")[0] !== "/v1/messages") {
+    const dialect = dialectAt(incoming.url?.split("?")[0] ?? "")
+    if (incoming.method !== "POST" || !dialect) {
       response.writeHead(404).end()
       return
     }
-    const request = (await json(incoming)) as ModelRequest
+    const request = dialect.read((await json(incoming)) as never)
     requests.push(request)
-    if (!request.tools?.length) return stream(response, request.model, { text: "Untitled" })
+    if (!request.tools?.length) return stream(response, dialect.write({ text: "Untitled" }, request.model))
     const turn = { text: newText(request), request }
     turns.push(turn)
-    stream(response, request.model, await script(turn))
+    stream(response, dialect.write(await script(turn), request.model))
   }
 
   const server = createServer((incoming, response) => {
@@ -81,28 +74,7 @@ function textOf(content: Content = ""): string {
   return typeof content === "string" ? content : content.map((block) => block.text ?? textOf(block.content)).join("\n")
 }
 
-function stream(response: ServerResponse, model: string, reply: Reply): void {
-  const id = randomUUID().replaceAll("-", "")
-  const usage = { input_tokens: 1, output_tokens: 1 }
-  const { block, delta, stop } =
-    "text" in reply
-      ? { block: { type: "text", text: "" }, delta: { type: "text_delta", text: reply.text }, stop: "end_turn" }
-      : {
-          block: { type: "tool_use", id: `toolu_${id}`, name: reply.tool, input: {} },
-          delta: { type: "input_json_delta", partial_json: JSON.stringify(reply.input) },
-          stop: "tool_use",
-        }
-  const events = [
-    {
-      type: "message_start",
-      message: { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage },
-    },
-    { type: "content_block_start", index: 0, content_block: block },
-    { type: "content_block_delta", index: 0, delta },
-    { type: "content_block_stop", index: 0 },
-    { type: "message_delta", delta: { stop_reason: stop }, usage },
-    { type: "message_stop" },
-  ]
-  const body = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("")
-  response.writeHead(200, { "content-type": "text/event-stream" }).end(body)
+function stream(response: ServerResponse, events: object[]): void {
+  const body = events.map((event) => `${"type" in event ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`)
+  response.writeHead(200, { "content-type": "text/event-stream" }).end(body.join(""))
 }
