@@ -11,7 +11,7 @@ import { Joined } from "./joined.ts"
 import type { Timing } from "./timing.ts"
 import { judgeCall, type Prompt, recordPrompt, startOf } from "./turn/events.ts"
 import type { ToolCall, Verdict } from "./turn/guard.ts"
-import { Journal, runFolder } from "./turn/journal.ts"
+import type { Journal } from "./turn/journal.ts"
 import { FRESH, type TurnState } from "./turn/state.ts"
 import { within } from "./within.ts"
 
@@ -42,7 +42,7 @@ export class AgentSession {
     this.#settings = settings
     this.#host = host
     this.#timing = timing
-    this.#journal = Journal.claim(runFolder(settings.home, settings.host.pid))
+    this.#journal = host.journal
     // With no conversation id, this may be an unrelated conversation, so only the guard is kept from an earlier server.
     const { state, background, scheduled, collaborating, hooked, edits } = FRESH
     if (!settings.host.conversation)
@@ -57,7 +57,7 @@ export class AgentSession {
     const joined = new Joined(this.#settings, this.#host, this.#journal, this.#timing)
     this.#joined = joined
     joined.account.workspace.folder = this.folder
-    joined.announcer.wakeable ||= this.#heardFromHost
+    joined.announcer.wakeable ||= this.#heardFromHost && this.#host.wakesByHook
     joined.account.on("news", (news, aboutQueued) => {
       const line = showNews(news)
       this.#news.push(line)
@@ -118,7 +118,7 @@ export class AgentSession {
 
   hostIsListening(): void {
     this.#heardFromHost = true
-    if (this.#joined) this.#joined.announcer.wakeable = true
+    if (this.#joined && this.#host.wakesByHook) this.#joined.announcer.wakeable = true
   }
 
   async prompted(prompt: Prompt): Promise<string | undefined> {
@@ -171,15 +171,25 @@ export class AgentSession {
     this.#change({ state: "waiting" })
   }
 
+  /** A dialog has closed, or a turn has begun with no prompt. */
+  working(): void {
+    this.#change({ state: "busy" })
+  }
+
   /** Between two of the main agent's steps. */
   boundary(): string | undefined {
     this.#change({ state: "busy" })
     return this.#joined?.announcer.inHook("mid_turn")?.text
   }
 
-  /** A notice makes the turn go on. `scheduled` holds the prompts that the host will give by itself. */
-  async turnEnded(background: boolean, scheduled: string[]): Promise<string | undefined> {
+  /** The turn has ended for good, so any notice goes by the waker. `scheduled`: prompts that the host will give itself. */
+  turnClosed(background: boolean, scheduled: string[]): void {
     this.#journal.record({ type: "ended", background, scheduled: scheduled.map(startOf) })
+  }
+
+  /** As `turnClosed`, but a notice makes the turn go on. */
+  async turnEnded(background: boolean, scheduled: string[]): Promise<string | undefined> {
+    this.turnClosed(background, scheduled)
     if (!this.#joined) return undefined
     await within(OFFER_PATIENCE_MS, this.#joined.session.publish())
     const text = this.#joined.announcer.inHook("wake")?.text

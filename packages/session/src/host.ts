@@ -1,14 +1,21 @@
 import type { SessionState } from "@crosstalk/protocol"
 import type { StandInHost } from "./stand-in/run.ts"
+import type { Journal } from "./turn/journal.ts"
 
 /** What a session needs from the program that runs its agent. An adapter only translates, and decides nothing. */
 export interface Host {
+  /** As peers see it. */
+  readonly name: string | undefined
+  /** Kept where the host's hooks find it. */
+  readonly journal: Journal
+  /** Whether a hook that reports an event shows that the host can be woken too. */
+  readonly wakesByHook: boolean
   /** It runs one prompt and ends, so mail prefers any other session. */
   readonly headless: boolean
   /** Undefined if the host cannot run a model with our tools alone. */
   readonly standIn: StandInHost | undefined
-  /** `onReady` is called when the host turns out to be wakeable. Throws if the settings name no way to wake it. */
-  waker(onReady: () => void): Waker
+  /** `onChange` is told when the host turns out to be wakeable, or not. Throws if the settings name no way to wake it. */
+  waker(onChange: (wakeable: boolean) => void): Waker
   /** In a dialog that no model can answer. Undefined unless a human is known to have answered it. */
   askHuman(question: string, signal: AbortSignal): Promise<boolean | undefined>
   /** Asks the host for its state, to catch changes for which it sends no event. */
@@ -17,8 +24,8 @@ export interface Host {
   turns(count: number): Promise<string>
 }
 
-/** `turn` is the result of a hook within a turn. */
-export type WakePath = "waiter" | "bell" | "channel" | "turn"
+/** `turn` is the result of a hook within a turn. `host` is a way that the host has to start a turn. */
+export type WakePath = "waiter" | "bell" | "channel" | "host" | "turn"
 export type OnDelivered = (path: WakePath) => void
 
 /** A way to get a notice to an idle session. One notice is out at a time. */

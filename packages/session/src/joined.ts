@@ -51,7 +51,7 @@ export class Joined {
     tryWrite(home, "sweep the folders of ended sessions", () => sweepRunFolders(home))
     this.#journal = journal
     this.#host = host
-    const waker = host.waker(() => this.#becameWakeable())
+    const waker = host.waker((wakeable) => this.#wakeableIs(wakeable))
     this.#waker = waker
     const budgets = new Budgets(account)
     this.budgets = budgets
@@ -107,9 +107,9 @@ export class Joined {
     this.#statusCache.refresh()
   }
 
-  #becameWakeable(): void {
-    if (this.announcer.wakeable) return
-    this.announcer.wakeable = true
+  #wakeableIs(wakeable: boolean): void {
+    if (this.announcer.wakeable === wakeable) return
+    this.announcer.wakeable = wakeable
     this.changed()
   }
 

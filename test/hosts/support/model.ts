@@ -75,6 +75,8 @@ function textOf(content: Content = ""): string {
 }
 
 function stream(response: ServerResponse, events: object[]): void {
-  const body = events.map((event) => `${"type" in event ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`)
+  const body = events.map(
+    (event) => `${"type" in event ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
+  )
   response.writeHead(200, { "content-type": "text/event-stream" }).end(body.join(""))
 }

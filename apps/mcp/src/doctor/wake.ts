@@ -13,6 +13,7 @@ const PATHS: Record<WakePath, string> = {
   waiter: "was woken by the waiter hook",
   bell: "was woken by the bell, the slower of the two hooks",
   channel: "was woken by the channel",
+  host: "was woken by its host",
   turn: "became busy, and was told by a hook within its turn",
 }
 
@@ -20,7 +21,7 @@ const PATHS: Record<WakePath, string> = {
 export async function checkWake(account: Account, patienceMs: number): Promise<Finding> {
   const machine = (await account.devices.list()).find((device) => device.current)?.name
   const here = (await account.peers.me()).sessions.filter((session) => session.machine === machine)
-  if (here.length === 0) return unproved("no session is open on this machine; open `claude`, and run this again")
+  if (here.length === 0) return unproved("no session is open on this machine; open your agent, and run this again")
   let finding = unproved("every session here is busy; run this again from a terminal, while one is idle")
   const trace = new WakeTrace(account.home)
   trace.listen()

@@ -5,7 +5,8 @@
 import { json } from "node:stream/consumers"
 import { readSettings } from "@crosstalk/client/settings"
 import { guard, Journal, recordPrompt, runFolder } from "@crosstalk/session/turn"
-import { asText, callIn, type Fields, isOurCommand, promptIn, verdictOutput } from "../hosts/claude/hook-input.ts"
+import { callIn, type Fields, isOurCommand, ourCallIn, promptIn, verdictOutput } from "../hosts/claude/hook-input.ts"
+import { asText } from "../hosts/common/calls.ts"
 
 type Input = Record<string, unknown> | undefined
 
@@ -19,9 +20,9 @@ if (hookEventName === "PreToolUse") {
   const call = callIn(field)
   let verdict = journals.map(({ state }) => guard(state, call)).find((each) => each?.decision === "ask")
   if (verdict && call.attaches) {
-    const { withOutgoing } = await import("../hosts/claude/outgoing.ts")
+    const { withOutgoing } = await import("../hosts/common/outgoing.ts")
     const folder = (!call.subagent && journals[0]?.state.folder) || field("cwd")
-    verdict = await withOutgoing(verdict, field, home, folder)
+    verdict = await withOutgoing(verdict, ourCallIn(field), home, folder)
   }
   if (verdict) console.log(JSON.stringify({ hookSpecificOutput: { hookEventName, ...verdictOutput(verdict) } }))
 } else if (!isOurCommand(field)) {

@@ -1,9 +1,7 @@
 /** Claude Code's hook input, in the session's terms. The server and the guard's command hook both read it here. */
-import { homedir } from "node:os"
-import { effectOfShell } from "@crosstalk/commands"
 import { hashOf } from "@crosstalk/protocol"
 import type { Prompt, ToolCall, Verdict } from "@crosstalk/session/turn"
-import { catalogue } from "../../tools/catalogue.ts"
+import { effectOfCommand, effectOfOurTool, type InputFields } from "../common/calls.ts"
 import { PLUGIN, SKILL, SLASH_COMMANDS, TOOL_PREFIX } from "./names.ts"
 
 /** The fields of a tool's input that a verdict can turn on. */
@@ -28,12 +26,6 @@ const ONLY_READS = new Set([
   ...["Read", "Grep", "Glob", "LSP", "ListMcpResourcesTool", "ReadMcpResourceTool", "TaskOutput"],
   ...["ToolSearch", "AskUserQuestion", "TodoWrite", "TaskList", "TaskGet", "CronList", "ListAgents"],
 ])
-const OUR_READERS = new Set(
-  Object.entries(catalogue).flatMap(([name, { readOnly }]) => (readOnly ? TOOL_PREFIX + name : [])),
-)
-const SHOWS_MAIL = ["crosstalk_read", "crosstalk_read_slice"].map((name) => TOOL_PREFIX + name)
-const MAX_COMMAND_CHARS = 2000
-const MAX_PATHS = 10
 const MODES_THAT_ASK = ["", "default", "manual", "plan"]
 
 /** An editor puts these before what its human typed. */
@@ -41,10 +33,6 @@ const EDITOR_CONTEXT = /^(\s*<(ide_\w+)>.*?<\/\2>)+/s
 /** The host frames a prompt that is not its human's in a tag, as the start of the prompt or of one of its lines. */
 const FRAMED = /^\s*<[a-z<]/i
 const FRAMED_LINE = /^<[a-z]+-(message|notification|reminder)[\s>]|^<channel\s/im
-
-export function asText(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value ?? undefined) || ""
-}
 
 export function asksFirst(field: Fields): boolean {
   return MODES_THAT_ASK.includes(field("permission_mode"))
@@ -69,54 +57,25 @@ export function promptIn(field: Fields): Prompt {
   return { id, text, framedAs }
 }
 
+/** Undefined unless the tool is one of crosstalk's. */
+export function ourCallIn(field: Fields): { name: string; input: InputFields } | undefined {
+  const tool = field("tool_name")
+  if (!tool.startsWith(TOOL_PREFIX)) return undefined
+  return { name: tool.slice(TOOL_PREFIX.length), input: (name) => field(`tool_input.${name}`).trim() }
+}
+
 export function callIn(field: Fields): ToolCall {
   const tool = field("tool_name")
   const input = (name: (typeof GUARDED_FIELDS)[number]): string => field(`tool_input.${name}`).trim()
   const call = { id: field("tool_use_id"), subagent: field("agent_id") }
-  if (OUR_READERS.has(tool)) return { ...call, effect: "ours_to_allow", showsMail: SHOWS_MAIL.includes(tool) }
+  const ours = ourCallIn(field)
+  if (ours) return { ...call, ...effectOfOurTool(ours.name, ours.input) }
   // Other skills can run commands and grant tools as they load. Ours is only text.
   if (tool === "Skill" && input("skill") === SKILL) return { ...call, effect: "ours_to_allow" }
   if (ONLY_READS.has(tool)) return { ...call, effect: "reads" }
-
-  if (tool.startsWith(TOOL_PREFIX)) {
-    const name = tool.slice(TOOL_PREFIX.length)
-    const outcome = input("outcome").toLowerCase()
-    const carries = !/^(|\[\s*\]|null)$/.test(input("slices")) || name === "crosstalk_handoff" || outcome === "done"
-    const answers = name === "crosstalk_answer" && /^(|null|answer|decline)$/.test(outcome)
-    return {
-      ...{ ...call, effect: "acts", attaches: carries && !isOwnSession(input("to")) },
-      answers: answers ? input("message_id").toLowerCase().replace(/^id=/, "") : undefined,
-    }
-  }
   if (tool === "CronCreate" || tool === "ScheduleWakeup") return { ...call, effect: "acts", schedules: input("prompt") }
   const command = input("command")
   if (!command) return { ...call, effect: "acts", writes: [input("file_path"), input("notebook_path")].filter(Boolean) }
-  const { onlyReads, consents, attachesFor } = effectOfShell(command)
-  return {
-    ...call,
-    // Any tool may take a `command`, but only this one is known to run it as a POSIX shell does, and do no more.
-    effect: onlyReads && tool === "Bash" ? "reads" : "acts",
-    showsMail: /crosstalk/i.test(command) && /\b(read|slice|watch)\b/.test(command),
-    names: onlyReads ? [] : pathsIn(command),
-    consents,
-    attaches: !attachesFor.every(isOwnSession),
-  }
-}
-
-/** Words that look like paths. A wrong guess costs only a question about which checkout is meant. */
-function pathsIn(command: string): string[] {
-  const words = command.slice(0, MAX_COMMAND_CHARS).match(/"[^"]*"|'[^']*'|(?:\\ |[^\s"'=;&|<>()])+/g) ?? []
-  return words
-    .filter((word) => word.includes("/"))
-    .slice(0, MAX_PATHS)
-    .map((word) =>
-      word
-        .replace(/^["']|["']$/g, "")
-        .replaceAll("\\ ", " ")
-        .replace(/^~(?=\/)/, () => homedir()),
-    )
-}
-
-function isOwnSession(address: string): boolean {
-  return /^@?me\s*\/[^,]*$/i.test(address)
+  // Any tool may take a `command`.
+  return { ...call, ...effectOfCommand(command, tool === "Bash") }
 }

@@ -1,10 +1,12 @@
 import { parseJson } from "@crosstalk/protocol"
 import type { AgentSession } from "@crosstalk/session"
 import * as z from "zod"
-import { asksFirst, asText, callIn, type Fields, isOurCommand, promptIn, verdictOutput } from "./hook-input.ts"
-import type { ClaudeHost } from "./host.ts"
+import { asText } from "../common/calls.ts"
+import { newsLines } from "../common/news.ts"
+import { withOutgoing } from "../common/outgoing.ts"
+import { asksFirst, callIn, type Fields, isOurCommand, ourCallIn, promptIn, verdictOutput } from "./hook-input.ts"
 import { TOOL_PREFIX } from "./names.ts"
-import { withOutgoing } from "./outgoing.ts"
+import type { Prompts } from "./prompts.ts"
 
 const SHOWS_NEWS = ["UserPromptSubmit", "PostToolBatch", "Stop"]
 const GIVES_MODE = [...SHOWS_NEWS, "PreToolUse"]
@@ -13,9 +15,20 @@ const Tasks = z.array(z.object({ status: z.string().optional() }))
 const Crons = z.array(z.object({ prompt: z.string().catch("") }))
 const FINISHED = /^(completed|failed|killed|stopped|cancelled)$/
 
-export interface HookContext {
+/** What the hooks find out, for the adapter. */
+export interface HookState {
+  /** Set if permission prompts are relayed. */
+  readonly prompts: Prompts | undefined
+  transcript: string | undefined
+  /** The call that is about to start a subagent. */
+  spawning: string | undefined
+  /** Where the subagent that is about to make each call works. */
+  readonly subagentFolders: Map<string, string>
+}
+
+interface HookContext {
   session: AgentSession
-  host: ClaudeHost
+  host: HookState
   home: string
   runCommand(name: string, typed: string): Promise<string | undefined>
 }
@@ -76,7 +89,9 @@ async function specificOutput(field: Fields, { session, host, home }: HookContex
       const call = callIn(field)
       const verdict = session.beforeTool(call, field("cwd"))
       if (!verdict || !call.attaches) return verdictOutput(verdict)
-      return verdictOutput(await withOutgoing(verdict, field, home, session.folderFor(undefined, field("cwd"), false)))
+      return verdictOutput(
+        await withOutgoing(verdict, ourCallIn(field), home, session.folderFor(undefined, field("cwd"), false)),
+      )
     }
     case "PermissionRequest":
       host.prompts?.opened(agent)
@@ -112,8 +127,4 @@ async function specificOutput(field: Fields, { session, host, home }: HookContex
 /** An `mcp_tool` hook names each field by its whole path. */
 function fieldsOf(args: unknown): Fields {
   return (path) => asText((args as Record<string, unknown>)[path])
-}
-
-function newsLines(news: string[]): string | undefined {
-  return news.map((line) => `crosstalk: ${line}`).join("\n") || undefined
 }

@@ -1,8 +1,9 @@
 import { createReadStream } from "node:fs"
 import { createInterface } from "node:readline"
 import { setTimeout as pause } from "node:timers/promises"
-import { badInput, failure, parseJson, SECOND_MS } from "@crosstalk/protocol"
+import { parseJson, SECOND_MS } from "@crosstalk/protocol"
 import * as z from "zod"
+import { lastTurns, type Remark, requireTranscript } from "../common/turns.ts"
 
 /** The host notes a tool call at once, and writes the rows that led to it a moment later. */
 const WRITE_PATIENCE_MS = 2 * SECOND_MS
@@ -32,27 +33,12 @@ const Row = z
   .partial()
 type Row = z.infer<typeof Row>
 
-interface Remark {
-  speaker: "Human" | "Assistant"
-  text: string
-}
-
 /**
  * The last few turns: a human's prompts, and the assistant's text. Tool results, notices and
  * compaction summaries are `user` rows too, and would leak other people's mail.
  */
 export async function recentTurns(transcript: string | undefined, count: number): Promise<string> {
-  if (!transcript)
-    throw badInput("Not sent: a turns slice needs Claude Code with the crosstalk plugin. Send a text slice instead.")
-  const remarks = await writtenRemarks(transcript).catch((error: NodeJS.ErrnoException) => {
-    throw failure("file_failed", `Not sent: this session's transcript cannot be read (${error.code}).`)
-  })
-  const [start] = remarks.flatMap(({ speaker }, index) => (speaker === "Human" ? index : [])).slice(-count)
-  if (start === undefined) throw badInput("Not sent: this session's transcript holds no prompt by a human yet.")
-  return remarks
-    .slice(start)
-    .map(({ speaker, text }) => `${speaker}: ${text}`)
-    .join("\n\n")
+  return lastTurns(writtenRemarks(requireTranscript(transcript)), count)
 }
 
 async function writtenRemarks(transcript: string): Promise<Remark[]> {
@@ -69,7 +55,6 @@ async function readTranscript(transcript: string): Promise<{ remarks: Remark[]; 
   const remarksUpTo = new Map<Row["parentUuid"], number>([[null, 0]])
   const writtenCalls = new Set<string | undefined>()
   let lastCall: string | undefined
-  let humanTurn = false
   for await (const line of createInterface({
     input: createReadStream(transcript),
     crlfDelay: Number.POSITIVE_INFINITY,
@@ -82,12 +67,11 @@ async function readTranscript(transcript: string): Promise<{ remarks: Remark[]; 
       // Rewound turns stay in the file, and the next prompt names an earlier row as its parent.
       remarks.splice(remarksUpTo.get(row.parentUuid) ?? remarks.length)
       remarks.push({ speaker: "Human", text: prompt })
-      humanTurn = true
     } else if (startsOtherTurn(row)) {
-      humanTurn = false
+      remarks.push({ speaker: "Other", text: "" })
     } else if (row.type === "assistant") {
       if (Array.isArray(content)) for (const { id } of content) writtenCalls.add(id)
-      if (humanTurn && textOf(content)) remarks.push({ speaker: "Assistant", text: textOf(content) })
+      remarks.push({ speaker: "Assistant", text: textOf(content) })
     } else if (row.type === "call-started") {
       lastCall = row.toolUseId
     }

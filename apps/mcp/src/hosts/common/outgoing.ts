@@ -6,37 +6,37 @@ import type { Verdict } from "@crosstalk/session/turn"
 import { showSource } from "@crosstalk/text"
 import { parseArguments } from "../../tools/arguments.ts"
 import { catalogue } from "../../tools/catalogue.ts"
-import type { Fields } from "./hook-input.ts"
-import { TOOL_PREFIX } from "./names.ts"
+import type { InputFields } from "./calls.ts"
 
 /** Well inside the hook's own time limit. */
 const PREVIEW_PATIENCE_MS = 2 * SECOND_MS
 
-/** Adds to a dialog which folder, branch and files the call would send. */
+/** Adds to a dialog which folder, branch and files the call would send, if it is to one of our tools. */
 export async function withOutgoing(
   verdict: Verdict,
-  field: Fields,
+  ours: { name: string; input: InputFields } | undefined,
   home: string,
   sessionFolder: string,
 ): Promise<Verdict> {
-  if (!field("tool_name").startsWith(TOOL_PREFIX)) return verdict
-  const line = await within(PREVIEW_PATIENCE_MS, describe(field, home, sessionFolder))
+  if (!ours) return verdict
+  const line = await within(PREVIEW_PATIENCE_MS, describe(ours.name, ours.input, home, sessionFolder))
   return line ? { ...verdict, reason: `${verdict.reason}\n${line}` } : verdict
 }
 
-async function describe(field: Fields, home: string, sessionFolder: string): Promise<string | undefined> {
-  const named = field("tool_input.folder").trim()
+async function describe(
+  name: string,
+  input: InputFields,
+  home: string,
+  sessionFolder: string,
+): Promise<string | undefined> {
+  const named = input("folder")
   const here = resolve(sessionFolder, named)
-  const given = { message_id: "any", slices: field("tool_input.slices") }
+  const given = { message_id: "any", slices: input("slices") }
   const { slices = [] } = parseArguments("", catalogue.crosstalk_answer.input, given)
   const diff = slices.find((slice) => slice.kind === "diff")
-  const isDone = field("tool_input.outcome").trim().toLowerCase() === "done"
-  const carriesWork = (isDone || field("tool_name").endsWith("_handoff")) && (diff || slices.length === 0)
-  const what = carriesWork
-    ? isDone && !named
-      ? { done: field("tool_input.message_id") }
-      : "handoff"
-    : diff && { diff: diff.ref }
+  const isDone = input("outcome").toLowerCase() === "done"
+  const carriesWork = (isDone || name === "crosstalk_handoff") && (diff || slices.length === 0)
+  const what = carriesWork ? (isDone && !named ? { done: input("message_id") } : "handoff") : diff && { diff: diff.ref }
   const { folder, files } = what ? await previewCode(here, what, home) : { folder: here, files: [] }
   const all = [...files, ...slices.flatMap((slice) => (slice.kind === "file" ? slice.path : []))]
   return all.length > 0
