@@ -5,12 +5,20 @@ import { requireWritable } from "@crosstalk/client/disk"
 import { readSettings } from "@crosstalk/client/settings"
 import { failure } from "@crosstalk/protocol"
 import { gistOf, namedFolder, recordEdits, recordShown, requireNoDoubt, TurnRules } from "@crosstalk/session"
-import { Journal, runFolder } from "@crosstalk/session/turn"
+import { findLinks, Journal, runFolder } from "@crosstalk/session/turn"
 
-const { home, shellOf } = readSettings()
+const { home, shellOf, linkKeys } = readSettings()
 
 /** Empty in a person's own terminal. */
-export const callingSessions = shellOf ? Journal.allIn(runFolder(home, shellOf)) : []
+export const callingSessions = [...(shellOf ? Journal.allIn(runFolder(home, shellOf)) : []), ...linkedSessions()]
+
+/** Of several that it could be, it is taken to be each that is at work. */
+function linkedSessions(): Journal[] {
+  if (linkKeys.length === 0) return []
+  return findLinks(home, (key) => linkKeys.some((start) => key.startsWith(start)))
+    .flatMap(({ journal }) => Journal.allIn(journal))
+    .filter(({ state }) => state.state !== "idle")
+}
 
 export function isUnattended(): boolean {
   return callingSessions.some(({ state }) => state.startedBy !== "human")
@@ -18,7 +26,7 @@ export function isUnattended(): boolean {
 
 /** Call it before any of the message's words are written. */
 export function showing(account: Account, received: ReceivedMessage): void {
-  if (shellOf && gistOf(account, received).speakers.length > 0) requireJournal()
+  if ((shellOf || callingSessions.length > 0) && gistOf(account, received).speakers.length > 0) requireJournal()
   for (const journal of callingSessions) recordShown(journal, account, [received])
 }
 

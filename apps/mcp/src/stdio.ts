@@ -27,6 +27,7 @@ import { RetryDialogs } from "./retry-dialogs.ts"
 
 const DIALOG_TIMEOUT_MS = 3_600_000
 const ROOTS_TIMEOUT_MS = 2000
+const SPEAK_BOTH = ["claude-code", "codex-mcp-client", "copilot-cli"]
 
 /** The SDK checks only a dialog's form with this, and we check the answer ourselves. Its own validator costs every start. */
 const jsonSchemaValidator: ServerOptions["jsonSchemaValidator"] = {
@@ -72,7 +73,7 @@ export interface HostLine {
    */
   elicit(
     message: string,
-    fields: Record<string, { type: "boolean"; title: string }>,
+    fields: Record<string, { type: "boolean"; title: string; default: boolean }>,
     signal: AbortSignal,
   ): Promise<ElicitResult>
   clientName(): string | undefined
@@ -105,15 +106,15 @@ class HostTransport extends StdioServerTransport {
   }
 
   /**
-   * Claude Code speaks both revisions, and takes the stateless one if `server/discover` offers it. That one has no
-   * dialog outside a call, which approvals need. Told that there is no such method, it falls back to `initialize`.
+   * Some hosts speak both revisions, and take the stateless one if `server/discover` offers it. That one has no dialog
+   * outside a call, which approvals and the guard need. Told that there is no such method, they send `initialize`.
    */
   override start(): Promise<void> {
     const deliver = this.onmessage
     this.onmessage = (message) => {
       const isProbe = "id" in message && "method" in message && message.method === "server/discover"
       const host = isProbe ? (message.params?._meta?.[CLIENT_INFO_META_KEY] as Implementation | undefined) : undefined
-      if (isProbe && host?.name === "claude-code")
+      if (isProbe && SPEAK_BOTH.includes(host?.name ?? ""))
         this.send({ jsonrpc: "2.0", id: message.id, error: { code: METHOD_NOT_FOUND, message: "Method not found" } })
       else deliver?.(message)
     }

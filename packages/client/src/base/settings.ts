@@ -1,5 +1,6 @@
 /** The one place where a person's side reads the environment. It loads nothing heavy: hooks import it. */
-import { resolve } from "node:path"
+import { homedir } from "node:os"
+import { join, resolve } from "node:path"
 import { defaultHome } from "./platform.ts"
 
 export interface SessionSettings {
@@ -23,10 +24,16 @@ export interface Settings {
   searchPath: string
   /** Where Claude Code keeps its settings, if not in the usual place. */
   claudeConfig: string | undefined
+  /** The same for the other hosts. */
+  configOf: { codex: string; opencode: string; copilot: string; gemini: string }
+  /** The host whose plugin started this server, if it is not Claude Code. */
+  plugin?: keyof Settings["configOf"]
   /** What Claude Code tells the processes that it starts. */
   host: { pid: number; entrypoint: string | undefined; conversation: string | undefined }
   /** For a command that an agent runs in its shell: the process id of that agent's host. */
   shellOf: number | undefined
+  /** How the key of each conversation that may have started this process begins, in the hosts that have links. */
+  linkKeys: string[]
 }
 
 /** `installedHome` is where the plugin was installed from, for a Claude Code that starts with other variables. */
@@ -54,12 +61,25 @@ export function readSettings(installedHome?: string, env: NodeJS.ProcessEnv = pr
     wake: setting("CROSSTALK_WAKE")?.toLowerCase() ?? "hooks",
     searchPath: env.PATH ?? "",
     claudeConfig: setting("CLAUDE_CONFIG_DIR"),
+    configOf: {
+      codex: setting("CODEX_HOME") ?? join(homedir(), ".codex"),
+      opencode: join(setting("XDG_CONFIG_HOME") ?? join(homedir(), ".config"), "opencode"),
+      copilot: setting("COPILOT_HOME") ?? join(homedir(), ".copilot"),
+      gemini: join(setting("GEMINI_CLI_HOME") ?? homedir(), ".gemini"),
+    },
     host: {
       pid: process.ppid,
       entrypoint: setting("CLAUDE_CODE_ENTRYPOINT"),
       conversation: setting("CLAUDE_CODE_SESSION_ID"),
     },
     shellOf: Number(setting("CLAUDE_PID")) || undefined,
+    linkKeys: [
+      setting("CODEX_SESSION_ID") && `codex-${setting("CODEX_SESSION_ID")}`,
+      setting("COPILOT_AGENT_SESSION_ID") && `copilot-${setting("COPILOT_AGENT_SESSION_ID")}`,
+      setting("CROSSTALK_LINK"),
+      // Gemini CLI does not say which of its sessions this is.
+      setting("GEMINI_CLI") && "gemini-",
+    ].filter((key) => key !== undefined),
   }
 }
 

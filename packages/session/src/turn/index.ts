@@ -2,3 +2,5 @@
 export { type Prompt, recordPrompt } from "./events.ts"
 export { guard, type ToolCall, type Verdict } from "./guard.ts"
 export { GUARDED, Journal, runFolder } from "./journal.ts"
+export { findLinks, type Link, writeLink } from "./links.ts"
+export { isGuarded } from "./state.ts"

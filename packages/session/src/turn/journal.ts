@@ -152,6 +152,6 @@ function readFrom(path: string, position: number): Buffer {
   }
 }
 
-function namesIn(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder) : []
 }
