@@ -22,7 +22,17 @@ export default defineConfig({
           globalSetup: "test/support/global-setup.ts",
           setupFiles: "test/support/empty-environment.ts",
           include: ["test/**/*.test.ts"],
-          exclude: ["**/node_modules/**", "test/hosts/**", ...UNIT],
+          exclude: ["**/node_modules/**", "test/hosts/**", "test/image/**", ...UNIT],
+        },
+      },
+      {
+        oxc,
+        test: {
+          ...patient,
+          name: "image",
+          globalSetup: "test/support/global-setup.ts",
+          setupFiles: "test/support/empty-environment.ts",
+          include: ["test/image/*.test.ts"],
         },
       },
       {
