@@ -1,8 +1,7 @@
 import { once } from "node:events"
-import { createServer as createHttpServer } from "node:http"
 import { connect, createServer } from "node:net"
 import { join } from "node:path"
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest"
+import { afterAll, beforeAll, expect, test } from "vitest"
 import { Machine, type RelayProcess, stop, stopAll } from "../support/machine.ts"
 import { freePort, listenOnLoopback } from "../support/ports.ts"
 import { repository, scratchFolder } from "../support/scratch.ts"
@@ -178,26 +177,6 @@ test("a colleague joins and reads through a forward on another port", async () =
   await expect(new Machine().json("join", await paul.invite(), "--relay", unlisted)).rejects.toThrow(
     "CROSSTALK_PUBLIC_URL",
   )
-})
-
-test("HTTPS_PROXY is used, unless NO_PROXY names the relay", async () => {
-  const tunnels: string[] = []
-  const proxy = createHttpServer().on("connect", (request, socket) => {
-    tunnels.push(request.url ?? "")
-    socket.write("HTTP/1.1 200 OK\r\n\r\n")
-    forward.emit("connection", socket)
-  })
-  onTestFinished(() => void proxy.close())
-  const machine = new Machine()
-  machine.env.HTTPS_PROXY = `http://127.0.0.1:${await listenOnLoopback(proxy)}`
-  const { handle } = await guest(machine)
-  await paul.json("send", handle, "by proxy")
-  expect(await machine.readTexts()).toEqual(["by proxy"])
-  expect(new Set(tunnels.splice(0))).toEqual(new Set([new URL(relay.url).host]))
-
-  machine.env.NO_PROXY = "127.0.0.1"
-  expect(await machine.json("peers")).toHaveLength(1)
-  expect(tunnels).toEqual([])
 })
 
 test.each([

@@ -99,8 +99,11 @@ const FAULTS: [part: string, fault: string, fix: string, cause: (patient: Patien
   [
     "proxy",
     "dead",
-    "NO_PROXY=127.0.0.1",
-    async (p) => Object.assign(p.env, { HTTPS_PROXY: (await nowhere()).replace("//", "//me:hunter2@") }),
+    "NO_PROXY=relay.test",
+    async (p) => {
+      p.dials("https://relay.test")
+      p.env.HTTPS_PROXY = (await nowhere()).replace("//", "//me:hunter2@")
+    },
   ],
   ["tls", "self-signed", "NODE_EXTRA_CA_CERTS", async (p) => p.dials(await selfSignedServer())],
   ["relay", "down", "Check that it is running", async (p) => p.dials(await nowhere())],

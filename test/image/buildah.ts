@@ -35,7 +35,9 @@ async function makeBase(name: string): Promise<string> {
   const [, major, suite] = /^node:(\d+)-([a-z]+)/.exec(name)
   const container = await buildah("from", "scratch")
   const [root, node] = [await buildah("mount", container), join(scratchFolder("node"), "prefix")]
-  const [mirror] = (await output("apt-get", "indextargets", "--format=$(REPO_URI)", "Origin: Debian", "Label: Debian")).split("\n")
+  const [mirror] = (
+    await output("apt-get", "indextargets", "--format=$(REPO_URI)", "Origin: Debian", "Label: Debian")
+  ).split("\n")
   await Promise.all([
     // --foreign unpacks the packages and configures none, in half the time.
     output("debootstrap", "--variant=minbase", "--foreign", suite, root, mirror),
@@ -50,7 +52,10 @@ async function makeBase(name: string): Promise<string> {
   // The vfs driver copies every file at each step.
   for (const unused of ["var/cache/apt", "usr/share/locale", "usr/share/doc", "usr/share/man", "usr/local/include"])
     rmSync(join(root, unused), { recursive: true, force: true })
-  writeFileSync(join(root, "etc/passwd"), `root:x:0:0::/root:/bin/sh\nnode:x:${NODE_UID}:${NODE_UID}::/home/node:/bin/sh\n`)
+  writeFileSync(
+    join(root, "etc/passwd"),
+    `root:x:0:0::/root:/bin/sh\nnode:x:${NODE_UID}:${NODE_UID}::/home/node:/bin/sh\n`,
+  )
   writeFileSync(join(root, "etc/group"), `root:x:0:\nnode:x:${NODE_UID}:\n`)
   await output("install", "--directory", `--owner=${NODE_UID}`, `--group=${NODE_UID}`, join(root, "home/node"))
   await buildah("config", "--env=PATH=/usr/local/bin:/usr/bin:/bin", container)
@@ -61,11 +66,18 @@ async function makeBase(name: string): Promise<string> {
 export async function buildImage(name: string): Promise<ImageConfig> {
   const [builder, runner] = readFileSync(join(CHECKOUT, "Dockerfile"), "utf8").match(/(?<=^FROM )\S+/gm)
   const base = await makeBase(runner)
-  const commit = (as: string): Promise<string> => buildah("commit", "--disable-compression", base, `docker.io/library/${as}`)
+  const commit = (as: string): Promise<string> =>
+    buildah("commit", "--disable-compression", base, `docker.io/library/${as}`)
   await commit(runner)
   await buildah("copy", base, CERTIFICATES, CERTIFICATES)
   const registry = await output("npm", "config", "get", "registry")
-  await buildah("config", `--env=npm_config_registry=${registry}`, `--env=pnpm_config_registry=${registry}`, `--env=NODE_EXTRA_CA_CERTS=${CERTIFICATES}`, base)
+  await buildah(
+    "config",
+    `--env=npm_config_registry=${registry}`,
+    `--env=pnpm_config_registry=${registry}`,
+    `--env=NODE_EXTRA_CA_CERTS=${CERTIFICATES}`,
+    base,
+  )
   await commit(builder)
   await buildah("build", "--isolation=chroot", "--pull-never", "--format=docker", `--tag=${name}`, CHECKOUT)
   return JSON.parse(await buildah("inspect", "--type=image", name)).Docker.config
@@ -91,7 +103,9 @@ export class Container {
 
   /** Runs `command` inside, as the image's user. It shares the machine's network, so it is kept to loopback. */
   machine(command: string[], env: Record<string, string> = {}, volumes: string[] = []): Machine {
-    const settings = Object.entries({ CROSSTALK_HOST: "127.0.0.1", ...env }).map(([name, value]) => `--env=${name}=${value}`)
+    const settings = Object.entries({ CROSSTALK_HOST: "127.0.0.1", ...env }).map(
+      ([name, value]) => `--env=${name}=${value}`,
+    )
     const mounts = volumes.map((volume) => `--volume=${volume}`)
     return new Machine([...BUILDAH, "run", "--isolation=chroot", ...settings, ...mounts, this.#id, "--", ...command])
   }

@@ -2,10 +2,10 @@ import { once } from "node:events"
 import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import { request } from "node:http"
 import { dirname, join } from "node:path"
-import Fastify from "fastify"
 import type { Browser, Locator, Page } from "playwright-core"
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest"
 import type { Snapshot } from "../../apps/inbox/src/view.ts"
+import { createServer } from "../../apps/relay/src/http.ts"
 import { joinPage } from "../../apps/relay/src/join-page.ts"
 import { CHROMIUM, launchBrowser, openTab, startInbox } from "../support/browser.ts"
 import { stop } from "../support/machine.ts"
@@ -310,10 +310,10 @@ onEachDatabase(
 )
 
 test.skipIf(!CHROMIUM)("the join page shows the command, and keeps the secret and the shell out of it", async () => {
-  const server = Fastify({ forceCloseConnections: true }).register(joinPage)
+  const server = createServer(process.stderr, { trustedProxies: [], publicUrls: ["https://example.com/tools/crosstalk"] }).register(joinPage)
   const heard: string[] = []
   server.server.on("request", ({ url, rawHeaders }) => heard.push(`${url} ${rawHeaders}`))
-  const address = `${await server.listen({ host: "127.0.0.1", port: 0 })}/join`
+  const address = `${await server.listen({ host: "127.0.0.1", port: 0 })}/tools/crosstalk/join`
   onTestFinished(() => server.close())
   const secret = `1${"ab".repeat(48)}`
   const { page, requested, complaints } = await openTab(browser, `${address}#${secret}`)

@@ -7,6 +7,7 @@ import Fastify, { type FastifyInstance, LogController } from "fastify"
 import type { Registry } from "prom-client"
 import { describeFailure } from "./failure.ts"
 import { joinPage } from "./join-page.ts"
+import type { RelaySettings } from "./settings.ts"
 
 export interface LogSink {
   write(line: string): void
@@ -21,8 +22,14 @@ interface Routes {
 }
 
 /** Requests are not logged: their addresses and paths are private to the users. */
-export function createServer(log: LogSink, trustedProxies: string[]): FastifyInstance {
+export function createServer(
+  log: LogSink,
+  { trustedProxies, publicUrls }: Pick<RelaySettings, "trustedProxies" | "publicUrls">,
+): FastifyInstance {
+  const paths = publicUrls.map((url) => url.slice(new URL(url).origin.length)).sort((a, b) => b.length - a.length)
   const server = Fastify({
+    // A proxy may or may not strip a public URL's path, so every route answers with it and without.
+    rewriteUrl: ({ url = "/" }) => url.slice(paths.find((path) => url.startsWith(`${path}/`))?.length),
     logger: { level: "warn", stream: log },
     logController: new LogController({ disableRequestLogging: true }),
     trustProxy: trustedProxies.length > 0 && trustedProxies,
@@ -43,7 +50,14 @@ export async function addRoutes(
     // ws has already sent the close code that names the cause, such as 1009 for an oversized frame.
     errorHandler: (_error, socket) => socket.close(),
   })
-  server.get(SOCKET_PATH, { websocket: true }, (socket, request) => accept(socket, request.socket, request.ip))
+  server.route({
+    method: "GET",
+    url: SOCKET_PATH,
+    wsHandler: (socket, request) => accept(socket, request.socket, request.ip),
+    // By this status a client knows that a proxy dropped its upgrade.
+    handler: (_request, reply) =>
+      reply.code(426).send("This is a crosstalk relay. Its proxy must pass WebSocket upgrades.\n"),
+  })
   await server.register(joinPage)
   server.get("/healthz", async () => "ok\n")
   server.get("/readyz", async (_request, reply) => {

@@ -22,9 +22,10 @@ const SCRIPT = `
 const [command, copy, cut, unsent] = ["command", "copy", "cut", "unsent"].map((id) => document.getElementById(id))
 function show() {
   const escaped = /%(?:25)*23(.*)/.exec(location.pathname)
-  const link = location.origin + "/join" + (escaped ? "#" + escaped[1] : location.hash)
+  const path = location.pathname.replace(/\\/?(%.*)?$/, "")
+  const link = location.origin + path + (escaped ? "#" + escaped[1] : location.hash)
   unsent.hidden = Boolean(escaped)
-  const whole = /^[\\w.:/[\\]-]+#[\\da-f]{33,}$/i.test(link)
+  const whole = /^[\\w.~:/[\\]-]+#[\\da-f]{33,}$/i.test(link)
   command.textContent = 'crosstalk join "' + (whole ? link : "THE WHOLE LINK") + '"'
   cut.hidden = whole
   copy.hidden = !whole || !navigator.clipboard

@@ -59,7 +59,7 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     now = (): Date => new Date(),
   } = options
   const { orm } = database
-  const server = createServer(options.log, settings.trustedProxies)
+  const server = createServer(options.log, settings)
   const log = server.log.child({}, { level: "info" })
   const reportFailure: ReportFailure = (error) => log.error(describeFailure(error))
 

@@ -1,13 +1,13 @@
 import { isIP } from "node:net"
 import { networkInterfaces } from "node:os"
 import { resolve } from "node:path"
-import { badInput, DEFAULT_RETENTION_DAYS, DEFAULT_SENDS_PER_MINUTE, MIB, parseOrigin } from "@crosstalk/protocol"
+import { badInput, DEFAULT_RETENTION_DAYS, DEFAULT_SENDS_PER_MINUTE, MIB, parseRelayUrl } from "@crosstalk/protocol"
 import envPaths from "env-paths"
 
 export interface RelaySettings {
   host: string
   port: number
-  /** The first is the origin in links. With none, it is made from the host and the port. */
+  /** The first is the one in links. With none, it is made from the host and the port. */
   publicUrls: string[]
   databaseUrl?: string
   dataDir: string
@@ -52,9 +52,9 @@ export function relaySettings(flags: RelayFlags, env: NodeJS.ProcessEnv = proces
       mistakes.push(`${name} must be a whole number from ${min} to ${max}, not "${text}".`)
     return Number(text)
   }
-  const origin = (url: string): string[] => {
+  const relayUrl = (url: string): string[] => {
     try {
-      return [parseOrigin(url, "CROSSTALK_PUBLIC_URL")]
+      return [parseRelayUrl(url, "CROSSTALK_PUBLIC_URL")]
     } catch (error) {
       mistakes.push((error as Error).message)
       return []
@@ -64,7 +64,7 @@ export function relaySettings(flags: RelayFlags, env: NodeJS.ProcessEnv = proces
   const settings: RelaySettings = {
     host: setting("CROSSTALK_HOST", flags.host) ?? "127.0.0.1",
     port: wholeNumber("CROSSTALK_PORT", 7117, 0, 65_535, flags.port),
-    publicUrls: list("CROSSTALK_PUBLIC_URL", flags.publicUrl).flatMap(origin),
+    publicUrls: list("CROSSTALK_PUBLIC_URL", flags.publicUrl).flatMap(relayUrl),
     databaseUrl: setting("DATABASE_URL"),
     dataDir: resolve(setting("CROSSTALK_DATA_DIR") ?? envPaths("crosstalk-relay", { suffix: "" }).data),
     sendsPerMinute: wholeNumber("CROSSTALK_SENDS_PER_MINUTE", DEFAULT_SENDS_PER_MINUTE, 0, 1e9),
@@ -97,7 +97,7 @@ function isRange(text: string): boolean {
   return family !== 0 && (bits === undefined || (Number(bits) >= 1 && Number(bits) <= (family === 4 ? 32 : 128)))
 }
 
-/** The origins that a login may name, the public one first: those configured, then the addresses listened on. */
+/** The URLs that a login may name, the public one first: those configured, then the addresses listened on. */
 export function allowedOrigins({ host, publicUrls }: RelaySettings, port: number): [string, ...string[]] {
   const hosts = EVERY_INTERFACE.includes(host) ? [...networkAddresses(), ...LOOPBACK] : [host, ...LOOPBACK]
   const listening = hosts.map((name) => new URL(`http://${name.includes(":") ? `[${name}]` : name}:${port}`).origin)

@@ -6,6 +6,7 @@ import {
   handleFrom,
   newLink,
   parseLink,
+  parseRelayUrl,
   peopleCalled,
   SessionName,
   sessionNameFrom,
@@ -50,34 +51,44 @@ test.each([
   expect(peopleCalled(typed, people).map(({ handle }) => handle)).toEqual(handles)
 })
 
-test.each(["https://relay.example.com", "http://[::1]:7117", "http://192.0.2.1:7117"])(
-  "a link to %s survives a chat tool",
-  (relay) => {
-    for (const link of [newLink(relay), newLink(relay, "ab".repeat(32))]) {
-      const url = formatLink(link)
-      const forms = [
-        `<${url}>`,
-        `${url}.`,
-        `\ufeff "${url}"\r\n`,
-        `${url.slice(0, 50)}\r\n> ${url.slice(50)}`,
-        `<${url}|${url.slice(0, 30)}…>`,
-        `[join](${url})`,
-        `Install from https://example.com/x then run crosstalk join ${url}, before Friday`,
-        url.toUpperCase(),
-        url.replace("#", "%23"),
-        `https://eur01.safelinks.protection.outlook.com/?url=${encodeURIComponent(url)}&data=05%7C02&reserved=0`,
-        `https://www.google.com/url?q=${url.replace("#", "%23")}&sa=D`,
-        `https://a.example/?u=${encodeURIComponent(`https://b.example/join?u=${encodeURIComponent(url)}`)}`,
-        `https://a.example/?u=${encodeURIComponent(url)}`.replace("%3A", "%3\r\nA"),
-        `https://urldefense.com/v3/__${url.replace("#", "*")}__;Iw!!abc$`,
-        `https://urldefense.proofpoint.com/v2/url?u=${encodeURIComponent(url).replaceAll("%2F", "_").replaceAll("%", "-")}&d=Dw`,
-      ]
-      for (const pasted of forms) expect(parseLink(pasted)).toEqual(link)
-      for (const broken of [url.slice(0, -5), url.replace(/#.*/, ""), "", url.replace("//", "//wrapper.example?to=")])
-        expect(() => parseLink(broken)).toThrow("link_malformed")
-    }
-  },
-)
+test.each([
+  "https://relay.example.com",
+  "http://[::1]:7117",
+  "http://192.0.2.1:7117",
+  "https://tools.example.com/dev_tools/cross-talk/join",
+])("a link to %s survives a chat tool", (relay) => {
+  for (const link of [newLink(relay), newLink(relay, "ab".repeat(32))]) {
+    const url = formatLink(link)
+    const forms = [
+      `<${url}>`,
+      `${url}.`,
+      `\ufeff "${url}"\r\n`,
+      `${url.slice(0, 50)}\r\n> ${url.slice(50)}`,
+      `<${url}|${url.slice(0, 30)}…>`,
+      `[join](${url})`,
+      `Install from https://example.com/x then run crosstalk join ${url}, before Friday`,
+      url.toUpperCase(),
+      url.replace("#", "%23"),
+      `https://eur01.safelinks.protection.outlook.com/?url=${encodeURIComponent(url)}&data=05%7C02&reserved=0`,
+      `https://www.google.com/url?q=${url.replace("#", "%23")}&sa=D`,
+      `https://a.example/?u=${encodeURIComponent(`https://b.example/join?u=${encodeURIComponent(url)}`)}`,
+      `https://a.example/?u=${encodeURIComponent(url)}`.replace("%3A", "%3\r\nA"),
+      `https://urldefense.com/v3/__${url.replace("#", "*")}__;Iw!!abc$`,
+      `https://urldefense.proofpoint.com/v2/url?u=${encodeURIComponent(url).replaceAll("-", "%2D").replaceAll("_", "%5F").replaceAll("%2F", "_").replaceAll("%", "-")}&d=Dw`,
+    ]
+    for (const pasted of forms) expect(parseLink(pasted)).toEqual(link)
+    for (const broken of [url.slice(0, -5), url.replace(/#.*/, ""), "", url.replace("//", "//wrapper.example?to=")])
+      expect(() => parseLink(broken)).toThrow("link_malformed")
+  }
+})
+
+test("a relay's path keeps its case, has one spelling, and can hold nothing for a shell", () => {
+  const relay = "https://example.com/Tools/crosstalk"
+  expect(parseRelayUrl(" HTTPS://Example.com:443/Tools/crosstalk/ ", "URL")).toBe(relay)
+  expect(parseLink(formatLink(newLink(relay))).relay).toBe(relay)
+  for (const typed of [`${relay}/$(id)`, `${relay}/a b`, `${relay}//x`, formatLink(newLink(relay)), "example.com/x"])
+    expect(() => parseRelayUrl(typed, "URL")).toThrow("URL must be")
+})
 
 test.each([
   ["后端", "后端"],

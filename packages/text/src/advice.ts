@@ -77,7 +77,7 @@ export function adviceFor(refusal: Refusal): string {
     case "damaged_file":
       return `${refusal.path} is damaged, and was left as it is. ${refusal.remedy}`
     case "unreachable":
-      return `Cannot reach the relay at ${refusal.relay} (${refusal.cause}). Check that it is running and that this machine can reach that address.`
+      return `Cannot reach the relay at ${refusal.relay} (${refusal.cause}). ${refusal.remedy ?? "Check that it is running and that this machine can reach that address."}`
     case "wrong_relay":
       return `The relay at ${refusal.relay} is not the one that you joined: it has another database. Start the original one, or join this one with a new link and another CROSSTALK_HOME.`
     case "link_malformed":

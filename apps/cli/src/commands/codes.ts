@@ -1,6 +1,6 @@
 import { type Code, linkThisDevice } from "@crosstalk/client/codes"
 import { readSettings } from "@crosstalk/client/settings"
-import { badInput, parseOrigin } from "@crosstalk/protocol"
+import { badInput, parseRelayUrl } from "@crosstalk/protocol"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
 
@@ -30,7 +30,7 @@ export async function linkDevice(
   }
   if (!flags.relay)
     throw badInput("Add --relay with the relay's address, which your other machine printed beside the code.")
-  await linkThisDevice(readSettings().home, parseOrigin(flags.relay, "--relay"), typed.join(" "), flags.name)
+  await linkThisDevice(readSettings().home, parseRelayUrl(flags.relay, "--relay"), typed.join(" "), flags.name)
   return withAccount(terminal, async (account) => {
     await account.refresh()
     await terminal.result(

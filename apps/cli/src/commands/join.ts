@@ -2,7 +2,7 @@ import { joinByLink, suggestedName } from "@crosstalk/client"
 import { shellWord } from "@crosstalk/client/platform"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { findClaude, installPlugin } from "@crosstalk/mcp/install"
-import { handleFrom, parseLink, parseOrigin, Refused } from "@crosstalk/protocol"
+import { handleFrom, parseLink, parseRelayUrl, Refused } from "@crosstalk/protocol"
 import { explain, joiningTerms, showJoined } from "@crosstalk/text"
 import { ownCommand, PACKAGE_ROOT, PLUGIN_FILES } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
@@ -17,7 +17,7 @@ interface JoinFlags {
 export async function join(terminal: Terminal, pasted: string[], flags: JoinFlags): Promise<void> {
   const settings = readSettings()
   const link = parseLink(pasted.join(" "))
-  if (flags.relay) link.relay = parseOrigin(flags.relay, "--relay")
+  if (flags.relay) link.relay = parseRelayUrl(flags.relay, "--relay")
   const joined = await joinByLink(settings.home, link, {
     async consent(offer) {
       const { terms, question } = joiningTerms(offer)

@@ -21,7 +21,9 @@ import {
 import WebSocket from "ws"
 import * as z from "zod"
 import { VERSION } from "../base/version.ts"
-import { networkCause, proxyAgentFor } from "./proxy.ts"
+import { trustFor } from "./certificates.ts"
+import { connectionFailed, type Obstacle, tunnelRefused, upgradeRefused } from "./obstacles.ts"
+import { proxyAgentFor } from "./proxy.ts"
 
 /** How long the relay may send nothing while a request is pending. */
 const PATIENCE_MS = 6 * SECOND_MS
@@ -60,15 +62,15 @@ export class RelaySocket implements Requester {
 
   static async dial(relay: string, patienceMs = PATIENCE_MS): Promise<RelaySocket> {
     const agent = await proxyAgentFor(relay)
-    return new RelaySocket(
-      relay,
-      new WebSocket(relay + SOCKET_PATH, { agent, perMessageDeflate: false }),
-      patienceMs,
-      !!agent,
-    )
+    const webSocket = new WebSocket(relay + SOCKET_PATH, { agent, perMessageDeflate: false, ...trustFor(relay) })
+    const socket = new RelaySocket(relay, webSocket, patienceMs)
+    webSocket.on("error", (error) => socket.#fail(connectionFailed(error, relay, !!agent)))
+    webSocket.on("unexpected-response", (_request, response) => socket.#fail(upgradeRefused(response)))
+    agent?.on("proxyConnect", ({ statusCode }) => statusCode === 200 || socket.#fail(tunnelRefused(statusCode, relay)))
+    return socket
   }
 
-  private constructor(relay: string, socket: WebSocket, patienceMs: number, proxied: boolean) {
+  private constructor(relay: string, socket: WebSocket, patienceMs: number) {
     this.relay = relay
     this.#socket = socket
     this.#patienceMs = patienceMs
@@ -82,7 +84,6 @@ export class RelaySocket implements Requester {
       }),
     )
     socket.on("message", (data: Buffer, binary) => binary || this.#receive(data.toString()))
-    socket.on("error", (error) => this.cut(networkCause(error, proxied)))
     this.closed = new Promise((resolve) => socket.on("close", () => resolve(this.cut("the connection closed"))))
     this.hello = this.#answerTo(0, 0).then((frame) => this.#greeting(frame))
     // Whoever awaits `hello` gets the failure.
@@ -118,7 +119,11 @@ export class RelaySocket implements Requester {
   }
 
   cut(cause: string): void {
-    this.#failure ??= this.#unreachable(cause)
+    this.#fail({ cause })
+  }
+
+  #fail(obstacle: Obstacle): void {
+    this.#failure ??= new Refused({ code: "unreachable", relay: this.relay, ...obstacle })
     this.#socket.terminate()
     for (const { reject } of this.#waiting.values()) reject(this.#failure)
     this.#waiting.clear()

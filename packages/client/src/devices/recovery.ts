@@ -1,4 +1,4 @@
-import { isRefused, parseOrigin, Refused } from "@crosstalk/protocol"
+import { isRefused, parseRelayUrl, Refused } from "@crosstalk/protocol"
 import type { RelaySocket } from "../connection/socket.ts"
 import { tolerating } from "../connection/transient.ts"
 import { handBack } from "../identity/hand-back.ts"
@@ -65,7 +65,7 @@ export class Recovery {
 
 /** Follows a relay to a new address. Everything else in the home folder stays. */
 export async function reconnect(home: string, typed: string): Promise<string> {
-  const relay = parseOrigin(typed, "The relay's address")
+  const relay = parseRelayUrl(typed, "The relay's address")
   const { keys, membership } = readDevice(home)
   await withSocket(relay, async (socket) => {
     if ((await socket.hello).relay !== membership.relayId) throw new Refused({ code: "wrong_relay", relay })

@@ -1,6 +1,7 @@
 import { type Hash, MINUTE_MS, Refused, SECOND_MS } from "@crosstalk/protocol"
 import { isPrivate, shellWord } from "../base/platform.ts"
 import { VERSION } from "../base/version.ts"
+import { type Obstacle, proxyRemedy } from "../connection/obstacles.ts"
 import { proxyAgentFor } from "../connection/proxy.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { roomAddress } from "../identity/room-names.ts"
@@ -9,7 +10,6 @@ import { type Finding, failed, ok, unproved } from "./finding.ts"
 
 const OLDEST_NODE = "20.19"
 const MAX_SKEW_MS = 2 * MINUTE_MS
-const TLS_FAILURE = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|ERR_TLS|ERR_SSL|EPROTO/
 
 export function checkNode(version = process.versions.node): Finding {
   return version.localeCompare(OLDEST_NODE, "en", { numeric: true }) >= 0
@@ -39,28 +39,22 @@ export class ConnectionChecks {
 
   async proxy(): Promise<Finding> {
     const { relay } = this.#parts.membership
-    const fix = `Correct HTTPS_PROXY, or go round it with NO_PROXY=${new URL(relay).hostname}. If both are right, check that the relay is running.`
-    // It fails only for a setting that is no URL, which is reported next.
-    const agent = await proxyAgentFor(relay).catch(() => null)
-    if (agent === null) return failed("HTTPS_PROXY is not a URL.", fix)
+    // It fails for a setting that is no URL.
+    const agent = await proxyAgentFor(relay)
     if (!agent) return ok("none")
     // The host alone: the URL may hold a password.
-    const name = "proxy" in agent && agent.proxy instanceof URL ? agent.proxy.host : "a proxy"
-    const cause = await this.#cause()
-    return cause && !TLS_FAILURE.test(cause) ? failed(`No way to the relay by ${name} (${cause}).`, fix) : ok(name)
+    const { host } = agent.proxy
+    const obstacle = await this.#obstacle()
+    if (!obstacle || obstacle.step === "tls" || obstacle.step === "http") return ok(host)
+    return failed(`No way to the relay by ${host} (${obstacle.cause}).`, obstacle.remedy ?? proxyRemedy(relay))
   }
 
   async tls(): Promise<Finding> {
     if (!this.#parts.membership.relay.startsWith("https:")) return ok("not used: the relay is on plain http")
-    const cause = await this.#cause()
-    if (!cause) return ok("the certificate is trusted")
-    if (!TLS_FAILURE.test(cause)) return unproved("the relay did not answer")
-    const fix = /EXPIRED|NOT_YET/.test(cause)
-      ? "Check this machine's date. If it is right, the relay's operator must renew the certificate."
-      : /ALTNAME|EPROTO|ERR_SSL/.test(cause)
-        ? "The relay's operator must serve https at that address, with a certificate for that name."
-        : "If your company signs its own certificates, set NODE_EXTRA_CA_CERTS to the PEM file of its authority."
-    return failed(`No secure connection (${cause}).`, fix)
+    const obstacle = await this.#obstacle()
+    if (!obstacle || obstacle.step === "http") return ok("the certificate is trusted")
+    if (!obstacle.remedy) return unproved("the relay did not answer")
+    return failed(`No secure connection (${obstacle.cause}).`, obstacle.remedy)
   }
 
   async relay(): Promise<Finding> {
@@ -110,8 +104,8 @@ export class ConnectionChecks {
     )
   }
 
-  async #cause(): Promise<string | undefined> {
+  async #obstacle(): Promise<Obstacle | undefined> {
     const failure = await this.#failure
-    return failure instanceof Refused && failure.refusal.code === "unreachable" ? failure.refusal.cause : undefined
+    return failure instanceof Refused && failure.refusal.code === "unreachable" ? failure.refusal : undefined
   }
 }

@@ -55,7 +55,7 @@ export function readDevice(home: string): { keys: DeviceKeys; membership: Member
 /** The keys of an earlier attempt to join, if there was one. */
 export function readKeys(home: string): DeviceKeys | undefined {
   // An attempt that died before it wrote anything left an empty file, and no relay has heard of its keys.
-  if (statSync(keysPath(home), { throwIfNoEntry: false })?.size === 0) rmSync(keysPath(home))
+  if (!hasJoined(home) && statSync(keysPath(home), { throwIfNoEntry: false })?.size === 0) rmSync(keysPath(home))
   return readJson(keysPath(home), KeyFile, REMEDY)
 }
 

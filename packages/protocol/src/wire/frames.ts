@@ -2,7 +2,7 @@
  * The exchange, as JSON text frames on one WebSocket:
  *
  *   relay   hello      its protocol, id, epoch and a nonce
- *   client  login      the nonce and the origin that it dialled, signed by the device
+ *   client  login      the nonce and the URL that it dialled, signed by the device
  *                      (a newcomer sends `link.inspect` and `register` first)
  *   client  requests   each `{ ref, type, params }`, answered by `{ ref, result }` or `{ ref, refusal, final }`
  *   relay   events     each `{ event, … }`: offers of mail, and hints that something changed
@@ -13,11 +13,12 @@
 import * as z from "zod"
 import { DeliveryId, RandomId } from "../base/ids.ts"
 import { SealedDelivery } from "./message.ts"
+import { relayUrlOf } from "./relay-url.ts"
 import { Features } from "./versions.ts"
 
 export const SOCKET_PATH = "/socket"
 
-/** Signed to log in or to look at a link. The origin keeps one relay from passing it on to another. */
+/** Signed to log in or to look at a link. `origin` is the relay's URL, with any path: it keeps one relay from passing this on to another. */
 export const Challenge = z.object({ nonce: RandomId, origin: z.string() })
 
 export const RequestFrame = z.object({ ref: z.int(), type: z.string(), params: z.unknown() })
@@ -37,7 +38,7 @@ export const Hello = z.object({
   relay: RandomId,
   epoch: RandomId,
   nonce: RandomId,
-  publicUrl: z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin),
+  publicUrl: z.url({ protocol: /^https?$/ }).transform((url) => relayUrlOf(new URL(url))),
   heartbeatMs: z.int().positive(),
   /** How long the relay keeps mail. */
   retentionMs: z.int().positive().optional(),

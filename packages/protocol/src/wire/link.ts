@@ -2,6 +2,7 @@ import { createHash, createPrivateKey, randomBytes } from "node:crypto"
 import * as z from "zod"
 import { PersonId, PublicKey } from "../base/ids.ts"
 import { Refused } from "./refusal.ts"
+import { RELAY_PATH, relayUrlOf } from "./relay-url.ts"
 import { type Signer, sign, verify } from "./signature.ts"
 
 /** An invitation. The secret is in the URL's fragment, which a browser does not send. */
@@ -18,7 +19,7 @@ const SECRET = /1([\da-f]{32})([\da-f]{64})?/
 /** The match stops at `?`, `&` and `=`, so that a mail filter's host is never taken for the relay's. */
 const ORIGIN = /(https?:\/\/[^/\\?&=#<>|"'`[\]()]*(?:\[[\da-f:]+\])?(?::\d+)?)/
 /** Proofpoint's third format writes `#` as `*`. */
-const LINK_PATTERN = new RegExp(`${ORIGIN.source}/join/?[#*]${SECRET.source}`)
+const LINK_PATTERN = new RegExp(`${ORIGIN.source}(${RELAY_PATH.source})/(join)/?[#*]${SECRET.source}`, "i")
 /** RFC 8410: a PKCS #8 Ed25519 key is these bytes, then the 32 of its seed. */
 const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex")
 
@@ -34,19 +35,21 @@ export function formatLink({ relay, seed, inviter = "" }: Link): string {
 export function parseLink(pasted: string): Link {
   const unwrapped = unwrap(pasted)
   const match = LINK_PATTERN.exec(unwrapped)
-  const [whole = "", origin = "", seed, inviter] = match ?? []
-  const cutShort = !inviter && /^[\da-f]{8}/.test(unwrapped.slice((match?.index ?? 0) + whole.length))
+  const [whole = "", origin = "", path = "", word, seed, inviter] = match ?? []
+  const cutShort = !inviter && /^[\da-f]{8}/i.test(unwrapped.slice((match?.index ?? 0) + whole.length))
   if (!seed || cutShort || !URL.canParse(origin)) throw new Refused({ code: "link_malformed" })
-  return { relay: new URL(origin).origin, seed, inviter }
+  // A proxy may heed the case of a path, so that is kept unless the whole link's has been changed.
+  const relay = relayUrlOf(new URL(origin + (word === "join" ? path : path.toLowerCase())))
+  return { relay, seed: seed.toLowerCase(), inviter: inviter?.toLowerCase() }
 }
 
 /** Undoes line breaks, and mail filters' escapes, even nested ones. It makes no network request. */
 function unwrap(pasted: string): string {
-  const joined = (text: string): string => text.replace(/\n[\s>]*|[\s\p{Cf}]/gu, "").toLowerCase()
+  const joined = (text: string): string => text.replace(/\n[\s>]*|[\s\p{Cf}]/gu, "")
   const decoded = (text: string): string =>
-    text.replace(/%(?:25)*([0-7][\da-f])/g, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
+    text.replace(/%(?:25)*([0-7][\da-f])/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
   // Proofpoint's second format writes `%` as `-` and `/` as `_`.
-  const unfiltered = decoded(joined(pasted)).replace(/https?-3a__[\w.-]+/g, (link) =>
+  const unfiltered = decoded(joined(pasted)).replace(/https?-3a__[\w.-]+/gi, (link) =>
     decoded(link.replaceAll("-", "%").replaceAll("_", "/")),
   )
   return joined(unfiltered)

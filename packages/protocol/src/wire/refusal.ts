@@ -72,7 +72,8 @@ type LocalRefusal =
   | { code: "no_identity"; home: string }
   | { code: "already_joined"; handle: Handle; relay: string; home: string }
   | { code: "damaged_file"; path: string; remedy: string }
-  | { code: "unreachable"; relay: string; cause: string }
+  /** `step` and `remedy` are set if the failure shows more than that the relay is away. */
+  | { code: "unreachable"; relay: string; cause: string; step?: "proxy" | "tls" | "http"; remedy?: string }
   | { code: "wrong_relay"; relay: string }
   | ({ code: "upgrade_needed"; what: string } & NeedsUpgrade)
   | { code: "unknown_refusal"; name: string; final: boolean }

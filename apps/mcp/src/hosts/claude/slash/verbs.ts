@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util"
 import { type Account, joinByLink, suggestedName } from "@crosstalk/client"
-import { badInput, parseLink, parseOrigin } from "@crosstalk/protocol"
+import { badInput, parseLink, parseRelayUrl } from "@crosstalk/protocol"
 import {
   explain,
   GUTTER,
@@ -31,7 +31,7 @@ export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
     const { values, positionals } = parseArgs({ args, options: { name: text, relay: text }, allowPositionals: true })
     if (positionals.length === 0) throw usage('join LINK [--name "Your Name"]')
     const link = parseLink(positionals.join(" "))
-    if (values.relay) link.relay = parseOrigin(values.relay, "--relay")
+    if (values.relay) link.relay = parseRelayUrl(values.relay, "--relay")
     const joined = await joinByLink(home, link, {
       consent(offer) {
         const { terms, question = `Join ${link.relay}?` } = joiningTerms(offer)
