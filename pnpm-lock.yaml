@@ -341,15 +341,9 @@ importers:
       '@types/ws':
         specifier: ^8.18.0
         version: 8.18.2
-      dockerfile-ast:
-        specifier: ^0.7.1
-        version: 0.7.1
       dockerfile-utils:
         specifier: ^0.16.3
         version: 0.16.3
-      fastify:
-        specifier: ^5.12.10
-        version: 5.12.10
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1

@@ -310,7 +310,10 @@ onEachDatabase(
 )
 
 test.skipIf(!CHROMIUM)("the join page shows the command, and keeps the secret and the shell out of it", async () => {
-  const server = createServer(process.stderr, { trustedProxies: [], publicUrls: ["https://example.com/tools/crosstalk"] }).register(joinPage)
+  const server = createServer(process.stderr, {
+    trustedProxies: [],
+    publicUrls: ["https://example.com/tools/crosstalk"],
+  }).register(joinPage)
   const heard: string[] = []
   server.server.on("request", ({ url, rawHeaders }) => heard.push(`${url} ${rawHeaders}`))
   const address = `${await server.listen({ host: "127.0.0.1", port: 0 })}/tools/crosstalk/join`
