@@ -2,7 +2,8 @@ import { randomBytes } from "node:crypto"
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { KIB, MIB, SLICE_CHUNK_BYTES } from "@crosstalk/protocol"
-import { describe, expect, onTestFinished, test } from "vitest"
+import { describe, expect, onTestFinished, test, vi } from "vitest"
+import { withAdvisoryLock } from "../../packages/client/src/store/advisory-lock.ts"
 import { BUILT, Machine } from "../support/machine.ts"
 import { Person } from "../support/person.ts"
 import { onEachDatabase } from "../support/relay.ts"
@@ -29,6 +30,28 @@ function machineWith(home: string, command = BUILT): Machine {
 }
 
 const filesIn = (folder: string): string[] => readdirSync(folder, { recursive: true, encoding: "utf8" })
+
+test("a lock whose holder lives and has stopped renewing it is taken over", async () => {
+  const path = join(scratchFolder("home"), "outbox.lock")
+  writeFileSync(path, String(process.ppid))
+  // A second passes at each look.
+  let looks = 0
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => looks * 1000)
+  onTestFinished(() => clock.mockRestore())
+  let holder = ""
+  await withAdvisoryLock(
+    path,
+    () => ++looks < 20,
+    async () => {
+      holder = readFileSync(path, "utf8")
+    },
+  )
+  expect({ holder, waited: looks > 5, left: existsSync(path) }).toEqual({
+    holder: String(process.pid),
+    waited: true,
+    left: false,
+  })
+})
 
 onEachDatabase(
   (newRelay) => {
