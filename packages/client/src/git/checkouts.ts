@@ -28,12 +28,15 @@ export function linkedWorktrees(checkout: string): { folder: string; branch: str
   })
 }
 
+/** The git folder that is this checkout's alone. */
+export function gitFolderOf(checkout: string): string | undefined {
+  const dotGit = join(checkout, ".git")
+  return statSync(dotGit, { throwIfNoEntry: false })?.isDirectory() ? realpathSync.native(dotGit) : pointedTo(dotGit)
+}
+
 /** The git folder that all of a repository's worktrees share. */
 function sharedFolderOf(checkout: string): string | undefined {
-  const dotGit = join(checkout, ".git")
-  const own = statSync(dotGit, { throwIfNoEntry: false })?.isDirectory()
-    ? realpathSync.native(dotGit)
-    : pointedTo(dotGit)
+  const own = gitFolderOf(checkout)
   return own && (pointedTo(join(own, "commondir")) ?? own)
 }
 

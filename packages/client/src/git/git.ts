@@ -15,6 +15,8 @@ export interface GitOptions {
   limit?: { what: string; bytes?: number }
   /** Contacts no remote. What a partial clone lacks is then an error. */
   offline?: boolean
+  /** The command exits with 1 when it finds nothing, and that is no failure. */
+  mayFindNothing?: boolean
   /** How long git may take. */
   seconds?: number
 }
@@ -60,6 +62,7 @@ export async function gitBytes(folder: string, args: string[], options: GitOptio
     return (await running).stdout
   } catch (error) {
     const { code, killed, stderr } = error as { code?: string | number; killed?: boolean; stderr?: Buffer }
+    if (code === 1 && options.mayFindNothing) return Buffer.alloc(0)
     const command = `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word))}`
     if (code === "ENOENT" && !existsSync(folder)) throw failure("file_failed", `${folder} is gone.`)
     if (limit && code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") throw tooLargeForASlice(limit.what)

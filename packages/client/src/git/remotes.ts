@@ -156,6 +156,6 @@ export class Remotes {
   }
 }
 
-function defaultOf({ branches }: Remote): string | undefined {
+export function defaultOf({ branches }: Remote): string | undefined {
   return DEFAULT_BRANCHES.map((name) => branches.get(name)).find(Boolean)
 }

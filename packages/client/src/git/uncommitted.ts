@@ -6,7 +6,7 @@ import { MAX_UNPACKED_BYTES } from "./new-text.ts"
 import type { ScratchGit } from "./scratch-index.ts"
 
 /** Where Claude Code makes worktrees. One that git has forgotten looks like a folder of new files. */
-const AGENT_WORKTREE = /^(?:.*\/)?\.claude\/worktrees\/[^/]+(?=\/)/s
+export const AGENT_WORKTREE = /^(?:.*\/)?\.claude\/worktrees\/[^/]+(?=\/)/s
 const STATUS = ["status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignore-submodules=none", "--no-renames"]
 const ENTRY = /^(?:\?|1 (?<change>\S\S) (?<submodule>\S+)(?: \S+){5}|u(?: \S+){9}) (?<path>.*)/s
 

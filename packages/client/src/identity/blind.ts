@@ -21,6 +21,6 @@ export function hiddenAs(salt: string, repo: string): [BlindName, BlindName] {
   return [keyedHash(salt, ["repo", repositoryKey(repo)]), keyedHash(salt, ["repo", repo])]
 }
 
-function keyedHash(salt: string, parts: unknown[]): BlindName {
+export function keyedHash(salt: string, parts: unknown[]): BlindName {
   return createHmac("sha256", salt).update(JSON.stringify(parts)).digest("base64url").slice(0, 22)
 }

@@ -1,0 +1,119 @@
+/** Diffs a few files, at a cost that does not grow with the repository, and writes nothing in it. */
+import { mkdtemp, rm } from "node:fs/promises"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { MIB } from "@crosstalk/protocol"
+import { git, gitBytes } from "./git.ts"
+import { type Hunks, hunksIn } from "./hunks.ts"
+import { type PatchedFile, parsePatch } from "./patch.ts"
+
+/** A larger file is compared as a whole. */
+export const MAX_DIFFED_BYTES = 2 * MIB
+export const PLAIN_FILE = "100644"
+const MAX_PATCH_BYTES = 32 * MIB
+
+/** The algorithm of git's merge. With no context git trims each file's tail first, which moves some hunks. */
+const DIFF = [
+  ...["-c", `core.bigFileThreshold=${MAX_DIFFED_BYTES}`, "diff-index", "--patch", "--full-index", "--unified=1"],
+  ...["--histogram", "--no-indent-heuristic", "--no-ext-diff", "--no-textconv"],
+]
+const SET_ENTRIES = ["update-index", "-z", "--index-info"]
+
+export interface Entry {
+  mode: string
+  id: string
+}
+
+export interface FilePair {
+  path: string
+  before: Entry | undefined
+  after: Entry | undefined
+  /** The new content is read from the working tree, and `after` only stands in for it. */
+  onDisk?: boolean
+}
+
+/** Leaves out a pair whose sides are the same. */
+export async function diffFiles(root: string, pairs: FilePair[], findRenames: boolean): Promise<PatchedFile[]> {
+  if (pairs.length === 0) return []
+  const scratch = await mkdtemp(join(tmpdir(), "crosstalk-"))
+  const index = (name: string): Record<string, string> => ({ GIT_INDEX_FILE: join(scratch, name) })
+  const setEntries = async (side: "before" | "after", some: FilePair[], fromStore: boolean): Promise<void> => {
+    const lines = some.map(({ path, [side]: entry }) => (entry ? `${entry.mode} ${entry.id}\t${path}\0` : ""))
+    // Under `ignoreStat` git marks the entry as unchanged, and so never looks for it on disk.
+    const args = ["-c", `core.ignoreStat=${fromStore}`, ...SET_ENTRIES]
+    if (some.length > 0) await git(root, args, { input: lines.join(""), env: index(side), offline: true })
+  }
+  try {
+    await setEntries("before", pairs, true)
+    // With the repository's objects out of sight, git cannot even renew the time of one.
+    const apart = { ...index("before"), GIT_OBJECT_DIRECTORY: scratch }
+    const tree = await git(root, ["write-tree", "--missing-ok"], { env: apart, offline: true })
+    for (const onDisk of [false, true]) {
+      const some = pairs.filter((pair) => !!pair.onDisk === onDisk)
+      await setEntries("after", some, !onDisk)
+    }
+    const patch = await gitBytes(root, [...DIFF, findRenames ? "--find-renames" : "--no-renames", tree], {
+      env: { ...index("after"), GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(scratch) },
+      limit: { what: "the diff", bytes: MAX_PATCH_BYTES },
+      offline: true,
+    })
+    return parsePatch(patch)
+  } finally {
+    await rm(scratch, { recursive: true, force: true })
+  }
+}
+
+export function hunksOf({ binary, hunks }: PatchedFile): Hunks {
+  return binary ? "whole" : hunksIn(hunks)
+}
+
+/** The id of each blob that this clone has. A name is an id, or `COMMIT:PATH`. */
+export async function findBlobs(root: string, names: string[]): Promise<Map<string, string>> {
+  const asked = [...new Set(names)].filter((name) => !/[\r\n]/.test(name))
+  if (asked.length === 0) return new Map()
+  const input = asked.map((name) => `${name}\n`).join("")
+  const found = (await git(root, ["cat-file", "--batch-check"], { input, offline: true })).split("\n")
+  return new Map(
+    asked.flatMap(
+      (name, line) =>
+        /^(\w+) blob \d+$/
+          .exec(found[line] ?? "")
+          ?.slice(1)
+          .map((id): [string, string] => [name, id]) ?? [],
+    ),
+  )
+}
+
+/** Diffs between blobs, each made once. */
+export class BlobDiffs {
+  readonly #root: string
+  readonly #known = new Map<string, Hunks>()
+
+  constructor(root: string) {
+    this.#root = root
+  }
+
+  /** Makes, in one run of git, those that `get` will be asked for. */
+  async load(pairs: [from: string | undefined, to: string | undefined][]): Promise<void> {
+    const wanted = pairs.flatMap(([from, to]) =>
+      from && to && from !== to && !this.#known.has(from + to) ? { from, to } : [],
+    )
+    // In a partial clone git fails on a blob that was never fetched, and the lines are then unknown.
+    const patches = await this.#diff(wanted).catch(() => [])
+    for (const { from, to } of wanted) this.#known.set(from + to, "unknown")
+    for (const patch of patches) this.#known.set(patch.path, hunksOf(patch))
+  }
+
+  get(from: string | undefined, to: string | undefined): Hunks {
+    return from === to ? [] : (this.#known.get(`${from}${to}`) ?? "unknown")
+  }
+
+  async #diff(wanted: { from: string; to: string }[]): Promise<PatchedFile[]> {
+    const here = await findBlobs(this.#root, wanted.flatMap(Object.values))
+    const entry = (id: string): Entry => ({ mode: PLAIN_FILE, id })
+    const pairs = wanted
+      .filter(({ from, to }) => here.has(from) && here.has(to))
+      .map(({ from, to }) => ({ path: from + to, before: entry(from), after: entry(to) }))
+    return diffFiles(this.#root, pairs, false)
+  }
+}
