@@ -1,4 +1,5 @@
 import type { Measure } from "./measure.ts"
+import { abuse } from "./measures/abuse.ts"
 import { ask } from "./measures/ask.ts"
 import { burst } from "./measures/burst.ts"
 import { cli } from "./measures/cli.ts"
@@ -41,4 +42,5 @@ export const MEASURES: Measure[] = [
   socket,
   idle,
   soak,
+  abuse,
 ]

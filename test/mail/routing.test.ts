@@ -150,7 +150,7 @@ onEachDatabase((newRelay) => {
     await ben.parts.contacts.sync()
     const grants = []
     relay.wire.toClient = (frame) => {
-      const anas = frame.result?.people?.find(({ id, head }) => id === ana.id && head)
+      const anas = frame.result?.people?.find(({ id, tips }) => id === ana.id && tips)
       if (anas) grants.push(anas.theirGrant)
       return [frame]
     }

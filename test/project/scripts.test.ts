@@ -86,7 +86,7 @@ test.runIf(process.platform === "linux")(
     for (const { name, value } of figures) {
       expect(stdout).toContain(name)
       // Over so short a run, a difference of two readings can be zero or less.
-      expect(value, name).toBeGreaterThan(/CPU|memory for each/.test(name) ? Number.NEGATIVE_INFINITY : 0)
+      expect(value, name).toBeGreaterThan(/CPU|memory for each|grew/.test(name) ? Number.NEGATIVE_INFINITY : 0)
     }
     expect(new Set(figures.map(({ measure }) => measure))).toEqual(new Set(measures))
     const databases = figures.filter(({ measure }) => measure === "notice").map(({ on }) => on)

@@ -35,6 +35,7 @@ export class RateLimit {
   }
 
   async refund(key: string): Promise<void> {
-    await this.#limiter?.reward(key)
+    // A key would otherwise stay for its whole period, and a refused request can name any.
+    if (((await this.#limiter?.reward(key))?.consumedPoints ?? 0) <= 0) await this.#limiter?.delete(key)
   }
 }

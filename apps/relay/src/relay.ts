@@ -1,7 +1,8 @@
+import { setTimeout as pause } from "node:timers/promises"
 import { DAY_MS, DEAD_AFTER_HEARTBEATS, HEARTBEAT_MS, PROTOCOL_VERSION, SECOND_MS } from "@crosstalk/protocol"
-import { sql } from "drizzle-orm"
 import type { QuotaLimits } from "./attention/unread-quota.ts"
 import type { Database } from "./database/database.ts"
+import { cannotUse } from "./database/open.ts"
 import { describeFailure, type ReportFailure } from "./failure.ts"
 import { addRoutes, createServer, type LogSink, listen } from "./http.ts"
 import { firstAdminLink } from "./identity/links.ts"
@@ -15,6 +16,7 @@ import { Metrics } from "./operations/metrics.ts"
 import { Rollbacks } from "./operations/rollbacks.ts"
 import { startRoutines, UPKEEP_MS } from "./operations/routines.ts"
 import { endEveryLease, Leases } from "./presence/leases.ts"
+import { databaseCheck } from "./readiness.ts"
 import { type Hint, Replicas } from "./replicas.ts"
 import { adminHandlers } from "./requests/admin.ts"
 import { guestHandlers } from "./requests/guest.ts"
@@ -25,11 +27,14 @@ import { presenceHandlers } from "./requests/presence.ts"
 import { Recovery } from "./requests/recovery.ts"
 import { answerRequests } from "./requests/router.ts"
 import { allowedOrigins, type RelaySettings } from "./settings.ts"
+import { Allowances } from "./socket/allowance.ts"
 import { Connection } from "./socket/connection.ts"
 import { Connections } from "./socket/connections.ts"
 import { networkOf } from "./socket/guests.ts"
 
 const LOGIN_WITHIN_MS = 30 * SECOND_MS
+/** Longer than sockets get to drain. Work that is left by then waits on a silent database, and was not acknowledged. */
+const CLOSE_WITHIN_MS = 7 * SECOND_MS
 
 export interface RelayOptions {
   log: LogSink
@@ -51,7 +56,11 @@ export interface Relay {
   close(): Promise<void>
 }
 
-export async function startRelay(database: Database, settings: RelaySettings, options: RelayOptions): Promise<Relay> {
+export function startRelay(database: Database, settings: RelaySettings, options: RelayOptions): Promise<Relay> {
+  return start(database, settings, options).catch(cannotUse(settings))
+}
+
+async function start(database: Database, settings: RelaySettings, options: RelayOptions): Promise<Relay> {
   const {
     heartbeatMs = HEARTBEAT_MS,
     upkeepMs = UPKEEP_MS,
@@ -99,24 +108,19 @@ export async function startRelay(database: Database, settings: RelaySettings, op
       ...presenceHandlers(services),
       ...adminHandlers(services, log),
     },
-    connections,
     metrics,
   )
+  const allowances = new Allowances()
 
+  const checkDatabase = databaseCheck(orm, reportFailure)
   let draining = false
   await addRoutes(server, {
     metrics: metrics.registry,
     metricsToken: settings.metricsToken,
-    unready: async () =>
-      draining
-        ? "shutting down"
-        : orm.execute(sql`select 1`).then(
-            () => undefined,
-            () => "the database is unreachable",
-          ),
+    unready: async () => (draining ? "shutting down" : checkDatabase()),
     accept(socket, transport, address) {
       if (draining) return socket.terminate()
-      const connection = new Connection(socket, transport, networkOf(address), answer, reportFailure)
+      const connection = new Connection(socket, transport, networkOf(address), { answer, allowances, reportFailure })
       const { relay, id: epoch } = rollbacks.epoch
       const hello = { protocol: PROTOCOL_VERSION, relay, epoch, publicUrl: origins[0], heartbeatMs, retentionMs }
       if (connections.add(connection)) connection.push({ event: "hello", nonce: connection.id, ...hello })
@@ -125,10 +129,17 @@ export async function startRelay(database: Database, settings: RelaySettings, op
   const port = await listen(server, settings.host, settings.port)
   origins = allowedOrigins(settings, port)
 
-  const stopListening = await replicas.listen(
-    (hints) => applyHints(hints, services).catch(reportFailure),
-    () => dispatcher.resweep().catch(reportFailure),
-  )
+  const abandon = async (error: unknown): Promise<never> => {
+    await server.close()
+    throw error
+  }
+  const adminLink = await firstAdminLink(orm, origins[0], options.newAdmin ?? false, now()).catch(abandon)
+  const stopListening = await replicas
+    .listen(
+      (hints) => applyHints(hints, services).catch(reportFailure),
+      () => dispatcher.resweep().catch(reportFailure),
+    )
+    .catch(abandon)
   const stopRoutines = startRoutines({
     ...services,
     database,
@@ -140,16 +151,21 @@ export async function startRelay(database: Database, settings: RelaySettings, op
     reportFailure,
   })
 
+  const finishWork = async (): Promise<void> => {
+    await Promise.all([stopRoutines(), connections.close()])
+    await Promise.all([submissions.drained(), storage.close()])
+    await dispatcher.drained()
+  }
+
   return {
     publicUrl: origins[0],
     port,
-    adminLink: await firstAdminLink(orm, origins[0], options.newAdmin ?? false, now()),
+    adminLink,
     async close() {
       draining = true
-      await Promise.all([stopRoutines(), connections.close()])
-      await Promise.all([submissions.drained(), storage.close()])
-      await dispatcher.drained()
-      await Promise.all([stopListening(), server.close()])
+      const deadline = pause(CLOSE_WITHIN_MS, undefined, { ref: false })
+      await Promise.race([finishWork(), deadline])
+      await Promise.all([Promise.race([stopListening(), deadline]), server.close()])
     },
   }
 }

@@ -45,8 +45,7 @@ export class Replicas {
       if (payload && payload.from !== this.#id) onHints(payload.hints)
     }, onGap)
     return async () => {
-      await this.#batcher.drained()
-      await stop?.()
+      await Promise.all([this.#batcher.drained(), stop?.()])
     }
   }
 

@@ -7,6 +7,9 @@ import { isUnread } from "../database/unread.ts"
 /** How long counts are cached, and so how long another replica's sends can go uncounted. */
 const CACHE_MS = MINUTE_MS
 
+/** A sender can name any recipient, real or not. */
+const MAX_CACHED = 50_000
+
 export interface QuotaLimits {
   messages: number
   bytes: number
@@ -38,13 +41,19 @@ export class UnreadQuota {
 
   /** Returns, for each recipient, whether a message of at most `bytes` fits in the quota. */
   async reserve(sender: PersonId, recipients: PersonId[], bytes: number): Promise<boolean[]> {
-    if (performance.now() - this.#countedAt > CACHE_MS) [this.#usage, this.#countedAt] = [new Map(), performance.now()]
+    if (performance.now() - this.#countedAt > CACHE_MS || this.#usage.size > MAX_CACHED)
+      [this.#usage, this.#countedAt] = [new Map(), performance.now()]
     const underQuota = (used: QuotaLimits): boolean =>
       used.messages < this.#limits.messages && used.bytes < this.#limits.bytes
-    const estimates = await this.#usageOf(sender, recipients)
-    const seemFull = recipients.filter((_, index) => !underQuota(estimates[index] as QuotaLimits))
-    for (const recipient of seemFull) this.#usage.delete(sender + recipient)
-    return (seemFull.length > 0 ? await this.#usageOf(sender, recipients) : estimates).map((used) => {
+    const counting = this.#usageOf(sender, recipients)
+    const estimates = await Promise.all(counting)
+    const seemFull = recipients.filter((recipient, index) => {
+      if (underQuota(estimates[index] as QuotaLimits)) return false
+      // Sends that came together share one recount.
+      if (this.#usage.get(sender + recipient) === counting[index]) this.#usage.delete(sender + recipient)
+      return true
+    })
+    return (seemFull.length > 0 ? await Promise.all(this.#usageOf(sender, recipients)) : estimates).map((used) => {
       if (!underQuota(used)) return false
       used.messages += 1
       used.bytes += bytes
@@ -52,7 +61,7 @@ export class UnreadQuota {
     })
   }
 
-  #usageOf(sender: PersonId, recipients: PersonId[]): Promise<QuotaLimits[]> {
+  #usageOf(sender: PersonId, recipients: PersonId[]): Promise<QuotaLimits>[] {
     const usage = this.#usage
     const unknown = recipients.filter((recipient) => !usage.has(sender + recipient))
     if (unknown.length > 0) {
@@ -65,7 +74,7 @@ export class UnreadQuota {
           counted.then((found) => found.get(recipient) ?? { messages: 0, bytes: 0 }),
         )
     }
-    return Promise.all(recipients.map((recipient) => usage.get(sender + recipient) as Promise<QuotaLimits>))
+    return recipients.map((recipient) => usage.get(sender + recipient) as Promise<QuotaLimits>)
   }
 
   async #count(sender: PersonId, recipients: PersonId[]): Promise<Map<PersonId, QuotaLimits>> {

@@ -24,6 +24,8 @@ export interface Database {
   prepare(sql: string): Statement
   /** Describes the lack of disk space for new mail, if any. Only the embedded database can tell. */
   shortage?(): string | undefined
+  /** Gives the space of deleted mail back to the disk, if the disk is short. */
+  reclaim?(): Promise<void>
   close(): Promise<void>
 }
 

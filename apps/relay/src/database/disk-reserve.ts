@@ -2,7 +2,7 @@ import { statfsSync } from "node:fs"
 import { MIB } from "@crosstalk/protocol"
 
 /** Disk space that new mail may not use, so that reading, receipts and expiry go on while the disk is nearly full. */
-const RESERVE_BYTES = 64 * MIB
+export const RESERVE_BYTES = 64 * MIB
 /** Needed to restart after an abort: PostgreSQL aborts again if it cannot extend its write-ahead log. */
 export const RECOVERY_BYTES = 32 * MIB
 

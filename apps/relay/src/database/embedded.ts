@@ -3,13 +3,14 @@ import { dirname, join } from "node:path"
 import { failure } from "@crosstalk/protocol"
 import type { PGlite } from "@electric-sql/pglite"
 import { drizzle } from "drizzle-orm/pglite"
-import { migrate } from "drizzle-orm/pglite/migrator"
 import { tryLock } from "fs-native-extensions"
 import { describeFailure } from "../failure.ts"
+import { compact } from "./compaction.ts"
 import type { Database } from "./database.ts"
 import { shortageOfReserve } from "./disk-reserve.ts"
 import { syncPath, syncTree } from "./durable-fs.ts"
 import { Engine, startPGlite } from "./engine.ts"
+import { migrate } from "./migrations.ts"
 
 export async function openEmbedded(dataDir: string, migrationsFolder: string): Promise<Database> {
   const lock = lockFolder(dataDir)
@@ -18,9 +19,13 @@ export async function openEmbedded(dataDir: string, migrationsFolder: string): P
     if (!existsSync(folder)) await createCluster(folder)
     const engine = new Engine(folder)
     await engine.running()
-    const client = forwardingClient(engine)
+    const shortage = shortageOfReserve(dataDir)
+    const client = forwardingClient(engine, shortage)
     const orm = drizzle({ client, casing: "snake_case" })
-    await migrate(orm, { migrationsFolder })
+    await migrate(orm, migrationsFolder).catch(async (error: unknown) => {
+      await engine.close()
+      throw error
+    })
     return {
       orm,
       exclusive: true,
@@ -28,7 +33,8 @@ export async function openEmbedded(dataDir: string, migrationsFolder: string): P
         (text) =>
         async (...params) =>
           (await client.query<unknown[]>(text, params, { rowMode: "array" })).rows[0]?.[0],
-      shortage: shortageOfReserve(dataDir),
+      shortage,
+      reclaim: () => compact(orm, dataDir),
       close: () => engine.close().finally(() => closeSync(lock)),
     }
   } catch (error) {
@@ -73,10 +79,15 @@ async function createCluster(folder: string): Promise<void> {
 }
 
 /** Forwards the two methods that drizzle calls to the current PGlite, which is replaced after an abort. */
-function forwardingClient(engine: Engine): PGlite {
+function forwardingClient(engine: Engine, shortage: () => string | undefined): PGlite {
   const calls: Pick<PGlite, "query" | "transaction"> = {
     query: async (text, params, options) => (await engine.running()).statements.query(text, params, options),
-    transaction: async (work) => (await engine.running()).client.transaction(work),
+    async transaction(work) {
+      const { client } = await engine.running()
+      // Deleting mail logs about as many bytes as it frees, and only a checkpoint lets the log's space be used again.
+      if (shortage()) await client.exec("checkpoint")
+      return client.transaction(work)
+    },
   }
   return calls as PGlite
 }

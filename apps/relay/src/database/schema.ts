@@ -186,6 +186,12 @@ export const slots = pgTable("slots", {
   expiresAt: instant().notNull(),
 })
 
+/** The latest hints between replicas, where a pooler rules out LISTEN. */
+export const hints = pgTable("hints", {
+  position: bigint({ mode: "number" }).primaryKey().generatedAlwaysAsIdentity(),
+  payload: text().notNull(),
+})
+
 /** One row for each blinded name, held by the session whose lease is running. */
 export const sessions = pgTable(
   "sessions",

@@ -14,9 +14,12 @@ import { type Database, type Orm, prepared } from "../database/database.ts"
 import { peers, presenceGrants, roomMembers } from "../database/schema.ts"
 import type { Vouchers } from "./vouchers.ts"
 
+/** In one reply. A person's rooms can hold more than fits in memory. */
+const ENTRIES_PER_PAGE = 400
+
 /**
  * After a pairing or membership ends, the log is visible only up to its length at that time. `tail` is the entries that
- * the client lacks, and at least the last one.
+ * the client lacks, as far as the page goes.
  */
 const CONTACTS = `
   with me as (select $1::text as id),
@@ -48,14 +51,20 @@ const CONTACTS = `
     select *, coalesce(((select $2::text::jsonb) ->> id)::int, 0) as have, (select $3::text::jsonb) ->> id as tag
     from visible
   ),
+  paged as (
+    select *, length - greatest(0, sum(greatest(0, length - have)) over (order by id) - ${ENTRIES_PER_PAGE})::int as page_end
+    from sized
+  ),
   logs as (
-    select id, is_room as "isRoom", length, have, barred,
+    select id, is_room as "isRoom", barred, nullif(have < length and page_end < length, false) as more,
       case when held then null else sealed end as "theirGrant", held as "grantHeld",
       (select version from presence_grants where reader = s.id and owner = (select id from me)) as "myGrantVersion",
-      (select tips from log_entries where log = s.id and position = length - 1),
+      last.tips, case when last.tips is null then last.entry end as "lastEntry",
       array(select entry from log_entries
-            where log = s.id and position >= least(have, length - 1) and position < length order by position) as tail
-    from sized s left join lateral (
+            where log = s.id and position >= have and position < page_end order by position) as tail
+    from paged s
+    left join lateral (select tips, entry from log_entries where log = s.id and position = length - 1 limit 1) last on true
+    left join lateral (
       select sealed, right(sealed, ${GRANT_TAG_CHARS}) = tag as held
       from presence_grants where reader = (select id from me) and owner = s.id limit 1
     ) theirs on true
@@ -65,11 +74,10 @@ const CONTACTS = `
     'attention', (select signed from attention where person = (select id from me))
   ) from logs`
 
-interface Row extends Pick<LogTail, "id" | "theirGrant" | "grantHeld" | "myGrantVersion"> {
+interface Row extends Pick<LogTail, "id" | "theirGrant" | "grantHeld" | "myGrantVersion" | "more"> {
   isRoom: boolean
   barred: boolean | null
-  length: number
-  have: number
+  lastEntry: string | null
   tips: Hash[] | null
   tail: string[]
 }
@@ -88,10 +96,10 @@ export function contactReader(database: Database, vouchers: Vouchers): ReadConta
     const tails = (ofRooms: boolean): LogTail[] =>
       logs
         .filter(({ isRoom }) => isRoom === ofRooms)
-        .map(({ isRoom, barred, length, have, tips, tail, ...log }) => ({
+        .map(({ isRoom, barred, lastEntry, tips, tail, ...log }) => ({
           ...log,
-          ...vouchers.forLog(have < length ? tail : []),
-          tips: tips ?? [entryHash(tail.at(-1) ?? "")],
+          ...vouchers.forLog(tail),
+          tips: tips ?? [entryHash(lastEntry ?? "")],
           barred: barred ? vouchers.forRuling("removed", log.id).voucher : undefined,
         }))
     return { people: tails(false), rooms: tails(true), attention, epoch, now: now.getTime() }

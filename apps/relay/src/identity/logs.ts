@@ -46,6 +46,14 @@ export async function entriesOf(orm: Orm, log: Hash): Promise<string[]> {
   return rows.map(({ entry }) => entry)
 }
 
+export async function firstEntryOf(orm: Orm, log: Hash): Promise<string | undefined> {
+  const [first] = await orm
+    .select()
+    .from(logEntries)
+    .where(and(eq(logEntries.log, log), eq(logEntries.position, 0)))
+  return first?.entry
+}
+
 export async function personOf(orm: Orm, id: PersonId): Promise<PersonLog | undefined> {
   const entries = await entriesOf(orm, id)
   return entries.length > 0 ? replayLog(personRules, entries) : undefined
@@ -123,7 +131,8 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
     await requireAtTips(tx, person, parents)
     const trusted = await entriesOf(tx, person)
     if (await isBarred(tx, person)) throw new Refused({ code: "person_removed" })
-    requireSpaceFor(entry, trusted.length)
+    // Large entries count as one for each KiB.
+    requireSpaceFor(entry, Math.max(trusted.length, trusted.reduce((sum, { length }) => sum + length, 0) / KIB))
     if (change.op === "link" && (await openLinkCount(tx, person, now)) >= MAX_OPEN_LINKS)
       throw new Refused({ code: "too_many", what: "open links", limit: MAX_OPEN_LINKS })
     const log = await extendLog(personRules, trusted, [entry])

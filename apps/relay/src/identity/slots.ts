@@ -14,6 +14,8 @@ import { slots } from "../database/schema.ts"
 import { underIdentityLock } from "./logs.ts"
 
 const MAX_SLOTS_PER_PERSON = 10
+/** With those that have been claimed, and not yet expired. */
+const MAX_RECENT_SLOTS_PER_PERSON = 50
 const MAX_MESSAGES_PER_SIDE = 6
 
 /**
@@ -23,12 +25,14 @@ const MAX_MESSAGES_PER_SIDE = 6
 export function openSlot(orm: Orm, owner: PersonId, purpose: SlotPurpose, now: Date): Promise<Result<"slot.open">> {
   return underIdentityLock(orm, async (tx) => {
     await tx.delete(slots).where(lte(slots.expiresAt, now))
-    const [own] = await tx
-      .select({ open: count() })
+    const [own = { open: 0, recent: 0 }] = await tx
+      .select({ open: sql`count(*) - count(${slots.guest})`.mapWith(Number), recent: count() })
       .from(slots)
-      .where(and(eq(slots.owner, owner), isNull(slots.guest)))
-    if ((own?.open ?? 0) >= MAX_SLOTS_PER_PERSON)
+      .where(eq(slots.owner, owner))
+    if (own.open >= MAX_SLOTS_PER_PERSON)
       throw new Refused({ code: "too_many", what: "codes", limit: MAX_SLOTS_PER_PERSON })
+    if (own.recent >= MAX_RECENT_SLOTS_PER_PERSON)
+      throw new Refused({ code: "too_many", what: "codes", limit: MAX_RECENT_SLOTS_PER_PERSON })
     const taken = new Set((await tx.select({ slot: slots.slot }).from(slots)).map(({ slot }) => slot))
     // Random, so that someone typing an old code is unlikely to claim a new code's slot.
     let slot: number

@@ -19,36 +19,30 @@ export interface Claim {
   to: RandomId | null
 }
 
+/** A delivery remembers only the last sessions that passed it on. */
+const MAX_PASSES = 64
+
 const unreadOfPeople = prepared((orm) => {
   const { id, recipient, sender, kind, intent, replyTo, room, stranger, holder, passedBy, storedAt, bytes } = deliveries
-  const { anchor, session, repo, branch, sentBy, status } = deliveries
+  const { anchor, session, repo, branch, sentBy, status, position } = deliveries
   const noticed = sql<boolean>`${status} = 'noticed'`
   const route = sql<Route>`json_strip_nulls(json_build_object(
     'anchor', ${anchor}, 'session', ${session}, 'repo', ${repo}, 'branch', ${branch}, 'sentBy', ${sentBy}))`
+  const newest = sql`
+    select unnest((array_agg(id order by position desc))[:(${sql.placeholder("perSender")}::text::json ->> recipient)::int])
+    from ${deliveries} where ${and(anyOf(recipient, sql.placeholder("people")), isUnread)}
+    group by recipient, sender`
+  const columns = { id, recipient, sender, kind, intent, replyTo, room, stranger, route, holder }
   return orm
-    .select({
-      id,
-      recipient,
-      sender,
-      kind,
-      intent,
-      replyTo,
-      room,
-      stranger,
-      route,
-      holder,
-      storedAt,
-      bytes,
-      noticed,
-      passedBy,
-    })
+    .select({ ...columns, storedAt, bytes, noticed, passedBy })
     .from(deliveries)
-    .where(and(anyOf(recipient, sql.placeholder("people")), isUnread))
-    .orderBy(deliveries.position)
+    .where(sql`${id} = any(array(${newest}))`)
+    .orderBy(position)
 })
 
-export function pendingFor(orm: Orm, people: PersonId[]): Promise<UnreadDelivery[]> {
-  return unreadOfPeople(orm).execute({ people: people.join() })
+/** For each person, their newest unread mail from each sender, up to the given count. Oldest first. */
+export function pendingFor(orm: Orm, perSender: Record<PersonId, number>): Promise<UnreadDelivery[]> {
+  return unreadOfPeople(orm).execute({ people: Object.keys(perSender).join(), perSender: JSON.stringify(perSender) })
 }
 
 /** Compare-and-set on each delivery's holder. Returns the deliveries that changed. */
@@ -72,7 +66,7 @@ export async function claim(orm: Orm, claims: Claim[]): Promise<Set<DeliveryId>>
 export async function pass(orm: Orm, recipient: PersonId, session: RandomId, ids: DeliveryId[]): Promise<void> {
   await orm
     .update(deliveries)
-    .set({ passedBy: sql`array_append(${deliveries.passedBy}, ${session})` })
+    .set({ passedBy: sql`(array_prepend(${session}, ${deliveries.passedBy}))[:${MAX_PASSES}::int]` })
     .where(
       and(
         anyOf(deliveries.id, ids),

@@ -1,6 +1,7 @@
 import {
   type Attention,
   chooseSession,
+  chunks,
   DEFAULT_ATTENTION,
   type DeliveryId,
   groupBy,
@@ -20,6 +21,15 @@ import type { Replicas } from "../replicas.ts"
 import { claim, pendingFor, type UnreadDelivery } from "./deliveries.ts"
 import type { Offers } from "./offers.ts"
 import { Watches } from "./watches.ts"
+
+/**
+ * A sweep weighs each delivery against each session, so it routes only the newest mail from each sender: less of it,
+ * the more sessions there are. Older mail can be read all the same, and is routed once the newer has been read.
+ */
+const ROUTED_PER_SENDER = 1000
+const COMPARISONS_PER_SENDER = 10_000
+/** Bounds the rows that are in memory at once, and how long the embedded database answers nobody else. */
+export const PEOPLE_PER_SWEEP = 16
 
 export interface Arrival {
   pending: UnreadDelivery
@@ -95,8 +105,13 @@ export class Dispatcher {
     this.#replicas.hint("mail", [person])
   }
 
+  /** The people who have a session on this replica. */
+  attendingPeople(): PersonId[] {
+    return [...this.#attending.keys()]
+  }
+
   /** Sweeps on this replica only. */
-  resweep(people: PersonId[] = [...this.#attending.keys()]): Promise<void> {
+  resweep(people = this.attendingPeople()): Promise<void> {
     return this.#batcher.submit({ sweep: people })
   }
 
@@ -124,7 +139,8 @@ export class Dispatcher {
       .filter(({ pending }) => this.#attending.has(pending.recipient) && !swept.has(pending.recipient))
     const preloaded = new Map(arrivals.map(({ mail }) => [mail.delivery, mail]))
     await this.#offer(await this.#assign(arrivals.map(({ pending }) => pending)), preloaded)
-    await this.#sweep([...swept].filter((person) => this.#attending.has(person)))
+    const attending = [...swept].filter((person) => this.#attending.has(person))
+    for (const people of chunks(attending, PEOPLE_PER_SWEEP)) await this.#sweep(people)
     for (const job of jobs) {
       if (!("settled" in job)) continue
       job.marker.forget(job.settled)
@@ -134,17 +150,15 @@ export class Dispatcher {
   }
 
   async #sweep(people: PersonId[]): Promise<void> {
-    if (people.length === 0) return
-    const [sessions, pending, rules] = await Promise.all([
-      rosterOf(this.#orm, people, this.#now()),
-      pendingFor(this.#orm, people),
-      rulesOf(this.#orm, people),
-    ])
+    const [sessions, rules] = await Promise.all([rosterOf(this.#orm, people, this.#now()), rulesOf(this.#orm, people)])
     const rosters = groupBy(sessions, ({ person }) => person)
     for (const person of people)
       if (this.#attending.has(person))
         this.#rosters.set(person, { sessions: rosters.get(person) ?? [], rules: rules(person) })
 
+    const routed = (person: PersonId): number =>
+      Math.min(ROUTED_PER_SENDER, Math.ceil(COMPARISONS_PER_SENDER / (rosters.get(person)?.length ?? 1)))
+    const pending = await pendingFor(this.#orm, Object.fromEntries(people.map((person) => [person, routed(person)])))
     const held = await this.#assign(pending)
     for (const session of sessions)
       this.#offersOf(session)?.retractAllBut(new Set(held.get(session)?.map(({ id }) => id)))

@@ -44,7 +44,7 @@ export async function historyOf(
     )
 
   const lists = open
-    ? [among(waitingItems(orm, person))]
+    ? [among(waitingItems(orm, person, cursor, after))]
     : [newest(eq(deliveries.recipient, person)), among(lastSent(orm, person, cursor, after))]
   const rows = [...new Map((await Promise.all(lists)).flat().map((row) => [row.position, row])).values()]
   const page = firstPage(rows.sort((a, b) => b.position - a.position)).map(({ id }) => id)
@@ -140,12 +140,24 @@ async function isAsked(orm: Orm, { person, session }: Reader, waitingOn: RandomI
   )
 }
 
-function waitingItems(orm: Orm, person: PersonId): Promise<{ id: RandomId }[]> {
+function waitingItems(orm: Orm, person: PersonId, before: number, after: number): Promise<{ id: RandomId }[]> {
   const onMe = and(arrayContains(items.recipients, [person]), or(isNull(items.taker), eq(items.taker, person)))
   return orm
     .select({ id: items.id })
     .from(items)
-    .where(and(sql`${items.state} in ('open', 'accepted')`, or(eq(items.sender, person), onMe)))
+    .innerJoin(deliveries, and(eq(deliveries.message, items.id), seenBy(person)))
+    .where(
+      and(
+        sql`${items.state} in ('open', 'accepted')`,
+        or(eq(items.sender, person), onMe),
+        isMail,
+        lt(deliveries.position, before),
+        gt(deliveries.position, after),
+      ),
+    )
+    .groupBy(items.id, deliveries.position)
+    .orderBy(desc(deliveries.position))
+    .limit(ONE_MORE_THAN_A_PAGE)
 }
 
 function lastSent(orm: Orm, sender: PersonId, before: number, after: number): Promise<{ id: RandomId }[]> {

@@ -29,6 +29,7 @@ import {
   type SQL,
   sql,
 } from "drizzle-orm"
+import { Batcher } from "../batcher.ts"
 import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries, items, messages, sessions } from "../database/schema.ts"
 import { isUnread } from "../database/unread.ts"
@@ -105,7 +106,8 @@ export async function fetchMail(
   return { mail: await loadMail(orm, page), more: page.length < unread.length }
 }
 
-const isApart = anyOf(deliveries.id, sql.placeholder("apart"))
+// A subquery is hashed once. `anyOf` would search the whole list for each row.
+const isApart = sql`${deliveries.id} in (select unnest(string_to_array(${sql.placeholder("apart")}, ',')))`
 const countOf = (condition: SQL | undefined) => sql`count(*) filter (where ${condition})`.mapWith(Number)
 const unreadCounts = prepared((orm) =>
   orm
@@ -125,7 +127,7 @@ export async function countMail(
   return { here, elsewhere: total - here - apart, apart: ids && apart }
 }
 
-function mailWhere(condition: SQL | undefined, order: SQL) {
+function mailWhere(condition: SQL | undefined, order: SQL, limit: number) {
   const { sender, kind, outcome, replyTo, room, body } = messages
   const { id: delivery, position, intent } = deliveries
   return prepared((orm) =>
@@ -135,11 +137,16 @@ function mailWhere(condition: SQL | undefined, order: SQL) {
       .innerJoin(messages, eq(messages.id, deliveries.message))
       .leftJoin(items, eq(items.id, deliveries.message))
       .where(condition)
-      .orderBy(order),
+      .orderBy(order)
+      .limit(limit),
   )
 }
 
-const mailByDelivery = mailWhere(anyOf(deliveries.id, sql.placeholder("ids")), asc(deliveries.position))
+const mailByDelivery = mailWhere(
+  anyOf(deliveries.id, sql.placeholder("ids")),
+  asc(deliveries.position),
+  MAX_PAGE_DELIVERIES,
+)
 
 export async function loadMail(orm: Orm, ids: DeliveryId[]): Promise<SealedDelivery[]> {
   return ids.length === 0 ? [] : mailByDelivery(orm).execute({ ids: ids.join() })
@@ -149,6 +156,7 @@ const mailByMessage = mailWhere(
   and(eq(deliveries.message, sql.placeholder("id")), seenBy(given.person), isMail),
   // A broadcast to one's own sessions has a delivery for each session. This session's sorts first.
   sql`(${deliveries.holder} = ${given.session}) is not true`,
+  1,
 )
 
 /** One message, read or not, for its sender or a recipient. */
@@ -159,14 +167,39 @@ export async function getMail(orm: Orm, { person, session }: Reader, id: RandomI
 }
 
 /** The receipt for one message, or for the most recent, newest first. */
-export async function receiptsOf(orm: Orm, sender: PersonId, id?: RandomId): Promise<Receipt[]> {
+export function receiptsOf(orm: Orm, sender: PersonId, id?: RandomId): Promise<Receipt[]> {
+  const wanted = id ? eq(messages.id, id) : ne(messages.kind, "invitation")
+  return receiptsWhere(orm, and(eq(messages.sender, sender), wanted), RECENT_RECEIPTS)
+}
+
+/** Returns a function that finds a sender's receipt for a message. Many repeats or refusals at once share a query. */
+export function receiptFinder(orm: Orm): (sender: PersonId, id: RandomId) => Promise<Receipt | undefined> {
+  const lookups = new Batcher<{ sender: PersonId; id: RandomId }, Receipt | undefined>(
+    async (wanted) => {
+      // Of two people who name one id, only its sender gets the receipt.
+      const bySender = groupBy(wanted, ({ sender }) => sender)
+      const found = new Map<string, Receipt>()
+      for (const [sender, own] of bySender) {
+        const ids = own.map(({ id }) => id)
+        const receipts = await receiptsWhere(orm, and(eq(messages.sender, sender), anyOf(messages.id, ids)), ids.length)
+        for (const receipt of receipts) found.set(sender + receipt.id, receipt)
+      }
+      return wanted.map(({ sender, id }) => found.get(sender + id))
+    },
+    { maxJobs: RECENT_RECEIPTS, maxBytes: Number.POSITIVE_INFINITY, bytesOf: () => 0 },
+  )
+  return (sender, id) => lookups.submit({ sender, id })
+}
+
+async function receiptsWhere(orm: Orm, condition: SQL | undefined, limit: number): Promise<Receipt[]> {
   const sent = await orm
     .select({ id: messages.id, kind: messages.kind, storedAt, item })
     .from(messages)
     .leftJoin(items, eq(items.id, messages.id))
-    .where(and(eq(messages.sender, sender), id ? eq(messages.id, id) : ne(messages.kind, "invitation")))
+    .where(condition)
     .orderBy(desc(messages.position))
-    .limit(RECENT_RECEIPTS)
+    .limit(limit)
+  if (sent.length === 0) return []
   const { message, recipient, status, reason, unattended, skimmed } = deliveries
   const ids = sent.map((row) => row.id)
   const rows = await orm

@@ -1,6 +1,18 @@
-import { type DeliveryId, MAX_PAGE_DELIVERIES, type RelayEvent, type SealedDelivery } from "@crosstalk/protocol"
+import {
+  type DeliveryId,
+  KIB,
+  MAX_PAGE_DELIVERIES,
+  MIB,
+  type RelayEvent,
+  type SealedDelivery,
+} from "@crosstalk/protocol"
+import type { ByteBudget } from "../byte-budget.ts"
 import type { ReportFailure } from "../failure.ts"
 import { firstPage, MAX_PAGE_BYTES } from "./page.ts"
+
+/** One large post to a full room would otherwise be in memory once for each member. */
+export const MAX_LARGE_OFFERS_BYTES = 32 * MIB
+const LARGE_PAGE_BYTES = 64 * KIB
 
 export interface Offer {
   id: DeliveryId
@@ -8,7 +20,12 @@ export interface Offer {
 }
 
 export interface OfferChannel {
-  push(event: RelayEvent): void
+  /** Resolves once the event has been written out. */
+  push(event: RelayEvent): Promise<unknown> | undefined
+  /** All that waits to be written to this person's sockets. */
+  unsent(): ByteBudget
+  /** The large pages that wait to be written to anyone's. */
+  largeOffers: ByteBudget
   load(ids: DeliveryId[]): Promise<SealedDelivery[]>
   reportFailure: ReportFailure
 }
@@ -54,17 +71,41 @@ export class Offers {
     this.retract([...this.#offered, ...this.#queued.keys()].filter((id) => !held.has(id)))
   }
 
+  /** For a session that has ended, so that nothing is loaded for it when room comes. */
+  clear(): void {
+    this.#queued.clear()
+  }
+
   /** Treats unconfirmed pushes as lost, so that the next sweep makes them again. */
   forgetUnconfirmed(): void {
     for (const id of this.#unconfirmed.keys()) this.#offered.delete(id)
     this.#unconfirmed.clear()
   }
 
+  readonly #resume = (): Promise<void> => this.#push()
+
   async #push(preloaded?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
     if (this.#pushing) return
     this.#pushing = true
     try {
-      while (this.#queued.size > 0 && this.#windowIsOpen()) await this.#pushPage(preloaded)
+      while (this.#queued.size > 0 && this.#windowIsOpen()) {
+        const page = firstPage(this.#queued.values())
+        const bytes = page.reduce((sum, offer) => sum + offer.bytes, 0)
+        const unsent = this.#channel.unsent()
+        const large = bytes > LARGE_PAGE_BYTES ? this.#channel.largeOffers : undefined
+        const full = [unsent, large].find((budget) => budget?.full)
+        // Not awaited: the dispatcher, which serves everyone, waits for this call.
+        if (full) return full.onRoom(this.#resume)
+        unsent.hold(bytes)
+        large?.hold(bytes)
+        let written: Promise<unknown> | undefined
+        try {
+          written = this.#channel.push(await this.#takePage(page, preloaded))
+        } finally {
+          unsent.release(bytes)
+          if (large) Promise.resolve(written).then(() => large.release(bytes))
+        }
+      }
     } catch (error) {
       this.#channel.reportFailure(error)
     } finally {
@@ -72,8 +113,7 @@ export class Offers {
     }
   }
 
-  async #pushPage(preloaded?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
-    const page = firstPage(this.#queued.values())
+  async #takePage(page: Offer[], preloaded?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<RelayEvent> {
     const fresh = page.flatMap(({ id }) => preloaded?.get(id) ?? [])
     const loaded = fresh.length === page.length ? fresh : await this.#channel.load(page.map(({ id }) => id))
     // Some may have been retracted while they loaded.
@@ -83,7 +123,7 @@ export class Offers {
       this.#offered.add(delivery)
       this.#unconfirmed.set(delivery, { id: delivery, bytes: body.length })
     }
-    this.#channel.push({ event: "offer", mail, more: this.#queued.size > 0 })
+    return { event: "offer", mail, more: this.#queued.size > 0 }
   }
 
   #windowIsOpen(): boolean {

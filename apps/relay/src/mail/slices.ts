@@ -1,7 +1,10 @@
 import { DAY_MS, type Params, type PersonId, Refused, type Result } from "@crosstalk/protocol"
-import { and, eq, lt, notExists } from "drizzle-orm"
+import { and, eq, lt, notExists, type SQL, sql } from "drizzle-orm"
 import type { Database, Orm, Statement } from "../database/database.ts"
 import { messages, sliceChunks } from "../database/schema.ts"
+import { DELETED_BYTES_AT_ONCE, firstPage } from "./page.ts"
+
+const FOUND_AT_ONCE = 4096
 
 /** A slice cannot change or grow once its message is stored. */
 const PUT = `
@@ -48,8 +51,26 @@ export class SliceStore {
       .select({ id: messages.id })
       .from(messages)
       .where(and(eq(messages.id, sliceChunks.message), eq(messages.sender, sliceChunks.sender)))
-    await this.#orm
-      .delete(sliceChunks)
-      .where(and(lt(sliceChunks.storedAt, new Date(now.getTime() - DAY_MS)), notExists(message)))
+    await deleteChunks(this.#orm, and(lt(sliceChunks.storedAt, new Date(now.getTime() - DAY_MS)), notExists(message)))
+  }
+}
+
+/** In small transactions: a large one would outlast a query's time limit, and its log could fill a short disk. */
+export async function deleteChunks(orm: Orm, condition: SQL | undefined): Promise<void> {
+  const { message, sender, slice, chunk, data } = sliceChunks
+  for (;;) {
+    const found = await orm
+      .select({ message, sender, slice, chunk, bytes: sql<number>`octet_length(${data})` })
+      .from(sliceChunks)
+      .where(condition)
+      .limit(FOUND_AT_ONCE)
+    if (found.length === 0) return
+    while (found.length > 0) {
+      const keys = found
+        .splice(0, firstPage(found, DELETED_BYTES_AT_ONCE).length)
+        .map((row) => sql`(${row.message}, ${row.sender}, ${row.slice}, ${row.chunk})`)
+      await orm.transaction((tx) => tx.delete(sliceChunks).where(sql`(message, sender, slice, chunk) in ${keys}`))
+      await new Promise(setImmediate)
+    }
   }
 }

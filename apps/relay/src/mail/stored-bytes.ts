@@ -3,10 +3,10 @@ import { MIB, type PersonId, Refused, SECOND_MS } from "@crosstalk/protocol"
 import { and, count, eq, gt, sql } from "drizzle-orm"
 import pLimit from "p-limit"
 import type { Database, Orm } from "../database/database.ts"
-import { messages, sliceChunks } from "../database/schema.ts"
+import { deliveries, messages, sliceChunks } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
 
-/** The least that a row counts for, so that empty chunks are not free. */
+/** The least that a row counts for, so that empty chunks and tiny posts to a full room are not free. */
 const MIN_ROW_BYTES = 512
 /** How often to count the mail that other replicas have stored. */
 const CATCH_UP_EVERY_MS = 10 * 60 * SECOND_MS
@@ -50,9 +50,9 @@ export class StoredBytes {
     this.#reportFailure = reportFailure
   }
 
-  /** Returns a refusal if the disk or the quota is full. */
-  async reserve(person: PersonId, size: number): Promise<Refused | undefined> {
-    const bytes = Math.max(size, MIN_ROW_BYTES)
+  /** Returns a refusal if the disk or the quota is full. A message has a row for each recipient. */
+  async reserve(person: PersonId, size: number, rows = 1): Promise<Refused | undefined> {
+    const bytes = Math.max(size, rows * MIN_ROW_BYTES)
     const shortage = this.#database.shortage?.()
     if (shortage && !this.#diskIsShort)
       this.#reportFailure(`${shortage} New mail is refused until there is free space.`)
@@ -111,8 +111,10 @@ export class StoredBytes {
 }
 
 async function nextBodies(orm: Orm, sender: PersonId, after: number): Promise<Tally & { rows: number }> {
+  const rows = sql`(select count(*) from ${deliveries} d where d.message = messages.id and d.bytes > 0)`
+  const bytes = sql`greatest(octet_length(${messages.body}), ${rows} * ${MIN_ROW_BYTES}::int)`
   const page = orm
-    .select({ position: messages.position, bytes: sql`octet_length(${messages.body})`.as("bytes") })
+    .select({ position: messages.position, bytes: bytes.as("bytes") })
     .from(messages)
     .where(and(eq(messages.sender, sender), gt(messages.position, after)))
     .orderBy(messages.position)

@@ -25,7 +25,7 @@ import { digestOf, type Vouchers } from "../identity/vouchers.ts"
 import { RateLimit } from "../rate-limit.ts"
 import { Committer, type DeliveryPlan, type Submission } from "./committer.ts"
 import type { Arrival, Dispatcher } from "./dispatcher.ts"
-import { receiptsOf } from "./mailbox.ts"
+import { receiptFinder } from "./mailbox.ts"
 import type { Offers } from "./offers.ts"
 import { replayAnswers, settleResent } from "./resent.ts"
 import type { StoredBytes } from "./stored-bytes.ts"
@@ -52,6 +52,7 @@ export class Submissions {
   readonly #blocking = new RateLimit(BLOCKING_PER_HOUR, HOUR_MS)
   readonly #storage: StoredBytes
   readonly #quota: UnreadQuota
+  readonly #findReceipt: ReturnType<typeof receiptFinder>
   readonly #memory: Memory
   readonly #reportFailure: ReportFailure
 
@@ -68,6 +69,7 @@ export class Submissions {
     this.#dispatcher = dispatcher
     this.#sends = new RateLimit(limits.sendsPerMinute, MINUTE_MS)
     this.#storage = limits.storage
+    this.#findReceipt = receiptFinder(database.orm)
     this.#quota = new UnreadQuota(database.orm, limits.unread)
     this.#reportFailure = reportFailure
   }
@@ -99,7 +101,7 @@ export class Submissions {
         new Refused({ code: "rate_limited", perMinute: this.#sends.points, retryAfterMs }),
       )
     }
-    const full = await this.#storage.reserve(sender, envelope.body.length)
+    const full = await this.#storage.reserve(sender, envelope.body.length, envelope.to.length)
     if (full) return this.#earlierReceipt(sender, envelope, full)
     const plans = await this.#plansFor(sender, envelope, resent, at)
     const result = plans.every(({ overQuota }) => overQuota)
@@ -187,7 +189,7 @@ export class Submissions {
   }
 
   async #earlierReceipt(sender: PersonId, { id }: Envelope, otherwise: Refused): Promise<Receipt> {
-    const [receipt] = await receiptsOf(this.#orm, sender, id)
+    const receipt = await this.#findReceipt(sender, id)
     if (!receipt) throw otherwise
     return receipt
   }

@@ -1,12 +1,17 @@
-import type { PersonId, RandomId } from "@crosstalk/protocol"
+import { type PersonId, type RandomId, Refused } from "@crosstalk/protocol"
 import type { UnreadDelivery } from "./deliveries.ts"
+
+const MAX_PER_PERSON = 1024
 
 /** The asks on which a call is waiting, with the connection that waits. */
 export class Watches {
   readonly #byPerson = new Map<PersonId, Map<RandomId, RandomId>>()
 
   add(person: PersonId, ask: RandomId, connection: RandomId): void {
-    this.#byPerson.set(person, (this.#byPerson.get(person) ?? new Map()).set(ask, connection))
+    const own = this.#byPerson.get(person) ?? new Map<RandomId, RandomId>()
+    if (own.size >= MAX_PER_PERSON && !own.has(ask))
+      throw new Refused({ code: "too_many", what: "waiting asks", limit: MAX_PER_PERSON })
+    this.#byPerson.set(person, own.set(ask, connection))
   }
 
   /** Ends one of a connection's watches, or all of them. Returns whether there were any. */

@@ -1,6 +1,12 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client"
 import type { ConnectionCounts } from "../socket/connections.ts"
 
+const GAUGES = [
+  ["connections", "crosstalk_connections", "Open connections on this relay."],
+  ["sessions", "crosstalk_sessions", "Open sessions on this relay."],
+  ["unsentBytes", "crosstalk_unsent_bytes", "Replies and offers that wait for their clients to read them."],
+] as const
+
 /** No label holds anything that a client chose, or that names a person. */
 export class Metrics {
   readonly registry = new Registry()
@@ -24,12 +30,12 @@ export class Metrics {
   constructor(counts: () => ConnectionCounts, served: boolean) {
     this.#served = served
     if (served) collectDefaultMetrics({ register: this.registry })
-    for (const name of ["connections", "sessions"] as const) {
+    for (const [count, name, help] of GAUGES) {
       const gauge: Gauge = new Gauge({
-        name: `crosstalk_${name}`,
-        help: `Open ${name} on this relay.`,
+        name,
+        help,
         registers: [this.registry],
-        collect: () => gauge.set(counts()[name]),
+        collect: () => gauge.set(counts()[count]),
       })
     }
   }

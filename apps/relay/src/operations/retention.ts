@@ -1,12 +1,13 @@
-import { DAY_MS } from "@crosstalk/protocol"
+import { DAY_MS, MAX_PAGE_DELIVERIES } from "@crosstalk/protocol"
 import { and, gte, lt, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries, items, messages, sliceChunks } from "../database/schema.ts"
 import { isUnread } from "../database/unread.ts"
+import { DELETED_BYTES_AT_ONCE, firstPage } from "../mail/page.ts"
+import { deleteChunks } from "../mail/slices.ts"
 
 /** How long a sender can still see that a message expired. */
 const RECEIPTS_KEPT_MS = 30 * DAY_MS
-const BATCH = 500
 
 /**
  * Deletes bodies and slices stored before `cutoff`, read or not, and later their receipts. `earlierCutoff` is the
@@ -25,7 +26,6 @@ export async function expireMail(orm: Orm, cutoff: Date, earlierCutoff: Date): P
       .set({ state: "expired" })
       .where(and(anyOf(items.id, ids), sql`${items.state} in ('open', 'accepted')`))
     await tx.update(messages).set({ body: "" }).where(anyOf(messages.id, ids))
-    await tx.delete(sliceChunks).where(anyOf(sliceChunks.message, ids))
   })
   const forgotten = lt(messages.storedAt, new Date(cutoff.getTime() - RECEIPTS_KEPT_MS))
   await inBatches(orm, forgotten, new Date(0), async (tx, ids) => {
@@ -42,18 +42,26 @@ async function inBatches(
   start: Date,
   work: (tx: Orm, ids: string[]) => Promise<void>,
 ): Promise<void> {
-  const batchFrom = (from: Date): Promise<Date | undefined> =>
-    orm.transaction(async (tx) => {
-      const rows = await tx
-        .select({ id: messages.id, storedAt: messages.storedAt })
+  for (let from = start; ; await new Promise(setImmediate)) {
+    const rows = await orm
+      .select({ id: messages.id, storedAt: messages.storedAt, bytes: sql<number>`octet_length(${messages.body})` })
+      .from(messages)
+      .where(and(due, gte(messages.storedAt, from)))
+      .orderBy(messages.storedAt)
+      .limit(MAX_PAGE_DELIVERIES)
+    const ids = firstPage(rows, DELETED_BYTES_AT_ONCE).map(({ id }) => id)
+    if (ids.length === 0) return
+    // First, so that a run that is cut short finds the message again, and with it the rest of its chunks.
+    await deleteChunks(orm, anyOf(sliceChunks.message, ids))
+    await orm.transaction(async (tx) => {
+      await tx
+        .select({ id: messages.id })
         .from(messages)
-        .where(and(due, gte(messages.storedAt, from)))
-        .orderBy(messages.storedAt)
-        .limit(BATCH)
+        .where(anyOf(messages.id, ids))
+        .orderBy(messages.id)
         .for("update")
-      const ids = rows.map(({ id }) => id)
-      if (ids.length > 0) await work(tx, ids)
-      return rows[BATCH - 1]?.storedAt
+      await work(tx, ids)
     })
-  for (let from: Date | undefined = start; from; await new Promise(setImmediate)) from = await batchFrom(from)
+    from = rows[ids.length - 1]?.storedAt ?? from
+  }
 }

@@ -1,10 +1,11 @@
-import { MINUTE_MS, SECOND_MS } from "@crosstalk/protocol"
+import { setTimeout as pause } from "node:timers/promises"
+import { chunks, MINUTE_MS, SECOND_MS } from "@crosstalk/protocol"
 import { and, eq } from "drizzle-orm"
 import { anyOf, type Database } from "../database/database.ts"
 import { runMaintenance } from "../database/maintenance.ts"
 import { devices } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
-import type { Dispatcher } from "../mail/dispatcher.ts"
+import { type Dispatcher, PEOPLE_PER_SWEEP } from "../mail/dispatcher.ts"
 import type { SliceStore } from "../mail/slices.ts"
 import type { Leases } from "../presence/leases.ts"
 import { forgetOldSessions } from "../presence/sessions.ts"
@@ -13,6 +14,8 @@ import { expireMail } from "./retention.ts"
 import type { Rollbacks } from "./rollbacks.ts"
 
 export const UPKEEP_MS = 10 * MINUTE_MS
+/** The periodic sweep rests this many times as long as it works, however much mail lies unread. */
+const SWEEP_REST = 4
 const MAINTENANCE_MS = 10 * SECOND_MS
 
 interface Routines {
@@ -42,7 +45,6 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
     if (members.length === 0) return
     const attending = members.filter(({ member }) => member.session.id).map(({ connection }) => connection)
     await leases.renew(attending)
-    await dispatcher.resweep()
     // In case another replica's eviction hint was lost.
     const connected = [...new Set(members.map(({ member }) => member.device))]
     const removed = await orm
@@ -51,6 +53,17 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
       .where(and(anyOf(devices.id, connected), eq(devices.removed, true)))
     for (const { person, id } of removed) connections.evict(person, id)
   })
+  let stopped = false
+  const stopSweeps = every(routines.heartbeatMs, reportFailure, async () => {
+    let restMs = 0
+    for (const people of chunks(dispatcher.attendingPeople(), PEOPLE_PER_SWEEP)) {
+      await pause(restMs)
+      if (stopped) return
+      const started = performance.now()
+      await dispatcher.resweep(people)
+      restMs = Math.min(SECOND_MS, SWEEP_REST * (performance.now() - started))
+    }
+  })
   let expiredUpTo = new Date(0)
   const stopUpkeep = every(routines.upkeepMs, reportFailure, async () => {
     await forgetOldSessions(orm, now())
@@ -58,13 +71,15 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
     await expireMail(orm, cutoff, expiredUpTo)
     expiredUpTo = cutoff
     await slices.dropAbandoned(now())
+    await database.reclaim?.()
   })
   const stopMaintenance = every(Math.min(MAINTENANCE_MS, routines.upkeepMs), reportFailure, async () => {
-    if (database.exclusive) await runMaintenance(orm, now())
+    if (database.exclusive) await runMaintenance(database, now())
   })
   return () => {
+    stopped = true
     clearInterval(pinging)
-    return Promise.all([stopHeartbeat(), stopUpkeep(), stopMaintenance()])
+    return Promise.all([stopHeartbeat(), stopSweeps(), stopUpkeep(), stopMaintenance()])
   }
 }
 

@@ -1,11 +1,13 @@
-import { type Params, type PersonId, type RandomId, SECOND_MS } from "@crosstalk/protocol"
-import { and, eq, gt, isNull, lte, or, type SQL } from "drizzle-orm"
+import { KIB, type Params, type PersonId, type RandomId, Refused, SECOND_MS } from "@crosstalk/protocol"
+import { and, eq, gt, isNull, lte, ne, or, type SQL, sql } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
 import { approvals } from "../database/schema.ts"
 
 /** The waiting hook renews its request well within this time. A request whose relay died expires by itself. */
 const LEASE_MS = 10 * SECOND_MS
-const MAX_LISTED = 50
+const MAX_PER_PERSON = 50
+/** Half of the smallest storage quota, which leaves room for their verdicts. */
+const MAX_BYTES_PER_PERSON = 512 * KIB
 
 /** Posts or renews a request, and gives its verdict if it has one. */
 export async function askApproval(
@@ -15,6 +17,7 @@ export async function askApproval(
   { id, request }: Params<"approval.ask">,
   now: Date,
 ): Promise<string | null> {
+  await requireRoom(orm, person, { id, request }, now)
   const renewed = { request, connection, leaseUntil: new Date(now.getTime() + LEASE_MS) }
   const [row] = await orm
     .insert(approvals)
@@ -24,12 +27,31 @@ export async function askApproval(
   return row?.verdict ?? null
 }
 
+/** A renewal that takes no more space is always allowed. */
+async function requireRoom(
+  orm: Orm,
+  person: PersonId,
+  { id, request }: Params<"approval.ask">,
+  now: Date,
+): Promise<void> {
+  const own = eq(approvals.person, person)
+  await orm.delete(approvals).where(and(own, lte(approvals.leaseUntil, now), ne(approvals.id, id)))
+  const stored = await orm
+    .select({ id: approvals.id, bytes: sql<number>`octet_length(${approvals.request})` })
+    .from(approvals)
+    .where(own)
+  if (stored.some((row) => row.id === id && row.bytes >= request.length)) return
+  const bytes = stored.reduce((sum, row) => sum + row.bytes, request.length)
+  if (stored.length >= MAX_PER_PERSON || bytes > MAX_BYTES_PER_PERSON)
+    throw new Refused({ code: "too_many", what: "permission prompts", limit: Math.min(stored.length, MAX_PER_PERSON) })
+}
+
 export async function listApprovals(orm: Orm, person: PersonId, now: Date): Promise<string[]> {
   const rows = await orm
     .select({ request: approvals.request })
     .from(approvals)
     .where(waiting(person, now))
-    .limit(MAX_LISTED)
+    .limit(MAX_PER_PERSON)
   return rows.map(({ request }) => request)
 }
 

@@ -4,6 +4,7 @@ import { Batcher } from "../batcher.ts"
 import { anyOf, type Database, type Orm, prepared } from "../database/database.ts"
 import { sessions } from "../database/schema.ts"
 import type { Identity } from "../identity/login.ts"
+import { forgetSurplusSessions } from "./sessions.ts"
 
 /** Long enough for every session to reconnect after its machine wakes or the relay restarts. */
 export const RETURN_GRACE_MS = MAX_RECONNECT_DELAY_MS + 2 * SECOND_MS
@@ -58,10 +59,12 @@ export class Leases {
     const forGood = endings.filter(({ closedCleanly }) => closedCleanly).map(({ connection }) => connection)
     const connection = sql`case when ${anyOf(sessions.connection, forGood)} then ${ENDED} else ${sessions.connection} end`
     const now = this.#now()
-    await this.#orm
+    const ended = await this.#orm
       .update(sessions)
       .set({ leaseUntil: now, seenAt: now, connection })
       .where(anyOf(sessions.connection, all))
+      .returning({ person: sessions.person })
+    await forgetSurplusSessions(this.#orm, [...new Set(ended.map(({ person }) => person))], now)
     return []
   })
 

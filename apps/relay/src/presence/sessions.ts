@@ -6,9 +6,14 @@ import {
   SESSION_ADDRESS_KEPT_MS,
   type SealedPresence,
 } from "@crosstalk/protocol"
-import { and, desc, eq, gt, lt, max, not, or, sql } from "drizzle-orm"
+import { and, desc, eq, gt, lt, lte, max, not, or, sql } from "drizzle-orm"
 import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { devices, sessions } from "../database/schema.ts"
+
+/** As many as one person may have open by default, since all of those may have dropped together and be on their way back. */
+const CLOSED_KEPT = 256
+/** A peer's client opens the card of each. */
+const CLOSED_SHOWN = 64
 
 export type RosterSession = RoutableSession & {
   person: PersonId
@@ -45,17 +50,24 @@ const lastLogins = prepared((orm) =>
 const recentSessions = prepared((orm) => {
   const { person, id, state, wakeable, headless, promptedAt, card, seenAt, leaseUntil } = sessions
   const visible = or(not(sessions.hidden), eq(person, sql.placeholder("viewer")))
-  return orm
-    .select({ person, id, state, wakeable, headless, promptedAt, card, seenAt, leaseUntil })
+  const live = gt(leaseUntil, sql.placeholder("now"))
+  const place = sql`row_number() over (partition by ${person}, ${live} order by ${seenAt} desc)`.as("place")
+  const recent = orm
+    .select({ person, id, state, wakeable, headless, promptedAt, card, seenAt, leaseUntil, place })
     .from(sessions)
     .where(and(anyOf(person, sql.placeholder("people")), gt(seenAt, sql.placeholder("since")), visible))
-    .orderBy(desc(seenAt))
+    .as("recent")
+  return orm
+    .select()
+    .from(recent)
+    .where(or(gt(recent.leaseUntil, sql.placeholder("now")), lte(recent.place, CLOSED_SHOWN)))
+    .orderBy(desc(recent.seenAt))
 })
 
 /** Hidden sessions are shown only to their own person. */
 export async function presenceOf(orm: Orm, viewer: PersonId, people: PersonId[], now: Date): Promise<SealedPresence[]> {
   const since = new Date(now.getTime() - SESSION_ADDRESS_KEPT_MS).toISOString()
-  const values = { viewer, since, people: people.join() }
+  const values = { viewer, since, now: now.toISOString(), people: people.join() }
   const [logins, recent] = await Promise.all([lastLogins(orm).execute(values), recentSessions(orm).execute(values)])
   const byPerson = groupBy(recent, ({ person }) => person)
   return logins.map(({ person, at }) => {
@@ -78,4 +90,17 @@ export async function presenceOf(orm: Orm, viewer: PersonId, people: PersonId[],
 
 export async function forgetOldSessions(orm: Orm, now: Date): Promise<void> {
   await orm.delete(sessions).where(lt(sessions.seenAt, new Date(now.getTime() - SESSION_ADDRESS_KEPT_MS)))
+}
+
+/** Keeps each person's most recent closed sessions. A row that is locked is being taken again. */
+export async function forgetSurplusSessions(orm: Orm, people: PersonId[], now: Date): Promise<void> {
+  const closed = and(anyOf(sessions.person, people), sql`${sessions.leaseUntil} <= ${now.toISOString()}`)
+  await orm.execute(sql`
+    with ranked as (
+      select person, name, row_number() over (partition by person order by seen_at desc) as place
+      from sessions where ${closed}
+    )
+    delete from sessions where (person, name) in (
+      select person, name from sessions join ranked using (person, name)
+      where place > ${CLOSED_KEPT}::int and ${closed} for update of sessions skip locked)`)
 }

@@ -1,4 +1,4 @@
-import type { MemberRequest, Ruling } from "@crosstalk/protocol"
+import { type MemberRequest, Refused, type Ruling } from "@crosstalk/protocol"
 import type { FastifyBaseLogger } from "fastify"
 import { Backup } from "../admin/backup.ts"
 import { adminLink, type Barred, bar, listPeople, promote, requireAdmin } from "../admin/people.ts"
@@ -6,12 +6,15 @@ import type { Connection } from "../socket/connection.ts"
 import { expel } from "./announce.ts"
 import type { MemberHandlers, Services } from "./handlers.ts"
 
+/** Each holds a connection to the database, and a file as large as it. */
+const MAX_BACKUPS = 2
+
 export function adminHandlers(
   services: Services,
   log: FastifyBaseLogger,
 ): MemberHandlers<Extract<MemberRequest, `admin.${string}`>> {
   const { orm, vouchers, now } = services
-  const backups = new WeakMap<Connection, Backup>()
+  const backups = new Map<Connection, Backup>()
 
   const removed = (barred: Barred): Ruling => {
     expel(services, barred)
@@ -58,6 +61,7 @@ export function adminHandlers(
     async "admin.backup"({ offset }, { person }, connection) {
       if (!backups.has(connection)) await requireAdmin(orm, person)
       if (!backups.has(connection) && connection.open) {
+        if (backups.size >= MAX_BACKUPS) throw new Refused({ code: "too_many", what: "backups", limit: MAX_BACKUPS })
         backups.set(connection, new Backup(orm, now()))
         connection.socket.once("close", () => endBackup(connection))
         log.info({ admin: person }, "backup started")

@@ -12,7 +12,7 @@ export function announce(
   author: Connection,
 ): void {
   connections.tell(audience, "contacts_changed", author)
-  if (bystanders?.length) connections.tellBystanders(bystanders)
+  if (bystanders?.length) connections.tellBystanders(bystanders, author)
   for (const device of removed?.devices ?? []) {
     // After the reply, since a device may remove itself.
     setImmediate(() => connections.evict(removed?.person ?? "", device))

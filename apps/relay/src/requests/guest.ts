@@ -10,12 +10,14 @@ import {
   verifyLinkUse,
 } from "@crosstalk/protocol"
 import pLimit from "p-limit"
+import { ByteBudget } from "../byte-budget.ts"
 import type { ReportFailure } from "../failure.ts"
 import { handleReplacedBy, usableLink } from "../identity/links.ts"
 import { challengeSigner, login } from "../identity/login.ts"
-import { entriesOf, register, tipsOf } from "../identity/logs.ts"
+import { entriesOf, firstEntryOf, register, tipsOf } from "../identity/logs.ts"
 import { claimSlot, exchange } from "../identity/slots.ts"
 import { loadMail } from "../mail/mailbox.ts"
+import { MAX_LARGE_OFFERS_BYTES } from "../mail/offers.ts"
 import type { Leases } from "../presence/leases.ts"
 import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
 import type { Connection } from "../socket/connection.ts"
@@ -37,6 +39,7 @@ export function guestHandlers(
 ): GuestHandlers<GuestRequest> {
   const approvalsEnded = (person: PersonId): void => connections.tell([person], "approvals_changed")
   const sessionServices = { orm, dispatcher, leases, now, approvalsEnded }
+  const largeOffers = new ByteBudget(MAX_LARGE_OFFERS_BYTES)
   const guesses = new RateLimit(WRONG_GUESSES_PER_MINUTE, MINUTE_MS)
 
   const limitConcurrency = pLimit(GUESSES_AT_ONCE)
@@ -59,7 +62,7 @@ export function guestHandlers(
     async "link.inspect"({ proof }, connection) {
       const key = await challengeSigner("link-visit", proof, { nonce: connection.id, origins: origins() })
       const link = await guessing(connection, () => usableLink(orm, key, connection.member?.person, now()))
-      const [first] = link.room ? await entriesOf(orm, link.room) : []
+      const first = link.room && (await firstEntryOf(orm, link.room))
       return {
         inviter: link.inviter ? vouchers.forLog(await entriesOf(orm, link.inviter)) : undefined,
         room: first ? { first, tips: await tipsOf(orm, entryHash(first)) } : undefined,
@@ -86,6 +89,8 @@ export function guestHandlers(
       ])
       const session = new RelaySession(sessionServices, who, connection.id, {
         push: (event: RelayEvent) => connection.push(event),
+        unsent: () => connection.allowance.unsent,
+        largeOffers,
         load: (ids: DeliveryId[]) => loadMail(orm, ids),
         reportFailure,
       })

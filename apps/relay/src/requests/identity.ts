@@ -76,7 +76,7 @@ export function identityHandlers(database: Database, services: Services): Member
       await dispatcher.sweep(member.person)
     },
 
-    "presence.grant": async (params, { person }) =>
-      connections.tell(await storeGrants(orm, person, params), "contacts_changed"),
+    "presence.grant": async (params, { person }, connection) =>
+      connections.tell(await storeGrants(orm, person, params), "contacts_changed", connection),
   }
 }

@@ -1,4 +1,4 @@
-import type { MemberRequest } from "@crosstalk/protocol"
+import { type Envelope, isRefused, type MemberRequest, MIB } from "@crosstalk/protocol"
 import { countHistory, historyOf, progressOf } from "../mail/history.ts"
 import { countMail, fetchMail, getMail, type Reader, receiptsOf } from "../mail/mailbox.ts"
 import { lostAmong } from "../mail/resent.ts"
@@ -10,6 +10,24 @@ import type { MemberHandlers, Services } from "./handlers.ts"
 
 type MailRequest = Extract<MemberRequest, "send" | "receipts" | `mail.${string}` | `item.${string}` | `slice.${string}`>
 
+/** A refusal for too much unread mail counts that mail first. */
+const RECOUNT_MS = 20
+
+/**
+ * A send shares its commit with others, so its time is estimated and not measured: storing the body once, and a row and
+ * a push for each recipient.
+ */
+function timeToSend({ to, body }: Envelope): number {
+  const mib = body.length / MIB
+  return 20 * mib + to.length * (0.1 + 10 * mib)
+}
+
+/** With its frame and the upload of its slices, generously. */
+function timeToHandBack(envelope: Envelope): number {
+  const chunks = envelope.sliceChunks?.reduce((sum, count) => sum + count, 0) ?? 0
+  return 1 + 2 * timeToSend(envelope) + 20 * chunks
+}
+
 export function mailHandlers(
   { orm, connections, dispatcher, now }: Services,
   submissions: Submissions,
@@ -19,8 +37,16 @@ export function mailHandlers(
 ): MemberHandlers<MailRequest> {
   const reader = ({ person, session }: Member): Reader => ({ person, session: session.id })
   return {
-    async send(envelope, { person, device }) {
-      const receipt = await submissions.send({ person, device }, envelope, now())
+    async send(envelope, { person, device }, { allowance }) {
+      allowance.time.spend(timeToSend(envelope))
+      const at = now()
+      const receipt = await submissions.send({ person, device }, envelope, at).catch((error: unknown) => {
+        if (isRefused(error, "quota_full")) allowance.time.spend(RECOUNT_MS)
+        throw error
+      })
+      // Only lost mail is stored anew with an earlier time. A repeat has no `lowered`.
+      if (receipt.lowered !== undefined && receipt.storedAt < at.getTime())
+        allowance.time.refund(timeToHandBack(envelope))
       connections.tellHere(
         envelope.to.map((to) => to.person).filter((recipient) => dispatcher.watches.anyBy(recipient)),
         "items_changed",

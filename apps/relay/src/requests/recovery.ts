@@ -35,6 +35,7 @@ export class Recovery {
 
   async takeLog({ id, room, entries }: Params<"log.recover">, connection: Connection): Promise<void> {
     const { orm, vouchers, rollbacks, now } = this.#services
+    const started = performance.now()
     const proofs = new Map(entries.map(({ entry, voucher }) => [entry, vouchers.ofEntry(entry, voucher)]))
     const believed = connection.member && vouchers.isTrusting(now())
     demand(connection.member || [...proofs.values()].some(Boolean))
@@ -48,7 +49,9 @@ export class Recovery {
     demand(vouched || believed)
     if (given.length > 0) await rollbacks.proved({ since: Math.max(...given.map(({ since }) => since)) })
     announce(this.#services, await recoverLog(orm, { id, room }, lost, vouched, now()), connection)
-    if (vouched) await this.#handBacks.refund(caller)
+    if (!vouched) return
+    await this.#handBacks.refund(caller)
+    connection.allowance.time.refund(performance.now() - started)
   }
 
   /** Whether the last message that a device knows the relay to have stored is gone. */

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises"
 import {
   type GuestRequest,
   guestRequests,
@@ -8,8 +9,7 @@ import {
 } from "@crosstalk/protocol"
 import pLimit from "p-limit"
 import type { Metrics } from "../operations/metrics.ts"
-import { type Answer, BATCHED } from "../socket/connection.ts"
-import type { Connections } from "../socket/connections.ts"
+import type { Answer } from "../socket/connection.ts"
 import type { GuestHandlers, MemberHandlers } from "./handlers.ts"
 
 /**
@@ -22,7 +22,6 @@ const GUESTS_AT_ONCE = 32
 export function answerRequests(
   guest: GuestHandlers<GuestRequest>,
   member: MemberHandlers<MemberRequest>,
-  connections: Connections,
   metrics: Metrics,
 ): Answer {
   const limitGuests = pLimit(GUESTS_AT_ONCE)
@@ -40,11 +39,9 @@ export function answerRequests(
       caller
         ? member[type as MemberRequest](data as never, caller, connection)
         : guest[type as GuestRequest](data as never, connection)
-    if (BATCHED.has(type)) return (await handle()) ?? {}
-    // The embedded database never yields, so without the pause a queue of queries would shut out every other socket.
-    const yieldThenHandle = (): Promise<unknown> => new Promise(setImmediate).then(handle)
-    if (connection.member) return (await connections.limitQueries(connection.member.person, yieldThenHandle)) ?? {}
-    return (await limitGuests(() => (connection.open ? yieldThenHandle() : undefined))) ?? {}
+    if (connection.member) return (await handle()) ?? {}
+    // The embedded database never yields, so without the pause a queue of logins would shut out every other socket.
+    return (await limitGuests(() => (connection.open ? nextTurn().then(handle) : undefined))) ?? {}
   }
 
   return async (connection, type, input) => {

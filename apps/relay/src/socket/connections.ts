@@ -8,7 +8,6 @@ import {
   Refused,
   SECOND_MS,
 } from "@crosstalk/protocol"
-import pLimit, { type LimitFunction } from "p-limit"
 import type { ReportFailure } from "../failure.ts"
 import type { Replicas } from "../replicas.ts"
 import type { Connection, Member } from "./connection.ts"
@@ -16,8 +15,6 @@ import { Guests } from "./guests.ts"
 
 const NORMAL_CLOSURE = 1000
 const DRAIN_TIMEOUT_MS = 5 * SECOND_MS
-/** Fewer than the database's pool, so that one person's sockets cannot fill it. */
-const QUERIES_PER_PERSON = 6
 const DEBOUNCE_FROM_PEOPLE = 25
 const DEBOUNCE_MS = 5 * SECOND_MS
 
@@ -26,6 +23,7 @@ export type Change = "contacts_changed" | "approvals_changed" | "items_changed"
 export interface ConnectionCounts {
   connections: number
   sessions: number
+  unsentBytes: number
 }
 
 export interface SocketLimits {
@@ -39,7 +37,7 @@ export interface SocketLimits {
 export class Connections {
   readonly #all = new Set<Connection>()
   readonly #guests: Guests
-  readonly #byPerson = new Map<PersonId, { connections: Set<Connection>; queries: LimitFunction }>()
+  readonly #byPerson = new Map<PersonId, Set<Connection>>()
   readonly #leaving = new Set<Promise<void>>()
   readonly #bystanders = new Set<PersonId>()
   #bystandersTimer: NodeJS.Timeout | undefined
@@ -68,32 +66,33 @@ export class Connections {
 
   admit(connection: Connection, member: Member): void {
     if (!this.#all.has(connection)) return
-    const own = this.#byPerson.get(member.person) ?? { connections: new Set(), queries: pLimit(QUERIES_PER_PERSON) }
+    const own = this.#byPerson.get(member.person) ?? new Set()
     const limit = this.#limits.socketsPerPerson
-    if (own.connections.size >= limit) throw new Refused({ code: "too_many", what: "connections", limit })
+    if (own.size >= limit) throw new Refused({ code: "too_many", what: "connections", limit })
     this.#guests.delete(connection)
-    connection.member = member
-    own.connections.add(connection)
-    this.#byPerson.set(member.person, own)
+    connection.admit(member)
+    this.#byPerson.set(member.person, own.add(connection))
   }
 
-  /** Runs a query under the limit on one person's concurrent queries. */
-  limitQueries<Value>(person: PersonId, query: () => Promise<Value>): Promise<Value> {
-    return this.#byPerson.get(person)?.queries(query) ?? query()
-  }
-
-  /** Pushes an event to these people's connections, on every replica. */
-  tell(people: PersonId[], event: "contacts_changed" | "approvals_changed", except?: Connection): void {
-    this.tellHere(people, event, except)
-    this.#replicas.hint(event, people)
+  /**
+   * Pushes an event to these people's connections, on every replica, except the one that caused it. If that one's
+   * person has caused too many lately, the others hear of it late.
+   */
+  tell(people: PersonId[], event: "contacts_changed" | "approvals_changed", cause?: Connection): void {
+    const late = event === "contacts_changed" && cause?.allowance.audience.take(people.length) === false
+    if (late) this.#tellLater(people)
+    const atOnce = late ? people.filter((person) => person === cause.member?.person) : people
+    this.tellHere(atOnce, event, cause)
+    this.#replicas.hint(event, atOnce)
   }
 
   /** Each event costs every recipient a query, so events for a large audience that is barely affected are debounced. */
-  tellBystanders(people: PersonId[]): void {
-    if (people.length < DEBOUNCE_FROM_PEOPLE) {
-      this.tell(people, "contacts_changed")
-      return
-    }
+  tellBystanders(people: PersonId[], cause: Connection): void {
+    if (people.length < DEBOUNCE_FROM_PEOPLE) this.tell(people, "contacts_changed", cause)
+    else this.#tellLater(people)
+  }
+
+  #tellLater(people: PersonId[]): void {
     for (const person of people) this.#bystanders.add(person)
     this.#bystandersTimer ??= setTimeout(() => {
       this.#bystandersTimer = undefined
@@ -104,14 +103,13 @@ export class Connections {
 
   tellHere(people: PersonId[], event: Change, except?: Connection): void {
     for (const person of new Set(people)) {
-      for (const connection of this.#byPerson.get(person)?.connections ?? [])
-        if (connection !== except) connection.push({ event })
+      for (const connection of this.#byPerson.get(person) ?? []) if (connection !== except) connection.push({ event })
     }
   }
 
   /** Closes this replica's connections of a person, or of one of their devices. */
   evict(person: PersonId, device?: DeviceId): void {
-    for (const connection of this.#byPerson.get(person)?.connections ?? []) {
+    for (const connection of this.#byPerson.get(person) ?? []) {
       if (connection.member?.device !== (device ?? connection.member?.device)) continue
       connection.socket.close(NORMAL_CLOSURE)
       this.#remove(connection, true)
@@ -143,6 +141,7 @@ export class Connections {
   counts(): ConnectionCounts {
     return {
       connections: this.#all.size,
+      unsentBytes: [...this.#all].reduce((sum, { socket }) => sum + socket.bufferedAmount, 0),
       sessions: this.members().filter(({ member }) => member.session.id).length,
     }
   }
@@ -166,11 +165,11 @@ export class Connections {
     const { member } = connection
     this.#guests.delete(connection)
     if (!this.#all.delete(connection) || !member) return
-    const own = this.#byPerson.get(member.person)?.connections
+    const own = this.#byPerson.get(member.person)
     own?.delete(connection)
     if (own?.size === 0) this.#byPerson.delete(member.person)
-    const leaving = member.session
-      .end(closedCleanly)
+    const leaving = connection.allowance.time
+      .measure(() => member.session.end(closedCleanly))
       .catch(this.#reportFailure)
       .finally(() => this.#leaving.delete(leaving))
     this.#leaving.add(leaving)

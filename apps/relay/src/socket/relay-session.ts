@@ -78,6 +78,7 @@ export class RelaySession {
       }
       if (!this.#id) return
       dispatcher.leave(this.#who.person, this.#id, this.offers)
+      this.offers.clear()
       await leases.end(this.#connection, closedCleanly)
       await this.#sweep()
     })

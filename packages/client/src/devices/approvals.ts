@@ -16,7 +16,7 @@ import {
 } from "@crosstalk/protocol"
 import * as z from "zod"
 import { harmlessJson } from "../base/harmless.ts"
-import { catchTransient } from "../connection/transient.ts"
+import { catchTransient, tolerating } from "../connection/transient.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { keyIdOf, openWith, sealTo } from "../identity/sealing.ts"
 
@@ -70,7 +70,7 @@ export async function requestApproval(
   }
   while (!over.aborted) {
     const changed = parts.connection.next("approvals_changed", RENEW_EVERY_MS, over)
-    const allow = await look().catch(catchTransient)
+    const allow = await look().catch(tolerating("too_many")).catch(catchTransient)
     if (typeof allow === "boolean") return allow
     await changed
   }

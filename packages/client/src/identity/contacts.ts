@@ -38,6 +38,7 @@ import { tolerating } from "../connection/transient.ts"
 import { LogFiles, REFETCH } from "../store/contact-files.ts"
 import type { DeviceKeys } from "../store/device.ts"
 import { keepRulings } from "../store/rulings.ts"
+import { fetchContacts } from "./contact-pages.ts"
 import { handBack, type LostEntries } from "./hand-back.ts"
 import { LogBook } from "./log-book.ts"
 import { type MailKeys, needsNewKey, newMailKey, unwrapMailKeys } from "./mail-keys.ts"
@@ -264,7 +265,7 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
 
   async #fetch(): Promise<void> {
     const [people, rooms] = [this.people.all(), this.rooms.all()]
-    const answer = await this.#relay.request("contacts", this.held())
+    const answer = await fetchContacts(this.#relay, this.held())
     this.pulled = {
       attention: answer.attention ?? undefined,
       epoch: answer.epoch,

@@ -35,7 +35,7 @@ export function chooseSession<Session extends RoutableSession>(
   const able = candidates(delivery, sessions, now)
   if (able.length < 2) return able[0]
   const ranked = able.map((session) => ({ session, rank: rank(delivery, session, landingIn(session)) }))
-  return ranked.sort((a, b) => compareRanks(b.rank, a.rank))[0]?.session
+  return ranked.reduce((best, each) => (compareRanks(each.rank, best.rank) > 0 ? each : best)).session
 }
 
 function candidates<Session extends RoutableSession>(

@@ -35,7 +35,17 @@ export const RelayRefusal = z.discriminatedUnion("code", [
   bare("code_unknown"),
   bare("code_expired"),
   bare("too_many").extend({
-    what: z.enum(["codes", "open links", "rooms", "log entries", "connections", "connections from one address"]),
+    what: z.enum([
+      "codes",
+      "open links",
+      "rooms",
+      "log entries",
+      "connections",
+      "connections from one address",
+      "permission prompts",
+      "waiting asks",
+      "backups",
+    ]),
     limit: z.int(),
   }),
   bare("slice_missing"),

@@ -52,6 +52,8 @@ export type VouchedLog = z.infer<typeof VouchedLog>
 const LogTail = VouchedLog.extend({
   id: Hash,
   tips: z.array(Hash).min(1),
+  /** Set if more entries follow than this reply had room for. */
+  more: z.boolean().nullish(),
   /** Set if an admin has removed this person. The relay's word is enough to stop writing to someone. */
   barred: Voucher.nullish(),
   theirGrant: Sealed.nullish(),
@@ -248,7 +250,7 @@ export const memberRequests = {
   },
   "approval.list": { params: Nothing, result: z.object({ requests: z.array(Approval) }) },
   "approval.answer": {
-    params: z.object({ id: RandomId, verdict: Approval }),
+    params: z.object({ id: RandomId, verdict: Compact.max(4 * KIB) }),
     result: z.object({ counted: z.boolean() }),
   },
   "slice.put": { params: ChunkAddress.extend({ data: ChunkData }), result: Nothing },
