@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { isRunning } from "@crosstalk/client/platform"
 import { expect, onTestFinished, test } from "vitest"
-import { type Claude, IN_AN_EDITOR, runHeadless, startEmbedded } from "./support/claude.ts"
+import { type Claude, claudeCommand, IN_AN_EDITOR, runHeadless, startEmbedded } from "./support/claude.ts"
 import { startModel } from "./support/model.ts"
 import { Desk, openOffice, PEERS, readsOnNotice } from "./support/office.ts"
 import { startPuppet } from "./support/puppet.ts"
@@ -31,8 +31,10 @@ test("an fyi lands after Esc, even where `claude` is not on the PATH", patient, 
   expect(await readsOnNotice(model, AFTER_ESC_MS)).toContain("lunch is here")
 })
 
-test("the bell brings an fyi after Esc has ended a woken turn, which leaves no waiter", patient, async () => {
+test("the bell brings an fyi after Esc has ended a woken turn, even under `disableAgentView`", patient, async () => {
   const ben = await invited("Ben")
+  ben.configures({ disableAgentView: true })
+  await expect(claudeCommand(ben, "agents", "--json")).rejects.toThrow("disableAgentView")
   const { claude, model } = await ben.openClaude()
   await expect.poll(() => hasWaiter(ben, claude)).toBe(true)
   await paul.tell(ben, "lunch is here")

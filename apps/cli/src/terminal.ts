@@ -4,6 +4,7 @@ import { failure } from "@crosstalk/protocol"
 import { errorFields, explain, showNews } from "@crosstalk/text/explain"
 import { type Fence, freshFence, GUTTER } from "@crosstalk/text/fence"
 import { Progress } from "./progress.ts"
+import { sandboxFix } from "./sandbox.ts"
 
 export interface CommonFlags {
   json?: boolean
@@ -58,6 +59,8 @@ export class Terminal {
     // The argument parser prints its own errors.
     if (!isUsage) this.explain(error)
     const fields = { ...errorFields(error, this.fence), ...(isUsage && { code: "usage" }) }
+    const fix = sandboxFix(fields.code)
+    if (fix) this.aside(fix)
     // Standard output may be what failed. The error is already on standard error.
     if (this.json) await this.result({ error: fields }, "").catch(() => {})
   }

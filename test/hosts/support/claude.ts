@@ -24,6 +24,8 @@ export interface ClaudeOptions {
   env?: Env
   args?: string[]
   columns?: number
+  /** A command that runs the terminal UI as its last arguments. */
+  within?: string[]
 }
 
 export interface Claude extends Terminal {
@@ -75,7 +77,12 @@ export function prepareClaude(env: Env, cwd: string): Env {
 /** Opens the terminal UI and waits until it takes input. */
 export async function startClaude(machine: Machine, options: ClaudeOptions): Promise<Claude> {
   const { args, env } = launch(machine, options)
-  const terminal = openTerminal([`${claudeBin}/claude`, ...args], env, machine.cwd, options.columns)
+  const terminal = openTerminal(
+    [...(options.within ?? []), `${claudeBin}/claude`, ...args],
+    env,
+    machine.cwd,
+    options.columns,
+  )
   await terminal.sees(EMPTY_INPUT).catch(async (error: unknown) => {
     await terminal.close()
     throw error

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import type { Peer } from "@crosstalk/client"
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest"
@@ -31,6 +32,12 @@ export class Desk extends Machine {
     expect(plugin).toBe(true)
     this.handle = handle
     return this
+  }
+
+  /** Adds to the user's settings, once the plugin is installed. */
+  configures(settings: object): void {
+    const file = join(this.env.CLAUDE_CONFIG_DIR ?? "", "settings.json")
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), ...settings }))
   }
 
   async openClaude(

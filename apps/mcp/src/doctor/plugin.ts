@@ -5,13 +5,14 @@ import type { Settings } from "@crosstalk/client/settings"
 import { VERSION } from "@crosstalk/client/version"
 import { parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
+import { hookSwitch } from "../hosts/claude/hook-switches.ts"
 import { PLUGIN_ID } from "../hosts/claude/names.ts"
 import { marketplaceFolder } from "../hosts/claude/plugin/install.ts"
-import { claudeConfigOf, findClaude, runClaude } from "../hosts/claude/program.ts"
+import { findClaude, runClaude } from "../hosts/claude/program.ts"
 import { LAUNCHER } from "../plugin/launch.ts"
 
 const INSTALL = "Run `crosstalk install claude`, then restart any open session."
-const NO_CLAUDE = unproved("there is no `claude` on your PATH")
+const NO_CLAUDE = unproved("Claude Code was not found")
 
 /** `version` is the one that was installed, and `folderVersion` the one that runs. */
 const Plugins = z.array(
@@ -26,7 +27,6 @@ const Marketplace = z.object({ plugins: z.tuple([z.object({ source: z.string() }
 const Hooks = z.object({
   hooks: z.record(z.string(), z.array(z.object({ hooks: z.array(z.object({ command: z.string().optional() })) }))),
 })
-const Switches = z.object({ disableAllHooks: z.boolean().optional() })
 
 export async function checkPlugin(settings: Settings): Promise<Finding> {
   const claude = findClaude(settings)
@@ -57,17 +57,14 @@ export function checkHooks(settings: Settings): Finding {
   )
   if (missing) return failed(`They run ${missing}, which is gone.`, INSTALL)
 
-  // The first file that sets `disableAllHooks` wins.
-  const decider = [
-    join(settings.folder, ".claude", "settings.local.json"),
-    join(settings.folder, ".claude", "settings.json"),
-    join(claudeConfigOf(settings), "settings.json"),
-  ]
-    .map((file) => ({ file, disabled: read(file, Switches)?.disableAllHooks }))
-    .find(({ disabled }) => disabled !== undefined)
-  return decider?.disabled
-    ? failed("All hooks are switched off.", `Remove "disableAllHooks" from ${decider.file}.`)
-    : ok("in place, and not switched off")
+  const off = hookSwitch(settings)
+  if (!off) return ok("in place, and not switched off")
+  return off.name === "disableAllHooks"
+    ? failed("All hooks are switched off.", `Remove "disableAllHooks" from ${off.file}.`)
+    : failed(
+        `"allowManagedHooksOnly" in ${off.file} keeps them from running, so no session can be woken or guarded.`,
+        `Ask your administrator to add "enabledPlugins": {"${PLUGIN_ID}": true} there, which lets this plugin's hooks run.`,
+      )
 }
 
 function read<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {

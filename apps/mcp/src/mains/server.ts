@@ -1,9 +1,14 @@
 /** The plugin's MCP server: `HOME CLAUDE_FOLDER`, both as they were at install. */
 import { delimiter } from "node:path"
 import { readSettings } from "@crosstalk/client/settings"
+import { hostBehindWrappers } from "../hosts/claude/wrappers.ts"
 import { serveStdio } from "../index.ts"
 
-const [installedHome, claudeFolder = ""] = process.argv.slice(2)
+const [script = "", installedHome, claudeFolder = ""] = process.argv.slice(1)
 const settings = readSettings(installedHome)
 
-await serveStdio({ ...settings, searchPath: settings.searchPath + delimiter + claudeFolder })
+await serveStdio({
+  ...settings,
+  host: { ...settings.host, pid: hostBehindWrappers(settings, script) },
+  searchPath: settings.searchPath + delimiter + claudeFolder,
+})

@@ -1,7 +1,8 @@
 /** A plugin is a copy of the package's files in the home folder, one a build, so an upgrade changes no file in use. */
 import { createHash, randomUUID } from "node:crypto"
-import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { cpSync, existsSync, renameSync, rmSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
+import { makeFolder, replaceFile } from "@crosstalk/client/disk"
 import type { Settings } from "@crosstalk/client/settings"
 import { VERSION } from "@crosstalk/client/version"
 import { type Installed, installedIn, isOutdated, recordIn } from "./installed.ts"
@@ -45,11 +46,9 @@ export function refreshBuild(plugin: Plugin, { home, searchPath }: Settings, bun
 }
 
 /** A host that is starting reads the old file or the new one. */
-export function replaceFile(path: string, content: object | string): void {
-  mkdirSync(dirname(path), { recursive: true })
-  const draft = `${path}.${randomUUID()}.tmp`
-  writeFileSync(draft, typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`, { flush: true })
-  renameSync(draft, path)
+export function writeManifest(path: string, content: object | string): void {
+  makeFolder(dirname(path))
+  replaceFile(path, typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`, { flush: true })
 }
 
 function install(plugin: Plugin, home: string, source: Source): Build {
@@ -62,14 +61,14 @@ function install(plugin: Plugin, home: string, source: Source): Build {
     .slice(0, 12)
   const build = { ...launching, id, folder: join(root, id) }
 
-  mkdirSync(root, { recursive: true, mode: 0o700 })
   writeWhole(build.folder, (draft) => {
+    makeFolder(draft)
     cpSync(bundle, draft, { recursive: true })
     copySqlite(join(bundle, "..", "node_modules"), join(draft, "node_modules"))
-    for (const [path, content] of Object.entries(plugin.files(build))) replaceFile(join(draft, path), content)
+    for (const [path, content] of Object.entries(plugin.files(build))) writeManifest(join(draft, path), content)
   })
   plugin.activate(build)
-  replaceFile(recordIn(root), { ...source, version: VERSION, stamp: stampOf(bundle) } satisfies Installed)
+  writeManifest(recordIn(root), { ...source, version: VERSION, stamp: stampOf(bundle) } satisfies Installed)
   return build
 }
 

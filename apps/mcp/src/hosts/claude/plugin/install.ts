@@ -4,7 +4,7 @@ import { homePath } from "@crosstalk/client/home"
 import type { Settings } from "@crosstalk/client/settings"
 import { failure, parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
-import { installBuild, type Plugin, replaceFile } from "../../../plugin/builds.ts"
+import { installBuild, type Plugin, writeManifest } from "../../../plugin/builds.ts"
 import { MARKETPLACE, PLUGIN_ID } from "../names.ts"
 import { claudeConfigOf, findClaude, runClaude } from "../program.ts"
 import { Footprint } from "./footprint.ts"
@@ -22,7 +22,7 @@ export const CLAUDE_PLUGIN: Plugin = {
     return pluginManifests(build, claude ? resolve(dirname(claude)) : "")
   },
   activate: ({ folder, id }) =>
-    replaceFile(join(dirname(folder), ".claude-plugin", "marketplace.json"), marketplaceManifest(id)),
+    writeManifest(join(dirname(folder), ".claude-plugin", "marketplace.json"), marketplaceManifest(id)),
 }
 
 /** Gives the build's folder. */
@@ -61,7 +61,10 @@ export function marketplaceFolder({ home }: Settings): string {
 function requireClaude(settings: Settings): string {
   const claude = findClaude(settings)
   if (!claude)
-    throw failure("program_failed", "There is no `claude` on your PATH. Install Claude Code, then run this again.")
+    throw failure(
+      "program_failed",
+      "Claude Code is neither on your PATH nor among your editor's extensions. Install it, or add the folder of `claude` to your PATH.",
+    )
   return claude
 }
 
