@@ -19,6 +19,7 @@ import { endEveryLease, Leases } from "./presence/leases.ts"
 import { databaseCheck } from "./readiness.ts"
 import { type Hint, Replicas } from "./replicas.ts"
 import { adminHandlers } from "./requests/admin.ts"
+import { footprintHandlers } from "./requests/footprints.ts"
 import { guestHandlers } from "./requests/guest.ts"
 import type { Services } from "./requests/handlers.ts"
 import { identityHandlers } from "./requests/identity.ts"
@@ -106,6 +107,7 @@ async function start(database: Database, settings: RelaySettings, options: Relay
       ...identityHandlers(database, services),
       ...mailHandlers(services, submissions, slices, storage, retentionMs),
       ...presenceHandlers(services),
+      ...footprintHandlers(services),
       ...adminHandlers(services, log),
     },
     metrics,

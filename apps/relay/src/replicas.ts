@@ -8,7 +8,10 @@ import type { ReportFailure } from "./failure.ts"
 const HINTS_PER_NOTIFY = 48
 
 const Hint = z.discriminatedUnion("hint", [
-  z.object({ hint: z.enum(["mail", "epoch", "contacts_changed", "approvals_changed"]), person: z.string() }),
+  z.object({
+    hint: z.enum(["mail", "epoch", "contacts_changed", "approvals_changed", "footprints_changed"]),
+    person: z.string(),
+  }),
   z.object({ hint: z.literal("evict"), person: z.string(), device: z.string().optional() }),
 ])
 export type Hint = z.infer<typeof Hint>

@@ -11,7 +11,7 @@ export const BACKUP_FORMAT = 1
 export const Header = z.object({ crosstalkBackup: z.int(), schema: z.int(), at: z.iso.datetime() })
 export const Trailer = z.object({ sha256: z.string() })
 
-/** In an order that foreign keys allow. Spoken codes and permission prompts are short-lived, and are left out. */
+/** In an order that foreign keys allow. Spoken codes, permission prompts and footprints are short-lived, and left out. */
 export const TABLES = [
   ...[
     schema.relay,

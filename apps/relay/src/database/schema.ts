@@ -219,6 +219,20 @@ export const sessions = pgTable(
   (table) => [primaryKey({ columns: [table.person, table.name] }), index().on(table.connection)],
 )
 
+/** The sealed footprint of each checkout with unmerged work. `checkout` and `repos` are blinded names. */
+export const footprints = pgTable(
+  "footprints",
+  {
+    person: personId().notNull(),
+    checkout: text().notNull(),
+    repos: text().array().notNull(),
+    version: text().notNull(),
+    sealed: text().notNull(),
+    storedAt: instant().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.person, table.checkout] })],
+)
+
 export const messages = pgTable(
   "messages",
   {

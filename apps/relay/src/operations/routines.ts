@@ -7,6 +7,7 @@ import { devices } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
 import { type Dispatcher, PEOPLE_PER_SWEEP } from "../mail/dispatcher.ts"
 import type { SliceStore } from "../mail/slices.ts"
+import { forgetOldFootprints } from "../presence/footprints.ts"
 import type { Leases } from "../presence/leases.ts"
 import { forgetOldSessions } from "../presence/sessions.ts"
 import type { Connections } from "../socket/connections.ts"
@@ -67,6 +68,7 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
   let expiredUpTo = new Date(0)
   const stopUpkeep = every(routines.upkeepMs, reportFailure, async () => {
     await forgetOldSessions(orm, now())
+    await forgetOldFootprints(orm, now())
     const cutoff = new Date(now().getTime() - routines.retentionMs)
     await expireMail(orm, cutoff, expiredUpTo)
     expiredUpTo = cutoff

@@ -7,8 +7,10 @@ import type { Identity } from "../identity/login.ts"
 import { type Appended, append, lengthOf } from "../identity/logs.ts"
 import { appendToRoom } from "../identity/rooms.ts"
 import { openSlot } from "../identity/slots.ts"
+import { dropHiddenFootprints } from "../presence/footprints.ts"
 import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
 import { announce } from "./announce.ts"
+import { announceFootprints } from "./footprints.ts"
 import type { MemberHandlers, Services } from "./handlers.ts"
 
 /** Each change replays its log under the shared identity lock, so a change to a long log counts as several. */
@@ -72,6 +74,7 @@ export function identityHandlers(database: Database, services: Services): Member
     async "attention.set"({ signed }, member, connection) {
       await charge(member.person, member.person)
       await storeRules(orm, member, signed)
+      if (await dropHiddenFootprints(orm, member.person)) await announceFootprints(services, member.person)
       connections.tell([member.person], "contacts_changed", connection)
       await dispatcher.sweep(member.person)
     },

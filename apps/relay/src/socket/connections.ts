@@ -17,8 +17,10 @@ const NORMAL_CLOSURE = 1000
 const DRAIN_TIMEOUT_MS = 5 * SECOND_MS
 const DEBOUNCE_FROM_PEOPLE = 25
 const DEBOUNCE_MS = 5 * SECOND_MS
+const FOOTPRINTS_DEBOUNCE_MS = SECOND_MS / 4
 
-export type Change = "contacts_changed" | "approvals_changed" | "items_changed"
+export type Change = "contacts_changed" | "approvals_changed" | "items_changed" | "footprints_changed"
+type Announced = Exclude<Change, "items_changed">
 
 export interface ConnectionCounts {
   connections: number
@@ -39,8 +41,8 @@ export class Connections {
   readonly #guests: Guests
   readonly #byPerson = new Map<PersonId, Set<Connection>>()
   readonly #leaving = new Set<Promise<void>>()
-  readonly #bystanders = new Set<PersonId>()
-  #bystandersTimer: NodeJS.Timeout | undefined
+  /** Who is about to be told of each event. */
+  readonly #debounced = new Map<Announced, { people: Set<PersonId>; timer: NodeJS.Timeout }>()
   readonly #limits: SocketLimits
   readonly #replicas: Replicas
   readonly #reportFailure: ReportFailure
@@ -78,7 +80,7 @@ export class Connections {
    * Pushes an event to these people's connections, on every replica, except the one that caused it. If that one's
    * person has caused too many lately, the others hear of it late.
    */
-  tell(people: PersonId[], event: "contacts_changed" | "approvals_changed", cause?: Connection): void {
+  tell(people: PersonId[], event: Announced, cause?: Connection): void {
     const late = event === "contacts_changed" && cause?.allowance.audience.take(people.length) === false
     if (late) this.#tellLater(people)
     const atOnce = late ? people.filter((person) => person === cause.member?.person) : people
@@ -92,13 +94,21 @@ export class Connections {
     else this.#tellLater(people)
   }
 
-  #tellLater(people: PersonId[]): void {
-    for (const person of people) this.#bystanders.add(person)
-    this.#bystandersTimer ??= setTimeout(() => {
-      this.#bystandersTimer = undefined
-      this.tell([...this.#bystanders], "contacts_changed")
-      this.#bystanders.clear()
-    }, DEBOUNCE_MS)
+  /** However fast footprints change, a connection gets a few events a second from each replica. */
+  tellOfFootprints(people: PersonId[]): void {
+    this.#tellLater(people, "footprints_changed", FOOTPRINTS_DEBOUNCE_MS)
+  }
+
+  #tellLater(people: PersonId[], event: Announced = "contacts_changed", delayMs = DEBOUNCE_MS): void {
+    const due = this.#debounced.get(event) ?? {
+      people: new Set<PersonId>(),
+      timer: setTimeout(() => {
+        this.#debounced.delete(event)
+        this.tell([...due.people], event)
+      }, delayMs),
+    }
+    this.#debounced.set(event, due)
+    for (const person of people) due.people.add(person)
   }
 
   tellHere(people: PersonId[], event: Change, except?: Connection): void {
@@ -152,7 +162,7 @@ export class Connections {
     for (const connection of this.#all) connection.drain()
     await Promise.race([Promise.allSettled(closed), pause(DRAIN_TIMEOUT_MS, undefined, { ref: false })])
     for (const connection of this.#all) this.#terminate(connection)
-    clearTimeout(this.#bystandersTimer)
+    for (const { timer } of this.#debounced.values()) clearTimeout(timer)
     await Promise.all(this.#leaving)
   }
 

@@ -8,8 +8,10 @@ export const MAX_FOOTPRINT_COMMITS = 32
 export const MAX_FOOTPRINTS_PER_PERSON = 32
 /** The newest in one repository, of everyone's. */
 export const MAX_FOOTPRINTS_LISTED = 256
+export const MAX_FOOTPRINTS_CACHED = 2 * MAX_FOOTPRINTS_LISTED
 /** A fork goes by its own name, and by its upstream's. */
 export const MAX_REPOSITORY_NAMES = 2
+export const MAX_QUERIED_REPOSITORIES = 2000
 export const FOOTPRINT_KEPT_MS = 7 * DAY_MS
 export const SHORT_HASH_CHARS = 11
 

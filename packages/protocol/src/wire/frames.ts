@@ -54,6 +54,7 @@ export const RelayEvent = z.discriminatedUnion("event", [
   z.object({ event: z.literal("retract"), deliveries: z.array(DeliveryId) }),
   z.object({ event: z.literal("contacts_changed") }),
   z.object({ event: z.literal("approvals_changed") }),
+  z.object({ event: z.literal("footprints_changed") }),
   /** Mail has arrived for someone who waits on an ask, so their `item.watch` may have a new result. */
   z.object({ event: z.literal("items_changed") }),
 ])

@@ -1,7 +1,7 @@
 /** Every request, with the shapes of its parameters and its result. */
 
 import * as z from "zod"
-import { Compact, DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp, Voucher } from "../base/ids.ts"
+import { BlindName, Compact, DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp, Voucher } from "../base/ids.ts"
 import {
   KIB,
   MAX_KEPT_RULINGS,
@@ -16,6 +16,14 @@ import {
   SLICE_CHUNK_BYTES,
 } from "../base/limits.ts"
 import { Handle } from "../base/names.ts"
+import {
+  MAX_FOOTPRINTS_CACHED,
+  MAX_FOOTPRINTS_LISTED,
+  MAX_QUERIED_REPOSITORIES,
+  RepositoryNames,
+  SealedFootprint,
+  StoredFootprint,
+} from "./footprint.ts"
 import { Item, Prospect } from "./items.ts"
 import { Envelope, ReadManner, Receipt, Rejection, SealedDelivery } from "./message.ts"
 import { Landing, Sealed, SealedPresence, SessionReport } from "./presence.ts"
@@ -191,6 +199,19 @@ export const memberRequests = {
   "presence.get": {
     params: z.object({ person: PersonId.optional() }),
     result: z.object({ people: z.array(SealedPresence) }),
+  },
+  "footprint.put": {
+    params: z.object({ checkout: BlindName, repos: RepositoryNames, sealed: SealedFootprint }),
+    result: Nothing,
+  },
+  "footprint.drop": { params: z.object({ checkout: BlindName }), result: Nothing },
+  /** One's own and one's peers'. `repos` names a repository as each of them does, and `have` lists versions. */
+  "footprint.list": {
+    params: z.object({
+      repos: z.array(BlindName).max(MAX_QUERIED_REPOSITORIES),
+      have: z.array(RandomId).max(MAX_FOOTPRINTS_CACHED),
+    }),
+    result: z.object({ footprints: z.array(StoredFootprint).max(MAX_FOOTPRINTS_LISTED) }),
   },
   /** The relay answers only after it has offered the mail that the new state makes due. */
   "session.report": { params: SessionReport, result: Nothing },

@@ -18,6 +18,7 @@ export type Purpose =
   | "approval-verdict"
   | "message"
   | "session-card"
+  | "footprint"
   | "presence-grant"
 
 export interface Signer {
