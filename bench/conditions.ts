@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process"
 import { readFileSync } from "node:fs"
 import os from "node:os"
 import { join } from "node:path"
-import { claudeVersion } from "@crosstalk/test/hosts/release"
+import { RELEASES } from "@crosstalk/test/hosts/release"
 import { CHECKOUT } from "@crosstalk/test/machine"
 import { NATS, NTFY } from "./load/peer-programs.ts"
 
@@ -23,7 +23,7 @@ export function conditions(postgresBinaries: string | undefined): Conditions {
       PostgreSQL: postgres?.match(/\d[\w.]*/)?.[0] ?? "not installed",
       NATS: NATS?.version ?? "not installed",
       ntfy: NTFY?.version ?? "not installed",
-      "Claude Code": claudeVersion,
+      ...Object.fromEntries(Object.values(RELEASES).map(({ name, version }) => [name, version])),
     },
     hardware: {
       system: `${os.type()} ${os.release()} ${os.arch()}`,

@@ -1,5 +1,5 @@
 /** Builds dist/: the `crosstalk` command, the inbox page, and the plugin's files, which must run with nothing installed beside them. */
-import { cpSync, rmSync, writeFileSync } from "node:fs"
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { resolve } from "node:path"
 import { type BuildOptions, build } from "esbuild"
 import { LAUNCHER } from "../apps/mcp/src/plugin/launch.ts"
@@ -46,11 +46,14 @@ const shared: BuildOptions & { metafile: true } = {
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
+  // Its other build loads its parts in a way that no bundler can follow.
+  alias: { "jsonc-parser": resolve("apps/mcp/node_modules/jsonc-parser/lib/esm/main.js") },
   plugins: swaps.map((swap) => swap.plugin),
   metafile: true,
   logLevel: "warning",
 }
 const plugin = { ...shared, outdir: "dist/plugin", outExtension: { ".js": ".mjs" } }
+const mains = (...names: string[]) => Object.fromEntries(names.map((name) => [name, `apps/mcp/src/mains/${name}.ts`]))
 
 rmSync("dist", { recursive: true, force: true })
 const [command, server, hooks, page] = await Promise.all([
@@ -58,17 +61,13 @@ const [command, server, hooks, page] = await Promise.all([
   build({
     ...plugin,
     entryPoints: {
-      server: "apps/mcp/src/mains/server.ts",
-      approval: "apps/mcp/src/mains/approval.ts",
-      guard: "apps/mcp/src/mains/guard.ts",
+      ...mains("server", "approval", "guard", "linked-server"),
+      ...mains("linked-hook", "gemini-waiter", "copilot-extension", "opencode-plugin"),
     },
   }),
   build({
     ...plugin,
-    entryPoints: {
-      hook: "apps/mcp/src/mains/hook.ts",
-      "stand-in": "apps/mcp/src/mains/stand-in.ts",
-    },
+    entryPoints: mains("hook", "stand-in"),
     splitting: false,
   }),
   build({
@@ -85,6 +84,10 @@ const [command, server, hooks, page] = await Promise.all([
 for (const swap of swaps) swap.assertUsed()
 cpSync("migrations", "dist/migrations", { recursive: true })
 cpSync("skills", "dist/plugin/skills", { recursive: true })
+// Other hosts get only this skill, and put no plugin's name before its own.
+const skill = readFileSync("skills/messaging/SKILL.md", "utf8").replace(/^name: messaging/m, "name: crosstalk")
+mkdirSync("dist/plugin/skill/crosstalk", { recursive: true })
+writeFileSync("dist/plugin/skill/crosstalk/SKILL.md", skill)
 cpSync(`apps/mcp/src/plugin/${LAUNCHER}`, `dist/plugin/${LAUNCHER}`)
 const vendored = VENDORED.flatMap(({ name, from }) => vendor(name, resolve(from)))
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict"
 import { fileURLToPath } from "node:url"
-import { obstacleToClaude, withLoopbackOnly } from "@crosstalk/test/isolation"
+import { obstacleToHosts, withLoopbackOnly } from "@crosstalk/test/isolation"
 import type { Measure } from "../measure.ts"
 import { percentile } from "../samples.ts"
 
@@ -10,7 +10,7 @@ export const wake: Measure = {
   name: "wake",
   linuxOnly: true,
   async run({ notes }, quick) {
-    const obstacle = obstacleToClaude()
+    const obstacle = obstacleToHosts()
     if (obstacle) {
       notes.add(`wake was not measured: ${obstacle}`)
       return []

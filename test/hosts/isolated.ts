@@ -1,9 +1,14 @@
-import { obstacleToClaude, withLoopbackOnly } from "../support/isolation.ts"
+/** Runs the host tests: `[--newest] [VITEST_ARGUMENT...]`. */
+import { obstacleToHosts, withLoopbackOnly } from "../support/isolation.ts"
+import { NEWEST } from "./support/release.ts"
 
-const obstacle = obstacleToClaude()
+const args = process.argv.slice(2)
+if (args.includes("--newest")) process.env[NEWEST] = "1"
+
+const obstacle = obstacleToHosts()
 if (obstacle) {
   console.error(`The host tests cannot run: ${obstacle}`)
   process.exit(1)
 }
-const vitest = ["node_modules/.bin/vitest", "run", "--project", "hosts", ...process.argv.slice(2)]
+const vitest = ["node_modules/.bin/vitest", "run", "--project", "hosts", ...args.filter((arg) => arg !== "--newest")]
 process.exit(withLoopbackOnly(vitest).status ?? 1)

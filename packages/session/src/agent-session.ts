@@ -171,9 +171,15 @@ export class AgentSession {
     this.#change({ state: "waiting" })
   }
 
-  /** A dialog has closed, or a turn has begun with no prompt. */
-  working(): void {
+  dialogClosed(): void {
+    if (this.#journal.state.state === "waiting") this.#change({ state: "busy" })
+  }
+
+  /** A wake has begun a turn, for which the host may report no prompt. */
+  turnStarted(): void {
     this.#change({ state: "busy" })
+    this.#joined?.session.publish()
+    this.#probeLater()
   }
 
   /** Between two of the main agent's steps. */

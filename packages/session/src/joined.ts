@@ -137,6 +137,7 @@ export class Joined {
     const unguarded = levels.filter(([, level]) => level === "act").map(([person]) => person)
     return {
       state,
+      host: this.#host.name,
       wakeable: this.announcer.wakeable,
       headless: this.#host.headless,
       promptedAt: turn.promptedAt,

@@ -13,7 +13,7 @@ export function showPeers(peers: Peer[], own: PeerSession[], fence: Fence, now: 
 
 export function sessionLine(
   handle: string,
-  { name, state, wakeable, repo, branch, role, project, machine }: PeerSession,
+  { name, state, wakeable, repo, branch, role, project, machine, host }: PeerSession,
 ): string {
   const facts = [
     !wakeable && "cannot be woken",
@@ -26,6 +26,7 @@ export function sessionLine(
     repo && `in ${oneLine(repo)}`,
     branch && `on ${oneLine(branch)}`,
     facts.length > 0 && `(${facts.join(", ")})`,
+    host && `[${oneLine(host)}]`,
   ]
     .filter(Boolean)
     .join(" ")

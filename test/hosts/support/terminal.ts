@@ -4,6 +4,9 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { until } from "../../support/until.ts"
 
+/** A host is slow to start on a busy machine. */
+const SCREEN_PATIENCE_MS = 45_000
+
 export interface Terminal {
   pid: number
   /** Pastes the text without submitting it. */
@@ -51,7 +54,8 @@ export function openTerminal(command: string[], env: Record<string, string>, cwd
     press: (key) => void tmux(["send-keys", key]),
     async sees(expected) {
       const shown = () => (typeof expected === "string" ? screen().includes(expected) : expected.test(screen()))
-      if (!(await until(shown))) throw new Error(`The screen never showed ${expected}:\n${screen().trimEnd()}`)
+      if (!(await until(shown, SCREEN_PATIENCE_MS)))
+        throw new Error(`The screen never showed ${expected}:\n${screen().trimEnd()}`)
     },
     close: () => (closing ??= close()),
   }

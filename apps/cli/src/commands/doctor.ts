@@ -4,6 +4,7 @@ import { checkNode, checkPermissions, type Finding, failed, ok } from "@crosstal
 import { homePath } from "@crosstalk/client/home"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { checkHooks, checkPlugin, checkWake, claudeConfigOf, marketplaceFolder } from "@crosstalk/mcp/doctor"
+import { INSTALLERS } from "@crosstalk/mcp/plugins"
 import { SECOND_MS } from "@crosstalk/protocol"
 import { relaySettings } from "@crosstalk/relay"
 import { explain } from "@crosstalk/text"
@@ -67,8 +68,14 @@ async function* parts(terminal: Terminal, settings: Settings, patienceMs: number
     yield ["relay", () => link.relay()]
     yield ["logs", () => link.logs()]
     yield ["clock", () => link.clock()]
-    yield ["plugin", () => checkPlugin(settings)]
-    yield ["hooks", () => checkHooks(settings)]
+    const installed = INSTALLERS.filter((each) => each.isInstalled(settings)).map(({ id }) => id)
+    // Someone who has chosen other hosts needs no plugin in Claude Code.
+    if (installed.length === 0 || installed.includes("claude")) {
+      yield ["plugin", () => checkPlugin(settings)]
+      yield ["hooks", () => checkHooks(settings)]
+    }
+    for (const { id, check, isFound } of INSTALLERS)
+      if (check && (installed.includes(id) || isFound(settings))) yield [id, () => check(settings)]
     yield ["wake", () => checkWake(account, patienceMs)]
   } finally {
     await account.close()

@@ -1,12 +1,13 @@
 import { joinByLink, suggestedName } from "@crosstalk/client"
 import { shellWord } from "@crosstalk/client/platform"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
-import { findClaude, installPlugin } from "@crosstalk/mcp/install"
+import { HOST_NAMES, INSTALLERS } from "@crosstalk/mcp/plugins"
 import { handleFrom, parseLink, parseRelayUrl, Refused } from "@crosstalk/protocol"
 import { explain, joiningTerms, showJoined } from "@crosstalk/text"
-import { ownCommand, PACKAGE_ROOT, PLUGIN_FILES } from "../package-paths.ts"
+import { ownCommand, PACKAGE_ROOT } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
+import { type Installed, installIn, showInstalled } from "./plugin.ts"
 
 interface JoinFlags {
   name?: string
@@ -29,17 +30,17 @@ export async function join(terminal: Terminal, pasted: string[], flags: JoinFlag
   })
   const { peer } = joined
 
-  const plugin = flags.install && (await offerPlugin(terminal, settings))
+  const hosts = flags.install ? await offerPlugins(terminal, settings) : []
+  const [first] = hosts
   const crosstalk = ownCommand(settings.searchPath)
   const lines = [showJoined(joined)]
-  if (plugin) lines.push("The Claude Code plugin is installed; sessions that are already open need a restart.")
-  else lines.push(`To use it from Claude Code, run: ${crosstalk} install claude`)
-  const inClaude = plugin ? `open claude and say "tell ${peer} I have joined", or ` : ""
-  if (peer) lines.push(`Next, ${inClaude}run: ${crosstalk} send ${peer} "I have joined"`)
+  lines.push(...(first ? showInstalled(hosts) : [`To use it from your coding agent, run: ${crosstalk} install`]))
+  const inAgent = first ? `open ${first.host} and say "tell ${peer} I have joined", or ` : ""
+  if (peer) lines.push(`Next, ${inAgent}run: ${crosstalk} send ${peer} "I have joined"`)
   else lines.push(`Next, invite a colleague: ${crosstalk} invite`)
   if (crosstalk !== "crosstalk")
     lines.push(`To have plain \`crosstalk\` on your PATH: npm install -g ${shellWord(PACKAGE_ROOT)}`)
-  await terminal.result({ ...joined, plugin }, lines.join("\n"))
+  await terminal.result({ ...joined, plugin: !!first, hosts }, lines.join("\n"))
 }
 
 async function chooseName(terminal: Terminal): Promise<string> {
@@ -51,13 +52,14 @@ async function chooseName(terminal: Terminal): Promise<string> {
 }
 
 /** The join has succeeded whatever happens here. */
-async function offerPlugin(terminal: Terminal, settings: Settings): Promise<boolean> {
-  if (!findClaude(settings) || !(await terminal.agrees("Install the crosstalk plugin in Claude Code?"))) return false
-  try {
-    await terminal.during("Installing the plugin", installPlugin(settings, PLUGIN_FILES))
-    return true
-  } catch (error) {
-    terminal.explain(error)
-    return false
+async function offerPlugins(terminal: Terminal, settings: Settings): Promise<Installed[]> {
+  const hosts: Installed[] = []
+  for (const installer of INSTALLERS.filter((each) => each.isFound(settings))) {
+    if (!(await terminal.agrees(`Install the crosstalk plugin in ${HOST_NAMES[installer.id]}?`))) continue
+    await installIn(terminal, installer, settings).then(
+      (installed) => hosts.push(installed),
+      (error) => terminal.explain(error),
+    )
   }
+  return hosts
 }

@@ -85,11 +85,12 @@ function SessionList({ sessions, none }: { sessions: Sessions; none: string }) {
   if (sessions.length === 0) return <p>{none}</p>
   return (
     <ul>
-      {sessions.map(({ name, state, wakeable, repo, branch, role, project }) => (
+      {sessions.map(({ name, state, wakeable, repo, branch, role, project, host }) => (
         <li key={name}>
           <div class="who">
             <span>{[name, role, project].filter(Boolean).join(" · ")}</span>
             <small>{repo && <Place repo={repo} branch={branch} />}</small>
+            {host && <small>{host}</small>}
             {!wakeable && <small>Cannot be woken by mail</small>}
           </div>
           <span class={`badge ${state}`}>{STATES[state]}</span>

@@ -1,13 +1,17 @@
 import { logFailure } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
-import { type Plugin, refreshBuild } from "../plugin/builds.ts"
-import { CLAUDE_PLUGIN } from "./claude/plugin/install.ts"
+import { refreshBuild } from "../plugin/builds.ts"
+import { CLAUDE_INSTALLER } from "./claude/installer.ts"
+import type { Installer } from "./common/installer.ts"
 
-const PLUGINS: Plugin[] = [CLAUDE_PLUGIN]
+export { HOST_NAMES } from "./common/names.ts"
+export type { Installer }
+
+export const INSTALLERS: Installer[] = [CLAUDE_INSTALLER]
 
 /** Never throws: the old plugin still works, and the next command tries again. */
 export function refreshPlugins(settings: Settings, bundle: string): void {
-  for (const plugin of PLUGINS) {
+  for (const { plugin } of INSTALLERS) {
     try {
       refreshBuild(plugin, settings, bundle)
     } catch (error) {

@@ -1,7 +1,7 @@
 /** What each host's plugin was installed from. Every command reads this, so it imports nothing heavy. */
 import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
-import { homePath } from "@crosstalk/client/home"
+import { homePath, PLUGIN_FOLDERS } from "@crosstalk/client/home"
 import { VERSION } from "@crosstalk/client/version"
 import { stampOf } from "./stamp.ts"
 
@@ -17,7 +17,7 @@ export interface Installed {
 
 /** One for each host, with the builds of its plugin. */
 export function pluginFolders(home: string): string[] {
-  return (["claudePlugin"] as const).map((name) => homePath(home, name))
+  return PLUGIN_FOLDERS.map((name) => homePath(home, name))
 }
 
 export function recordIn(root: string): string {

@@ -33,6 +33,8 @@ const RECLAIM_FOR_MS = HEARTBEAT_MS * (DEAD_AFTER_HEARTBEATS + 1)
 
 export interface Status {
   state: SessionState
+  /** The name of its host, which goes on its card and not to the relay. */
+  host?: string
   wakeable: boolean
   headless: boolean
   overBudget: string[]
@@ -123,7 +125,7 @@ export class RelaySession extends EventEmitter<SessionEvents> {
     const wanted = this.#wantedName(hidden)
     const reclaiming =
       chosen !== undefined && this.name !== wanted && performance.now() - this.#started < RECLAIM_FOR_MS
-    const { promptedAt, ...status } = this.#status()
+    const { promptedAt, host, ...status } = this.#status()
     const current = JSON.stringify([status, promptedAt, place, hidden, wanted, role, project, presenceKeys.generation])
     if (current === this.#reported && !reclaiming) return
     this.#reported = undefined
@@ -134,7 +136,7 @@ export class RelaySession extends EventEmitter<SessionEvents> {
     const promptedMsAgo = promptedAt && Math.max(0, Date.now() - promptedAt)
     for (const name of this.#namesToTry(wanted, reclaiming)) {
       const { session, ...hints } = blind(salt, { session: name, ...place })
-      const card = await presenceKeys.sealCard({ session: this.id, name, role, project, ...place })
+      const card = await presenceKeys.sealCard({ session: this.id, name, role, project, host, ...place })
       try {
         await connection.request("session.report", {
           id: this.id,

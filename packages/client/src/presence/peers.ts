@@ -16,6 +16,8 @@ export interface PeerSession {
   role: string | null
   project: string | null
   machine: string
+  /** The program that runs it, such as Codex. */
+  host: string | null
   repo: string | null
   branch: string | null
   state: SessionState | "unknown"
@@ -86,6 +88,7 @@ async function describe(
         role: card.role ?? null,
         project: card.project ?? null,
         machine: card.machine,
+        host: card.host ?? null,
         repo: card.repo ?? null,
         branch: card.branch ?? null,
         state,

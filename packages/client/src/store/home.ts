@@ -25,12 +25,23 @@ const OF_IDENTITY = {
   history: "history",
 }
 
+/** One for each host, with the builds of its plugin. */
+const OF_PLUGINS = {
+  claudePlugin: "claude-plugin",
+  codexPlugin: "codex-plugin",
+  opencodePlugin: "opencode-plugin",
+  copilotPlugin: "copilot-plugin",
+  geminiPlugin: "gemini-plugin",
+}
+
+export const PLUGIN_FOLDERS = Object.keys(OF_PLUGINS) as (keyof typeof OF_PLUGINS)[]
+
 const OF_MACHINE = {
+  ...OF_PLUGINS,
   notify: "notify",
   statusLine: "status-line",
   wakeTrace: "wake-trace",
   run: "run",
-  claudePlugin: "claude-plugin",
   log: "client.log",
   olderLog: "client.log.1",
   pruned: "pruned",

@@ -3,13 +3,13 @@
  * touched, nor is any file that crosstalk did not name. `run/` is swept whenever a session starts.
  */
 import { existsSync, type Stats, writeFileSync } from "node:fs"
-import { lstat, readdir, readFile, rename, rm } from "node:fs/promises"
+import { lstat, readdir, readFile, readlink, rename, rm } from "node:fs/promises"
 import { join } from "node:path"
 import { DAY_MS, SENT_KEPT_MS } from "@crosstalk/protocol"
 import { isRunning } from "../base/platform.ts"
 import { logged } from "./client-log.ts"
 import { makePrivateFolder, PRIVATE_FILE } from "./files.ts"
-import { homePath, isHomeEntry } from "./home.ts"
+import { homePath, isHomeEntry, PLUGIN_FOLDERS } from "./home.ts"
 import { olderIdsFile } from "./read-ids.ts"
 
 /** Mail that is sent again after a restore starts its retention anew. */
@@ -110,16 +110,24 @@ async function rotateReadIds(folder: string, cutoff: number): Promise<void> {
 
 /** A session runs the build that was current when it started. */
 async function removeOldBuilds(home: string, now: number): Promise<void> {
-  const folder = homePath(home, "claudePlugin")
-  const manifest = join(folder, ".claude-plugin", "marketplace.json")
-  const installedAt = (await statsOf(manifest))?.mtimeMs
-  if (installedAt === undefined || now - installedAt < OLD_BUILDS_KEPT_MS) return
-  // A second Claude Code configuration may not have been updated.
-  if ((await namesIn(join(folder, "installs"))).length > 1) return
-  if (await hasSessionFromBefore(homePath(home, "run"), installedAt)) return
-  const current = await readFile(manifest, "utf8")
-  // A build that is newer than the manifest is being installed just now.
-  await removeFrom(folder, (build, { mtimeMs }) => !current.includes(build) && mtimeMs < installedAt, /^[\da-f]{12}$/)
+  for (const name of PLUGIN_FOLDERS) {
+    const folder = homePath(home, name)
+    // What names the current build: Claude Code's manifest, or for the other hosts a symlink.
+    const pointer =
+      name === "claudePlugin" ? join(folder, ".claude-plugin", "marketplace.json") : join(folder, "current")
+    const stats = await statsOf(pointer)
+    if (!stats || now - stats.mtimeMs < OLD_BUILDS_KEPT_MS) continue
+    // A second configuration of the host may not have been updated.
+    if ((await namesIn(join(folder, "installs"))).length > 1) continue
+    if (await hasSessionFromBefore(homePath(home, "run"), stats.mtimeMs)) continue
+    const current = await (stats.isSymbolicLink() ? readlink(pointer) : readFile(pointer, "utf8"))
+    // A build that is newer than the pointer is being installed just now.
+    await removeFrom(
+      folder,
+      (build, { mtimeMs }) => !current.includes(build) && mtimeMs < stats.mtimeMs,
+      /^[\da-f]{12}$/,
+    )
+  }
 }
 
 async function hasSessionFromBefore(run: string, time: number): Promise<boolean> {

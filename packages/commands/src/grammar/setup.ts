@@ -3,7 +3,7 @@ import { ACTS, CONSENTS, type Definitions } from "./definition.ts"
 import { number } from "./parts.ts"
 
 const withHost = (command: Command): Command =>
-  command.addArgument(new Argument("<host>", "the program to plug in to").choices(["claude"]))
+  command.addArgument(new Argument("[host]", "the agent (default: each that is found)").choices(["claude"]))
 
 export const SETUP = {
   relay: {
@@ -27,17 +27,17 @@ export const SETUP = {
         .argument("<link...>")
         .option("--name <name>", "your name, from which your handle is made")
         .option("--relay <url>", "dial this address instead of the link's, such as your end of an SSH forward")
-        .option("--no-install", "do not install the Claude Code plugin"),
+        .option("--no-install", "do not install the plugin in any agent"),
   },
   install: {
-    description: "install the Claude Code plugin",
-    example: "install claude",
+    description: "install the plugin in your agents",
+    example: "install",
     effect: CONSENTS,
     takes: withHost,
   },
   uninstall: {
-    description: "remove the Claude Code plugin",
-    example: "uninstall claude",
+    description: "remove the plugin from your agents",
+    example: "uninstall",
     effect: CONSENTS,
     takes: withHost,
   },

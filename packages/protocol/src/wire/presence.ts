@@ -72,6 +72,7 @@ export const SessionCard = z.object({
   name: SessionName,
   role: SessionName.optional(),
   project: SessionName.optional(),
+  host: Label.optional(),
   repo: Label.optional(),
   branch: Label.optional(),
   timeZone: Label,

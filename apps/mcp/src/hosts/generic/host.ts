@@ -3,6 +3,8 @@ import type { HostLine } from "../../stdio.ts"
 import { ClaudeHost } from "../claude/host.ts"
 import { HOST_NAMES } from "../common/names.ts"
 
+const MAX_NAME_CHARS = 40
+
 /** By `clientInfo.name`. These come here when `crosstalk mcp` was configured by hand, with no plugin. */
 const KNOWN_CLIENTS = new Map([
   ["codex-mcp-client", HOST_NAMES.codex],
@@ -21,6 +23,6 @@ export class GenericHost extends ClaudeHost {
   constructor(settings: Settings, line: HostLine) {
     super(settings, line)
     const client = line.clientName()
-    this.name = KNOWN_CLIENTS.get(client ?? "") ?? client
+    this.name = KNOWN_CLIENTS.get(client ?? "") ?? client?.slice(0, MAX_NAME_CHARS)
   }
 }

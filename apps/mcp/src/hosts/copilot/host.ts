@@ -1,0 +1,94 @@
+import { join } from "node:path"
+import { coalesce } from "@crosstalk/client"
+import { checkoutOf } from "@crosstalk/client/checkouts"
+import type { Settings } from "@crosstalk/client/settings"
+import type { SessionState } from "@crosstalk/protocol"
+import type { AgentSession } from "@crosstalk/session"
+import { isGuarded } from "@crosstalk/session/turn"
+import type { HostLine } from "../../stdio.ts"
+import { type Ask, askInForm } from "../common/dialog.ts"
+import { HOST_NAMES } from "../common/names.ts"
+import type { Remark } from "../common/turns.ts"
+import type { HostEvent, Outcome } from "../linked/events.ts"
+import { LinkedHost } from "../linked/host.ts"
+import { copilotKey } from "./hooks.ts"
+import { hooksDisabledBy } from "./settings.ts"
+import { copilotRemarks, SessionFacts } from "./transcript.ts"
+
+export class CopilotHost extends LinkedHost {
+  readonly name = HOST_NAMES.copilot
+  protected readonly showDialog: Ask
+  readonly #id: string
+  readonly #transcript: string
+  readonly #facts: SessionFacts
+  readonly #hooksAreOn: boolean
+  /** After `/new` the old conversation stays open, out of sight. */
+  #isInFront = true
+  /** A prompt that would lift the guard, until the transcript shows who made it. */
+  #doubtedPrompt: string | undefined
+  /** The notice for such a prompt, until a hook can carry it. */
+  #lateNotice: string | undefined
+
+  constructor(settings: Settings, line: HostLine) {
+    super(settings)
+    this.showDialog = askInForm(line)
+    this.#id = settings.linkKeys.find((key) => key.startsWith(copilotKey("")))?.slice(copilotKey("").length) ?? ""
+    this.#transcript = join(settings.configOf.copilot, "session-state", this.#id, "events.jsonl")
+    this.#facts = new SessionFacts(this.#transcript)
+    this.#hooksAreOn = !hooksDisabledBy(settings, checkoutOf(settings.folder) ?? settings.folder)
+  }
+
+  protected start(session: AgentSession): void {
+    this.linkAs(copilotKey(this.#id))
+    this.link.tellSiblings(this.settings.folder)
+    session.conversationIs(this.#id)
+  }
+
+  /** For a Copilot with no extension to report an Esc. */
+  override async probe(): Promise<SessionState | undefined> {
+    await this.#catchUp()
+    return this.#facts.aborted ? "idle" : undefined
+  }
+
+  protected override get canWake(): boolean {
+    return super.canWake && this.#hooksAreOn && this.#isInFront
+  }
+
+  protected override turnedAway(): void {
+    this.#isInFront = false
+    this.wakeChanged()
+  }
+
+  protected override async handle(event: HostEvent, session: AgentSession, over: AbortSignal): Promise<Outcome> {
+    // A subagent's hooks come under its own id.
+    if (event.type === "subagent_started" && event.subagent) this.linkAs(copilotKey(event.subagent))
+    await this.#catchUp()
+    await this.#settleDoubt(session)
+    if (event.type === "prompt" && event.by === "probably_human" && !event.subagent) {
+      if (isGuarded(this.journal.state)) this.#doubtedPrompt = event.text
+      this.#facts.humanPrompt = undefined
+      this.#isInFront = true
+      this.link.tellSiblings(this.settings.folder)
+    }
+    const outcome = await super.handle({ ...event, asksFirst: this.#facts.asksFirst }, session, over)
+    if (event.type !== "after_tool" || event.subagent) return outcome
+    const notices = [this.#lateNotice, outcome.notice].filter(Boolean)
+    this.#lateNotice = undefined
+    return { ...outcome, notice: notices.join("\n") || undefined }
+  }
+
+  protected remarks(): Promise<Remark[]> {
+    return copilotRemarks(this.#transcript)
+  }
+
+  /** Only at the next event, so that the prompt lifts nothing that was read after it. */
+  async #settleDoubt(session: AgentSession): Promise<void> {
+    const text = this.#doubtedPrompt
+    this.#doubtedPrompt = undefined
+    if (text === undefined || this.#facts.humanPrompt === undefined) return
+    this.#lateNotice = await session.onEvent(undefined, () => session.prompted({ id: "", text, framedAs: "human" }))
+  }
+
+  /** There is no transcript before the first prompt. */
+  readonly #catchUp = coalesce(() => this.#facts.catchUp().catch(() => {}))
+}

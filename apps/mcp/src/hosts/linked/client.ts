@@ -1,0 +1,63 @@
+/** The host's end of a link. Every hook loads this, so it imports nothing heavy. */
+import { connect } from "node:net"
+import { setTimeout as pause } from "node:timers/promises"
+import { findLinks, type Link } from "@crosstalk/session/turn"
+import type { Bridge, HostEvent, Outcome } from "./events.ts"
+import { type Handlers, Rpc } from "./rpc.ts"
+
+/** A server that has not answered a ping by then is taken to be dead. */
+const PING_PATIENCE_MS = 5000
+const PING_EVERY_MS = 1000
+/** A model can call one of our tools before the server has written its link. */
+const START_PATIENCE_MS = 5000
+const START_POLL_MS = 100
+const REDIAL_MS = 1000
+
+export function linkOf(home: string, key: string): Link | undefined {
+  return findLinks(home, (each) => each === key)[0]
+}
+
+/** Tells the conversation's server of an event. With no server to hear it, the journal decides. */
+export async function report(home: string, key: string, event: HostEvent): Promise<Outcome> {
+  const isOurCall = event.type === "before_tool" && event.tool.kind === "ours"
+  const deadline = performance.now() + (isOurCall ? START_PATIENCE_MS : 0)
+  while (!linkOf(home, key) && performance.now() < deadline) await pause(START_POLL_MS)
+  const link = linkOf(home, key)
+  if (!link && !isOurCall) return {}
+  const outcome = link && (await whileAlive(link, event).catch(() => undefined))
+  return outcome ?? (await import("./without-server.ts")).decideWithoutServer(link, event)
+}
+
+/** The reply may wait for a human, so only the pings have a time limit. */
+async function whileAlive({ socket: path }: Link, event: HostEvent): Promise<Outcome | undefined> {
+  const socket = connect(path)
+  const rpc = Rpc.over(socket)
+  const ping = (): Promise<unknown> => rpc.request("ping", {}, AbortSignal.timeout(PING_PATIENCE_MS))
+  const keepPinging = async (): Promise<never> => {
+    for (;;) await pause(PING_EVERY_MS, undefined, { signal: rpc.closed }).then(ping)
+  }
+  try {
+    // Otherwise a stalled server would record the event late, when it no longer holds.
+    await ping()
+    return await Promise.race([rpc.request<Outcome>("event", event), keepPinging()])
+  } finally {
+    socket.destroy()
+  }
+}
+
+/** Resolves when the server has gone. */
+export function listen({ socket: path }: Link, bridge: Bridge): Promise<void> {
+  const socket = connect(path)
+  Rpc.over(socket, bridge as Handlers).notify("listen")
+  return new Promise((resolve) => socket.on("close", () => resolve()))
+}
+
+/** Serves whichever server holds the link, for as long as the host runs. */
+export async function keepListening(home: string, key: () => string, bridge: Bridge): Promise<never> {
+  const started = performance.now()
+  for (;;) {
+    const link = linkOf(home, key())
+    if (link) await listen(link, bridge)
+    await pause(performance.now() - started < START_PATIENCE_MS ? START_POLL_MS : REDIAL_MS, undefined, { ref: false })
+  }
+}

@@ -1,0 +1,72 @@
+/** The server's end of a link. */
+import { mkdtempSync, rmSync } from "node:fs"
+import { connect, createServer, type Server } from "node:net"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { logged } from "@crosstalk/client"
+import type { Settings } from "@crosstalk/client/settings"
+import { findLinks, isGuarded, Journal, type Link, runFolder, writeLink } from "@crosstalk/session/turn"
+import { linkOf } from "./client.ts"
+import type { HostEvent, Outcome } from "./events.ts"
+import { Rpc } from "./rpc.ts"
+
+export interface LinkListener {
+  event(event: HostEvent, over: AbortSignal): Promise<Outcome>
+  listen(bridge: Rpc): void
+  /** The human has turned to another conversation of the same host process, which works in `folder`. */
+  turnedAway(params: { folder: string }): void
+}
+
+export class LinkServer {
+  readonly journal: Journal
+  readonly #home: string
+  readonly #hostPid: number
+  readonly #link: Link
+  /** Private, and not in the home folder: a socket's path is limited to about 100 bytes. */
+  readonly #socketFolder = mkdtempSync(join(tmpdir(), "crosstalk-"))
+  #server: Server | undefined
+
+  constructor({ home, host }: Settings) {
+    this.#home = home
+    this.#hostPid = host.pid
+    const journal = join(runFolder(home, host.pid), String(process.pid))
+    this.#link = { socket: join(this.#socketFolder, "link"), journal }
+    this.journal = Journal.claim(journal)
+  }
+
+  serve({ event, listen, turnedAway }: LinkListener): void {
+    this.#server = createServer((socket) => {
+      const rpc: Rpc = Rpc.over(socket, { ping: () => true, event, turnedAway, listen: () => listen(rpc) })
+    })
+      .on("error", logged(this.#home, "listen for hooks"))
+      .listen(this.#link.socket)
+  }
+
+  /** Takes over the guard of the conversation's last server, since the model remembers what that one showed. */
+  linkAs(key: string): void {
+    const earlier = linkOf(this.#home, key)?.journal
+    if (earlier === this.#link.journal) return
+    for (const { state } of earlier ? Journal.allIn(earlier) : []) {
+      const { startedBy, speakers, askers, shown, subagents } = state
+      if (isGuarded(state))
+        this.journal.record({ type: "changed", to: { startedBy, speakers, askers, shown, subagents } })
+    }
+    writeLink(this.#home, this.#hostPid, key, this.#link)
+  }
+
+  tellSiblings(folder: string): void {
+    const sockets = findLinks(this.#home, (_key, hostPid) => hostPid === this.#hostPid).map(({ socket }) => socket)
+    for (const path of new Set(sockets)) {
+      if (path === this.#link.socket) continue
+      const socket = connect(path)
+      Rpc.over(socket).notify("turnedAway", { folder })
+      socket.end()
+    }
+  }
+
+  /** The link stays, so that hooks still find the journal. */
+  close(): void {
+    this.#server?.close()
+    rmSync(this.#socketFolder, { recursive: true, force: true })
+  }
+}

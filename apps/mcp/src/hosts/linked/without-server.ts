@@ -1,0 +1,20 @@
+/** The guard outlives its server, and a dead server stops no turn of a human's. */
+import { guard, Journal, type Link, recordPrompt } from "@crosstalk/session/turn"
+import { effectOf } from "./effect.ts"
+import type { HostEvent, Outcome } from "./events.ts"
+
+const NO_SERVER =
+  "crosstalk stopped this call: it needs your user's yes, and crosstalk's server is not there to ask them. Tell them, and end your turn."
+
+export function decideWithoutServer(link: Link | undefined, event: HostEvent): Outcome {
+  const journals = link ? Journal.allIn(link.journal) : []
+  // With no dialog to be had, doubt about the prompt would leave the human no way to go on.
+  if (event.type === "prompt" && event.by !== "other" && !event.subagent)
+    for (const journal of journals) recordPrompt(journal, { id: "", text: event.text, framedAs: "human" })
+  if (event.type !== "before_tool") return {}
+  // Any server that took this call would be one that the guard knows nothing of.
+  if (event.tool.kind === "ours")
+    return { refusal: "crosstalk's server is not connected to this session. Tell your user to restart it." }
+  const call = { id: "", subagent: event.subagent ?? "", ...effectOf(event.tool) }
+  return journals.some(({ state }) => guard(state, call)?.decision === "ask") ? { refusal: NO_SERVER } : {}
+}

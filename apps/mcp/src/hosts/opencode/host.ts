@@ -1,0 +1,22 @@
+import { HOST_NAMES } from "../common/names.ts"
+import type { Remark } from "../common/turns.ts"
+import { LinkedHost } from "../linked/host.ts"
+
+/** Its server plugin reports and guards, and is what starts this server. Its terminal plugin is the bridge. */
+export class OpenCodeHost extends LinkedHost {
+  readonly name = HOST_NAMES.opencode
+
+  protected start(): void {
+    const key = this.settings.linkKeys.find((each) => each.startsWith("opencode-"))
+    if (key) this.linkAs(key)
+  }
+
+  protected async showDialog(message: string, signal: AbortSignal): Promise<boolean | undefined> {
+    if (!this.bridge) return undefined
+    return this.askBridge<boolean | undefined>("ask", { message }, signal).finally(() => this.bridge?.notify("dismiss"))
+  }
+
+  protected remarks(): Promise<Remark[]> {
+    return this.askBridge("remarks")
+  }
+}

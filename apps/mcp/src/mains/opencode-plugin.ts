@@ -1,0 +1,3 @@
+/** OpenCode loads this, by way of the two small files that `install` writes. */
+export { serverPlugin } from "../hosts/opencode/server-plugin.ts"
+export { terminalPlugin } from "../hosts/opencode/terminal-plugin.ts"

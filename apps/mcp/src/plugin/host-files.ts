@@ -1,0 +1,158 @@
+/** Changes to a host's configuration folder, recorded so that an uninstall leaves it as it was. */
+import { createHash } from "node:crypto"
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { isDeepStrictEqual } from "node:util"
+import { replaceFile } from "@crosstalk/client/disk"
+import { failure } from "@crosstalk/protocol"
+import { applyEdits, type JSONPath, modify, type ParseError, parse } from "jsonc-parser"
+
+/** One value in a file of JSON, which may have comments. With `adds`, the value is an item of the list at `path`. */
+export interface Edit {
+  file: string
+  path: string[]
+  value: unknown
+  adds?: boolean
+}
+
+interface Changes {
+  files: string[]
+  /** Those that did not exist, the deepest first. */
+  folders: string[]
+  /** `existed`: how many steps of the path were there. */
+  edits: (Edit & { existed: number; before?: unknown })[]
+  texts: Record<string, { before: string | null; after: string }>
+}
+
+export function settingIn(file: string, path: string[]): unknown {
+  return valueAt(readText(file) ?? "", path)
+}
+
+export function isApplied({ file, path, value, adds }: Edit): boolean {
+  const now = settingIn(file, path)
+  return adds ? Array.isArray(now) && now.includes(value) : isDeepStrictEqual(now, value)
+}
+
+/** What is installed in one configuration folder. A person may have several, which share the plugin's files in `root`. */
+export class HostFiles {
+  readonly #records: string
+  readonly #record: string
+
+  constructor(root: string, config: string) {
+    this.#records = join(root, "installs")
+    this.#record = join(this.#records, `${createHash("sha256").update(config).digest("hex").slice(0, 12)}.json`)
+  }
+
+  get isInstalled(): boolean {
+    return existsSync(this.#record)
+  }
+
+  get hasOthers(): boolean {
+    return existsSync(this.#records) && readdirSync(this.#records).some((name) => name.endsWith(".json"))
+  }
+
+  /** The first of our files or edits that is no longer there. */
+  missing(): string | undefined {
+    const { files, edits } = this.#changes()
+    return files.find((file) => !existsSync(file)) ?? edits.find((edit) => !isApplied(edit))?.file
+  }
+
+  /** Replaces the last install. `files` are ours alone, by path. */
+  write(files: Record<string, string>, edits: Edit[]): void {
+    for (const { file } of edits) requireJson(file)
+    this.erase()
+    const needed = edits.filter((edit) => !isApplied(edit))
+    const changes: Changes = { files: Object.keys(files), folders: [], edits: [], texts: {} }
+    for (const edit of needed) {
+      const before = readText(edit.file)
+      const text = changes.texts[edit.file]?.after ?? before ?? ""
+      const existed =
+        edit.path.findLastIndex((_, index) => valueAt(text, edit.path.slice(0, index + 1)) !== undefined) + 1
+      changes.edits.push({ ...edit, existed, before: valueAt(text, edit.path) })
+      changes.texts[edit.file] = {
+        before,
+        after: withValue(text, edit.adds ? [...edit.path, -1] : edit.path, edit.value),
+      }
+    }
+    const contents = {
+      ...files,
+      ...Object.fromEntries(Object.entries(changes.texts).map(([file, { after }]) => [file, after])),
+    }
+    changes.folders = [...new Set(Object.keys(contents).flatMap(missingFolders))].sort().reverse()
+    // The record comes first, so that an install which fails half way can be undone.
+    writeText(this.#record, JSON.stringify(changes))
+    for (const [file, text] of Object.entries(contents)) writeText(file, text)
+  }
+
+  /** A value that the user has changed since is theirs, and stays. */
+  erase(): void {
+    const { files, folders, edits, texts } = this.#changes()
+    for (const file of files) rmSync(file, { force: true })
+    for (const [file, { before, after }] of Object.entries(texts)) {
+      if (readText(file) !== after) continue
+      if (before === null) rmSync(file)
+      else writeText(file, before)
+    }
+    for (const edit of edits.toReversed().filter(isApplied)) writeText(edit.file, undone(edit))
+    for (const folder of folders) if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder)
+    rmSync(this.#record, { force: true })
+  }
+
+  #changes(): Changes {
+    return JSON.parse(readText(this.#record) ?? "null") ?? { files: [], folders: [], edits: [], texts: {} }
+  }
+}
+
+function undone({ file, path, value, adds, existed, before }: Changes["edits"][number]): string {
+  let text = readText(file) ?? ""
+  text = adds
+    ? withValue(
+        text,
+        path,
+        (valueAt(text, path) as unknown[]).filter((item) => item !== value),
+      )
+    : withValue(text, path, before)
+  for (let depth = path.length; depth > existed; depth--) {
+    const made = path.slice(0, depth)
+    if (/^(\{\}|\[\])$/.test(JSON.stringify(valueAt(text, made)) ?? "")) text = withValue(text, made, undefined)
+  }
+  return text
+}
+
+function valueAt(text: string, path: string[]): unknown {
+  // Through JSON, since the parser's objects have no prototype.
+  const all = JSON.parse(JSON.stringify(parse(withoutMark(text), [], { allowTrailingComma: true }) ?? {}))
+  return path.reduce((value, key) => value?.[key], all)
+}
+
+function withValue(text: string, path: JSONPath, value: unknown): string {
+  const json = withoutMark(text)
+  const formattingOptions = { insertSpaces: !/^\t/m.test(json), tabSize: /^ +/m.exec(json)?.[0].length ?? 2 }
+  return text.slice(0, text.length - json.length) + applyEdits(json, modify(json, path, value, { formattingOptions }))
+}
+
+function requireJson(file: string): void {
+  const errors: ParseError[] = []
+  parse(withoutMark(readText(file) ?? ""), errors, { allowTrailingComma: true, allowEmptyContent: true })
+  if (errors.length > 0)
+    throw failure("file_failed", `${file} is not valid JSON, so nothing was changed. Mend it first.`)
+}
+
+function withoutMark(text: string): string {
+  return text.replace(/^\uFEFF/, "")
+}
+
+function missingFolders(path: string): string[] {
+  return existsSync(dirname(path)) ? [] : [dirname(path), ...missingFolders(dirname(path))]
+}
+
+export function readText(file: string): string | null {
+  return existsSync(file) ? readFileSync(file, "utf8") : null
+}
+
+/** Keeps the file's mode and follows a symlink, since settings often live among dotfiles. */
+export function writeText(file: string, text: string): void {
+  const target = existsSync(file) ? realpathSync(file) : file
+  mkdirSync(dirname(target), { recursive: true })
+  replaceFile(target, text, { mode: statSync(target, { throwIfNoEntry: false })?.mode ?? 0o600, flush: true })
+}
