@@ -85,7 +85,10 @@ test("git, and the Node of an npm shim, are taken from the PATH and never from t
   )
   writeFileSync(join(installed, "claude.cmd"), "@node cli.js %*\r\n")
 
-  const env = { PATH: [installed, paul.env.PATH].join(delimiter), NODE_OPTIONS: `--require ${JSON.stringify(preload)}` }
+  const env = {
+    PATH: [".", installed, paul.env.PATH].join(delimiter),
+    NODE_OPTIONS: `--require ${JSON.stringify(preload)}`,
+  }
   await paul.run(["send", "marie", "hello"], { env })
   await paul.run(["install", "claude"], { env })
   const started = new Set(readFileSync(log, "utf8").trim().split("\n"))

@@ -1,17 +1,7 @@
 import { createHash } from "node:crypto"
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs"
+import { chmodSync, existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs"
 import { join, resolve } from "node:path"
+import { makeFolder, replaceFile } from "@crosstalk/client/disk"
 import { parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
 
@@ -38,8 +28,8 @@ export class Footprint {
     if (existsSync(this.#record)) return
     const settings = read(this.#settings, ClaudeSettings) ?? {}
     const before = { hadFile: existsSync(this.#settings), lacked: SECTIONS.filter((name) => !(name in settings)) }
-    mkdirSync(this.#records, { recursive: true })
-    writeFileSync(this.#record, JSON.stringify(before))
+    makeFolder(this.#records)
+    replaceFile(this.#record, JSON.stringify(before))
   }
 
   /** Settings that cannot be parsed are left alone. */
@@ -69,8 +59,8 @@ function read<Value>(path: string, schema: z.ZodType<Value>): Value | undefined 
  */
 function replace(path: string, settings: object): void {
   const target = realpathSync(path)
-  const draft = `${target}.${process.pid}.tmp`
-  writeFileSync(draft, `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600, flush: true })
-  chmodSync(draft, statSync(target).mode)
-  renameSync(draft, target)
+  const { mode } = statSync(target)
+  replaceFile(target, `${JSON.stringify(settings, null, 2)}\n`, { mode, flush: true })
+  // The umask may have taken some of it away.
+  chmodSync(target, mode)
 }
