@@ -146,7 +146,7 @@ test("the wake path is unproved with no session, fails with a deaf one, and is p
   const patient = new Patient()
   await patient.install()
   const unproved = await patient.examine()
-  expect(unproved.checks.map(({ status }) => status)).toEqual([...Array(10).fill("ok"), "unproved"])
+  expect(unproved.checks.map(({ status }) => status)).toEqual([...Array(11).fill("ok"), "unproved"])
 
   await (await patient.session({ env: { CROSSTALK_SESSION_NAME: "deaf" } })).use("peers")
   expect(await patient.examine("0.5")).toMatchObject({ ok: false, fix: expect.stringContaining("Restart") })

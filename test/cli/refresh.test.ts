@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { VERSION } from "@crosstalk/client/version"
 import { afterAll, expect, test } from "vitest"
@@ -55,6 +55,16 @@ test("of two packages the newer keeps the plugin, one from 0.1.0 is replaced, an
   rmSync(root, { recursive: true })
   await runs(newer)
   expect(existsSync(root)).toBe(false)
+})
+
+test("a command names its own Node in the plugin, once that of the install is gone", async () => {
+  const copy = new PackageCopy()
+  const { root, runs } = await installedFrom(copy)
+  const record = join(root, "installed.json")
+  const installed = () => JSON.parse(readFileSync(record, "utf8"))
+  writeFileSync(record, JSON.stringify({ ...installed(), node: "/nowhere/node" }))
+  await runs(copy)
+  expect(installed().node).toBe(process.execPath)
 })
 
 test("a session finds an upgrade that went into another folder, by the PATH of the install", async () => {

@@ -123,7 +123,7 @@ test("the doctor names allowManagedHooksOnly, and the fix that it gives works", 
   expect((await doctor()).checks.at(-1)).toMatchObject({ part: "wake", status: "ok" })
 })
 
-test("in a sandboxed shell, a command names the setting, and that setting works", async () => {
+test("in a sandboxed shell, a command and the doctor name the setting, and that setting works", async () => {
   const finn = await invited("Finn")
   const bin = scratchFolder("bin")
   standIn(bin, "crosstalk", `exec "${process.execPath}" "${PROGRAM}" "$@"`)
@@ -142,7 +142,7 @@ test("in a sandboxed shell, a command names the setting, and that setting works"
   }
 
   const run = await inSandbox({})
-  for (const command of ["crosstalk send paul lost", "crosstalk read"])
+  for (const command of ["crosstalk send paul lost", "crosstalk read", "crosstalk doctor"])
     expect(await run(command)).toContain('add "crosstalk *" to "sandbox.excludedCommands"')
 
   await (await inSandbox({ excludedCommands: ["crosstalk *"] }))("crosstalk send paul hello")

@@ -7,8 +7,10 @@ import { checkHooks, checkPlugin, checkWake, claudeConfigOf, marketplaceFolder }
 import { INSTALLERS } from "@crosstalk/mcp/plugins"
 import { SECOND_MS } from "@crosstalk/protocol"
 import { relaySettings } from "@crosstalk/relay"
-import { explain } from "@crosstalk/text"
+import { errorFields } from "@crosstalk/text/explain"
+import { freshFence } from "@crosstalk/text/fence"
 import { PACKAGE_ROOT } from "../package-paths.ts"
+import { sandboxFix } from "../sandbox.ts"
 import type { Terminal } from "../terminal.ts"
 
 type Check = [part: string, run: () => Finding | Promise<Finding>]
@@ -89,7 +91,10 @@ function checkDisk(home: string): Finding {
 
 /** A refusal gives its cause in one sentence, and then the next step. */
 function failedBy(error: unknown): Finding {
-  const message = explain(error)
+  const { code, message } = errorFields(error, freshFence())
   const [, cause = message, next] = /^(.*?\.) ([A-Z].*)$/s.exec(message) ?? []
-  return failed(cause, next ?? "Ask the relay's operator, or join again with a new link and another CROSSTALK_HOME.")
+  return failed(
+    cause,
+    sandboxFix(code) ?? next ?? "Ask the relay's operator, or join again with a new link and another CROSSTALK_HOME.",
+  )
 }

@@ -8,7 +8,7 @@ import { HOST_NAMES } from "../hosts/common/names.ts"
 const TEXT = "This is a test from `crosstalk doctor`. It needs no reply and no action."
 const POLL_MS = 100
 const RESTART =
-  "Restart that session, since one loads the plugin only as it starts. In it, /hooks and /mcp should both list crosstalk."
+  "Restart that session, since one loads the plugin only as it starts. In it, /hooks and /mcp should both list crosstalk. If only /mcp does, ask your administrator about allowManagedHooksOnly."
 
 const PATHS: Record<WakePath, string> = {
   waiter: "was woken by the waiter hook",

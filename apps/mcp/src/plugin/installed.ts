@@ -43,7 +43,7 @@ export function isOutdated(root: string, bundle: string): boolean {
   if (!existsSync(root)) return false
   const installed = installedIn(root)
   if (!installed) return true
-  if (installed.bundle === bundle) return installed.stamp !== stampOf(bundle)
+  if (installed.bundle === bundle) return installed.stamp !== stampOf(bundle) || !existsSync(installed.node)
   const order = compareToOwn(installed.version)
   return order < 0 || (order === 0 && !existsSync(installed.bundle))
 }

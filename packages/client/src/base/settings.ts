@@ -24,6 +24,10 @@ export interface Settings {
   searchPath: string
   /** Where Claude Code keeps its settings, if not in the usual place. */
   claudeConfig: string | undefined
+  /** Claude Code starts its servers through a command of the user's. */
+  shellPrefixed: boolean
+  /** This process is in the sandbox of Claude Code's shell. */
+  sandboxed: boolean
   /** The same for the other hosts. */
   configOf: { codex: string; opencode: string; copilot: string; gemini: string }
   /** The host whose plugin started this server, if it is not Claude Code. */
@@ -61,6 +65,8 @@ export function readSettings(installedHome?: string, env: NodeJS.ProcessEnv = pr
     wake: setting("CROSSTALK_WAKE")?.toLowerCase() ?? "hooks",
     searchPath: env.PATH ?? "",
     claudeConfig: setting("CLAUDE_CONFIG_DIR"),
+    shellPrefixed: setting("CLAUDE_CODE_SHELL_PREFIX") !== undefined,
+    sandboxed: setting("SANDBOX_RUNTIME") !== undefined && setting("CLAUDECODE") !== undefined,
     configOf: {
       codex: setting("CODEX_HOME") ?? join(homedir(), ".codex"),
       opencode: join(setting("XDG_CONFIG_HOME") ?? join(homedir(), ".config"), "opencode"),
