@@ -7,6 +7,7 @@ export function messageJson({
   intent,
   standing,
   storedAt,
+  writtenAt,
   item,
   question,
   fit,
@@ -25,6 +26,7 @@ export function messageJson({
       stranger: standing === "stranger",
       standing,
       at: storedAt,
+      writtenAt,
     },
     ...{ state: item?.state, outcome, replyTo, question, fit, ...content },
     slices: slices.map(({ kind, label, summary, bytes, base }, index) => ({

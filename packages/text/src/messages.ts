@@ -1,6 +1,6 @@
 import type { Fit, ReceivedMessage, Standing } from "@crosstalk/client"
 import { harmless, isReturnedWork, oneLine, shortened, size } from "@crosstalk/client"
-import { DAY_MS, RandomId, type Slice } from "@crosstalk/protocol"
+import { RandomId, type Slice } from "@crosstalk/protocol"
 import type { Fence } from "./fence.ts"
 import { ago } from "./time.ts"
 
@@ -72,6 +72,7 @@ export function headingOf({
   intent,
   standing,
   storedAt,
+  writtenAt,
   openedAt,
   item,
   message,
@@ -92,14 +93,16 @@ export function headingOf({
   const pairs = Object.entries(facts).flatMap(([name, value]) => (value ? [`${name}=${value}`] : []))
   const relayed = standing === "self" && triggeredBy.length > 0
   const notes = [
-    ago(storedAt, openedAt),
-    // The sender signs this time, and the relay only claims the other.
-    storedAt.getTime() - message.at > DAY_MS && `written ${ago(new Date(message.at), openedAt)} by the sender's clock`,
+    lateness({ writtenAt, openedAt }) ?? ago(storedAt, openedAt),
     partial && "sent to only some of the room",
     content.standIn && (own ? "written by your stand-in" : STAND_IN),
     own && standing === "self" ? !content.standIn && "written by you" : relayed ? RELAYED : STANDINGS[standing],
   ]
   return `${pairs.join(" ")} (${notes.filter(Boolean).join("; ")})`
+}
+
+export function lateness({ writtenAt, openedAt }: Pick<ReceivedMessage, "writtenAt" | "openedAt">): string | undefined {
+  return writtenAt && `written ${ago(writtenAt, openedAt)} by the sender's clock, and sent late`
 }
 
 /** Everything that the sender chose: a line of labels, the text, then what is attached. */

@@ -14,7 +14,12 @@ export function messageView(account: Account, received: ReceivedMessage, unread 
   const own = isOutgoing(account, received)
   const party = room ?? (received.own ? to : ours ? SELF : from)
   return {
-    ...{ id: message.id, kind: message.kind, outcome: message.outcome, at: received.storedAt.toISOString() },
+    ...{
+      id: message.id,
+      kind: message.kind,
+      outcome: message.outcome,
+      at: (received.writtenAt ?? received.storedAt).toISOString(),
+    },
     ...{ position, from, to, party, own, standing, partial, intent, unread: unread && !own },
     ...{ text, origin, toSession, fromAgent, standIn, decision, handoff },
     // The sender chooses a thread's name. The party is in the key, so nobody can write into another's conversation.

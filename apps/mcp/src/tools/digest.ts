@@ -1,6 +1,6 @@
 import { harmless, oneLine, type ReceivedMessage, shortened } from "@crosstalk/client"
 import { groupBy } from "@crosstalk/protocol"
-import { bodyOf, type Fence } from "@crosstalk/text"
+import { bodyOf, type Fence, lateness } from "@crosstalk/text"
 
 const MAX_LINE_CHARS = 300
 
@@ -17,7 +17,8 @@ export function digestLine(received: ReceivedMessage): DigestLine {
   const first = shortened(oneLine(body.split("\n", 1)[0] ?? ""), MAX_LINE_CHARS)
   const whole = !body.includes("\n") && body.length <= MAX_LINE_CHARS
   const what = outcome ? `(${outcome} ${replyTo}) ` : kind === "message" ? "" : `(${kind}) `
-  return { received, whole, line: `id=${id} ${whole ? "" : "[+] "}${what}${first}` }
+  const late = received.writtenAt ? `(${lateness(received)}) ` : ""
+  return { received, whole, line: `id=${id} ${whole ? "" : "[+] "}${late}${what}${first}` }
 }
 
 /** One fence a sender and one line a message, so that nobody's text can pass for another's. */

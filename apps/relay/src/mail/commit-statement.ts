@@ -12,6 +12,7 @@ export const MOVE_ITEMS = `
     and t.id = c.reply_to and c.refusal is null and t.kind = m.kind and t.state = m."from"
     and case m.by
       when 'sender' then t.sender = c.sender
+      when 'anyone' then t.sender = any(c.recipients)
       when 'taker' then t.taker = c.sender and t.sender = any(c.recipients)
       else c.sender = any(t.recipients) and t.sender = any(c.recipients)
     end

@@ -5,7 +5,6 @@ import {
   entryHash,
   type Hash,
   ITEM_KINDS,
-  type Move,
   type Outcome,
   type PersonId,
   type RandomId,
@@ -21,8 +20,11 @@ import { entriesOf, underIdentityLock } from "../identity/logs.ts"
 import { freezeViews } from "../identity/rooms.ts"
 import { MOVE_ITEMS } from "./commit-statement.ts"
 
-/** Two people can each have accepted, one before a restore and one after. Finished work must not come back open. */
-const DONE_BY_ANOTHER: Move = { kind: "handoff", from: "accepted", by: "recipient", to: "done" }
+/**
+ * An earlier answer that comes back, such as another's accept, can put a `done` out of turn. Finished work must not come
+ * back open.
+ */
+const DONE_ANYWAY = (["open", "accepted"] as const).map((from) => ({ kind: "handoff", from, by: "anyone", to: "done" }))
 
 export async function lostAmong(orm: Orm, sender: PersonId, ids: RandomId[]): Promise<RandomId[]> {
   const rows = await orm
@@ -55,19 +57,20 @@ export async function settleResent(orm: Orm, sender: PersonId, envelope: Envelop
 export function replayAnswers(orm: Orm, item: RandomId): Promise<void> {
   const recipientsOf = (message: RandomId) => sql`array(select recipient from deliveries where message = ${message})`
   return orm.transaction(async (tx) => {
-    const reopened = await tx
+    const [reopened] = await tx
       .update(items)
       .set({ state: "open", taker: null, lastAnswer: null, recipients: recipientsOf(item) })
       .where(and(eq(items.id, item), ne(items.state, "expired")))
-      .returning({ id: items.id })
-    if (reopened.length === 0) return
+      .returning({ recipients: items.recipients })
+    if (!reopened) return
     const answers = await tx
       .select({ id: messages.id, sender: messages.sender, outcome: messages.outcome })
       .from(messages)
       .where(and(eq(messages.replyTo, item), sql`${messages.kind} = 'answer'`))
       .orderBy(messages.storedAt, messages.position)
     for (const { id, sender, outcome } of answers) {
-      const moves = [...(RELAY_MOVES[outcome as Outcome] ?? []), ...(outcome === "done" ? [DONE_BY_ANOTHER] : [])]
+      const finishes = outcome === "done" && reopened.recipients.includes(sender)
+      const moves = finishes ? DONE_ANYWAY : (RELAY_MOVES[outcome as Outcome] ?? [])
       await tx.execute(sql`
         with checked as (
           select ${id}::text as id, ${item}::text as reply_to, ${sender}::text as sender, null::text as refusal,

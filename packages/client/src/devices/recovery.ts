@@ -18,6 +18,7 @@ const RESTORED =
 export class Recovery {
   readonly #parts: Pick<MessageParts, "home" | "contacts" | "outbox" | "tell">
   #mailLost = false
+  #removed = false
   #retentionMs = Number.POSITIVE_INFINITY
   /** The last epoch that this process has dealt with, in case the disk will not record it. */
   #epoch: string | undefined
@@ -32,8 +33,11 @@ export class Recovery {
     const logIn = () =>
       socket.login(contacts.device.signing, { lastSent: outbox.lastSent(), rulings: latestRulings(home) })
     const { lost } = await logIn().catch(async (error: unknown) => {
-      // The entry that added this device may be among those that the relay lost.
-      const own = isRefused(error, "unknown_device") && contacts.get(contacts.self)
+      // The relay may have lost the entry that added this device, or one by which it removed the device that has since
+      // removed it. A removed device keeps dialling, so it tries only once.
+      const removed = isRefused(error, "device_removed") && !this.#removed
+      this.#removed ||= removed
+      const own = (removed || isRefused(error, "unknown_device")) && contacts.get(contacts.self)
       if (!own) throw error
       await handBack(socket, [{ id: own.id, room: false, entries: contacts.people.entriesBeyond(own, []) }])
       return logIn()

@@ -12,6 +12,7 @@ import {
   MAX_TIPS,
   Message,
   MessageFrame,
+  MINUTE_MS,
   matchesSigned,
   memberAt,
   type NeedsUpgrade,
@@ -33,6 +34,8 @@ import type { Contacts, Standing } from "../identity/contacts.ts"
 import { roomAddress } from "../identity/room-names.ts"
 import { isForOtherKeys, openWithAny, sealToAll } from "../identity/sealing.ts"
 
+const LATE_AFTER_MS = 10 * MINUTE_MS
+
 /** A delivery that has been opened and verified. */
 export interface ReceivedMessage {
   delivery: DeliveryId
@@ -52,6 +55,8 @@ export interface ReceivedMessage {
   /** As it lands, which may be lower than the sender asked. */
   intent: Intent
   storedAt: Date
+  /** Set if it waited in an outbox. The sender signs this time, and the relay only claims the other. */
+  writtenAt?: Date
   /** By the relay's clock, like `storedAt`. */
   openedAt: Date
   message: Message
@@ -201,6 +206,7 @@ export function verifyReceived(
     standing: hasDevice(sender.state, signer) ? contacts.standingOf(sender.id, room?.id) : "removed_device",
     intent: mail.intent,
     storedAt: new Date(mail.storedAt),
+    writtenAt: mail.storedAt - message.at > LATE_AFTER_MS ? new Date(message.at) : undefined,
     openedAt: contacts.relayTime(),
     message,
   }

@@ -123,7 +123,15 @@ export async function prepare(
   if (hidden && !to.own && parts.profile.name) origin.session = undefined
   const movedBy = to.own && parts.agent.triggeredBy?.()
   const envelope = await seal(parts.contacts, {
-    ...{ v: ENVELOPE_FORMAT, id, at: Date.now(), kind, intent, outcome, replyTo: answering?.id },
+    ...{
+      v: ENVELOPE_FORMAT,
+      id,
+      at: parts.contacts.relayTime().getTime(),
+      kind,
+      intent,
+      outcome,
+      replyTo: answering?.id,
+    },
     sliceChunks: slices && sealed.map((each) => chunkCount(each.sealed)),
     room: to.room ? { id: to.room } : undefined,
     to: await routesTo(parts, to, origin, answering),
