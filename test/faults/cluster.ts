@@ -1,5 +1,8 @@
+import { execFile } from "node:child_process"
+import { cp, rm } from "node:fs/promises"
 import { join } from "node:path"
 import { setTimeout as pause } from "node:timers/promises"
+import { promisify } from "node:util"
 import { openDatabase } from "@crosstalk/relay"
 import { BUILT, CHECKOUT, Machine, type RelayProcess, stop } from "../support/machine.ts"
 import { freePort } from "../support/ports.ts"
@@ -53,16 +56,40 @@ export class Cluster {
     })
   }
 
-  /** Kills the relays, and gives the message id of every delivery that they leave in the database. */
-  async storedMessages(): Promise<string[]> {
-    for (const { process, output } of this.#relays) {
-      if (process.exitCode !== null) throw new Error(`A relay ended by itself: ${output()}`)
-      await stop(process)
+  /** Copies the database by its own means, and gives the function that puts that copy back. */
+  async snapshot(): Promise<(underRunningRelays: boolean) => Promise<void>> {
+    const copy = join(scratchFolder("snapshot"), "copy")
+    const url = this.#databaseUrl
+    if (url) {
+      await postgresTool("pg_dump", "--format=custom", "--file", copy, url)
+      const putBack = () => postgresTool("pg_restore", "--clean", "--single-transaction", "--dbname", url, copy)
+      // With relays running, it can lose a deadlock to one of their queries.
+      return (underRunningRelays) => (underRunningRelays ? putBack().catch(putBack) : this.#whileStopped(putBack))
     }
+    await this.#whileStopped(() => cp(this.#dataDir, copy, { recursive: true }))
+    return () =>
+      this.#whileStopped(async () => {
+        await rm(this.#dataDir, { recursive: true })
+        await cp(copy, this.#dataDir, { recursive: true })
+      })
+  }
+
+  /** Deletes the database, and restores a file that `admin backup` wrote. */
+  restore(backup: string): Promise<void> {
+    const url = this.#databaseUrl
+    const drop = "drop schema if exists drizzle cascade; drop schema public cascade; create schema public"
+    const empty = () => (url ? postgresTool("psql", "--command", drop, url) : rm(this.#dataDir, { recursive: true }))
+    return this.#whileStopped(empty, ["relay", "--restore", backup])
+  }
+
+  /** Kills the relays, and gives the value of a query on what they leave in the database. */
+  async finalQuery(sql: string): Promise<unknown> {
+    await this.#stopRelays()
     const settings = { databaseUrl: this.#databaseUrl, dataDir: this.#dataDir }
     const database = await openDatabase(settings, join(CHECKOUT, "migrations"))
-    const ids = database.prepare("select coalesce(json_agg(message), '[]') from deliveries")()
-    return (await ids.finally(() => database.close())) as string[]
+    return database
+      .prepare(sql)()
+      .finally(() => database.close())
   }
 
   async close(): Promise<void> {
@@ -84,13 +111,34 @@ export class Cluster {
     return this.#restarting
   }
 
-  async #startRelay(replica: number, command: string[]): Promise<void> {
-    this.#relays[replica] = await new Machine(command, CHECKOUT).relay({
-      CROSSTALK_PORT: String(this.#ports[replica]),
-      CROSSTALK_PUBLIC_URL: this.#url,
-      CROSSTALK_DATA_DIR: this.#dataDir,
-      CROSSTALK_SENDS_PER_MINUTE: "0",
-      DATABASE_URL: this.#databaseUrl ?? "",
-    })
+  async #stopRelays(): Promise<void> {
+    for (const { process, output } of this.#relays) {
+      if (process.exitCode !== null) throw new Error(`A relay ended by itself: ${output()}`)
+      await stop(process)
+    }
   }
+
+  async #whileStopped(work: () => Promise<unknown>, firstArgs?: string[]): Promise<void> {
+    await this.#stopRelays()
+    await work()
+    for (const replica of this.#ports.keys())
+      await this.#startRelay(replica, BUILT, replica === 0 ? firstArgs : undefined)
+  }
+
+  async #startRelay(replica: number, command: string[], args?: string[]): Promise<void> {
+    this.#relays[replica] = await new Machine(command, CHECKOUT).relay(
+      {
+        CROSSTALK_PORT: String(this.#ports[replica]),
+        CROSSTALK_PUBLIC_URL: this.#url,
+        CROSSTALK_DATA_DIR: this.#dataDir,
+        CROSSTALK_SENDS_PER_MINUTE: "0",
+        DATABASE_URL: this.#databaseUrl ?? "",
+      },
+      args,
+    )
+  }
+}
+
+async function postgresTool(name: string, ...args: string[]): Promise<void> {
+  await promisify(execFile)(join(postgresBinaries() ?? "", name), args, { env: {} })
 }

@@ -37,7 +37,7 @@ export async function runFaults(plan: Plan): Promise<Outcome> {
     const people = await joinInChain(await cluster.start(plan.database, plan.firstRelayCommand), plan.clients, history)
     const sends = await sendUnderFaults({ cluster, people }, plan, history)
     await settle(people)
-    history.stored = await cluster.storedMessages()
+    history.stored = (await cluster.finalQuery("select coalesce(json_agg(message), '[]') from deliveries")) as string[]
     const shownAgain = history.read.length - new Set(history.read.map(({ id }) => id)).size
     return { sends, shownAgain, violations: check(history) }
   } finally {

@@ -131,7 +131,7 @@ export const personRules: LogRules<PersonChange, Person> = {
         const name = unusedName(person, change.device.name)
         const device = person.devices.get(change.device.id) ?? { ...change.device, name, additions: [], removedBy: [] }
         device.additions.push({ entry: hash, wrap: change.wrap })
-        device.removedBy = [...new Set([...device.removedBy, ...voidedBy])]
+        device.removedBy = [...new Set([...device.removedBy, ...voidedBy])].sort()
         person.devices.set(device.id, device)
         // Two branches together can pass the limit.
         if (currentDevices(person).length > MAX_DEVICES) device.removedBy.push(hash)
