@@ -32,6 +32,7 @@ export const ACTIONS: Record<CommandName, () => Promise<Action>> = {
   pair: async () => (await import("./commands/codes.ts")).pair,
   unpair: async () => (await import("./commands/people.ts")).endPairing,
   peers: async () => (await import("./commands/people.ts")).peers,
+  overlaps: async () => (await import("./commands/overlaps.ts")).overlaps,
   "room create": async () => (await import("./commands/rooms.ts")).create,
   "room list": async () => (await import("./commands/rooms.ts")).list,
   "room invite": async () => (await import("./commands/rooms.ts")).invite,

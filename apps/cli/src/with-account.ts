@@ -2,6 +2,7 @@ import type { OnTransfer } from "@crosstalk/client"
 import { Account } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { agentOf } from "@crosstalk/session"
+import { FOOTPRINT_TERMS } from "@crosstalk/text/overlaps"
 import { callingSessions } from "./calling-session.ts"
 import type { Terminal } from "./terminal.ts"
 
@@ -15,6 +16,7 @@ export async function withAccount<Value>(
   const { home, session } = readSettings()
   const account = Account.open({ home, session, folder: process.cwd(), onTransfer, ...agentOf(callingSessions) })
   account.on("news", (news) => terminal.news(news))
+  if (account.overlaps.needsExplaining()) terminal.aside(FOOTPRINT_TERMS)
   try {
     return await work(account)
   } finally {

@@ -21,7 +21,7 @@ function lines(value: unknown, path: string): string[] {
 test("the wire and the signed formats are as recorded", async () => {
   const { requests, personRules, roomRules } = protocol
   const framing = ["RequestFrame", "ReplyFrame", "RelayEvent", "RelayRefusal", "Challenge", "NewerBody"]
-  const signed = ["Message", "EntryFrame", "AttentionRecord", "SessionCard", "PresenceGrant"]
+  const signed = ["Message", "EntryFrame", "AttentionRecord", "SessionCard", "PresenceGrant", "Footprint"]
   const schemas = [
     ...[...framing, ...signed].map((name) => [name, protocol[name]]),
     ["PersonChange", personRules.change],

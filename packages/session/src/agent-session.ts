@@ -126,7 +126,7 @@ export class AgentSession {
     this.#everPrompted = true
     const by = recordPrompt(this.#journal, prompt)
     if (!this.#joined) return undefined
-    const { account, session, budgets, announcer } = this.#joined
+    const { account, session, budgets, announcer, overlaps } = this.#joined
     // Mail that arrived since a peer's message woke the session joins that turn, instead of starting another.
     const joinsWake = by === "notice" && this.#journal.state.startedBy === "peer"
     if (by !== "human") return announcer.inHook(joinsWake ? "wake" : "mid_turn")?.text
@@ -139,7 +139,8 @@ export class AgentSession {
         OFFER_PATIENCE_MS,
         account.refresh().then(() => session.publish()),
       )
-    return announcer.withPrompt()
+    overlaps.touch()
+    return withWarning(await announcer.withPrompt(), overlaps.take("model", true))
   }
 
   beforeTool(call: ToolCall, cwd: string): Verdict | undefined {
@@ -156,6 +157,7 @@ export class AgentSession {
   /** The tool has started or ended, so any dialog before it was approved. `briefs`: it passes text to subagents. */
   toolRan(call: string, briefs = false): void {
     this.#journal.record({ type: "ran", call, briefs })
+    this.#joined?.overlaps.touch()
   }
 
   subagentStarted(id: string): void {
@@ -185,12 +187,16 @@ export class AgentSession {
   /** Between two of the main agent's steps. */
   boundary(): string | undefined {
     this.#change({ state: "busy" })
-    return this.#joined?.announcer.inHook("mid_turn")?.text
+    if (!this.#joined) return undefined
+    const { announcer, overlaps } = this.#joined
+    overlaps.touch()
+    return withWarning(announcer.inHook("mid_turn")?.text, overlaps.take("model"))
   }
 
   /** The turn has ended for good, so any notice goes by the waker. `scheduled`: prompts that the host will give itself. */
   turnClosed(background: boolean, scheduled: string[]): void {
     this.#journal.record({ type: "ended", background, scheduled: scheduled.map(startOf) })
+    this.#joined?.overlaps.touch()
   }
 
   /** As `turnClosed`, but a notice makes the turn go on. */
@@ -220,7 +226,8 @@ export class AgentSession {
   /** Lines for the human. With `keep` they are given again, for a place where the host shows them only briefly. */
   news(keep = false): string[] {
     const waiting = this.#joined?.announcer.waitingLine(!keep)
-    return [...(keep ? this.#news : this.#news.splice(0)), ...(waiting ? [waiting] : [])]
+    const warning = keep ? undefined : this.#joined?.overlaps.take("human")
+    return [...(keep ? this.#news : this.#news.splice(0)), ...[waiting, warning].flatMap((line) => line ?? [])]
   }
 
   /** Hooks show news to the human. In a host without them, only the model can pass it on. */
@@ -280,4 +287,9 @@ export class AgentSession {
     }, this.#timing.probeMs).unref()
     this.#probe = timer
   }
+}
+
+/** The warning stays outside the notice's tag, which means that there is mail to read. */
+function withWarning(notice: string | undefined, warning: string | undefined): string | undefined {
+  return [notice, warning && `crosstalk: ${warning}`].filter(Boolean).join("\n") || undefined
 }

@@ -15,6 +15,7 @@ import { Announcer } from "./notices/announcer.ts"
 import { Budgets } from "./notices/budgets.ts"
 import { StandInQueue } from "./notices/stand-in-queue.ts"
 import { watchForOutage } from "./outage.ts"
+import { OverlapWatch } from "./overlap-watch.ts"
 import { keepStatusLine } from "./status-line.ts"
 import type { Timing } from "./timing.ts"
 import { type Journal, sweepRunFolders } from "./turn/journal.ts"
@@ -28,6 +29,7 @@ export class Joined {
   readonly budgets: Budgets
   readonly announcer: Announcer
   readonly desktop: Desktop
+  readonly overlaps: OverlapWatch
   readonly #journal: Journal
   readonly #host: Host
   readonly #waker: Waker
@@ -64,6 +66,7 @@ export class Joined {
     })
     this.#standIn = standIn
     this.announcer = new Announcer({ account, session, journal, waker, budgets, standIn, timing })
+    this.overlaps = new OverlapWatch(account, timing.overlapRestMs)
     this.desktop = new Desktop(home, searchPath)
     this.desktop.follow(account, session, (received) => standIn.takes(gistOf(account, received), this.rules()))
     this.#statusCache = keepStatusLine(account)
@@ -124,6 +127,7 @@ export class Joined {
     clearInterval(this.#pruning)
     this.#statusCache.close()
     this.announcer.close()
+    this.overlaps.close()
     this.#waker.close()
     return this.#standIn.close()
   }

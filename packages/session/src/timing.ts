@@ -17,6 +17,8 @@ export const TIMING = {
   standInMs: 90_000,
   /** Between checks whether the home folder is due for pruning. */
   pruneMs: 600_000,
+  /** The least time between two looks for overlaps. */
+  overlapRestMs: 1000,
   /** Between checks for an identity, while there is none. */
   identityPollMs: 1000,
 }

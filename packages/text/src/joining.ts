@@ -1,6 +1,7 @@
 import type { Joined, JoinOffer } from "@crosstalk/client"
 import { oneLine } from "@crosstalk/client"
 import { trustTip } from "./attention.ts"
+import { FOOTPRINT_TERMS } from "./overlaps.ts"
 import { termsOf } from "./rooms.ts"
 
 const PEERS_SEE =
@@ -15,7 +16,7 @@ export function joiningTerms({ inviter, room, plainHttp }: JoinOffer): {
   question: string | undefined
 } {
   return {
-    terms: [...(plainHttp ? [PLAIN_HTTP] : []), PEERS_SEE, ...(room ? [termsOf(room)] : [])],
+    terms: [...(plainHttp ? [PLAIN_HTTP] : []), PEERS_SEE, FOOTPRINT_TERMS, ...(room ? [termsOf(room)] : [])],
     question:
       inviter && `Pair with ${oneLine(inviter.name)} (${inviter.handle})${room ? ` and join #${room.name}` : ""}?`,
   }

@@ -1,6 +1,14 @@
-import { type Account, oneLine, type ReceivedMessage, type SliceRequest, shortened } from "@crosstalk/client"
-import { badInput, failure } from "@crosstalk/protocol"
-import type { AgentSession, Host } from "@crosstalk/session"
+import {
+  type Account,
+  logged,
+  oneLine,
+  type Peer,
+  type ReceivedMessage,
+  type SliceRequest,
+  shortened,
+} from "@crosstalk/client"
+import { badInput, failure, SECOND_MS } from "@crosstalk/protocol"
+import { type AgentSession, type Host, within } from "@crosstalk/session"
 import {
   freshFence,
   joinRoomQuestion,
@@ -11,6 +19,7 @@ import {
   showSent,
   showUnanswered,
 } from "@crosstalk/text"
+import { showOverlapCounts } from "@crosstalk/text/overlaps"
 import type { Call } from "../stdio.ts"
 import type { Input, ToolName } from "./catalogue.ts"
 import { openPage, searchPage, threadPage } from "./looking.ts"
@@ -21,6 +30,8 @@ import { SliceViewer } from "./slice-viewer.ts"
 export type Handlers = { [Name in ToolName]: (account: Account, input: Input<Name>, call: Call) => Promise<Page> }
 
 const DEFAULT_TURNS = 3
+/** Where git is slower than this, the list of peers goes without the counts of their work. */
+const OVERLAP_PATIENCE_MS = 3 * SECOND_MS
 
 /**
  * The listed tools, as thin wrappers of the account's verbs. A result later than `foregroundMs` holds no peer's words.
@@ -157,9 +168,11 @@ export function toolHandlers(
     async crosstalk_peers(account) {
       const peers = await account.peers.list()
       const own = (await account.peers.me()).sessions.filter(({ name }) => name !== account.session?.name)
-      return {
-        text: asManyAsFit(peers, (some) => showPeers(some, own, freshFence(), account.now()), "crosstalk peers"),
-      }
+      const looking = account.overlaps.look().catch(logged(account.home, "look for overlaps"))
+      const report = await within(OVERLAP_PATIENCE_MS, looking)
+      const counts = typeof report === "object" ? showOverlapCounts(report) : []
+      const show = (some: Peer[]): string => [showPeers(some, own, freshFence(), account.now()), ...counts].join("\n")
+      return { text: asManyAsFit(peers, show, "crosstalk peers") }
     },
   }
 }

@@ -7,6 +7,7 @@ import { overviewOf } from "../attending/status.ts"
 import type { News } from "../base/news.ts"
 import { ConnectionChecks } from "../doctor/checks.ts"
 import type { Workspace } from "../git/workspace.ts"
+import { Overlaps } from "../overlap/overlaps.ts"
 import { visiblePlace } from "../presence/place.ts"
 import type { Profile } from "../presence/profile.ts"
 import type { AccountOptions, Parts } from "./assemble.ts"
@@ -34,6 +35,7 @@ export class Account extends EventEmitter<AccountEvents> {
   readonly devices: Verbs["devices"]
   readonly approvals: Verbs["approvals"]
   readonly admin: Verbs["admin"]
+  readonly overlaps: Overlaps
   readonly id: PersonId
   readonly home: string
   readonly workspace: Workspace
@@ -55,6 +57,7 @@ export class Account extends EventEmitter<AccountEvents> {
     this.devices = verbs.devices
     this.approvals = verbs.approvals
     this.admin = verbs.admin
+    this.overlaps = new Overlaps(parts)
     this.id = parts.membership.person
     this.home = parts.home
     this.workspace = parts.workspace
@@ -62,6 +65,7 @@ export class Account extends EventEmitter<AccountEvents> {
     this.#parts = parts
 
     parts.events.on("news", (news) => this.emit("news", news)).on("synced", () => this.emit("recheck"))
+    parts.events.on("synced", () => this.overlaps.afterSync())
     parts.outbox.on("news", (news) => this.emit("news", news, true))
     parts.connection
       .on("up", () => this.emit("up"))

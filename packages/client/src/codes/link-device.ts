@@ -7,6 +7,7 @@ import { wrapMailKey } from "../identity/mail-keys.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { createKeys, hasJoined, readKeys, saveMembership } from "../store/device.ts"
 import { LiveCodes } from "../store/live-codes.ts"
+import { markFootprintsExplained } from "../store/published-checkouts.ts"
 import { type Code, parseCode } from "./code.ts"
 import { hostMeeting, joinMeeting } from "./meeting.ts"
 
@@ -61,5 +62,6 @@ export async function linkThisDevice(home: string, relay: string, typed: string,
     await meeting.say({ id: signing.publicKey, boxKey: box.publicKey, name })
     const { person } = await meeting.hear(z.object({ person: PersonId }))
     saveMembership(home, { relay, relayId, epoch, person })
+    markFootprintsExplained(home)
   })
 }

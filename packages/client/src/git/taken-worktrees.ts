@@ -4,12 +4,18 @@ import * as z from "zod"
 import { tryWrite } from "../store/client-log.ts"
 import { HOME_FORMAT, readJson, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
-import { linkedWorktrees } from "./checkouts.ts"
+import { gitFolderOf, linkedWorktrees } from "./checkouts.ts"
 import { git, worktreesOf } from "./git.ts"
 
 /** Kept in the worktree's own git folder, so that it lasts exactly as long as the worktree. */
 const MARKER = "crosstalk.json"
-const Built = z.object({ branch: z.string(), head: z.string(), tree: z.string() })
+const Built = z.object({
+  branch: z.string(),
+  head: z.string(),
+  tree: z.string(),
+  /** The person whose work it was built from. */
+  from: z.string().optional(),
+})
 export type Built = z.infer<typeof Built>
 
 const TakenFile = z.object({ format: z.literal(HOME_FORMAT), repository: z.string() })
@@ -24,6 +30,20 @@ export interface TakenWorktree {
 
 export function handoffBranch(id: string): string {
   return `handoff/${id}`
+}
+
+export function reviewBranch(id: string): string {
+  return `review/${id}`
+}
+
+export function isForReview(built: Built | undefined): boolean {
+  return built?.branch.startsWith(reviewBranch("")) ?? false
+}
+
+/** Undefined unless `take` built this checkout. */
+export function builtIn(checkout: string): Built | undefined {
+  const gitFolder = gitFolderOf(checkout)
+  return gitFolder ? readJson(join(gitFolder, MARKER), Built, undefined) : undefined
 }
 
 export function markBuilt(gitFolder: string, built: Built): void {

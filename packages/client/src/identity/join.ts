@@ -25,6 +25,7 @@ import {
 import { RelaySocket, type Requester } from "../connection/socket.ts"
 import { LogFiles, storedLog } from "../store/contact-files.ts"
 import { createKeys, type DeviceKeys, readKeys, saveMembership } from "../store/device.ts"
+import { markFootprintsExplained } from "../store/published-checkouts.ts"
 import { newMailKey } from "./mail-keys.ts"
 
 /** What a link offers. An admin's link offers neither. */
@@ -50,6 +51,7 @@ export async function joinRelay(home: string, link: Link, consent: Consent): Pro
   const adopt = async (socket: RelaySocket, person: PersonId): Promise<void> => {
     const { relay: relayId, epoch } = await socket.hello
     saveMembership(home, { relay: link.relay, relayId, epoch, person })
+    markFootprintsExplained(home)
   }
 
   const visit = await withSocket(link.relay, async (socket) => {

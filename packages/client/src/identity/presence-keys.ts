@@ -1,6 +1,7 @@
 import { hkdfSync } from "node:crypto"
 import {
   chunks,
+  Footprint,
   type Hash,
   hashOf,
   listedAt,
@@ -109,27 +110,40 @@ export class PresenceKeys {
     for (const chunk of chunks(grants, MAX_RECIPIENTS)) await this.#relay.request("presence.grant", { grants: chunk })
   }
 
-  async sealCard(card: Omit<SessionCard, "v" | "head" | "timeZone">): Promise<string> {
-    const { generation } = this
-    const { head, keys, timeZone } = await this.own()
-    const signed = await sign("session-card", { v: 1, head, timeZone, ...card }, this.#contacts.device.signing)
-    return sealUnder(signed, generation, Buffer.from(keys[generation] ?? "", "base64url"))
+  sealCard(card: Omit<SessionCard, "v" | "head" | "timeZone">): Promise<string> {
+    return this.#seal("session-card", { timeZone: localTimeZone(), ...card })
   }
 
   async openCard(person: PersonId, sealed: string): Promise<OpenCard | undefined> {
-    const key = new Map(Object.entries((await this.of(person))?.keys ?? {})).get(keyIdOf(sealed))
+    const key = await this.#keyTo(person, sealed)
     if (!key) return undefined
     const id = hashOf(person + sealed)
     const card =
-      this.#cards.get(id) ??
-      (await this.#signedBy(
-        person,
-        "session-card",
-        SessionCard,
-        await openUnder(sealed, Buffer.from(key, "base64url")),
-      ))
+      this.#cards.get(id) ?? (await this.#signedBy(person, "session-card", SessionCard, await openUnder(sealed, key)))
     this.#cards.set(id, card)
     return card
+  }
+
+  sealFootprint(footprint: Omit<Footprint, "v" | "head">): Promise<string> {
+    return this.#seal("footprint", footprint)
+  }
+
+  async openFootprint(person: PersonId, sealed: string): Promise<Footprint | undefined> {
+    const key = await this.#keyTo(person, sealed)
+    return key && this.#signedBy(person, "footprint", Footprint, await openUnder(sealed, key))
+  }
+
+  /** Under the current generation, which no former peer has. */
+  async #seal(purpose: Purpose, payload: object): Promise<string> {
+    const { generation } = this
+    const { head, keys } = await this.own()
+    const signed = await sign(purpose, { v: 1, head, ...payload }, this.#contacts.device.signing)
+    return sealUnder(signed, generation, Buffer.from(keys[generation] ?? "", "base64url"))
+  }
+
+  async #keyTo(person: PersonId, sealed: string): Promise<Buffer | undefined> {
+    const key = new Map(Object.entries((await this.of(person))?.keys ?? {})).get(keyIdOf(sealed))
+    return key ? Buffer.from(key, "base64url") : undefined
   }
 
   async #signedBy<Payload extends { head: Hash }>(

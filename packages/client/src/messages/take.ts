@@ -8,7 +8,7 @@ import { fetchCommits, findUpstream } from "../git/fetch-commits.ts"
 import { commitOf, emptyTree, git, repositoryAround, worktreesOf } from "../git/git.ts"
 import { remotesOf } from "../git/remotes.ts"
 import { patchedTree, withScratchIndex } from "../git/scratch-index.ts"
-import { handoffBranch, rememberRepository, takenWorktree } from "../git/taken-worktrees.ts"
+import { handoffBranch, rememberRepository, reviewBranch, takenWorktree } from "../git/taken-worktrees.ts"
 import type { PresenceParts } from "../presence/parts.ts"
 import { answer, requireOpenTo } from "./answer.ts"
 import { isItsRepository, sharedRemotes, sliceData } from "./handed-code.ts"
@@ -55,7 +55,7 @@ export async function take(parts: MessageParts, typedId: string, taking: Taking)
   const root = await repositoryAround(parts.workspace.folder)
   if (!root) throw otherRepository(message)
 
-  const branch = purpose === "review" ? `review/${id}` : handoffBranch(id)
+  const branch = purpose === "review" ? reviewBranch(id) : handoffBranch(id)
   await clearUnfinished(root, branch)
   const earlier =
     (await takenWorktree(root, branch)) ??
@@ -154,7 +154,7 @@ async function build(
   const tracked = purpose === "review" ? undefined : message.content.handoff?.upstream
   const shared = sharedRemotes(remotes, message)
   const upstream = tracked && (await findUpstream(root, tracked, shared.length > 0 ? shared : remotes))
-  await buildWorktree(root, worktree, { branch, head, tree }, upstream).catch(notBuilt)
+  await buildWorktree(root, worktree, { branch, head, tree, from: message.sender }, upstream).catch(notBuilt)
 }
 
 /** A worktree needs a commit, and a diff from before the first one has none. */

@@ -68,7 +68,11 @@ export function stampOf(stats: Stats | undefined): string {
   return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`
 }
 
-export function statsOf(path: string): Stats | undefined {
+export function stampOfFile(path: string): string {
+  return stampOf(statsOf(path))
+}
+
+function statsOf(path: string): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false })
   } catch {

@@ -23,6 +23,7 @@ const OF_IDENTITY = {
   registrations: "registrations",
   taken: "taken",
   history: "history",
+  checkouts: "checkouts",
 }
 
 /** One for each host, with the builds of its plugin. */
@@ -45,6 +46,7 @@ const OF_MACHINE = {
   log: "client.log",
   olderLog: "client.log.1",
   pruned: "pruned",
+  footprintsExplained: "footprints-explained.json",
   outboxLock: "outbox.lock",
 }
 

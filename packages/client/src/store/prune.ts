@@ -74,6 +74,7 @@ function stepsOf(
     ),
     inFolder("sent", (day) => Number(day) < today - SENT_KEPT_MS / DAY_MS),
     inFolder("taken", (_, stats) => older(mailKeptMs, stats)),
+    inFolder("checkouts", (_, stats) => older(UNUSED_KEPT_MS, stats)),
     inFolder("registrations", (_, stats) => older(UNUSED_KEPT_MS, stats)),
     inFolder("trusted", (name, stats) => older(UNUSED_KEPT_MS, stats) && !trusted().includes(idOf(name))),
     inFolder("sessionNames", (name, stats) => !isAddressable(idOf(name)) && older(LEFTOVERS_KEPT_MS, stats)),

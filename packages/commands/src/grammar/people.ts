@@ -41,6 +41,11 @@ export const PEOPLE = {
     effect: READS,
     takes: (command) => command.option("--own", "with --json: add yourself, as me"),
   },
+  overlaps: {
+    description: "list the files that you and a peer both change, and which conflict",
+    example: "overlaps",
+    effect: READS,
+  },
   room: {
     description: "create, join and manage rooms",
     example: "room create beta --team",

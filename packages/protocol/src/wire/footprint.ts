@@ -16,7 +16,7 @@ export const FOOTPRINT_KEPT_MS = 7 * DAY_MS
 export const SHORT_HASH_CHARS = 11
 
 /** Fits a footprint that is at every limit, encoded twice. */
-export const SealedFootprint = Compact.max(256 * KIB)
+export const SealedFootprint = Compact.max(320 * KIB)
 export const RepositoryNames = z.array(BlindName).min(1).max(MAX_REPOSITORY_NAMES)
 
 const ShortHash = z.string().length(SHORT_HASH_CHARS)
