@@ -12,6 +12,7 @@ import { history } from "./measures/history.ts"
 import { hooks } from "./measures/hooks.ts"
 import { idle } from "./measures/idle.ts"
 import { notice } from "./measures/notice.ts"
+import { overlap } from "./measures/overlap.ts"
 import { peers } from "./measures/peers.ts"
 import { read } from "./measures/read.ts"
 import { rooms } from "./measures/rooms.ts"
@@ -35,6 +36,7 @@ export const MEASURES: Measure[] = [
   history,
   startup,
   hooks,
+  overlap,
   definitions,
   disk,
   footprint,

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs"
 import { join } from "node:path"
 import { FOOTPRINT_TERMS } from "@crosstalk/text/overlaps"
 import { expect, test } from "vitest"
+import { startInbox } from "../support/browser.ts"
 import { Machine } from "../support/machine.ts"
 import type { Person, TestSession } from "../support/person.ts"
 import { sharedProject, write } from "../support/project.ts"
@@ -112,7 +113,7 @@ onEachDatabase(
       expect((await look(paul, taken)).overlaps).toMatchObject([{ handle: "marie", conflict: true, warns: false }])
     })
 
-    test("the command lists conflicts and shared files, and explains footprints once after an upgrade", async () => {
+    test("the command lists overlaps and explains footprints once after an upgrade, and the inbox counts them", async () => {
       const { paul, marie } = await (await newRelay()).paired("paul", "marie")
       const [machine, hers] = [new Machine(undefined, clone()), clone()]
       const odd = "<b>\u001b[2J.ts"
@@ -138,6 +139,16 @@ onEachDatabase(
       ])
       // Only a session gives a checkout a footprint.
       expect(await overlapsOf(marie, hers)).toEqual([])
+
+      await look(paul, machine.cwd)
+      const { origin, hash } = new URL((await startInbox(paul)).url)
+      const counts = async (): Promise<unknown> => {
+        const response = await fetch(`${origin}/api/snapshot`, {
+          headers: { authorization: `Bearer ${hash.slice(1)}` },
+        })
+        return ((await response.json()) as { overlaps: unknown }).overlaps
+      }
+      await expect.poll(counts).toEqual([{ handle: "marie", shared: 3, conflicts: 2 }])
     })
   },
   ["embedded"],

@@ -1,5 +1,5 @@
 /** What passes between the server and the page. No key is in it. */
-import type { AttentionView, Peer, ReceivedMessage, RoomView, SentMessage } from "@crosstalk/client"
+import type { AttentionView, OverlapCounts, Peer, ReceivedMessage, RoomView, SentMessage } from "@crosstalk/client"
 import type { Content, Intent, Item, Kind, Outcome, Slice } from "@crosstalk/protocol"
 
 /** A value after a trip through JSON. */
@@ -48,6 +48,8 @@ export interface Snapshot {
   more: boolean
   receipts: ReceiptView[]
   peers: Peer[]
+  /** Files that this machine's checkouts and someone's both change. One's own other checkouts are `me`. */
+  overlaps: Pick<OverlapCounts, "handle" | "shared" | "conflicts">[]
   rooms: (RoomView & { terms: string })[]
   attention: Pick<AttentionView, "muted" | "focusUntil" | "quiet">
 }

@@ -29,6 +29,7 @@ export function People() {
               sessions={sessions}
               none={`No session is open.${lastSeen ? ` Last seen ${when(lastSeen)}.` : ""}`}
             />
+            <Overlaps handle={handle} />
           </Card>
         ))}
         <Card
@@ -38,6 +39,7 @@ export function People() {
           about={[me.handle, quiet && `quiet from ${quiet.from} to ${quiet.to}`]}
         >
           <SessionList sessions={me.sessions} none="No session is open. Mail waits until you start Claude Code." />
+          <Overlaps handle="me" />
         </Card>
       </div>
       {joined.length > 0 && <h3>Rooms</h3>}
@@ -78,6 +80,17 @@ function Card(props: {
       </header>
       {props.children}
     </article>
+  )
+}
+
+function Overlaps({ handle }: { handle: string }) {
+  const counts = useDesk().state.overlaps.find((each) => each.handle === handle)
+  if (!counts) return null
+  return (
+    <p>
+      Files that {handle === "me" ? "two of your checkouts" : "you both"} change: {counts.shared}. In conflict:{" "}
+      {counts.conflicts}.
+    </p>
   )
 }
 

@@ -3,12 +3,14 @@ import { Refused } from "@crosstalk/protocol"
 import { explain, termsOf } from "@crosstalk/text"
 import type { ReceiptView, Snapshot } from "../view.ts"
 import { messageView } from "./message-view.ts"
+import { OverlapTotals } from "./overlap-totals.ts"
 
 const MESSAGES_PER_PAGE = 200
 
 /** Loads everything that the page shows, and marks nothing as read. */
 export class SnapshotLoader {
   readonly #account: Account
+  readonly #overlaps: OverlapTotals
   #last: Snapshot
   #depth = MESSAGES_PER_PAGE
   #newest = 0
@@ -16,7 +18,9 @@ export class SnapshotLoader {
 
   constructor(account: Account) {
     this.#account = account
+    this.#overlaps = new OverlapTotals(account)
     this.#last = {
+      overlaps: [],
       me: { handle: account.handle, name: account.name, sessions: [] },
       ...{ loaded: false, messages: [], more: false, receipts: [], peers: [], rooms: [], attention: this.#attention() },
     }
@@ -64,6 +68,7 @@ export class SnapshotLoader {
         peers,
         receipts: sent.messages.map(receiptView),
       },
+      overlaps: this.#overlaps.latest(),
       rooms: rooms.map((room) => ({ ...room, terms: termsOf(room) })),
       attention: this.#attention(),
     }
