@@ -55,7 +55,7 @@ export const ABUSES: Record<string, Abuse> = {
     return times(sockets, async () => {
       const member = await flooder.login()
       member.socket.send(LARGEST_BODY, { fin: false })
-      await new Promise((resolve) => member.socket.once("close", resolve))
+      await member.closed
     })
   },
 

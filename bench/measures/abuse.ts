@@ -37,16 +37,18 @@ async function onNewRelay(lab: Lab, on: DatabaseName, names: string[], plan: typ
   const sessions = await Promise.all([1, 2].map((index) => crowd.member(index).machine.session({ env: SESSION_ENV })))
   const rounds = (forMs: number): Promise<number[]> => roundsFor(forMs, sessions as [Session, Session])
   const memory = (): number => residentBytes(crowd.relay.process.pid as number) / MIB
-  const flooder = new Flooder(crowd.relay.url, crowd.member(0).parts)
+  const { parts } = crowd.member(0)
   const figures: Figure[] = []
   await rounds(plan.quietMs)
   for (const name of names) {
+    console.error(`  ${name}, on ${on}`)
     const quiet = await rounds(plan.quietMs)
     const before = memory()
     let peak = before
     const sampling = setInterval(() => {
       peak = Math.max(peak, memory())
     }, 20)
+    const flooder = new Flooder(crowd.relay.url, parts)
     const steps = (await ABUSES[name]?.(flooder, plan)) ?? []
     let going = true
     const loops = steps.map(async (step) => {
@@ -55,7 +57,7 @@ async function onNewRelay(lab: Lab, on: DatabaseName, names: string[], plan: typ
     const first = await rounds(plan.burstMs)
     const abused = await rounds(plan.abusedMs)
     going = false
-    flooder.disconnect()
+    flooder.stop()
     await Promise.all(loops)
     await pause(plan.restMs)
     quiet.push(...(await rounds(plan.quietMs)))
@@ -73,7 +75,7 @@ async function onNewRelay(lab: Lab, on: DatabaseName, names: string[], plan: typ
       ratio("p50 at first", 50, first),
     )
   }
-  await flooder.parts.connection.close()
+  await parts.connection.close()
   await Promise.all(sessions.map((session) => stop(session.process, "SIGTERM")))
   await crowd.disperse()
   return figures

@@ -14,7 +14,7 @@ async function scene(newRelay: (options?: TestRelayOptions) => Promise<TestRelay
   const people = await relay.paired("paul", "marie", "eve")
   const flooderOf = ({ parts }) => {
     const flooder = new Flooder(relay.wire.target, parts)
-    onTestFinished(() => flooder.disconnect())
+    onTestFinished(() => flooder.stop())
     return flooder
   }
   return {

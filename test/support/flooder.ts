@@ -1,5 +1,4 @@
 import { randomBytes } from "node:crypto"
-import { once } from "node:events"
 import type { Parts } from "@crosstalk/client/parts"
 import {
   ENVELOPE_FORMAT,
@@ -27,6 +26,7 @@ export function sessionReport(more: object = {}) {
 /** A socket that can have any number of requests under way. */
 export class FloodSocket {
   readonly socket: WebSocket
+  readonly closed: Promise<void>
   readonly events: Frame[] = []
   readonly #waiting = new Map<number, (reply: Frame) => void>()
   #ref = 0
@@ -40,7 +40,8 @@ export class FloodSocket {
       this.#waiting.get(frame.ref)?.(frame)
       this.#waiting.delete(frame.ref)
     })
-    this.socket.on("close", () => {
+    this.closed = new Promise((resolve) => this.socket.on("close", () => resolve()))
+    this.closed.then(() => {
       for (const resolve of this.#waiting.values()) resolve({})
     })
   }
@@ -59,6 +60,7 @@ export class Flooder {
   readonly parts: Parts
   readonly #url: string
   readonly #sockets = new Set<WebSocket>()
+  #stopped = false
 
   constructor(url: string, parts: Parts) {
     this.#url = url
@@ -68,7 +70,8 @@ export class Flooder {
   async guest(): Promise<FloodSocket> {
     const guest = new FloodSocket(this.#url)
     this.#sockets.add(guest.socket.on("close", () => this.#sockets.delete(guest.socket)))
-    await once(guest.socket, "message")
+    await new Promise((resolve) => guest.socket.once("message", resolve).once("close", resolve))
+    if (this.#stopped) guest.socket.terminate()
     return guest
   }
 
@@ -93,7 +96,9 @@ export class Flooder {
     return { v: ENVELOPE_FORMAT, id: randomId(), kind: "message", intent: "fyi", to, body }
   }
 
-  disconnect(): void {
+  /** Closes every socket, and any that opens later. */
+  stop(): void {
+    this.#stopped = true
     for (const socket of this.#sockets) socket.terminate()
   }
 }

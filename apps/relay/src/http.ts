@@ -9,6 +9,9 @@ import { describeFailure } from "./failure.ts"
 import { joinPage } from "./join-page.ts"
 import type { RelaySettings } from "./settings.ts"
 
+/** Of one frame. Each takes memory, however small it is. */
+const MAX_FRAGMENTS = 1024
+
 export interface LogSink {
   write(line: string): void
 }
@@ -46,7 +49,7 @@ export async function addRoutes(
   { accept, unready, metrics, metricsToken }: Routes,
 ): Promise<void> {
   await server.register(websocket, {
-    options: { maxPayload: MAX_FRAME_BYTES },
+    options: { maxPayload: MAX_FRAME_BYTES, maxFragments: MAX_FRAGMENTS },
     // ws has already sent the close code that names the cause, such as 1009 for an oversized frame.
     errorHandler: (_error, socket) => socket.close(),
   })

@@ -8,6 +8,7 @@ import {
 } from "@crosstalk/protocol"
 import type { ByteBudget } from "../byte-budget.ts"
 import type { ReportFailure } from "../failure.ts"
+import type { Pacer } from "../pacer.ts"
 import { firstPage, MAX_PAGE_BYTES } from "./page.ts"
 
 /** One large post to a full room would otherwise be in memory once for each member. */
@@ -26,6 +27,8 @@ export interface OfferChannel {
   unsent(): ByteBudget
   /** The large pages that wait to be written to anyone's. */
   largeOffers: ByteBudget
+  /** For the pushes that had to wait for room, of which there can be hundreds at once. */
+  paced: Pacer
   load(ids: DeliveryId[]): Promise<SealedDelivery[]>
   reportFailure: ReportFailure
 }
@@ -40,6 +43,7 @@ export class Offers {
   readonly #unconfirmed = new Map<DeliveryId, Offer>()
   readonly #offered = new Set<DeliveryId>()
   #pushing = false
+  #resuming = false
 
   constructor(channel: OfferChannel) {
     this.#channel = channel
@@ -82,10 +86,17 @@ export class Offers {
     this.#unconfirmed.clear()
   }
 
-  readonly #resume = (): Promise<void> => this.#push()
+  readonly #resume = async (): Promise<void> => {
+    if (this.#resuming) return
+    this.#resuming = true
+    await this.#channel.paced(() => {
+      this.#resuming = false
+      return this.#push()
+    })
+  }
 
   async #push(preloaded?: ReadonlyMap<DeliveryId, SealedDelivery>): Promise<void> {
-    if (this.#pushing) return
+    if (this.#pushing || this.#resuming) return
     this.#pushing = true
     try {
       while (this.#queued.size > 0 && this.#windowIsOpen()) {

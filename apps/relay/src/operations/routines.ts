@@ -1,4 +1,3 @@
-import { setTimeout as pause } from "node:timers/promises"
 import { chunks, MINUTE_MS, SECOND_MS } from "@crosstalk/protocol"
 import { and, eq } from "drizzle-orm"
 import { anyOf, type Database } from "../database/database.ts"
@@ -7,7 +6,9 @@ import { devices } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
 import { type Dispatcher, PEOPLE_PER_SWEEP } from "../mail/dispatcher.ts"
 import type { SliceStore } from "../mail/slices.ts"
+import { pacer } from "../pacer.ts"
 import { forgetOldFootprints } from "../presence/footprints.ts"
+
 import type { Leases } from "../presence/leases.ts"
 import { forgetOldSessions } from "../presence/sessions.ts"
 import type { Connections } from "../socket/connections.ts"
@@ -15,8 +16,6 @@ import { expireMail } from "./retention.ts"
 import type { Rollbacks } from "./rollbacks.ts"
 
 export const UPKEEP_MS = 10 * MINUTE_MS
-/** The periodic sweep rests this many times as long as it works, however much mail lies unread. */
-const SWEEP_REST = 4
 const MAINTENANCE_MS = 10 * SECOND_MS
 
 interface Routines {
@@ -55,15 +54,10 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
     for (const { person, id } of removed) connections.evict(person, id)
   })
   let stopped = false
+  const paced = pacer()
   const stopSweeps = every(routines.heartbeatMs, reportFailure, async () => {
-    let restMs = 0
-    for (const people of chunks(dispatcher.attendingPeople(), PEOPLE_PER_SWEEP)) {
-      await pause(restMs)
-      if (stopped) return
-      const started = performance.now()
-      await dispatcher.resweep(people)
-      restMs = Math.min(SECOND_MS, SWEEP_REST * (performance.now() - started))
-    }
+    for (const people of chunks(dispatcher.attendingPeople(), PEOPLE_PER_SWEEP))
+      if (!stopped) await paced(() => dispatcher.resweep(people))
   })
   let expiredUpTo = new Date(0)
   const stopUpkeep = every(routines.upkeepMs, reportFailure, async () => {

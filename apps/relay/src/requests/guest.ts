@@ -18,6 +18,7 @@ import { entriesOf, firstEntryOf, register, tipsOf } from "../identity/logs.ts"
 import { claimSlot, exchange } from "../identity/slots.ts"
 import { loadMail } from "../mail/mailbox.ts"
 import { MAX_LARGE_OFFERS_BYTES } from "../mail/offers.ts"
+import { pacer } from "../pacer.ts"
 import type { Leases } from "../presence/leases.ts"
 import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
 import type { Connection } from "../socket/connection.ts"
@@ -40,6 +41,7 @@ export function guestHandlers(
   const approvalsEnded = (person: PersonId): void => connections.tell([person], "approvals_changed")
   const sessionServices = { orm, dispatcher, leases, now, approvalsEnded }
   const largeOffers = new ByteBudget(MAX_LARGE_OFFERS_BYTES)
+  const paced = pacer()
   const guesses = new RateLimit(WRONG_GUESSES_PER_MINUTE, MINUTE_MS)
 
   const limitConcurrency = pLimit(GUESSES_AT_ONCE)
@@ -91,7 +93,8 @@ export function guestHandlers(
         push: (event: RelayEvent) => connection.push(event),
         unsent: () => connection.allowance.unsent,
         largeOffers,
-        load: (ids: DeliveryId[]) => loadMail(orm, ids),
+        paced,
+        load: (ids: DeliveryId[]) => connection.allowance.time.measure(() => loadMail(orm, ids)),
         reportFailure,
       })
       connections.admit(connection, { ...who, session })

@@ -7,7 +7,7 @@ import { TokenBucket } from "../token-bucket.ts"
 const SHARE = 0.15
 const BURST_MS = 3 * SECOND_MS
 /** Someone with this much of their burst left is a light user. */
-const LIGHT_FROM_MS = 2 * SECOND_MS
+const LIGHT_FROM_MS = 2.5 * SECOND_MS
 /** How long after a light user's request the heavy users stay slowed. */
 const CONTENDED_FOR_MS = 5 * SECOND_MS
 /** A longer query has more likely met a stalled database, which is not its sender's doing. */
@@ -15,6 +15,10 @@ const MAX_QUERY_CHARGE_MS = 700
 /** Fewer than the database's pool, so that one person's sockets cannot fill it. */
 const QUERIES_AT_ONCE = 6
 const RECHECK_MS = 100
+/** A light user's requests come in runs. A heavy user's query waits for a gap this long. */
+const GAP_MS = 10
+/** It waits no longer than this many of its own queries take. */
+const GAP_AWAITED_FOR_QUERIES = 3
 
 /** Divides each moment evenly among the people who have a query running, and knows when light users are about. */
 export class SharedClock {
@@ -39,9 +43,9 @@ export class SharedClock {
     this.#latest = { user, at: performance.now() }
   }
 
-  isContended(user: TimeShare): boolean {
-    const other = this.#latest.user === user ? this.#previous : this.#latest
-    return performance.now() - other.at < CONTENDED_FOR_MS
+  /** Since the last request of a light user other than this one. */
+  quietMs(user: TimeShare): number {
+    return performance.now() - (this.#latest.user === user ? this.#previous : this.#latest).at
   }
 }
 
@@ -53,6 +57,7 @@ export class TimeShare {
   readonly #queries = pLimit(QUERIES_AT_ONCE)
   #running = 0
   #chargedUpTo = 0
+  #lastChargeMs = 0
 
   constructor(clock: SharedClock) {
     this.#clock = clock
@@ -62,7 +67,7 @@ export class TimeShare {
   spend(ms: number): void {
     const { level } = this.#credit
     if (level >= LIGHT_FROM_MS) this.#clock.sawLight(this)
-    this.#credit.spend(this.#clock.isContended(this) ? ms : Math.min(ms, level))
+    this.#credit.spend(this.#contended ? ms : Math.min(ms, level))
   }
 
   /** For work that made good the relay's own loss, which nobody can ask for twice. */
@@ -83,14 +88,14 @@ export class TimeShare {
   query<Value>(ready: () => Promise<void>, work: () => Promise<Value>): Promise<Value> {
     return this.#queries(async () => {
       await this.pay(0)
+      if (this.#heavy) await this.#awaitGap()
       // The embedded database never yields, so without this a queue of queries would shut out every other socket.
       await nextTurn()
       await ready()
       try {
         return await this.measure(work)
       } finally {
-        const heavy = this.#credit.level < LIGHT_FROM_MS && this.#clock.isContended(this)
-        this.#queries.concurrency = heavy ? 1 : QUERIES_AT_ONCE
+        this.#queries.concurrency = this.#heavy ? 1 : QUERIES_AT_ONCE
       }
     })
   }
@@ -102,12 +107,28 @@ export class TimeShare {
       return await work()
     } finally {
       const now = this.#clock.advance(--this.#running === 0 ? -1 : 0)
-      this.spend(Math.min(now - this.#chargedUpTo, MAX_QUERY_CHARGE_MS))
+      this.#lastChargeMs = Math.min(now - this.#chargedUpTo, MAX_QUERY_CHARGE_MS)
+      this.spend(this.#lastChargeMs)
       this.#chargedUpTo = now
     }
   }
 
+  async #awaitGap(): Promise<void> {
+    const until = performance.now() + GAP_AWAITED_FOR_QUERIES * this.#lastChargeMs
+    // First, so that a request that came during the last query is seen.
+    await nextTurn()
+    while (this.#clock.quietMs(this) < GAP_MS && performance.now() < until) await pause(1)
+  }
+
+  get #contended(): boolean {
+    return this.#clock.quietMs(this) < CONTENDED_FOR_MS
+  }
+
+  get #heavy(): boolean {
+    return this.#credit.level < LIGHT_FROM_MS && this.#contended
+  }
+
   get #inDebt(): boolean {
-    return this.#credit.level < 0 && this.#clock.isContended(this)
+    return this.#credit.level < 0 && this.#contended
   }
 }
