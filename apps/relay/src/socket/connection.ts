@@ -33,7 +33,9 @@ const CHUNK_OVERHEAD_BYTES = 256
 const CONTROL_FRAMES_AT_ONCE = 100
 const CONTROL_FRAMES_PER_MS = 50 / SECOND_MS
 /** The handshake and the signature check, which came before it was known whose they were. */
-const LOGIN_MS = 2
+const LOGIN_MS = 4
+/** Charged for a socket that breaks a limit, so that a loop of reconnections is slow. */
+const CUT_MS = 50
 const GOING_AWAY = 1001
 const POLICY_VIOLATION = 1008
 const TOO_BIG = 1009
@@ -74,7 +76,7 @@ export class Connection {
   /** Bytes received since the chunk that ended the last frame. */
   #partialFrameBytes = 0
   #frameEnded = false
-  #triedLogin = false
+  #login: "untried" | "waiting" | "tried" = "untried"
   #draining = false
 
   constructor(socket: WebSocket, transport: Duplex, address: string, services: ConnectionServices) {
@@ -124,6 +126,7 @@ export class Connection {
   updateFlow(): void {
     const full =
       this.#allowance.full ||
+      this.#login === "waiting" ||
       this.#unanswered >= (this.member ? MAX_UNANSWERED : QUERIES_AT_ONCE) ||
       this.#unansweredBytes >= MAX_UNANSWERED_BYTES
     if (full) this.socket.pause()
@@ -168,6 +171,7 @@ export class Connection {
   /** Closes once pending writes are flushed, without waiting for the close handshake. */
   #closeNow(code?: number): void {
     if (!this.open) return
+    if (code) this.#allowance.time.spend(CUT_MS)
     this.socket.close(code)
     setImmediate(() => this.socket.terminate())
   }
@@ -192,16 +196,10 @@ export class Connection {
   }
 
   async #serve(frame: Frame | undefined, ms: number): Promise<void> {
-    if (frame?.type === "login" && !this.#triedLogin) {
-      // Charged to the person, so that one who reconnects in a loop delays nobody else at their address.
-      this.#triedLogin = true
-      const reply = await this.#replyTo(frame)
-      if (this.member) await this.#allowance.time.pay(LOGIN_MS)
-      else this.#allowance.time.spend(LOGIN_MS)
-      return void (await this.#send(reply))
-    }
-    const waiting = this.#allowance.time.pay(ms)
+    if (frame?.type === "login" && this.#login === "untried") return this.#serveLogin(frame)
+    const waiting = this.#allowance.time.pay(ms, () => this.open)
     if (waiting) await waiting
+    if (waiting && !this.open) return
     if (!frame || BATCHED.has(frame.type)) return void (await this.#send(await this.#replyTo(frame)))
     this.#queries ??= pLimit(QUERIES_AT_ONCE)
     await this.#queries(async () => {
@@ -209,6 +207,16 @@ export class Connection {
       const answer = async () => (this.open ? [this.#send(await this.#replyTo(frame))] : [])
       if (this.open) await Promise.all(await this.#allowance.query(answer))
     })
+  }
+
+  /** Charged afterwards, to the person, so that one who reconnects in a loop delays nobody else at their address. */
+  async #serveLogin(frame: Frame): Promise<void> {
+    this.#login = "waiting"
+    const reply = await this.#replyTo(frame)
+    if (this.member) await this.#allowance.time.pay(LOGIN_MS, () => this.open)
+    else this.#allowance.time.spend(LOGIN_MS)
+    this.#login = "tried"
+    await this.#send(reply)
   }
 
   async #replyTo(frame: Frame | undefined): Promise<object> {

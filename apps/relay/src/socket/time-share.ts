@@ -75,12 +75,13 @@ export class TimeShare {
     this.#credit.spend(-ms)
   }
 
-  /** Spends once any debt is paid off. Returns no promise if there is nothing to wait for. */
-  pay(ms: number): Promise<void> | undefined {
+  /** Spends once any debt is paid off, unless no longer `wanted` by then. Returns no promise if there is nothing to wait for. */
+  pay(ms: number, wanted = () => true): Promise<void> | undefined {
     if (this.#paying.activeCount + this.#paying.pendingCount === 0 && !this.#inDebt) return void this.spend(ms)
     return this.#paying(async () => {
-      while (this.#inDebt) await pause(Math.min(RECHECK_MS, -this.#credit.level / SHARE), undefined, { ref: false })
-      this.spend(ms)
+      while (this.#inDebt && wanted())
+        await pause(Math.min(RECHECK_MS, -this.#credit.level / SHARE), undefined, { ref: false })
+      if (wanted()) this.spend(ms)
     })
   }
 
