@@ -1,7 +1,16 @@
 /** What one member can do to a relay with valid requests. */
 import assert from "node:assert/strict"
 import { randomBytes } from "node:crypto"
-import { KIB, MAX_UNREAD_MESSAGES, randomId, SLICE_CHUNK_BYTES } from "@crosstalk/protocol"
+import {
+  entryHash,
+  KIB,
+  type LogTail,
+  MAX_UNREAD_MESSAGES,
+  personRules,
+  randomId,
+  SLICE_CHUNK_BYTES,
+  signEntry,
+} from "@crosstalk/protocol"
 import { type Flooder, type FloodSocket, LARGEST_BODY, sessionReport } from "@crosstalk/test/flooder"
 
 /** One step of a loop. The loops run side by side, each as fast as the relay answers it. */
@@ -101,11 +110,18 @@ export const ABUSES: Record<string, Abuse> = {
   },
 
   async "a growing log, fetched whole each time"(flooder) {
-    const [socket, { connection, contacts }] = [await flooder.login(), flooder.parts]
-    await connection.connect()
-    const link = () => ({ op: "link" as const, key: randomBytes(32).toString("base64url"), uses: 1, days: 1e-9 })
-    // A refusal by the limit on changes is part of the load.
-    return [() => contacts.append(link).catch(() => {}), () => socket.request("contacts", { have: {} })]
+    const [socket, { self, device }] = [await flooder.login(), flooder.parts.contacts]
+    const { people } = (await socket.request("contacts", { have: {} })).result
+    let head: string = people.find(({ id }: LogTail) => id === self).tips[0]
+    const append = async (): Promise<void> => {
+      // It expires at once, so the limit on open links does not end the loop.
+      const link = { op: "link" as const, key: randomBytes(32).toString("base64url"), uses: 1, days: 1e-9 }
+      const entry = await signEntry(personRules, [head], link, device.signing)
+      const { result, refusal } = await socket.request("log.append", { entry })
+      assert.notEqual(refusal?.code, "stale_head")
+      if (result) head = entryHash(entry)
+    }
+    return [append, () => socket.request("contacts", { have: {} })]
   },
 
   async "250 guests poll a code"(flooder, { sockets }) {

@@ -75,7 +75,6 @@ async function onNewRelay(lab: Lab, on: DatabaseName, names: string[], plan: typ
       ratio("p50 at first", 50, first),
     )
   }
-  await parts.connection.close()
   await Promise.all(sessions.map((session) => stop(session.process, "SIGTERM")))
   await crowd.disperse()
   return figures

@@ -11,6 +11,8 @@ const MAX_ARRIVING_BYTES = 16 * MIB
 const MAX_UNSENT_BYTES = 16 * MIB
 const PEOPLE_TOLD_AT_ONCE = 600
 const PEOPLE_TOLD_PER_MS = 10 / SECOND_MS
+/** Each change has every peer's client replay a log, however few peers there are. */
+const MIN_PEOPLE_PER_CHANGE = 10
 /** Long enough for an unused allowance to be whole again, so that reconnecting gains nothing. */
 const KEPT_MS = MINUTE_MS
 
@@ -26,9 +28,8 @@ export class Allowance {
   readonly arriving = new ByteBudget(MAX_ARRIVING_BYTES)
   /** Replies and offers that the person's sockets have not taken yet. */
   readonly unsent = new ByteBudget(MAX_UNSENT_BYTES)
-  /** How many people their changes may notify at once. Each of those then makes a query. */
-  readonly audience = new TokenBucket(PEOPLE_TOLD_AT_ONCE, PEOPLE_TOLD_PER_MS)
   readonly readers = new Set<Reader>()
+  readonly #audience = new TokenBucket(PEOPLE_TOLD_AT_ONCE, PEOPLE_TOLD_PER_MS)
   #unansweredBytes = 0
   #full = false
 
@@ -47,6 +48,11 @@ export class Allowance {
     if (full === this.#full) return
     this.#full = full
     for (const reader of this.readers) reader.updateFlow()
+  }
+
+  /** Whether a change of theirs may be announced at once to this many people, each of whom then makes a query. */
+  mayTell(people: number): boolean {
+    return this.#audience.take(Math.max(people, MIN_PEOPLE_PER_CHANGE))
   }
 
   /** Runs a query in its turn, once there is room for its reply. */

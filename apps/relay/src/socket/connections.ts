@@ -81,7 +81,7 @@ export class Connections {
    * person has caused too many lately, the others hear of it late.
    */
   tell(people: PersonId[], event: Announced, cause?: Connection): void {
-    const late = event === "contacts_changed" && cause?.allowance.audience.take(people.length) === false
+    const late = event === "contacts_changed" && cause?.allowance.mayTell(people.length) === false
     if (late) this.#tellLater(people)
     const atOnce = late ? people.filter((person) => person === cause.member?.person) : people
     this.tellHere(atOnce, event, cause)
