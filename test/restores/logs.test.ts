@@ -1,5 +1,5 @@
 import { cpSync, rmSync } from "node:fs"
-import { DAY_MS, parseLink, personRules, signEntry } from "@crosstalk/protocol"
+import { DAY_MS, parseLink, personRules, roomRules, signEntry } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { newMailKey } from "../../packages/client/src/identity/mail-keys.ts"
 import { secondMachine } from "../support/devices.ts"
@@ -179,9 +179,43 @@ afterEachLoss((newRelay, backUp) => {
     await putBack()
 
     await connect(laptop, tablet)
-    await once(laptop, ({ account }) => account.attention.setBudgets({ noticesPerHour: 20 }))
+    for (const noticesPerHour of [20, 10])
+      await once(laptop, ({ account }) => account.attention.setBudgets({ noticesPerHour }))
     await connect(desktop)
-    expect(await once(tablet, async ({ account }) => Object.keys(account.attention.rules().muted))).toEqual([paul.id])
+    expect(await once(tablet, async ({ account }) => account.attention.rules())).toMatchObject({
+      muted: { [paul.id]: null },
+      noticesPerHour: 10,
+    })
+  })
+
+  test("a peer who lists a lost device as their own does not keep it from coming back", async () => {
+    const { relay, paul, laptop } = await team()
+    const putBack = await backUp(relay, paul)
+    const tablet = await link(laptop, "tablet")
+    await putBack()
+
+    const { signing, box } = tablet.parts.contacts.device
+    const device = { id: signing.publicKey, boxKey: box.publicKey, name: "squatter" }
+    await once(paul, ({ parts }) => parts.contacts.append(() => ({ op: "add_device", device, wrap: "none" })))
+    await send(tablet, "paul", "from marie")
+    expect([await readTexts(paul), await deviceNames(laptop)]).toEqual([["from marie"], ["tablet"]])
+  })
+
+  test("while the relay believes its members, an admin who has left cannot remove anyone at an old head", async () => {
+    const relay = await newRelay()
+    const { paul, marie } = await relay.paired("paul", "marie")
+    const { id } = await gather("beta", paul, [marie])
+    const { contacts } = paul.parts
+    const change = { by: paul.id, head: contacts.head, action: { op: "remove", person: marie.id } }
+    const entry = await signEntry(roomRules, contacts.rooms.get(id).tips, change, contacts.device.signing)
+    await paul.account.rooms.leave("beta")
+    await relay.query("update relay set secret = null returning 1")
+    await (await backUp(relay, paul))()
+
+    const handing = once(paul, ({ parts }) =>
+      parts.connection.request("log.recover", { id, room: true, entries: [{ entry }] }),
+    )
+    await expect(handing).rejects.toThrow("bad_log_entry")
   })
 
   test("the relay takes back nothing that it never stored, such as a removed device's entry at an old head", async () => {

@@ -57,6 +57,21 @@ afterEachLoss((newRelay, backUp) => {
     ])
   })
 
+  test("an accept that followed the removal of the first taker holds", async () => {
+    const relay = await newRelay()
+    const { paul, marie, ben } = await relay.paired("paul", "marie", "ben")
+    await gather("beta", paul, [marie, ben])
+    const id = await handOff(paul, "#beta")
+    await answer(ben, id, "accept")
+    await paul.account.rooms.remove("beta", "ben")
+    await shutDown(paul, marie, ben)
+    const putBack = await backUp(relay, paul)
+    await answer(marie, id, "accept")
+    await putBack()
+
+    expect(await itemOf(marie, id)).toEqual({ state: "accepted", taker: marie.id })
+  })
+
   test("lost mail keeps its time, costs none of the limit, and does not return once it has expired", async () => {
     const relay = await newRelay({ env: { CROSSTALK_RETENTION_DAYS: "5" } })
     const { paul, marie } = await relay.paired("paul", "marie")
@@ -140,7 +155,11 @@ onEachDatabase(
         rulings: [{ ruling: "removed", person: paul.id, voucher }],
       }
       await withSocket(relay.wire.url, (socket) => socket.login(paul.parts.contacts.device.signing, claims))
-      await connect(paul)
+      await once(paul, async ({ parts: { connection, contacts } }) => {
+        const entries = contacts.people.entriesBeyond(contacts.me, [])
+        const elsewhere = connection.request("log.recover", { id: "0".repeat(64), room: false, entries })
+        await expect(elsewhere).rejects.toThrow("bad_log_entry")
+      })
       expect(await relay.query("select epoch from relay")).toEqual(before)
     })
   },

@@ -1,6 +1,6 @@
 import type { PersonId } from "@crosstalk/protocol"
 import { type SQL, sql } from "drizzle-orm"
-import { anyOf, type Orm } from "./database.ts"
+import { anyOf, type Orm, rowsOf } from "./database.ts"
 import { items } from "./schema.ts"
 
 export function itemsOf(people: PersonId[]): SQL {
@@ -9,10 +9,11 @@ export function itemsOf(people: PersonId[]): SQL {
 
 /**
  * Takes off these asks and handoffs each recipient who can no longer write to the sender, since neither could then close
- * it. What they had accepted is open to the others again. With nobody left, it is returned.
+ * it. What they had accepted is open to the others again. With nobody left, it is returned. Gives
+ * whether anything changed.
  */
-export async function releaseItems(orm: Orm, which: SQL): Promise<void> {
-  await orm.execute(sql`
+export async function releaseItems(orm: Orm, which: SQL): Promise<boolean> {
+  const released = await orm.execute(sql`
     with reach as (
       select items.id, (select barred from people where id = items.sender) as sender_barred, array(
         select recipient from unnest(items.recipients) recipient
@@ -36,5 +37,7 @@ export async function releaseItems(orm: Orm, which: SQL): Promise<void> {
         when t.taker = any(r.recipients) then t.state
         else 'open'
       end
-    from reach r where t.id = r.id and (r.sender_barred or t.recipients <> r.recipients)`)
+    from reach r where t.id = r.id and (r.sender_barred or t.recipients <> r.recipients)
+    returning t.id`)
+  return rowsOf(released).length > 0
 }

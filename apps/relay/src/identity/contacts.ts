@@ -98,7 +98,7 @@ export function contactReader(database: Database, vouchers: Vouchers): ReadConta
         .filter(({ isRoom }) => isRoom === ofRooms)
         .map(({ isRoom, barred, lastEntry, tips, tail, ...log }) => ({
           ...log,
-          ...vouchers.forLog(tail),
+          ...vouchers.forLog(log.id, tail),
           tips: tips ?? [entryHash(lastEntry ?? "")],
           barred: barred ? vouchers.forRuling("removed", log.id).voucher : undefined,
         }))

@@ -56,7 +56,7 @@ const recordLogin = prepared((orm) =>
 
 export async function login(
   orm: Orm,
-  { protocol, client, proof }: Params<"login">,
+  { protocol, client, proof, person }: Params<"login">,
   expected: Expected,
   now: Date,
 ): Promise<Identity> {
@@ -65,7 +65,7 @@ export async function login(
   }
   const id = await challengeSigner("login", proof, expected)
   const [device] = await deviceById(orm).execute({ id })
-  if (!device) throw new Refused({ code: "unknown_device" })
+  if (!device || device.person !== (person ?? device.person)) throw new Refused({ code: "unknown_device" })
   if (device.client !== client || now.getTime() - device.seenAt.getTime() > SEEN_TO_WITHIN_MS)
     await recordLogin(orm).execute({ id, client, now: now.toISOString() })
   if (device.removed)

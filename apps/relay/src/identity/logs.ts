@@ -21,7 +21,7 @@ import {
   readEntry,
   replayLog,
 } from "@crosstalk/protocol"
-import { and, desc, eq, inArray, isNull, sql } from "drizzle-orm"
+import { and, desc, eq, inArray, isNull, or, sql } from "drizzle-orm"
 import type { Orm } from "../database/database.ts"
 import { itemsOf, releaseItems } from "../database/items.ts"
 import { devices, links, logEntries, pairings, people } from "../database/schema.ts"
@@ -132,7 +132,11 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
     const trusted = await entriesOf(tx, person)
     if (await isBarred(tx, person)) throw new Refused({ code: "person_removed" })
     // Large entries count as one for each KiB.
-    requireSpaceFor(entry, Math.max(trusted.length, trusted.reduce((sum, { length }) => sum + length, 0) / KIB))
+    requireSpaceFor(
+      entry,
+      Math.max(trusted.length, trusted.reduce((sum, { length }) => sum + length, 0) / KIB),
+      parents.length > 1,
+    )
     if (change.op === "link" && (await openLinkCount(tx, person, now)) >= MAX_OPEN_LINKS)
       throw new Refused({ code: "too_many", what: "open links", limit: MAX_OPEN_LINKS })
     const log = await extendLog(personRules, trusted, [entry])
@@ -161,9 +165,9 @@ export function append(orm: Orm, person: PersonId, entry: string, now: Date): Pr
  * Every peer downloads a person's log, so its size is limited. Removing a device is exempt, and so is the new key that a
  * fork calls for: both must always be possible.
  */
-export function requireSpaceFor(entry: string, position: number): void {
-  const { parents, change } = readEntry(personRules, entry)
-  if (change.op === "remove_device" || (change.op === "rekey" && parents.length > 1)) return
+export function requireSpaceFor(entry: string, position: number, closesFork = false): void {
+  const { change } = readEntry(personRules, entry)
+  if (change.op === "remove_device" || (change.op === "rekey" && closesFork)) return
   demand(change.op === "rekey" || entry.length <= MAX_ORDINARY_ENTRY_CHARS)
   if (position >= MAX_PERSON_LOG_ENTRIES)
     throw new Refused({ code: "too_many", what: "log entries", limit: MAX_PERSON_LOG_ENTRIES })
@@ -198,8 +202,11 @@ export async function storeEntries(tx: Orm, { id, entries, ancestry }: Log<unkno
   )
 }
 
-/** Stores the new entries, and brings the person's own rows into line with the log. */
-export async function storePerson(tx: Orm, log: PersonLog, from: number, now: Date): Promise<void> {
+/**
+ * Stores the new entries, and brings the person's own rows into line with the log. Anyone can list a key that they do
+ * not hold, so a `recovered` log takes back each device that another has listed meanwhile and never logged in with.
+ */
+export async function storePerson(tx: Orm, log: PersonLog, from: number, now: Date, recovered = false): Promise<void> {
   const { id, entries, state } = log
   await storeEntries(tx, log, from)
   // No envelope names an empty key, so while the key is exposed each sender is told to look at the log.
@@ -218,11 +225,13 @@ export async function storePerson(tx: Orm, log: PersonLog, from: number, now: Da
     .values(listed)
     .onConflictDoUpdate({
       target: devices.id,
-      set: { removed: sql`excluded.removed` },
-      setWhere: eq(devices.person, id),
+      set: { person: id, removed: sql`excluded.removed` },
+      setWhere: or(eq(devices.person, id), recovered ? isNull(devices.client) : undefined),
     })
     .returning({ id: devices.id })
-  demand(own.length === listed.length)
+  const added = recovered ? [] : entries.slice(from).map((entry) => readEntry(personRules, entry).change)
+  for (const change of added)
+    if (change.op === "create" || change.op === "add_device") demand(own.some((row) => row.id === change.device.id))
 
   const revoked = [...state.links].filter(([, link]) => link.revoked).map(([key]) => key)
   if (revoked.length > 0) await tx.update(links).set({ revoked: true }).where(inArray(links.key, revoked))

@@ -8,6 +8,7 @@ import {
   extendLog,
   extendRoom,
   hasDevice,
+  objectionTo,
   type Params,
   type PersonId,
   type PersonLog,
@@ -15,6 +16,7 @@ import {
   personRules,
   type RoomLog,
   readEntry,
+  replayLog,
   roomRules,
 } from "@crosstalk/protocol"
 import { and, eq, isNotNull, sql } from "drizzle-orm"
@@ -79,7 +81,7 @@ async function recoverPerson(
     await readmit(tx, log, now)
   }
   const audience = await audienceOf(tx, log.id)
-  await storePerson(tx, log, trusted.length, now)
+  await storePerson(tx, log, trusted.length, now, vouched)
   for (const other of others) await updatePairing(tx, log, other.id)
   const removed = [...log.state.devices.keys()].filter((device) => !hasDevice(log.state, device))
   return { audience: [...audience, ...others.map(({ id }) => id)], removed: { person: log.id, devices: removed } }
@@ -111,10 +113,18 @@ async function readmit(tx: Orm, { id, state: { handle } }: PersonLog, now: Date)
 async function recoverRoom(tx: Orm, trusted: string[], lost: string[], vouched: boolean, now: Date): Promise<Appended> {
   const audience = new Set<string>()
   for (const [index, entry] of lost.entries()) {
-    const { by, action } = readEntry(roomRules, entry).change
+    const { signer: device, change } = readEntry(roomRules, entry)
+    const { by, action } = change
     const signer = await personOf(tx, by)
-    const log = await extendRoom([...trusted, ...lost.slice(0, index)], [entry], () => signer)
-    if (!vouched) requireShortFork(log)
+    const before = [...trusted, ...lost.slice(0, index)]
+    const log = await extendRoom(before, [entry], () => signer)
+    if (!vouched) {
+      // A removed device, or someone who has gone from the room, can sign at an old head whenever they like.
+      demand(signer && hasDevice(signer.state, device))
+      const takesAway = before.length > 0 && action.op !== "invite" && action.op !== "link" && action.op !== "accept"
+      demand(!takesAway || !objectionTo(replayLog(roomRules, before).state, by, action))
+      requireShortFork(log)
+    }
     if (action.op === "accept" && action.link) await countLinkUse(tx, action.link.key, by, vouched, now)
     if (action.op === "invite") demand(await personOf(tx, action.person))
     await storeEntries(tx, log, trusted.length + index)

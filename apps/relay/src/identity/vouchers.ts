@@ -1,6 +1,7 @@
 import { createHmac, timingSafeEqual } from "node:crypto"
 import {
   entryHash,
+  type Hash,
   hashOf,
   type PersonId,
   type RandomId,
@@ -40,12 +41,12 @@ export class Vouchers {
     this.#epoch = epoch
   }
 
-  forEntry(entry: string): Voucher {
-    return this.#issue(`entry ${entryHash(entry)}`)
+  forEntry(log: Hash, entry: string): Voucher {
+    return this.#issue(`entry ${log} ${entryHash(entry)}`)
   }
 
-  forLog(entries: string[]): VouchedLog {
-    return { entries, vouchers: entries.map((entry) => this.forEntry(entry)) }
+  forLog(log: Hash, entries: string[]): VouchedLog {
+    return { entries, vouchers: entries.map((entry) => this.forEntry(log, entry)) }
   }
 
   forRuling(ruling: Ruling["ruling"], person: PersonId): Ruling {
@@ -56,8 +57,8 @@ export class Vouchers {
     return this.#issue(`message ${sender} ${id}`, storedAt.toString(36), digest)
   }
 
-  ofEntry(entry: string, voucher: Voucher | undefined): Vouched | undefined {
-    return this.#verify(`entry ${entryHash(entry)}`, voucher)
+  ofEntry(log: Hash, entry: string, voucher: Voucher | undefined): Vouched | undefined {
+    return this.#verify(`entry ${log} ${entryHash(entry)}`, voucher)
   }
 
   ofRuling({ ruling, person, voucher }: Ruling): Vouched | undefined {

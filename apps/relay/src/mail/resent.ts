@@ -11,7 +11,7 @@ import {
   RELAY_MOVES,
   roomTipsOf,
 } from "@crosstalk/protocol"
-import { and, eq, isNotNull, lt, ne, sql } from "drizzle-orm"
+import { and, eq, isNotNull, lt, ne, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { releaseItems } from "../database/items.ts"
 import { items, messages, people, roomMembers } from "../database/schema.ts"
@@ -50,11 +50,21 @@ export async function settleResent(orm: Orm, sender: PersonId, envelope: Envelop
   if (item) await replayAnswers(orm, item)
 }
 
+/** For an item that may be one that 0.1.0 sent, and so comes back with no voucher. */
+export async function applyEarlyAnswers(orm: Orm, item: RandomId): Promise<void> {
+  if ((await orm.$count(messages, isAnswerTo(item))) > 0) await replayAnswers(orm, item)
+}
+
+/** Written out, so that the planner can match the partial index. */
+function isAnswerTo(item: RandomId): SQL | undefined {
+  return and(eq(messages.replyTo, item), sql`${messages.kind} = 'answer'`)
+}
+
 /**
  * Works an item's state out again from all its answers, in the order in which they were first stored. They can be
  * handed back in any order, and before the item itself.
  */
-export function replayAnswers(orm: Orm, item: RandomId): Promise<void> {
+function replayAnswers(orm: Orm, item: RandomId): Promise<void> {
   const recipientsOf = (message: RandomId) => sql`array(select recipient from deliveries where message = ${message})`
   return orm.transaction(async (tx) => {
     const [reopened] = await tx
@@ -66,18 +76,20 @@ export function replayAnswers(orm: Orm, item: RandomId): Promise<void> {
     const answers = await tx
       .select({ id: messages.id, sender: messages.sender, outcome: messages.outcome })
       .from(messages)
-      .where(and(eq(messages.replyTo, item), sql`${messages.kind} = 'answer'`))
+      .where(isAnswerTo(item))
       .orderBy(messages.storedAt, messages.position)
-    for (const { id, sender, outcome } of answers) {
+    const moveBy = ({ id, sender, outcome }: (typeof answers)[number]): Promise<unknown> => {
       const finishes = outcome === "done" && reopened.recipients.includes(sender)
       const moves = finishes ? DONE_ANYWAY : (RELAY_MOVES[outcome as Outcome] ?? [])
-      await tx.execute(sql`
+      return tx.execute(sql`
         with checked as (
           select ${id}::text as id, ${item}::text as reply_to, ${sender}::text as sender, null::text as refusal,
             ${recipientsOf(id)} as recipients, ${JSON.stringify(moves)}::text::json as moves
         ) ${sql.raw(MOVE_ITEMS)}`)
     }
-    await releaseItems(tx, eq(items.id, item))
+    for (const answer of answers) await moveBy(answer)
+    // If the first to accept has gone, a later accept holds.
+    if (await releaseItems(tx, eq(items.id, item))) for (const answer of answers) await moveBy(answer)
   })
 }
 

@@ -27,7 +27,7 @@ import { Committer, type DeliveryPlan, type Submission } from "./committer.ts"
 import type { Arrival, Dispatcher } from "./dispatcher.ts"
 import { receiptFinder } from "./mailbox.ts"
 import type { Offers } from "./offers.ts"
-import { replayAnswers, settleResent } from "./resent.ts"
+import { applyEarlyAnswers, settleResent } from "./resent.ts"
 import type { StoredBytes } from "./stored-bytes.ts"
 
 export interface SendLimits {
@@ -86,7 +86,7 @@ export class Submissions {
 
     const receipt = await this.#store({ from, envelope, resent, at: resent ? new Date(vouched.storedAt) : now })
     if (resent) await settleResent(this.#orm, sender, envelope)
-    else if (ITEM_KINDS.includes(kind) && vouchers.isTrusting(now)) await replayAnswers(this.#orm, id)
+    else if (ITEM_KINDS.includes(kind) && vouchers.isTrusting(now)) await applyEarlyAnswers(this.#orm, id)
     const digest = digestOf(receipt.kind, receipt.recipients)
     return Object.assign(receipt, { voucher: vouchers.forMessage(sender, id, receipt.storedAt, digest) })
   }
@@ -182,7 +182,8 @@ export class Submissions {
           route,
           intent: lowered ? "question" : intent,
           holder: session?.id ?? null,
-          overQuota: !fits[slot],
+          // What was read since the backup is unread again, and must not crowd out what was lost.
+          overQuota: !fits[slot] && !resent,
         }
       }),
     )

@@ -66,7 +66,7 @@ export function guestHandlers(
       const link = await guessing(connection, () => usableLink(orm, key, connection.member?.person, now()))
       const first = link.room && (await firstEntryOf(orm, link.room))
       return {
-        inviter: link.inviter ? vouchers.forLog(await entriesOf(orm, link.inviter)) : undefined,
+        inviter: link.inviter ? vouchers.forLog(link.inviter, await entriesOf(orm, link.inviter)) : undefined,
         room: first ? { first, tips: await tipsOf(orm, entryHash(first)) } : undefined,
         handle: await handleReplacedBy(orm, link),
       }
@@ -74,10 +74,11 @@ export function guestHandlers(
 
     async register({ entries, proof }, connection) {
       // Checked outside the identity lock, so that a wrong guess delays nobody else.
-      const key = await verifyLinkUse(proof, entryHash(entries[0] ?? ""))
+      const person = entryHash(entries[0] ?? "")
+      const key = await verifyLinkUse(proof, person)
       await guessing(connection, () => usableLink(orm, key, undefined, now()))
       connections.tell((await register(orm, entries, key, now())).audience, "contacts_changed")
-      return { vouchers: vouchers.forLog(entries).vouchers }
+      return { vouchers: vouchers.forLog(person, entries).vouchers }
     },
 
     "log.recover": (params, connection) => recovery.takeLog(params, connection),

@@ -63,7 +63,7 @@ export function identityHandlers(database: Database, services: Services): Member
           ? await removeDevice(member, entry)
           : await charge(person, person).then(() => append(orm, person, entry, now()))
       announce(services, appended, connection)
-      return { voucher: vouchers.forEntry(entry), linkExpiresAt: appended.linkExpiresAt?.getTime() }
+      return { voucher: vouchers.forEntry(person, entry), linkExpiresAt: appended.linkExpiresAt?.getTime() }
     },
 
     async "room.append"(params, member, connection) {

@@ -36,7 +36,7 @@ export class Recovery {
   async takeLog({ id, room, entries }: Params<"log.recover">, connection: Connection): Promise<void> {
     const { orm, vouchers, rollbacks, now } = this.#services
     const started = performance.now()
-    const proofs = new Map(entries.map(({ entry, voucher }) => [entry, vouchers.ofEntry(entry, voucher)]))
+    const proofs = new Map(entries.map(({ entry, voucher }) => [entry, vouchers.ofEntry(id, entry, voucher)]))
     const believed = connection.member && vouchers.isTrusting(now())
     demand(connection.member || [...proofs.values()].some(Boolean))
     const [caller, points] = [connection.member?.person ?? connection.address, await lengthOf(orm, id)]

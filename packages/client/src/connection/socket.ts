@@ -105,7 +105,10 @@ export class RelaySocket implements Requester {
     return sign(purpose, { nonce: (await this.hello).nonce, origin: this.relay }, signer)
   }
 
-  async login(device: Signer, known?: Pick<Params<"login">, "lastSent" | "rulings">): Promise<Result<"login">> {
+  async login(
+    device: Signer,
+    known?: Pick<Params<"login">, "person" | "lastSent" | "rulings">,
+  ): Promise<Result<"login">> {
     const proof = await this.challenge("login", device)
     return this.request("login", { protocol: PROTOCOL_VERSION, client: VERSION, proof, ...known })
   }

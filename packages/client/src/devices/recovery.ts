@@ -31,7 +31,11 @@ export class Recovery {
   async logIn(socket: RelaySocket): Promise<void> {
     const { home, contacts, outbox } = this.#parts
     const logIn = () =>
-      socket.login(contacts.device.signing, { lastSent: outbox.lastSent(), rulings: latestRulings(home) })
+      socket.login(contacts.device.signing, {
+        person: contacts.self,
+        lastSent: outbox.lastSent(),
+        rulings: latestRulings(home),
+      })
     const { lost } = await logIn().catch(async (error: unknown) => {
       // The relay may have lost the entry that added this device, or one by which it removed the device that has since
       // removed it. A removed device keeps dialling, so it tries only once.

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util"
 import {
   Attention,
   AttentionRecord,
@@ -11,6 +10,8 @@ import {
   RELEASE,
   Refused,
   Release,
+  RULES_LINEAGE,
+  randomId,
   sign,
   verify,
 } from "@crosstalk/protocol"
@@ -22,12 +23,20 @@ import { HOME_FORMAT, readJson, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
 import type { Contacts } from "./contacts.ts"
 
-const RulesFile = keepingUnknown(z.object({ format: z.literal(HOME_FORMAT), version: z.int(), rules: Attention }))
+const RulesFile = keepingUnknown(
+  z.object({
+    format: z.literal(HOME_FORMAT),
+    version: z.int(),
+    lineage: z.array(z.string()).optional(),
+    rules: Attention,
+  }),
+)
 /** The signed fields that rules of any format have. */
 const RulesFrame = z.looseObject({ head: Hash, release: Release })
 
 interface Versioned {
   version: number
+  lineage?: string[]
   rules: Attention
 }
 const NONE: Versioned = { version: 0, rules: DEFAULT_ATTENTION }
@@ -69,31 +78,19 @@ export class AttentionRules {
       const { data } = AttentionRecord.safeParse(signed.payload)
       this.#newer = data ? undefined : { needs: signed.payload.release }
       this.#onRelay = data
-      if (data) this.#keep(data)
+      if (data && follows(data, this.#kept)) this.#keep(data)
     }
     this.#seen = jws
   }
 
-  /**
-   * Signs our rules again if a restored relay has older ones. If another machine has since stored its own under our
-   * version, the mutes and hidden repositories of both are kept.
-   */
+  /** Signs our rules again if a restored relay has lost them. */
   async handBack(): Promise<void> {
-    const [theirs, ours] = [this.#onRelay, this.#kept]
-    if (
-      ours.version === 0 ||
-      !theirs ||
-      theirs.version > ours.version ||
-      this.#contacts.people.stopped.has(this.#contacts.me.id)
-    )
-      return
-    const rival = theirs.version === ours.version
-    if (rival && isDeepStrictEqual(theirs.rules, JSON.parse(JSON.stringify(ours.rules)))) return
-    const both = ({ muted, hidden }: Attention): Partial<Attention> => ({
-      muted: { ...theirs.rules.muted, ...muted },
-      hidden: [...new Set([...hidden, ...theirs.rules.hidden])],
-    })
-    await this.save(rival ? both : () => ({}), () => this.#contacts.relayTime())
+    if (!this.#onRelay || follows(this.#onRelay, this.#kept)) return
+    if (!this.#contacts.people.stopped.has(this.#contacts.me.id))
+      await this.save(
+        () => ({}),
+        () => this.#contacts.relayTime(),
+      )
   }
 
   async save(edit: (rules: Attention, now: Date) => Partial<Attention>, clock: () => Date): Promise<void> {
@@ -101,16 +98,18 @@ export class AttentionRules {
       await this.adopt()
       const newer = this.#newer ?? this.#contacts.people.stopped.get(this.#contacts.me.id)
       if (newer) throw new Refused({ code: "upgrade_needed", what: "Changing your attention rules", ...newer })
-      const { version, rules } = this.#kept
+      const base = merged(this.#kept, this.#onRelay)
+      const { version, lineage = [], rules } = base
       const now = clock()
       const muted = Object.fromEntries(Object.entries(rules.muted).filter(([id]) => isMuted(rules, id, now)))
       const record = {
-        ...this.#kept,
+        ...base,
         format: undefined,
         v: 1,
         release: RELEASE,
         head: this.#contacts.head,
         version: version + 1,
+        lineage: [...lineage, randomId()].slice(-RULES_LINEAGE),
         rules: { ...rules, muted, ...edit({ ...rules, muted }, now) },
       }
       await this.#connection.request("attention.set", {
@@ -127,4 +126,19 @@ export class AttentionRules {
     this.#kept = record
     tryWrite(this.#home, "store attention rules", () => writeJson(this.#path, { ...record, format: HOME_FORMAT }))
   }
+}
+
+/** Whether `later` is `earlier` or was made from it. Where the lineage does not reach, the numbers decide. */
+function follows(later: Versioned, earlier: Versioned): boolean {
+  const gap = later.version - earlier.version
+  const [known, actual] = [later.lineage?.at(-1 - gap), earlier.lineage?.at(-1)]
+  return gap >= 0 && (!known || !actual || known === actual)
+}
+
+/** Of two records made apart, the one with more changes, and the mutes and hidden repositories of both. */
+function merged(ours: Versioned, theirs: Versioned | undefined): Versioned {
+  if (!theirs || follows(ours, theirs)) return ours
+  const [base, { rules: other }] = theirs.version > ours.version ? [theirs, ours] : [ours, theirs]
+  const muted = { ...other.muted, ...base.rules.muted }
+  return { ...base, rules: { ...base.rules, muted, hidden: [...new Set([...base.rules.hidden, ...other.hidden])] } }
 }

@@ -254,7 +254,9 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
       )
       for (const name of missing.map(nameOf)) if (taken.has(name)) this.#hidden.add(name)
       const lost = missing.filter((log) => !this.#hidden.has(nameOf(log)))
-      const refused = await handBack(this.#relay, lost)
+      const refused = await handBack(this.#relay, lost).catch(tolerating("too_fast"))
+      // The next sync goes on.
+      if (!refused) return
       for (const log of lost) {
         if (refused.includes(log)) (log.room ? this.rooms : this.people).refused.add(log.id)
         else taken.add(nameOf(log))

@@ -24,7 +24,7 @@ async function offer(relay: Requester, { id, room, entries }: LostEntries): Prom
       await relay.request("log.recover", { id, room, entries: chunk })
     return true
   } catch (error) {
-    if (isRefused(error, "bad_log_entry", "too_many", "too_fast")) return false
+    if (isRefused(error, "bad_log_entry", "too_many")) return false
     throw error
   }
 }

@@ -12,6 +12,7 @@ import {
   type ReadManner,
   Refused,
   type Result,
+  SECOND_MS,
   type SealedDelivery,
   type Signed,
   splitDeliveryId,
@@ -27,6 +28,8 @@ import { isReceived, type Opened, type ReceivedMessage, stoppedLogOf, unseal, ve
 
 /** A reader may want only the first few of a page, so it is opened a little at a time. */
 const OPENED_AT_ONCE = 32
+/** After a sync that did not help, so that a heap of unverified mail does not cost one for each few messages. */
+const SYNC_PAUSE_MS = 2 * SECOND_MS
 const RECENT_KEPT = 100
 const UNREAD_KEPT_BYTES = 4 * MIB
 
@@ -58,6 +61,7 @@ export class Inbox {
   })
   /** Unread mail that could not be verified when this process last looked at it. */
   readonly #unverified = new Set<DeliveryId>()
+  #nextSyncAt = 0
   #marking: Promise<unknown> = Promise.resolve()
   #noticing: Promise<unknown> = Promise.resolve()
 
@@ -253,8 +257,10 @@ export class Inbox {
     }
     const received = await open()
     if (isReceived(received) ? received.standing !== "former_peer" : typeof received !== "string") return received
-    await this.#contacts.sync()
+    if (received !== "unverified" || performance.now() > this.#nextSyncAt) await this.#contacts.sync()
     const again = await open()
+    if (again === "unverified" && performance.now() > this.#nextSyncAt)
+      this.#nextSyncAt = performance.now() + SYNC_PAUSE_MS
     return (typeof again === "string" && stoppedLogOf(this.#contacts, mail)) || again
   }
 

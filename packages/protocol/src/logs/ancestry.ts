@@ -34,7 +34,8 @@ export class Ancestry<Entry extends Linked> {
     const reach: number[] = []
     let depth = 0
     const isFirst = this.#places.size === 0
-    if (this.has(hash) || isFirst !== (parents.length === 0)) throw new Refused({ code: "bad_log_entry" })
+    if (this.has(hash) || isFirst !== (parents.length === 0) || new Set(parents).size < parents.length)
+      throw new Refused({ code: "bad_log_entry" })
     for (const parent of parents) {
       const above = this.#places.get(parent)
       if (!above) throw new Refused({ code: "bad_log_entry" })

@@ -1,5 +1,5 @@
 import * as z from "zod"
-import { BlindName, Hash, Timestamp } from "../base/ids.ts"
+import { BlindName, Hash, RandomId, Timestamp } from "../base/ids.ts"
 import { DEFAULT_EXCHANGES, DEFAULT_NOTICES_PER_HOUR } from "../base/limits.ts"
 import { keepingUnknown, Release } from "./versions.ts"
 
@@ -43,6 +43,8 @@ export const Attention = keepingUnknown(
 )
 export type Attention = z.infer<typeof Attention>
 
+export const RULES_LINEAGE = 32
+
 /** Signed, and numbered so that a relay cannot bring back older rules. */
 export const AttentionRecord = keepingUnknown(
   z.object({
@@ -52,6 +54,8 @@ export const AttentionRecord = keepingUnknown(
       .int()
       .min(1)
       .max(2 ** 31 - 1),
+    /** An id for this version and each of the last before it. Two machines can sign one number, around a restore. */
+    lineage: z.array(RandomId).max(RULES_LINEAGE).optional(),
     release: Release,
     rules: Attention,
   }),

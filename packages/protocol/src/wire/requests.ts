@@ -97,6 +97,8 @@ export const guestRequests = {
       client: Version,
       proof: Sealed,
       features: Features,
+      /** Whose device this is, if it knows. */
+      person: PersonId.optional(),
       lastSent: z.object({ id: RandomId, voucher: Voucher.optional() }).optional(),
       rulings: z.array(Ruling).max(MAX_KEPT_RULINGS).optional(),
     }),
