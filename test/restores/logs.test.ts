@@ -172,15 +172,14 @@ afterEachLoss((newRelay, backUp) => {
 
   test("a mute outlasts stale machines that come back first", async () => {
     const { relay, paul, laptop, desktop, tablet } = await team("desktop", "tablet")
-    await once(laptop, ({ account }) => account.attention.setBudgets({ noticesPerHour: 30 }))
+    await once(laptop, ({ account }) => account.attention.setBudgets({ notices: "30" }))
     await connect(desktop, tablet)
     const putBack = await backUp(relay, paul)
     await once(desktop, ({ account }) => account.attention.mute("paul"))
     await putBack()
 
     await connect(laptop, tablet)
-    for (const noticesPerHour of [20, 10])
-      await once(laptop, ({ account }) => account.attention.setBudgets({ noticesPerHour }))
+    for (const notices of ["20", "10"]) await once(laptop, ({ account }) => account.attention.setBudgets({ notices }))
     await connect(desktop)
     expect(await once(tablet, async ({ account }) => account.attention.rules())).toMatchObject({
       muted: { [paul.id]: null },
