@@ -10,7 +10,8 @@ const UNIT = ["packages/*/test/**/*.test.ts", "test/project/layers.test.ts"]
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // Tests spend about half their time waiting for a database or another process.
+    maxWorkers: 4,
     ...(process.env.CI && { reporters: ["default", noSkips] }),
     projects: [
       { oxc, test: { ...patient, name: "unit", setupFiles: "test/support/empty-environment.ts", include: UNIT } },
