@@ -11,6 +11,7 @@ import {
   newLink,
   personRules,
   proveLinkUse,
+  proveRecoveryOwner,
   Refused,
   randomId,
   replayLog,
@@ -137,6 +138,30 @@ test("someone who was removed cannot come back, or let an alias in, by signing a
     await use(await inRoom(log, "eve", { op: "leave" }), "eve"),
   ])
     expect(membersOf(await merged(roomRules, removed, branch))).toEqual(["ana"])
+})
+
+test("an admin who has gone cannot promote at an old head, and what the promoted one granted is void", async () => {
+  const log = await inRoom(await roomWith("eve", "alias", "ben"), "ana", { op: "promote", person: ids.eve })
+  await expect(inRoom(log, "ben", { op: "promote", person: ids.ben })).rejects.toThrow("bad_log_entry")
+  const promoted = await inRoom(log, "eve", { op: "promote", person: ids.alias })
+  const further = await inRoom(promoted, "alias", { op: "promote", person: ids.ben })
+  const removed = await inRoom(log, "ana", { op: "remove", person: ids.eve })
+  expect([...(await merged(roomRules, removed, further)).state.admins]).toEqual([ids.ana])
+})
+
+test("a recovery key serves one person, only adds machines, and adds none once another branch has ended it", async () => {
+  const { log, keys } = await personWith("laptop")
+  const [phrase, machine] = [newKey(), newKey()]
+  const listing = async (owner) => ({ ...add(phrase, "phrase"), recovery: await proveRecoveryOwner(phrase, owner) })
+  await expect(append(personRules, log, await listing(ids.eve), keys.laptop)).rejects.toThrow("bad_log_entry")
+  const listed = await append(personRules, log, await listing(log.id), keys.laptop)
+  await expect(append(personRules, listed, remove(keys.laptop), phrase)).rejects.toThrow("bad_log_entry")
+  expect(listedAt(listed, listed.tips[0], phrase.publicKey)).toBe(false)
+
+  const recovered = await append(personRules, listed, add(machine), phrase)
+  const ended = await append(personRules, listed, remove(phrase), keys.laptop)
+  expect(namesIn(recovered)).toEqual(["laptop", "phrase", "machine"])
+  expect(namesIn(await merged(personRules, recovered, ended))).toEqual(["laptop"])
 })
 
 test("a link that was made after a restore outlasts a removal that comes back", async () => {

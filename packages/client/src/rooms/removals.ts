@@ -1,4 +1,4 @@
-import { adminOf, type RoomLog } from "@crosstalk/protocol"
+import type { RoomLog } from "@crosstalk/protocol"
 import { tolerating } from "../connection/transient.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { logged } from "../store/client-log.ts"
@@ -8,7 +8,7 @@ import { signInto } from "./rooms.ts"
 export async function signRemovals(parts: Pick<IdentityParts, "home" | "connection" | "contacts">): Promise<void> {
   const { contacts } = parts
   for (const { id, state } of contacts.joinedRooms()) {
-    if (adminOf(state) !== contacts.me.id) continue
+    if (!state.admins.has(contacts.me.id)) continue
     // Nothing can be signed at the head of a log that needs an upgrade.
     if (contacts.rooms.stopped.has(id) || contacts.people.stopped.has(contacts.me.id)) continue
     for (const person of [...state.members, ...state.invited.keys()].filter((member) => contacts.isBarred(member))) {

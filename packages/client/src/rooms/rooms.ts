@@ -1,5 +1,4 @@
 import {
-  adminOf,
   badInput,
   entryHash,
   type Hash,
@@ -165,7 +164,7 @@ function viewOf(contacts: Contacts, { id, state }: RoomLog): RoomView {
   return {
     ...{ id, name: state.name, address: roomAddress(contacts, id), team: state.team, pending: inviter !== undefined },
     invitedBy: inviter && contacts.handleOf(inviter),
-    admin: contacts.handleOf(adminOf(state) ?? ""),
+    admin: contacts.handleOf([...state.admins][0] ?? ""),
     members: handles(state.members),
     strangers: handles([...state.members].filter((person) => person !== me && !contacts.isPeer(person))),
     invited: handles(state.invited.keys()),

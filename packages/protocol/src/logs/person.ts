@@ -4,6 +4,7 @@ import { Compact, DeviceId, Hash, PersonId, PublicKey } from "../base/ids.ts"
 import { MAX_LABEL_CHARS, MAX_LINK_DAYS, MAX_LINK_USES } from "../base/limits.ts"
 import { Handle, slug } from "../base/names.ts"
 import { verifyLinkUse } from "../wire/link.ts"
+import { type Signer, sign, verify } from "../wire/signature.ts"
 import { demand, type Entry, type Log, type LogRules, UnknownChange } from "./log.ts"
 
 /** A removal wraps the new mail key for every other device, and must fit in one entry. */
@@ -27,7 +28,8 @@ export type MailKey = z.infer<typeof MailKey>
 
 const PersonChange = z.discriminatedUnion("op", [
   z.object({ op: z.literal("create"), handle: Handle, name: Label, device: Device, mailKey: MailKey }),
-  z.object({ op: z.literal("add_device"), device: Device, wrap: Compact }),
+  /** With `recovery`, its keys come from a recovery phrase, and that is their proof of whose they are. */
+  z.object({ op: z.literal("add_device"), device: Device, wrap: Compact, recovery: Compact.optional() }),
   z.object({ op: z.literal("remove_device"), device: DeviceId, mailKey: MailKey }),
   /** Follows a fork, on whose branches devices may have got different keys. */
   z.object({ op: z.literal("rekey"), mailKey: MailKey }),
@@ -46,6 +48,9 @@ const PersonChange = z.discriminatedUnion("op", [
 export type PersonChange = z.infer<typeof PersonChange> | UnknownChange
 
 interface ListedDevice extends z.infer<typeof Device> {
+  /** A recovery key gets each mail key as a machine does, and can sign nothing but the addition of a machine. */
+  recovery?: boolean
+  addedBy?: DeviceId
   /** The entries that added it, each with the mail key of the time wrapped for it. The first device's has no wrap. */
   additions: { entry: Hash; wrap?: string }[]
   /** The entries that removed it, or that removed the device that added it on another branch. */
@@ -99,6 +104,7 @@ export const personRules: LogRules<PersonChange, Person> = {
 
   allows(person, { signer, change }) {
     if (!hasDevice(person, signer)) return false
+    if (person.devices.get(signer)?.recovery && (change.op !== "add_device" || change.recovery)) return false
     switch (change.op) {
       case "create":
         return false
@@ -129,7 +135,8 @@ export const personRules: LogRules<PersonChange, Person> = {
     switch (change.op) {
       case "add_device": {
         const name = unusedName(person, change.device.name)
-        const device = person.devices.get(change.device.id) ?? { ...change.device, name, additions: [], removedBy: [] }
+        const added = { ...change.device, name, recovery: change.recovery !== undefined, addedBy: signer }
+        const device = person.devices.get(added.id) ?? { ...added, additions: [], removedBy: [] }
         device.additions.push({ entry: hash, wrap: change.wrap })
         device.removedBy = [...new Set([...device.removedBy, ...voidedBy])].sort()
         person.devices.set(device.id, device)
@@ -177,10 +184,19 @@ export const personRules: LogRules<PersonChange, Person> = {
   async verifyProofs(change, person) {
     if ("mailKey" in change) demand(canSealTo(change.mailKey.publicKey))
     if (change.op === "create" || change.op === "add_device") demand(canSealTo(change.device.boxKey))
+    if (change.op === "add_device" && change.recovery !== undefined) {
+      const { signer, payload } = await verify("recovery-owner", z.object({ person: PersonId }), change.recovery)
+      demand(signer === change.device.id && payload.person === person)
+    }
     if (change.op !== "pair") return
     demand(change.peer !== person)
     if (change.proof !== undefined) demand((await verifyLinkUse(change.proof, person)) === change.via)
   },
+}
+
+/** Without this, anyone could list the public half of a recovery key, and a relay could pass their log off as its owner's. */
+export function proveRecoveryOwner(key: Signer, person: PersonId): Promise<string> {
+  return sign("recovery-owner", { person }, key)
 }
 
 function removedDevice(change: PersonChange): DeviceId | undefined {
@@ -229,7 +245,8 @@ function record(byPeer: Map<PersonId, Set<PublicKey>>, peer: PersonId, keys: Pub
   byPeer.set(peer, new Set([...(byPeer.get(peer) ?? []), ...keys]))
 }
 
-export function currentDevices({ devices }: Person): z.infer<typeof Device>[] {
+/** Machines and recovery keys. */
+export function currentDevices({ devices }: Person): ListedDevice[] {
   return [...devices.values()].filter(({ removedBy }) => removedBy.length === 0)
 }
 
@@ -239,9 +256,9 @@ export function hasDevice(person: Person, device: DeviceId): boolean {
 
 /** Whatever a device signs names a head of its person's log, and counts only if that head lists the device. */
 export function listedAt({ state, ancestry }: PersonLog, head: Hash, device: DeviceId): boolean {
-  const { additions = [], removedBy = [] } = state.devices.get(device) ?? {}
+  const { additions = [], removedBy = [], recovery } = state.devices.get(device) ?? {}
   const known = (entry: Hash): boolean => ancestry.follows(head, entry)
-  return additions.some(({ entry }) => known(entry)) && !removedBy.some(known)
+  return !recovery && additions.some(({ entry }) => known(entry)) && !removedBy.some(known)
 }
 
 /** The head that `device` names in what it signs. While a fork is open, only some of the tips may list it. */

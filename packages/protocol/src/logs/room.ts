@@ -16,7 +16,8 @@ const MAX_ROOM_ENTRY_CHARS = 2 * KIB
 const MERGE_CHARS = 100
 
 const RoomAction = z.discriminatedUnion("op", [
-  z.object({ op: z.literal("create"), name: Handle, team: z.boolean(), nonce: RandomId }),
+  z.object({ op: z.literal("create"), name: Handle, team: z.boolean(), nonce: RandomId, continues: Hash.optional() }),
+  z.object({ op: z.literal("promote"), person: PersonId }),
   z.object({ op: z.literal("invite"), person: PersonId }),
   z.object({ op: z.literal("link"), key: PublicKey, uses: z.int().min(1).max(MAX_LINK_USES) }),
   z.object({ op: z.literal("revoke_link"), key: PublicKey }),
@@ -41,10 +42,14 @@ interface RoomLink {
 
 export interface Room {
   name: string
-  /** A team's members are each other's peers, and only its admin invites. */
+  /** A team's members are each other's peers, and only its admins invite. */
   team: boolean
-  /** In order of joining. The first is the admin. */
+  /** The room that its maker means it to replace. That gives it no rights there. */
+  continues?: Hash
+  /** In order of joining. */
   members: Set<PersonId>
+  /** When the last of them goes, the member of longest standing follows. */
+  admins: Set<PersonId>
   /** Each pending invitee, with their inviter. */
   invited: Map<PersonId, PersonId>
   links: Map<PublicKey, RoomLink>
@@ -56,14 +61,10 @@ export interface Room {
 }
 export type RoomLog = Log<Room>
 
-export function adminOf(room: Room): PersonId | undefined {
-  return room.members.values().next().value
-}
-
 /** Why `by` may not do this now, in words for them. The log's rule and the command's error are this one function. */
 export function objectionTo(room: Room, by: PersonId, action: RoomAction): string | undefined {
   const { members, invited, links, team } = room
-  const isAdmin = adminOf(room) === by
+  const isAdmin = room.admins.has(by)
   if (action.op === "create") return "The room already exists."
   if (action.op === "accept" || action.op === "decline") {
     if (members.has(by)) return "You are already a member."
@@ -96,6 +97,10 @@ export function objectionTo(room: Room, by: PersonId, action: RoomAction): strin
       if (!isAdmin) return "Only its admin removes a member."
       if (action.person === by) return "To go yourself, leave it."
       return members.has(action.person) || invited.has(action.person) ? undefined : "They are not in it."
+    case "promote":
+      if (!isAdmin) return "Only its admin makes another."
+      if (room.admins.has(action.person)) return "They are already an admin."
+      return members.has(action.person) ? undefined : "They are not a member."
     case "leave":
     case "unknown":
       return undefined
@@ -109,11 +114,13 @@ export const roomRules: LogRules<RoomChange, Room> = {
 
   begin({ hash, change: { by, action } }) {
     demand(action.op === "create")
-    const { name, team } = action
+    const { name, team, continues } = action
     return {
       name,
       team,
+      continues,
       members: new Set([by]),
+      admins: new Set([by]),
       invited: new Map(),
       links: new Map(),
       stays: new Map([[by, [{ entry: hash, joined: true }]]]),
@@ -128,7 +135,7 @@ export const roomRules: LogRules<RoomChange, Room> = {
   apply(room, entry, ancestry) {
     const { hash, change } = entry
     const { by, action } = change
-    const grants = action.op === "invite" || action.op === "link" || action.op === "accept"
+    const grants = ["invite", "link", "accept", "promote"].includes(action.op)
     if (action.op === "accept") room.stays.set(by, [...(room.stays.get(by) ?? []), { entry: hash, joined: true }])
     if (grants && (objectionTo(room, by, action) || isOverruled(room, entry, ancestry))) {
       // They were a member on their own branch, and may have been given keys there.
@@ -136,6 +143,7 @@ export const roomRules: LogRules<RoomChange, Room> = {
       return
     }
     if (action.op === "invite" || action.op === "link") room.offers.set(by, (room.offers.get(by) ?? 0) + 1)
+    if (action.op === "promote") room.admins.add(action.person)
     if (action.op === "invite") room.invited.set(action.person, by)
     if (action.op === "link")
       room.links.set(action.key, { entry: hash, by, uses: action.uses, joined: new Set(), revoked: false })
@@ -205,8 +213,8 @@ function endsLink(
 }
 
 /**
- * Whether another branch took away what this invitation, link or accept rests on. Otherwise someone who has gone could
- * sign at an old head, and with a hostile relay's help let a second identity in.
+ * Whether another branch took away what this invitation, link, accept or promotion rests on. Otherwise someone who has
+ * gone could sign at an old head, and with a hostile relay's help let a second identity in.
  */
 function isOverruled(room: Room, entry: Entry<RoomChange>, ancestry: Ancestry<Entry<RoomChange>>): boolean {
   const { by, action } = entry.change
@@ -214,7 +222,7 @@ function isOverruled(room: Room, entry: Entry<RoomChange>, ancestry: Ancestry<En
   const gone = (person: PersonId | undefined): boolean =>
     person !== undefined && concurrent.some(({ change }) => leaverIn(change) === person)
   if (gone(by)) return true
-  if (action.op === "invite") return gone(action.person)
+  if (action.op === "invite" || action.op === "promote") return gone(action.person)
   if (action.op !== "accept") return false
   if (!action.link) return gone(room.invited.get(by))
 
@@ -240,5 +248,8 @@ function depart(room: Room, person: PersonId, entry: Hash): void {
   if (stays?.at(-1)?.joined) stays.push({ entry, joined: false })
   if (!room.members.delete(person)) return
   room.departures += 1
+  room.admins.delete(person)
+  const [longestStanding] = room.members
+  if (room.admins.size === 0 && longestStanding) room.admins.add(longestStanding)
   for (const [invitee, inviter] of room.invited) if (inviter === person) room.invited.delete(invitee)
 }

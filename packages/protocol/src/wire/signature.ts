@@ -11,6 +11,8 @@ export type Purpose =
   | "login"
   | "link-visit"
   | "link-use"
+  | "recovery"
+  | "recovery-owner"
   | "person-entry"
   | "room-entry"
   | "attention"
