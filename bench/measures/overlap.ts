@@ -4,7 +4,7 @@ import { join } from "node:path"
 import { setTimeout as pause } from "node:timers/promises"
 import { Account } from "@crosstalk/client"
 import { stop } from "@crosstalk/test/machine"
-import { sharedProject, write } from "@crosstalk/test/project"
+import { commit, sharedProject, write } from "@crosstalk/test/project"
 import { git } from "@crosstalk/test/scratch"
 import { until } from "@crosstalk/test/until"
 import type { Measure } from "../measure.ts"
@@ -46,11 +46,12 @@ export const overlap: Measure = {
   async run(lab, quick) {
     const stage = await lab.freshStage("embedded")
     const [files, peers, rounds] = quick ? [CHANGED_FILES, 1, 1] : [100_000, 19, 10]
-    const project = sharedProject(
-      "large",
-      Object.fromEntries(Array.from({ length: files }, (_, file) => [pathOf(file), LINES])),
-    )
-    const [his, hers] = [project(), project()]
+    const project = sharedProject()
+    const hers = project()
+    const tree = Object.fromEntries(Array.from({ length: files }, (_, file) => [pathOf(file), LINES]))
+    commit(hers, "Grow", tree, "--quiet")
+    git(hers, "push")
+    const his = project()
     // git reads every file that is as new as its index, until some command has written the index again.
     await pause(quick ? 0 : 1000)
     for (const folder of [his, hers]) git(folder, "status")
