@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
+import { pathToFileURL } from "node:url"
 import { workIn } from "@crosstalk/client/overlap"
 import { MAX_FOOTPRINT_FILES } from "@crosstalk/protocol"
 import { partialFootprints } from "@crosstalk/text/overlaps"
@@ -36,6 +37,17 @@ test("reading a checkout changes nothing in its git folder, needs no lock, runs 
     "logo.psd",
     "staged.ts",
   ])
+})
+
+test("a partial clone is read with no fetch, though it lacks the default branch's new blobs", async () => {
+  const [full, partial] = [clone(), scratchFolder("partial")]
+  git(full, "config", "uploadpack.allowFilter", "true")
+  git(partial, "clone", "--filter=blob:none", pathToFileURL(full).href, ".")
+  const tip = commit(full, "Move on", { "a.ts": source({ 1: "main" }) })
+  git(partial, "fetch")
+  edit(partial, "a.ts", { 9: "ours" })
+  expect(await workIn(partial)).toMatchObject({ changes: [{ path: "a.ts", hunks: [{ start: 8, end: 9 }] }] })
+  expect(git(partial, "rev-list", "--objects", "--missing=print", tip)).toMatch(/^\?/m)
 })
 
 onEachDatabase(

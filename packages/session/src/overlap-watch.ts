@@ -97,11 +97,11 @@ export class OverlapWatch {
   async #look(scope: Scope | undefined): Promise<void> {
     try {
       const compared = scope === "peers" ? await this.#conflicts("compare") : undefined
+      const stamps = new Map(this.#found.map(({ key, stamp }) => [key, stamp]))
       // A new warning must not rest on an old reading of the checkout.
-      const known = new Set([...this.#told.model, ...this.#found.map(({ key }) => key)])
-      if (compared?.every(({ key }) => known.has(key)))
-        this.#found = this.#found.filter(({ key }) => compared.some((each) => each.key === key))
-      else this.#found = await this.#conflicts(this.#atWork ? "publish" : "update")
+      this.#found = compared?.every(({ key }) => stamps.has(key))
+        ? compared.map((found) => ({ ...found, stamp: stamps.get(found.key) ?? "" }))
+        : await this.#conflicts(this.#atWork ? "publish" : "update")
     } catch (error) {
       this.#found = []
       if (isRefused(error, "too_fast")) this.#wanted = "checkout"

@@ -2,8 +2,8 @@
 import { mkdtemp, rm } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import { MIB } from "@crosstalk/protocol"
-import { git, gitBytes } from "./git.ts"
+import { chunks, MIB } from "@crosstalk/protocol"
+import { git, gitBytes, gitRecords } from "./git.ts"
 import { type Hunks, hunksIn } from "./hunks.ts"
 import { type PatchedFile, parsePatch } from "./patch.ts"
 
@@ -11,6 +11,8 @@ import { type PatchedFile, parsePatch } from "./patch.ts"
 export const MAX_DIFFED_BYTES = 2 * MIB
 export const PLAIN_FILE = "100644"
 const MAX_PATCH_BYTES = 32 * MIB
+/** Windows takes 32,767 characters in a command. */
+const PATHS_PER_COMMAND = 100
 
 /** The algorithm of git's merge. With no context git trims each file's tail first, which moves some hunks. */
 const DIFF = [
@@ -67,21 +69,19 @@ export function hunksOf({ binary, hunks }: PatchedFile): Hunks {
   return binary ? "whole" : hunksIn(hunks)
 }
 
-/** The id of each blob that this clone has. A name is an id, or `COMMIT:PATH`. */
-export async function findBlobs(root: string, names: string[]): Promise<Map<string, string>> {
-  const asked = [...new Set(names)].filter((name) => !/[\r\n]/.test(name))
-  if (asked.length === 0) return new Map()
-  const input = asked.map((name) => `${name}\n`).join("")
-  const found = (await git(root, ["cat-file", "--batch-check"], { input, offline: true })).split("\n")
-  return new Map(
-    asked.flatMap(
-      (name, line) =>
-        /^(\w+) blob \d+$/
-          .exec(found[line] ?? "")
-          ?.slice(1)
-          .map((id): [string, string] => [name, id]) ?? [],
-    ),
-  )
+/** Each path's blob in `commit`. It reads trees alone, and gives undefined if a partial clone lacks even those. */
+export async function blobsAt(root: string, commit: string, paths: string[]): Promise<Map<string, string> | undefined> {
+  const blobs = new Map<string, string>()
+  for (const some of chunks(paths, PATHS_PER_COMMAND)) {
+    const args = ["--literal-pathspecs", "ls-tree", "-z", commit, "--", ...some]
+    const records = await gitRecords(root, args, { offline: true }).catch(() => undefined)
+    if (!records) return undefined
+    for (const record of records) {
+      const [, id, path] = /^\d+ \w+ (\w+)\t(.+)/s.exec(record) ?? []
+      if (id && path) blobs.set(path, id)
+    }
+  }
+  return blobs
 }
 
 /** Diffs between blobs, each made once. */
@@ -109,7 +109,10 @@ export class BlobDiffs {
   }
 
   async #diff(wanted: { from: string; to: string }[]): Promise<PatchedFile[]> {
-    const here = await findBlobs(this.#root, wanted.flatMap(Object.values))
+    if (wanted.length === 0) return []
+    const input = wanted.map(({ from, to }) => `${from}\n${to}\n`).join("")
+    const found = await git(this.#root, ["cat-file", "--batch-check"], { input, offline: true })
+    const here = new Set(found.match(/^\w+(?= blob )/gm))
     const entry = (id: string): Entry => ({ mode: PLAIN_FILE, id })
     const pairs = wanted
       .filter(({ from, to }) => here.has(from) && here.has(to))

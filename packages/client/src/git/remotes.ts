@@ -38,6 +38,13 @@ export async function remotesOf(root: string): Promise<Remote[]> {
   }))
 }
 
+/** The project's own remotes, and not a deployment or a backup. The one that a team most likely shares is first. */
+export function projectRemotes(all: Remote[]): Remote[] {
+  const fetched = all.filter(({ branches }) => branches.size > 0)
+  const usual = ["upstream", "origin"].flatMap((usualName) => fetched.filter(({ name }) => name === usualName))
+  return usual.length > 0 ? usual : fetched
+}
+
 /**
  * What a clone knows of its remotes. A commit that is pushed is no secret, but a colleague may still be unable to
  * fetch it: it may be only in a fork, or on a branch that is deleted once it is squashed.
@@ -45,7 +52,6 @@ export async function remotesOf(root: string): Promise<Remote[]> {
 export class Remotes {
   readonly root: string
   readonly all: Remote[]
-  /** The project's own remotes, and not a deployment or a backup. The one that a team most likely shares is first. */
   readonly project: Remote[]
   /** The name, on its remote, of the branch that HEAD's branch tracks. */
   readonly upstream: string | undefined
@@ -72,11 +78,9 @@ export class Remotes {
     shallow: string[],
     received: string[],
   ) {
-    const fetched = all.filter(({ branches }) => branches.size > 0)
-    const usual = ["upstream", "origin"].flatMap((usualName) => fetched.filter(({ name }) => name === usualName))
     this.root = root
     this.all = all
-    this.project = usual.length > 0 ? usual : fetched
+    this.project = projectRemotes(all)
     this.upstream = upstream
     this.#shallow = shallow
     this.#received = received

@@ -7,7 +7,11 @@ import { gitRecords } from "../git/git.ts"
 import { AGENT_WORKTREE } from "../git/uncommitted.ts"
 import { isCredentialFile } from "../secrets/files.ts"
 
-const STATUS = ["status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignore-submodules=all", "--no-renames"]
+const STATUS = [
+  ...["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind"],
+  ...["--untracked-files=all", "--ignore-submodules=all", "--no-renames"],
+]
+const HEAD = /^# branch\.oid ([0-9a-f]+)$/
 const TRACKED = /^1 .(\S) \S+ (\d+) (\d+) \d+ (\w+) (\w+) (.*)/s
 const UNTRACKED = /^\? (.*[^/])$/s
 
@@ -23,9 +27,10 @@ export interface Candidates {
   partial: boolean
 }
 
-/** The one step whose cost grows with the repository. */
-export function statusOf(root: string): Promise<string[]> {
-  return gitRecords(root, STATUS, { offline: true })
+/** The one step whose cost grows with the repository. `head` is undefined before the first commit. */
+export async function statusOf(root: string): Promise<{ head: string | undefined; status: string[] }> {
+  const status = await gitRecords(root, STATUS, { offline: true })
+  return { head: HEAD.exec(status[0] ?? "")?.[1], status }
 }
 
 /** Files that the base has come first, since few new files are also new for someone else. */

@@ -1,5 +1,5 @@
 import type { FootprintFile } from "@crosstalk/protocol"
-import { findBlobs } from "../git/diff-files.ts"
+import { blobsAt } from "../git/diff-files.ts"
 import { tryGit } from "../git/git.ts"
 import type { Hunk } from "../git/hunks.ts"
 import type { Change } from "./changes.ts"
@@ -37,16 +37,16 @@ export async function compare(work: Work, footprint: FootprintContent, hashes: H
   const merged = await isMerged(work, footprint.commits[0])
   const open = pairs.filter(({ theirs }) => theirs.uncommitted || !merged)
   const fork = footprint.commits.find((commit) => work.commits.includes(commit))
-  const atFork = ({ path }: Change): string => `${fork}:${path}`
-  const forkBlobs = await findBlobs(work.root, fork ? open.map(({ ours }) => atFork(ours)) : [])
+  const paths = open.map(({ ours }) => ours.path)
+  const atFork = fork ? await blobsAt(work.root, fork, paths) : undefined
   await work.diffs.load(
     open.flatMap(({ ours, theirs }) => [
       [theirs.base, ours.base],
-      [ours.base, forkBlobs.get(atFork(ours))],
+      [ours.base, atFork?.get(ours.path)],
     ]),
   )
   const judged = open.flatMap(({ ours, theirs }) => {
-    const blob = forkBlobs.get(atFork(ours))
+    const blob = atFork?.get(ours.path)
     const inherited = blob ? { blob, hunks: work.diffs.get(ours.base, blob) } : undefined
     const verdict = judge({ ours, theirs, hashes, inherited, drift: work.diffs.get(theirs.base, ours.base) })
     return verdict === "merged" ? [] : sharedFile(ours, verdict)

@@ -26,10 +26,8 @@ export async function traitsOf(root: string, files: FilePair[]): Promise<(path: 
     return input ? gitRecords(root, [...args, "-z", "--stdin"], { input, offline: true, mayFindNothing: true }) : []
   }
   const added = files.filter(({ before }) => !before)
-  const [attributes, ignored] = await Promise.all([
-    ask(["check-attr", ...ATTRIBUTES], files),
-    ask(["check-ignore", "--no-index"], added),
-  ])
+  const attributes = await ask(["check-attr", ...ATTRIBUTES], files)
+  const ignored = await ask(["check-ignore", "--no-index"], added)
   const values = new Map(chunks(attributes, 3).map(([path, name, value]) => [`${name} ${path}`, value]))
   return (path) => {
     const [merge = "", diff, filter, generated] = ATTRIBUTES.map((name) => values.get(`${name} ./${path}`))
