@@ -43,6 +43,7 @@ export const ACTIONS: Record<CommandName, () => Promise<Action>> = {
   "device link": async () => (await import("./commands/codes.ts")).linkDevice,
   "device list": async () => (await import("./commands/devices.ts")).list,
   "device remove": async () => (await import("./commands/devices.ts")).remove,
+  use: async () => (await import("./commands/use.ts")).use,
   leave: async () => (await import("./commands/devices.ts")).retire,
 
   status: async () => (await import("./commands/status.ts")).status,

@@ -45,11 +45,11 @@ export function isKeptOut(account: Account, received: ReceivedMessage): boolean 
 }
 
 /** The checkout that a command reads. An agent that has changed folder for the command has said which it means. */
-export function folderFor(typed: string | undefined, readsCheckout: boolean): string {
+export function folderFor(account: Account, typed: string | undefined, readsCheckout: boolean): string {
   const cwd = process.cwd()
   if (typed) return namedFolder(cwd, typed)
   for (const { state } of readsCheckout ? callingSessions : [])
-    if (checkoutOf(state.folder ?? cwd) === checkoutOf(cwd)) requireNoDoubt(state, home, cwd, "--folder")
+    if (checkoutOf(state.folder ?? cwd) === checkoutOf(cwd)) requireNoDoubt(state, account.home, cwd, "--folder")
   return cwd
 }
 
@@ -60,6 +60,7 @@ export function builtWorktree(worktree: string): void {
 /**
  * A terminal reports no edits, so if a taken handoff has an open worktree, the user must say which checkout they mean.
  */
-export function requireNoOpenHandoff(): void {
-  if (callingSessions.length === 0) requireNoDoubt({ edits: [], hooked: false }, home, process.cwd(), "--folder")
+export function requireNoOpenHandoff(account: Account): void {
+  if (callingSessions.length === 0)
+    requireNoDoubt({ edits: [], hooked: false }, account.home, process.cwd(), "--folder")
 }

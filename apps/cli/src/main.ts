@@ -7,9 +7,9 @@ import module from "node:module"
 const typed = process.argv.slice(2).join(" ")
 
 async function readyStatusLine(): Promise<string | undefined> {
-  const { StatusCache } = await import("@crosstalk/client/status-cache")
+  const { cachedStatusLine } = await import("@crosstalk/client/status-cache")
   const { readSettings } = await import("@crosstalk/client/settings")
-  return new StatusCache(readSettings().home).read()
+  return cachedStatusLine(readSettings().home)
 }
 
 // A session waits for its MCP server to start, and a status line runs often, so both skip the command parser.

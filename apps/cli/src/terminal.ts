@@ -9,6 +9,7 @@ import { sandboxFix } from "./sandbox.ts"
 export interface CommonFlags {
   json?: boolean
   yes?: boolean
+  as?: string
 }
 
 /** One progress line, shared by every `Terminal` of the process. */
@@ -17,6 +18,8 @@ const progress = new Progress()
 /** A command's output and prompts. */
 export class Terminal {
   readonly json: boolean
+  /** The account that `--as` names. */
+  readonly account: string | undefined
   readonly interactive = process.stdin.isTTY === true && process.stderr.isTTY === true
   readonly piped = !process.stdout.isTTY
   /** Piped output may well be read by a model. */
@@ -24,7 +27,8 @@ export class Terminal {
   readonly asideFence: Fence = process.stderr.isTTY ? GUTTER : freshFence()
   readonly #yes: boolean
 
-  constructor({ json = false, yes = false }: CommonFlags) {
+  constructor({ json = false, yes = false, as }: CommonFlags) {
+    this.account = as
     this.json = json
     this.#yes = yes
   }

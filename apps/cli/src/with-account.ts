@@ -1,20 +1,28 @@
-import type { OnTransfer } from "@crosstalk/client"
-import { Account } from "@crosstalk/client"
+import type { Account, AccountFolder, OnTransfer } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { agentOf } from "@crosstalk/session"
 import { FOOTPRINT_TERMS } from "@crosstalk/text/overlaps"
 import { callingSessions } from "./calling-session.ts"
+import { accounts, chosenAccount } from "./chosen-account.ts"
 import type { Terminal } from "./terminal.ts"
 
 export async function withAccount<Value>(
+  terminal: Terminal,
+  work: (account: Account) => Promise<Value>,
+): Promise<Value> {
+  return withAccountIn(chosenAccount(terminal.account), terminal, work)
+}
+
+export async function withAccountIn<Value>(
+  chosen: AccountFolder,
   terminal: Terminal,
   work: (account: Account) => Promise<Value>,
   onTransfer: OnTransfer = (direction, part) =>
     terminal.progress(`${direction === "up" ? "Sending" : "Fetching"} attachments: ${Math.floor(part * 100)}%`),
 ): Promise<Value> {
   // A command that a session runs inherits its environment, and so its send rules.
-  const { home, session } = readSettings()
-  const account = Account.open({ home, session, folder: process.cwd(), onTransfer, ...agentOf(callingSessions) })
+  const { session } = readSettings()
+  const account = accounts.open(chosen, { session, folder: process.cwd(), onTransfer, ...agentOf(callingSessions) })
   account.on("news", (news) => terminal.news(news))
   if (account.overlaps.needsExplaining()) terminal.aside(FOOTPRINT_TERMS)
   try {

@@ -1,13 +1,14 @@
 import { resolve } from "node:path"
 import type { Registration } from "@crosstalk/client"
-import { logFailure, logged } from "@crosstalk/client"
+import { logged } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
-import { isRefused, SECOND_MS } from "@crosstalk/protocol"
+import { SECOND_MS } from "@crosstalk/protocol"
 import { explain, showNews } from "@crosstalk/text"
 import { Conversation } from "./conversation.ts"
+import { CurrentAccount } from "./current-account.ts"
 import { folderAt, namedFolder, recordEdits, recordMove, requireNoDoubt } from "./folder.ts"
 import type { Host } from "./host.ts"
-import { Joined } from "./joined.ts"
+import type { Joined } from "./joined.ts"
 import type { Timing } from "./timing.ts"
 import { judgeCall, type Prompt, recordPrompt, startOf } from "./turn/events.ts"
 import type { ToolCall, Verdict } from "./turn/guard.ts"
@@ -28,12 +29,11 @@ export class AgentSession {
   readonly #host: Host
   readonly #timing: Timing
   readonly #journal: Journal
-  readonly #conversation = new Conversation()
+  readonly #current: CurrentAccount
+  #conversation = new Conversation()
   readonly #news: string[] = []
   /** The news of queued mail, which the model was told would go out. */
   readonly #outboxNews: string[] = []
-  #joined: Joined | undefined
-  #identityPoll: NodeJS.Timeout | undefined
   #probe: NodeJS.Timeout | undefined
   #heardFromHost = false
   #everPrompted = false
@@ -47,16 +47,31 @@ export class AgentSession {
     const { state, background, scheduled, collaborating, hooked, edits } = FRESH
     if (!settings.host.conversation)
       this.#change({ state, background, scheduled, collaborating, hooked, edits, folder: settings.folder })
-    this.#awaitIdentity()
+    this.#change({ start: settings.folder })
+    this.#current = new CurrentAccount(settings, host, timing, (joined, switchedTo) =>
+      this.#onJoined(joined, switchedTo),
+    )
+    this.#current.follow()
     this.#probeLater()
   }
 
   /** Throws the reason if there is no identity to use. */
   joined(): Joined {
-    if (this.#joined) return this.#joined
-    const joined = new Joined(this.#settings, this.#host, this.#journal, this.#timing)
-    this.#joined = joined
-    joined.account.workspace.folder = this.folder
+    return this.#current.require()
+  }
+
+  get #joined(): Joined | undefined {
+    return this.#current.joined
+  }
+
+  #onJoined(joined: Joined, switchedTo: string | undefined): void {
+    if (switchedTo) {
+      // A name that was registered for one team is not shown to another.
+      this.#conversation = new Conversation()
+      this.#change({ crossed: true })
+      this.#news.push(`This session is now on your account ${switchedTo}.`)
+    }
+    joined.workIn(this.folder)
     joined.announcer.wakeable ||= this.#heardFromHost && this.#host.wakesByHook
     joined.account.on("news", (news, aboutQueued) => {
       const line = showNews(news)
@@ -64,7 +79,6 @@ export class AgentSession {
       if (aboutQueued) this.#outboxNews.push(line)
     })
     this.conversationIs(this.#settings.host.conversation)
-    return joined
   }
 
   /** Whether the turn is one that no human prompted. */
@@ -79,8 +93,9 @@ export class AgentSession {
   /** The main agent's working folder, as its host reports it. */
   isIn(cwd: string): void {
     const folder = folderAt(this.#settings.folder, cwd)
+    if (folder === this.#journal.state.folder) return
     recordMove(this.#journal, folder)
-    if (this.#joined) this.#joined.account.workspace.folder = folder
+    this.#joined?.workIn(folder)
   }
 
   /** The checkout that a tool call reads. `typed` is its `folder`; `cwd` is its agent's, which for a subagent can differ. */
@@ -88,7 +103,7 @@ export class AgentSession {
     const folder = cwd ? folderAt(this.#settings.folder, cwd) : this.folder
     if (typed) return namedFolder(folder, typed)
     if (readsCheckout && folder === this.folder)
-      requireNoDoubt(this.#journal.state, this.#settings.home, folder, "folder")
+      requireNoDoubt(this.#journal.state, this.joined().account.home, folder, "folder")
     return folder
   }
 
@@ -148,6 +163,7 @@ export class AgentSession {
     if ((call.writes || call.names) && (!cwd || folderAt(this.#settings.folder, cwd) === this.folder)) {
       const absolute = (paths: string[] = []): string[] => paths.map((path) => resolve(cwd || this.folder, path))
       recordEdits(this.#journal, this.folder, absolute(call.writes), absolute(call.names))
+      this.#joined?.noteCrossing([...absolute(call.writes), ...absolute(call.names)])
     }
     if (!call.subagent) this.#change({ state: "busy" })
     this.#joined?.syncTrust()
@@ -238,10 +254,9 @@ export class AgentSession {
 
   /** `calls` settles when the running tool calls have finished, so that their sends reach the relay or the outbox. */
   async close(calls: () => Promise<unknown>): Promise<void> {
-    clearTimeout(this.#identityPoll)
     clearTimeout(this.#probe)
     const account = this.#joined?.account
-    const stopped = this.#joined?.stop()
+    const stopped = this.#current.stop()
     const settled = calls()
       .then(() => new Promise(setImmediate))
       .then(() => account?.messages.settled())
@@ -253,16 +268,6 @@ export class AgentSession {
 
   #change(to: Partial<TurnState>): void {
     this.#journal.record({ type: "changed", to })
-  }
-
-  #awaitIdentity(): void {
-    try {
-      this.joined()
-    } catch (error) {
-      if (!isRefused(error, "no_identity")) logFailure(this.#settings.home, "open the account", error)
-      // The tools say what is wrong. Joining in another terminal brings this session online with no restart.
-      this.#identityPoll = setTimeout(() => this.#awaitIdentity(), this.#timing.identityPollMs)
-    }
   }
 
   /** `stalled`: the human has been told of the dialog that is open. */

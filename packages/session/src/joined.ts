@@ -1,11 +1,14 @@
 import {
-  Account,
+  type Account,
+  type AccountFolder,
+  Accounts,
   checkSendRules,
   type ReceivedMessage,
   type RelaySession,
   type Status,
   tryWrite,
 } from "@crosstalk/client"
+import { checkoutOf } from "@crosstalk/client/checkouts"
 import type { Settings } from "@crosstalk/client/settings"
 import { type DeliveryId, MAX_REPORTED_IDS } from "@crosstalk/protocol"
 import { serveAsApprover } from "./approver.ts"
@@ -39,11 +42,11 @@ export class Joined {
   readonly #pruning: NodeJS.Timeout
 
   /** Throws the reason if there is no identity to use. */
-  constructor(settings: Settings, host: Host, journal: Journal, timing: Timing) {
+  constructor(settings: Settings, chosen: AccountFolder, host: Host, journal: Journal, timing: Timing) {
     const { home, folder, searchPath } = settings
     checkSendRules(settings.session)
-    const account = Account.open({
-      home,
+    const accounts = new Accounts(home)
+    const account = accounts.open(chosen, {
       folder,
       session: settings.session,
       patienceMs: timing.patienceMs,
@@ -62,6 +65,8 @@ export class Joined {
     const standIn = new StandInQueue({
       ...{ account, session, host, budgets, timeLimitMs: timing.standInMs },
       rules: () => this.rules(),
+      mixesAccounts: () =>
+        !!journal.state.crossed || (accounts.all().length > 1 && !checkoutOf(account.workspace.folder)),
       onPassed: () => this.announcer.look(),
     })
     this.#standIn = standIn
@@ -74,6 +79,23 @@ export class Joined {
     this.#pruning = setInterval(() => account.prune(), timing.pruneMs).unref()
     serveAsApprover(account, host)
     account.on("news", () => journal.state.state === "idle" && waker.nudge())
+  }
+
+  /** A session stays on its account. While it is in another's repository, its peers see the folder that it began in. */
+  workIn(folder: string): void {
+    const { workspace } = this.account
+    const other = workspace.otherAccountAt(folder)
+    workspace.folder = other ? workspace.start : folder
+    if (!other) return
+    this.noteCrossing([folder])
+    const advice = "It sends nothing from there: start a session in that folder."
+    this.account.emit("news", `This session has moved into ${folder}, which is on your account ${other}. ${advice}`)
+  }
+
+  /** `paths` are those that the session works on. */
+  noteCrossing(paths: string[]): void {
+    if (paths.some(this.account.workspace.otherAccountAt))
+      this.#journal.record({ type: "changed", to: { crossed: true } })
   }
 
   rules(): TurnRules {

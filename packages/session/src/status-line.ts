@@ -7,7 +7,7 @@ export function keepStatusLine(account: Account): { refresh(): void; close(): vo
   let closed = false
   const write = coalesce(async (): Promise<void> => {
     const line = statusLine(await account.overview(false))
-    if (!closed) statusCache.write(line)
+    if (!closed) statusCache.write(line, process.pid)
   })
   const refresh = (): void =>
     void (!closed && statusCache.wanted && write().catch(logged(account.home, "write the status line")))

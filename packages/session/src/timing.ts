@@ -19,7 +19,7 @@ export const TIMING = {
   pruneMs: 600_000,
   /** The least time between two looks for overlaps. */
   overlapRestMs: 1000,
-  /** Between checks for an identity, while there is none. */
+  /** Between checks of which account the session is on. */
   identityPollMs: 1000,
 }
 

@@ -73,13 +73,13 @@ export function adviceFor(refusal: Refusal): string {
     case "no_identity":
       return `This machine has not joined a relay (no identity in ${refusal.home}). Get an invitation link from a colleague, then run \`crosstalk join LINK\` in a terminal.`
     case "already_joined":
-      return `${refusal.home} already belongs to ${refusal.handle} on ${refusal.relay}, and this link is for a new identity. Set CROSSTALK_HOME to another folder to use it.`
+      return `${refusal.home} already belongs to ${refusal.handle} on ${refusal.relay}, and this link is for a new identity. To keep both, name the new account, in a terminal: \`crosstalk join LINK --as ACCOUNT\`.`
     case "damaged_file":
       return `${refusal.path} is damaged, and was left as it is. ${refusal.remedy}`
     case "unreachable":
       return `Cannot reach the relay at ${refusal.relay} (${refusal.cause}). ${refusal.remedy ?? "Check that it is running and that this machine can reach that address."}`
     case "wrong_relay":
-      return `The relay at ${refusal.relay} is not the one that you joined: it has another database. Start the original one, or join this one with a new link and another CROSSTALK_HOME.`
+      return `The relay at ${refusal.relay} is not the one that you joined: it has another database. Start the original one, or get a new link to this one and run \`crosstalk join LINK --as ACCOUNT\`.`
     case "link_malformed":
       return "That is not a whole invitation link. One looks like http://HOST/join#SECRET; copy all of it and put it in quotes."
     case "link_mismatch":

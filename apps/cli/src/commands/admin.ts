@@ -1,13 +1,13 @@
 import { reconnect, size } from "@crosstalk/client"
-import { readSettings } from "@crosstalk/client/settings"
 import { ago } from "@crosstalk/text"
+import { chosenAccount } from "../chosen-account.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
 
 const ROOMS_WARNING = "A room that they run will be left with no admin."
 
 export async function follow(terminal: Terminal, url: string): Promise<void> {
-  const relay = await reconnect(readSettings().home, url)
+  const relay = await reconnect(chosenAccount(terminal.account).home, url)
   await withAccount(terminal, (account) => account.refresh().catch((error: Error) => terminal.explain(error)))
   await terminal.result({ relay }, `This machine now uses ${relay}. Open sessions follow when they next reconnect.`)
 }

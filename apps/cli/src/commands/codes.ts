@@ -1,8 +1,8 @@
 import { type Code, linkThisDevice } from "@crosstalk/client/codes"
-import { readSettings } from "@crosstalk/client/settings"
 import { badInput, parseRelayUrl } from "@crosstalk/protocol"
+import { accounts, howToUse } from "../chosen-account.ts"
 import type { Terminal } from "../terminal.ts"
-import { withAccount } from "../with-account.ts"
+import { withAccount, withAccountIn } from "../with-account.ts"
 
 export function pair(terminal: Terminal, typed: string[]): Promise<void> {
   return withAccount(terminal, async (account) => {
@@ -30,12 +30,17 @@ export async function linkDevice(
   }
   if (!flags.relay)
     throw badInput("Add --relay with the relay's address, which your other machine printed beside the code.")
-  await linkThisDevice(readSettings().home, parseRelayUrl(flags.relay, "--relay"), typed.join(" "), flags.name)
-  return withAccount(terminal, async (account) => {
+  const relay = parseRelayUrl(flags.relay, "--relay")
+  const chosen = accounts.toJoin(relay, terminal.account)
+  await linkThisDevice(chosen.home, relay, typed.join(" "), flags.name)
+  return withAccountIn(chosen, terminal, async (account) => {
     await account.refresh()
     await terminal.result(
       { handle: account.handle },
-      `This machine is now ${account.handle}'s too. For Claude Code, run: crosstalk install claude`,
+      [
+        `This machine is now ${account.handle}'s too. For your agents, run: crosstalk install`,
+        ...howToUse(chosen),
+      ].join("\n"),
     )
   })
 }

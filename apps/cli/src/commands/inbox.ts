@@ -1,15 +1,16 @@
 import { once } from "node:events"
-import type { Account } from "@crosstalk/client"
+import type { Account, AccountFolder } from "@crosstalk/client"
 import { openInBrowser } from "@crosstalk/client/platform"
 import { currentSearchPath } from "@crosstalk/client/settings"
 import { serveInbox } from "@crosstalk/inbox"
+import { coveredAccounts } from "../chosen-account.ts"
 import { INBOX_PAGE } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
-import { withAccount } from "../with-account.ts"
+import { withAccountIn } from "../with-account.ts"
 
 export function inbox(terminal: Terminal, { open }: { open: boolean }): Promise<void> {
-  const serve = async (account: Account): Promise<void> => {
-    const { url, oneTimeUrl, voidTicket, close } = await serveInbox(account, INBOX_PAGE)
+  const serve = async (accounts: Map<string, Account>): Promise<void> => {
+    const { url, oneTimeUrl, voidTicket, close } = await serveInbox(accounts, INBOX_PAGE)
     try {
       const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")])
       await terminal.result({ url }, url)
@@ -24,6 +25,15 @@ export function inbox(terminal: Terminal, { open }: { open: boolean }): Promise<
       await close()
     }
   }
-  // The page fetches attachments, and no result follows here that would end a spinner.
-  return withAccount(terminal, serve, () => {})
+  const opened = new Map<string, Account>()
+  const openRest = ([next, ...rest]: AccountFolder[]): Promise<void> => {
+    if (!next) return serve(opened)
+    const work = (account: Account): Promise<void> => {
+      opened.set(next.name, account)
+      return openRest(rest)
+    }
+    // The page fetches attachments, and no result follows here that would end a spinner.
+    return withAccountIn(next, terminal, work, () => {})
+  }
+  return openRest(coveredAccounts(terminal.account))
 }

@@ -4,9 +4,10 @@ import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { HOST_NAMES, INSTALLERS } from "@crosstalk/mcp/plugins"
 import { handleFrom, parseLink, parseRelayUrl, Refused } from "@crosstalk/protocol"
 import { explain, joiningTerms, showJoined } from "@crosstalk/text"
+import { accounts, howToUse } from "../chosen-account.ts"
 import { ownCommand, PACKAGE_ROOT } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
-import { withAccount } from "../with-account.ts"
+import { withAccountIn } from "../with-account.ts"
 import { type Installed, installIn, showInstalled } from "./plugin.ts"
 
 interface JoinFlags {
@@ -19,28 +20,30 @@ export async function join(terminal: Terminal, pasted: string[], flags: JoinFlag
   const settings = readSettings()
   const link = parseLink(pasted.join(" "))
   if (flags.relay) link.relay = parseRelayUrl(flags.relay, "--relay")
-  const joined = await joinByLink(settings.home, link, {
+  const chosen = accounts.toJoin(link.relay, terminal.account)
+  const joined = await joinByLink(chosen.home, link, {
     async consent(offer) {
       const { terms, question } = joiningTerms(offer)
       for (const term of terms) terminal.aside(term)
       if (question) await terminal.insist(question)
     },
     name: async () => flags.name ?? chooseName(terminal),
-    withAccount: (work) => withAccount(terminal, work),
+    withAccount: (work) => withAccountIn(chosen, terminal, work),
   })
   const { peer } = joined
 
   const hosts = flags.install ? await offerPlugins(terminal, settings) : []
   const [first] = hosts
   const crosstalk = ownCommand(settings.searchPath)
-  const lines = [showJoined(joined)]
+  const lines = [showJoined(joined), ...howToUse(chosen)]
   lines.push(...(first ? showInstalled(hosts) : [`To use it from your coding agent, run: ${crosstalk} install`]))
+  const as = chosen.home === settings.home ? "" : ` --as ${chosen.name}`
   const inAgent = first ? `open ${first.host} and say "tell ${peer} I have joined", or ` : ""
-  if (peer) lines.push(`Next, ${inAgent}run: ${crosstalk} send ${peer} "I have joined"`)
-  else lines.push(`Next, invite a colleague: ${crosstalk} invite`)
+  if (peer) lines.push(`Next, ${inAgent}run: ${crosstalk}${as} send ${peer} "I have joined"`)
+  else lines.push(`Next, invite a colleague: ${crosstalk}${as} invite`)
   if (crosstalk !== "crosstalk")
     lines.push(`To have plain \`crosstalk\` on your PATH: npm install -g ${shellWord(PACKAGE_ROOT)}`)
-  await terminal.result({ ...joined, plugin: !!first, hosts }, lines.join("\n"))
+  await terminal.result({ ...joined, account: chosen.name, plugin: !!first, hosts }, lines.join("\n"))
 }
 
 async function chooseName(terminal: Terminal): Promise<string> {

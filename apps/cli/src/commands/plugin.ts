@@ -1,7 +1,7 @@
-import { hasJoined } from "@crosstalk/client"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { HOST_NAMES, INSTALLERS, type Installer } from "@crosstalk/mcp/plugins"
 import { failure } from "@crosstalk/protocol"
+import { accounts } from "../chosen-account.ts"
 import { PLUGIN_FILES } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 
@@ -22,7 +22,7 @@ export async function install(terminal: Terminal, host: string | undefined): Pro
     )
   }
   const hosts = await withEach(terminal, chosen, (installer) => installIn(terminal, installer, settings))
-  const next = hasJoined(settings.home) ? [] : ["Next, get an invitation link and run `crosstalk join LINK`."]
+  const next = accounts.all().length > 0 ? [] : ["Next, get an invitation link and run `crosstalk join LINK`."]
   await terminal.result(
     { installed: true, folder: hosts[0]?.folder, hosts },
     [...showInstalled(hosts), ...next].join("\n"),

@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path"
-import type { Override, SliceRequest } from "@crosstalk/client"
+import type { Account, Override, SliceRequest } from "@crosstalk/client"
 import { readSettings } from "@crosstalk/client/settings"
 import { badInput, type Intent, type Outcome, type Topic } from "@crosstalk/protocol"
 import { showDecided, showMessage, showSent, showSource, showUnanswered } from "@crosstalk/text"
@@ -31,7 +31,7 @@ export function sendMessage(
       replyTo,
       thread,
       topic,
-      ...(await draftOf(terminal, text, flags)),
+      ...(await draftOf(account, terminal, text, flags)),
     })
     await terminal.result(sent, showSent(sent))
   })
@@ -52,7 +52,7 @@ export function askQuestion(
       terminal.progress("Waiting for the answer")
     }
     const waiting = { timeoutSeconds: flags.timeout, over: over.signal, onProgress }
-    const asked = await account.messages.ask({ to, ...(await draftOf(terminal, text, flags)) }, waiting)
+    const asked = await account.messages.ask({ to, ...(await draftOf(account, terminal, text, flags)) }, waiting)
     if (!("answer" in asked))
       return terminal.result(
         { ...asked.sent, answer: null, why: asked.why, passedOn: asked.passedOn, peer: asked.peer },
@@ -75,7 +75,7 @@ export function answerItem(
 ): Promise<void> {
   return withAccount(terminal, async (account) => {
     const { outcome = "answer" } = flags
-    const draft = await draftOf(terminal, text ?? (outcome === "answer" ? undefined : ""), flags)
+    const draft = await draftOf(account, terminal, text ?? (outcome === "answer" ? undefined : ""), flags)
     const sent = await account.messages.answer({
       messageId,
       outcome,
@@ -97,9 +97,9 @@ export function handOver(
 ): Promise<void> {
   return withAccount(terminal, async (account) => {
     const { done, left, files, diff, file } = flags
-    if (!flags.folder && diff !== false) requireNoOpenHandoff()
+    if (!flags.folder && diff !== false) requireNoOpenHandoff(account)
     const alsoDiff = file !== undefined && !!(await account.workspace.place()).repo
-    const draft = await draftOf(terminal, goal, { ...flags, diff: diff ?? alsoDiff }, diff !== false)
+    const draft = await draftOf(account, terminal, goal, { ...flags, diff: diff ?? alsoDiff }, diff !== false)
     const sent = await account.messages.handOff({
       to,
       done,
@@ -118,13 +118,17 @@ export function recordDecision(
   flags: { rationale?: string; supersedes?: string; tell?: string; folder?: string },
 ): Promise<void> {
   return withAccount(terminal, async (account) => {
-    const decided = await account.messages.decide({ ...flags, ...(await draftOf(terminal, text, flags, true)) })
+    const decided = await account.messages.decide({
+      ...flags,
+      ...(await draftOf(account, terminal, text, flags, true)),
+    })
     await terminal.result(decided, showDecided(decided))
   })
 }
 
 /** `carriesWork`: the command reads the checkout even with no slices. */
 async function draftOf(
+  account: Account,
   terminal: Terminal,
   text: Text,
   { diff, file = [], folder }: SliceFlags,
@@ -139,7 +143,7 @@ async function draftOf(
     readSettings().shellOf ? undefined : terminal.humanAnswers(question)
   const slices: SliceRequest[] = file.map((path) => ({ kind: "file", path, humanAgrees }))
   if (diff) slices.unshift({ kind: "diff", ref })
-  const from = folderFor(folder, carriesWork || !!diff || file.some((path) => !isAbsolute(path)))
+  const from = folderFor(account, folder, carriesWork || !!diff || file.some((path) => !isAbsolute(path)))
   const words = text === undefined || text.trim() === "-" ? await textFromStandardInput() : text
   if (slices.length > 0) terminal.progress("Scanning and sealing attachments")
   const override: Override = async (findings, source) => {

@@ -1,3 +1,4 @@
+import type { AccountPage } from "../account-page.ts"
 import type { Calls } from "../server/calls.ts"
 import type { Json, Snapshot } from "../view.ts"
 
@@ -32,6 +33,15 @@ export async function call<Name extends keyof Calls>(
 ): Promise<Awaited<ReturnType<Calls[Name]>>> {
   const headers = { "content-type": "application/json" }
   return (await request(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(params) })).json()
+}
+
+export async function accountPages(): Promise<AccountPage[]> {
+  return (await request("/api/accounts", { headers: {} })).json()
+}
+
+/** Every account's page takes the same token. */
+export function switchTo(origin: string): void {
+  location.replace(`${origin}/#${sessionStorage.getItem(TOKEN)}`)
 }
 
 /** Undefined if nothing has changed since `etag`. */

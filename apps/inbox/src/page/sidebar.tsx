@@ -1,5 +1,6 @@
 import { CircleDot, Hourglass, Inbox, Keyboard, Signpost, Users } from "lucide-preact"
 import { useEffect, useMemo } from "preact/hooks"
+import { AccountSwitch } from "./account-switch.tsx"
 import { FocusButton } from "./attention.tsx"
 import { useDesk } from "./desk.ts"
 import { Shortcuts, useKeys } from "./keys.tsx"
@@ -31,6 +32,7 @@ export function Sidebar({ view, show }: { view: View; show(view: View): void }) 
         <img src="/icon.svg" alt="" width={24} height={24} />
         <span>crosstalk</span>
       </div>
+      <AccountSwitch />
       <nav>
         {ORDER.map((each) => {
           const Icon = ICONS[each]

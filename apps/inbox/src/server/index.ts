@@ -4,6 +4,7 @@ import { type Account, harmless } from "@crosstalk/client"
 import { hashOf, Refused } from "@crosstalk/protocol"
 import { explain } from "@crosstalk/text"
 import Fastify, { type FastifyInstance, type FastifyRequest } from "fastify"
+import type { AccountPage } from "../account-page.ts"
 import { Access } from "./access.ts"
 import { callsOn } from "./calls.ts"
 import { SnapshotLoader } from "./snapshot-loader.ts"
@@ -42,9 +43,32 @@ const FILES = {
 
 const LOCKED = { message: "This needs the address that `crosstalk inbox` printed." }
 
-/** Serves the page in `pageFolder` on loopback, at a port that the system chooses. */
-export async function serveInbox(account: Account, pageFolder: string): Promise<InboxServer> {
+/** Serves the page in `pageFolder` on loopback. Each account has a port of its own, and the first one's is opened. */
+export async function serveInbox(accounts: Map<string, Account>, pageFolder: string): Promise<InboxServer> {
   const access = new Access()
+  const servers: FastifyInstance[] = []
+  const pages: AccountPage[] = []
+  for (const [name, account] of accounts) {
+    const server = await serverFor(account, pageFolder, access, pages)
+    servers.push(server)
+    pages.push({ name, origin: await server.listen({ host: "127.0.0.1", port: 0 }) })
+    account.stayConnected()
+  }
+  const origin = pages[0]?.origin
+  return {
+    url: `${origin}/#${access.token}`,
+    oneTimeUrl: `${origin}/#${access.ticket}`,
+    voidTicket: () => access.voidTicket(),
+    close: async () => void (await Promise.all(servers.map((server) => server.close()))),
+  }
+}
+
+async function serverFor(
+  account: Account,
+  pageFolder: string,
+  access: Access,
+  pages: AccountPage[],
+): Promise<FastifyInstance> {
   const server = Fastify({ forceCloseConnections: true })
 
   // Host stops DNS rebinding, and Origin stops other sites, including those on another port of this machine.
@@ -65,24 +89,17 @@ export async function serveInbox(account: Account, pageFolder: string): Promise<
     const token = access.enter(bearerOf(request))
     return token ? reply.send({ token }) : reply.code(401).send(LOCKED)
   })
-  await server.register(async (api) => addApi(api, account, access), { prefix: "/api" })
-
-  const origin = await server.listen({ host: "127.0.0.1", port: 0 })
-  account.stayConnected()
-  return {
-    url: `${origin}/#${access.token}`,
-    oneTimeUrl: `${origin}/#${access.ticket}`,
-    voidTicket: () => access.voidTicket(),
-    close: () => server.close(),
-  }
+  await server.register(async (api) => addApi(api, account, access, pages), { prefix: "/api" })
+  return server
 }
 
-function addApi(api: FastifyInstance, account: Account, access: Access): void {
+function addApi(api: FastifyInstance, account: Account, access: Access, pages: AccountPage[]): void {
   const snapshots = new SnapshotLoader(account)
   api.addHook("onRequest", async (request, reply) => {
     if (!access.allows(bearerOf(request))) return reply.code(401).send(LOCKED)
     reply.type("application/json")
   })
+  api.get("/accounts", async () => visibleJson(pages))
   api.get("/snapshot", async ({ headers }, reply) => {
     const body = visibleJson(await snapshots.look())
     const etag = `"${hashOf(body)}"`

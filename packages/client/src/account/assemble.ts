@@ -28,6 +28,7 @@ export interface AccountOptions extends Agent {
   /** Where the person or their agent is working. */
   folder: string
   session?: SessionSettings
+  otherAccountAt?: Workspace["otherAccountAt"]
   /** How long the relay has to answer. */
   patienceMs?: number
   onTransfer?: OnTransfer
@@ -44,7 +45,7 @@ export interface Parts extends MessageParts {
 
 /** Reads the home folder, and does not connect. */
 export function assemble(options: AccountOptions): Parts {
-  const { home, folder, session, patienceMs, onTransfer, countOnly, ...agent } = options
+  const { home, folder, session, otherAccountAt, patienceMs, onTransfer, countOnly, ...agent } = options
   const { keys, membership: joined } = readDevice(home)
   let membership = joined
   const events: Parts["events"] = new EventEmitter()
@@ -89,7 +90,7 @@ export function assemble(options: AccountOptions): Parts {
       return membership
     },
     profile: new Profile(session),
-    workspace: new Workspace(folder),
+    workspace: new Workspace(folder, otherAccountAt),
     sessionNames: new SessionNames(home),
     attention: new AttentionRules(home, contacts, connection),
     presenceKeys: new PresenceKeys(contacts, connection),

@@ -41,7 +41,7 @@ export async function linkThisDevice(home: string, relay: string, typed: string,
   const code = parseCode(typed)
   if (hasJoined(home))
     throw badInput(
-      `${home} already holds an identity. Set CROSSTALK_HOME to another folder, or run \`crosstalk leave\` first.`,
+      `${home} already holds an identity. To link one on a further relay, add --as and a name for that account. To replace this one, run \`crosstalk leave\` first.`,
     )
   const { signing, box } = readKeys(home) ?? createKeys(home)
   // Keys are linked only once, so the result must not be lost to the disk.

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs"
 import { basename, join, resolve } from "node:path"
-import { MAX_LABEL_CHARS } from "@crosstalk/protocol"
+import { badInput, MAX_LABEL_CHARS } from "@crosstalk/protocol"
 import { LRUCache } from "lru-cache"
 import { tryGit } from "./git.ts"
 
@@ -34,18 +34,30 @@ export class Workspace {
   /** Where it began, which gives a session its name. */
   readonly start: string
   folder: string
+  /** Names the account that the repository around a path is on, if that is another of this machine's. */
+  readonly otherAccountAt: (path: string) => string | undefined
   readonly #checkouts = new LRUCache<string, Checkout>({
     max: CHECKOUTS_KEPT,
     memoMethod: (folder) => new Checkout(folder),
   })
 
-  constructor(folder: string) {
+  constructor(folder: string, otherAccountAt: Workspace["otherAccountAt"] = () => undefined) {
     this.start = folder
     this.folder = folder
+    this.otherAccountAt = otherAccountAt
   }
 
-  place(folder = this.folder): Promise<Place> {
-    return this.#checkouts.memo(folder).place()
+  /** Empty for another account's repository. */
+  async place(folder = this.folder): Promise<Place> {
+    return this.otherAccountAt(folder) ? {} : this.#checkouts.memo(folder).place()
+  }
+
+  requireOwn(path: string): void {
+    const other = this.otherAccountAt(path)
+    if (other)
+      throw badInput(
+        `Nothing was done: ${path} belongs to another account, ${other}. Use a session that was started there, or a terminal there.`,
+      )
   }
 }
 

@@ -1,3 +1,4 @@
+import { resolve } from "node:path"
 import {
   badInput,
   type Content,
@@ -18,6 +19,7 @@ import {
 } from "@crosstalk/protocol"
 import { catchTransient } from "../connection/transient.ts"
 import type { Attachment } from "../git/attachment.ts"
+import { checkoutOf } from "../git/checkouts.ts"
 import { checkSliceCount } from "../git/slices.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { visiblePlace } from "../presence/place.ts"
@@ -108,6 +110,10 @@ export async function prepare(
   const hasCode = attachments.some((attachment) => attachment.kind === "diff" || attachment.kind === "commits")
   const source =
     hasCode || files.length > 0 ? { folder, branch: (await parts.workspace.place(folder)).branch, files } : undefined
+  // A command's plain text goes from anywhere, with no place. An agent's text is about the place that it works in.
+  if (source || parts.session || kind === "handoff" || kind === "decision") parts.workspace.requireOwn(folder)
+  for (const path of attachments.flatMap((each) => (each.kind === "file" && each.files) || []))
+    parts.workspace.requireOwn(resolve(checkoutOf(folder) ?? folder, path))
   await vet(parts, content, attachments, override && ((findings) => override(findings, source)))
 
   const sealed = attachments.map(sealSlice)

@@ -54,6 +54,7 @@ export async function take(parts: MessageParts, typedId: string, taking: Taking)
     )
   const root = await repositoryAround(parts.workspace.folder)
   if (!root) throw otherRepository(message)
+  parts.workspace.requireOwn(root)
 
   const branch = purpose === "review" ? reviewBranch(id) : handoffBranch(id)
   await clearUnfinished(root, branch)

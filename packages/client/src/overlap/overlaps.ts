@@ -75,7 +75,7 @@ export class Overlaps extends EventEmitter<{ changed: []; stale: [] }> {
 
   async #look(folder: string, mode: Look["mode"]): Promise<OverlapReport | Obstacle> {
     if (mode !== "compare") await this.#withdrawRemoved()
-    const root = checkoutOf(folder)
+    const root = this.#parts.workspace.otherAccountAt(folder) ? undefined : checkoutOf(folder)
     const checkout = root ? await this.#read(root, mode === "compare") : "no_repository"
     if (typeof checkout === "string") return checkout
     const { work, shared } = checkout
@@ -116,7 +116,8 @@ export class Overlaps extends EventEmitter<{ changed: []; stale: [] }> {
   async #keepCurrent(work: Work, name: BlindName, own: Fetched | undefined): Promise<void> {
     const { contacts, presenceKeys, workspace } = this.#parts
     const { repo } = await workspace.place(work.root)
-    const hidden = await this.#exchange.isHidden(repo ? [repo, ...work.repos] : work.repos)
+    const hidden =
+      (await this.#exchange.isHidden(repo ? [repo, ...work.repos] : work.repos)) || workspace.otherAccountAt(work.root)
     // A review's worktree holds someone else's work.
     if (work.changes.length === 0 || hidden || isForReview(builtIn(work.root))) {
       if (own) await this.#withdraw(name)
@@ -134,7 +135,7 @@ export class Overlaps extends EventEmitter<{ changed: []; stale: [] }> {
 
   async #withdrawRemoved(): Promise<void> {
     for (const { checkout, folder } of this.#published.all())
-      if (checkoutOf(folder) !== folder) await this.#withdraw(checkout)
+      if (checkoutOf(folder) !== folder || this.#parts.workspace.otherAccountAt(folder)) await this.#withdraw(checkout)
   }
 
   async #withdraw(checkout: BlindName): Promise<void> {

@@ -7,6 +7,7 @@ export async function visiblePlace(
   { workspace, attention, presenceKeys }: Pick<PresenceParts, "presenceKeys" | "attention" | "workspace">,
   folder?: string,
 ): Promise<Place & { hidden: boolean }> {
+  if (workspace.otherAccountAt(folder ?? workspace.folder)) return { hidden: true }
   const place = await workspace.place(folder)
   const { hidden } = attention.current
   const names = hidden.length > 0 && place.repo ? hiddenAs((await presenceKeys.own()).salt, place.repo) : []

@@ -44,9 +44,13 @@ export function hasJoined(home: string): boolean {
   return existsSync(identityPath(home))
 }
 
+export function readMembership(home: string): Membership | undefined {
+  return readJson(identityPath(home), IdentityFile, REMEDY)
+}
+
 export function readDevice(home: string): { keys: DeviceKeys; membership: Membership } {
   const keys = readJson(keysPath(home), KeyFile, REMEDY)
-  const membership = readJson(identityPath(home), IdentityFile, REMEDY)
+  const membership = readMembership(home)
   if (!membership) throw new Refused({ code: "no_identity", home })
   if (!keys) throw new Refused({ code: "damaged_file", path: home, remedy: `Its keys.json is missing. ${REMEDY}` })
   return { keys, membership }

@@ -24,6 +24,8 @@ const OF_IDENTITY = {
   taken: "taken",
   history: "history",
   checkouts: "checkouts",
+  toForget: "to-forget",
+  accountName: "account-name",
 }
 
 /** One for each host, with the builds of its plugin. */
@@ -39,6 +41,8 @@ export const PLUGIN_FOLDERS = Object.keys(OF_PLUGINS) as (keyof typeof OF_PLUGIN
 
 const OF_MACHINE = {
   ...OF_PLUGINS,
+  accounts: "accounts",
+  bindings: "bindings.json",
   notify: "notify",
   statusLine: "status-line",
   wakeTrace: "wake-trace",

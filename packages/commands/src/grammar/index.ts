@@ -38,6 +38,7 @@ export function createProgram(
     .version(version)
     .option("--json", "print one JSON value")
     .option("-y, --yes", "agree without being asked")
+    .option("--as <account>", "act as this account, whatever the folder; for a further relay, name the new one")
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("(add --help for usage and an example)")
     .configureOutput({

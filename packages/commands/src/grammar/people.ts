@@ -122,6 +122,12 @@ export const MACHINES = {
     effect: CONSENTS,
     takes: (command) => command.argument("<name>"),
   },
+  use: {
+    description: "bind this repository to one of your accounts; or list them",
+    example: "use acme",
+    effect: { onlyReads: ({ args }) => args.length === 0, consents: ({ args }) => args.length > 0 },
+    takes: (command) => command.argument("[account]"),
+  },
   leave: {
     description: "retire this machine; if it is your last, leave the relay",
     example: "leave --purge",

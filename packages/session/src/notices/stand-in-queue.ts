@@ -19,6 +19,8 @@ export interface StandInParts {
   budgets: Budgets
   timeLimitMs: number
   rules(): TurnRules
+  /** Whether the session's turns or its folder may hold another account's work. */
+  mixesAccounts(): boolean
   /** Called when the stand-in gives up on an ask, which then lands like any other. */
   onPassed(): void
 }
@@ -86,10 +88,13 @@ export class StandInQueue {
     await this.#running?.done
   }
 
-  /** No stand-in runs in a repository that is hidden from peers, or in a folder that holds the user's home. */
+  /**
+   * No stand-in runs in a repository that is hidden from peers, in a folder that holds the user's home, or where it
+   * could read another account's work.
+   */
   get #host(): StandInHost | undefined {
-    const { account, session, host } = this.#parts
-    return session.hidden || holdsHomeFolder(account.workspace.folder) ? undefined : host.standIn
+    const { account, session, host, mixesAccounts } = this.#parts
+    return session.hidden || mixesAccounts() || holdsHomeFolder(account.workspace.folder) ? undefined : host.standIn
   }
 
   #drop(ids: DeliveryId[]): void {

@@ -76,6 +76,10 @@ export interface TurnState {
   askers: (Speaker & { ask: RandomId })[]
   /** Where the session works, once its host has said. */
   folder?: string
+  /** Where it began, which decides its account. */
+  start?: string
+  /** It has worked for two accounts, so its turns may hold what one team must not learn of the other. */
+  crossed?: boolean
   /** The checkout of each of its last few edits. The first edit after a move voids the earlier ones. */
   edits: string[]
   justMoved: boolean

@@ -1,6 +1,6 @@
 import { basename } from "node:path"
 import { text } from "node:stream/consumers"
-import { Account, Registrations } from "@crosstalk/client"
+import { Accounts, Registrations } from "@crosstalk/client"
 import { isRunning } from "@crosstalk/client/platform"
 import type { Settings } from "@crosstalk/client/settings"
 import { parseJson } from "@crosstalk/protocol"
@@ -30,10 +30,13 @@ export async function relayPrompt({ home, folder, session, approvals, host }: Se
     if (!isRunning(host.pid) || prompts.settledSince(prompt.agent_id, performance.timeOrigin)) over.abort()
   }, POLL_MS).unref()
 
-  const account = Account.open({ home, folder })
+  const accounts = new Accounts(home)
+  const account = accounts.open(accounts.at(folder), { folder })
   try {
     const from =
-      new Registrations(home).of(prompt.session_id)?.name ?? session.name ?? `the session in ${basename(folder)}`
+      new Registrations(account.home).of(prompt.session_id)?.name ??
+      session.name ??
+      `the session in ${basename(folder)}`
     const allow = await account.approvals.request(
       { tool: prompt.tool_name, input: prompt.tool_input, from, approver: approvals?.approver },
       over.signal,

@@ -1,5 +1,5 @@
 import { resolve } from "node:path"
-import { previewCode, Workspace } from "@crosstalk/client"
+import { Accounts, previewCode, Workspace } from "@crosstalk/client"
 import { SECOND_MS } from "@crosstalk/protocol"
 import { within } from "@crosstalk/session"
 import type { Verdict } from "@crosstalk/session/turn"
@@ -37,7 +37,8 @@ async function describe(
   const isDone = input("outcome").toLowerCase() === "done"
   const carriesWork = (isDone || name === "crosstalk_handoff") && (diff || slices.length === 0)
   const what = carriesWork ? (isDone && !named ? { done: input("message_id") } : "handoff") : diff && { diff: diff.ref }
-  const { folder, files } = what ? await previewCode(here, what, home) : { folder: here, files: [] }
+  const account = new Accounts(home).at(sessionFolder)
+  const { folder, files } = what ? await previewCode(here, what, account.home) : { folder: here, files: [] }
   const all = [...files, ...slices.flatMap((slice) => (slice.kind === "file" ? slice.path : []))]
   return all.length > 0
     ? showSource({ folder, branch: (await new Workspace(folder).place()).branch, files: all })

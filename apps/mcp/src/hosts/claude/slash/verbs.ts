@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util"
-import { type Account, joinByLink, suggestedName } from "@crosstalk/client"
+import { type Account, Accounts, joinByLink, suggestedName } from "@crosstalk/client"
 import { badInput, parseLink, parseRelayUrl } from "@crosstalk/protocol"
 import {
   explain,
@@ -32,7 +32,7 @@ export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
     if (positionals.length === 0) throw usage('join LINK [--name "Your Name"]')
     const link = parseLink(positionals.join(" "))
     if (values.relay) link.relay = parseRelayUrl(values.relay, "--relay")
-    const joined = await joinByLink(home, link, {
+    const joined = await joinByLink(new Accounts(home).at(folder).home, link, {
       consent(offer) {
         const { terms, question = `Join ${link.relay}?` } = joiningTerms(offer)
         return insist([question, ...terms].join("\n"))
