@@ -1,9 +1,9 @@
 import { execFile, spawn } from "node:child_process"
 import { once } from "node:events"
 import { mkdirSync, realpathSync, writeFileSync } from "node:fs"
-import { networkInterfaces } from "node:os"
 import { join } from "node:path"
 import { promisify } from "node:util"
+import { refuseNetwork } from "../../support/isolation.ts"
 import { until } from "../../support/until.ts"
 import type { Model } from "./model.ts"
 import { claudeBin } from "./release.ts"
@@ -155,10 +155,4 @@ function launch(machine: Machine, options: ClaudeOptions): { args: string[]; env
     args: ["--permission-mode", permissionMode, ...allowedTools.map((tool) => `--allowedTools=${tool}`), ...args],
     env: { ...machine.env, ...env, ANTHROPIC_BASE_URL: model.url },
   }
-}
-
-function refuseNetwork(): void {
-  const outward = Object.keys(networkInterfaces()).filter((name) => name !== "lo")
-  if (outward.length === 0) return
-  throw new Error(`Claude Code could reach the network through ${outward.join(", ")}. Run \`npm run test:hosts\`.`)
 }

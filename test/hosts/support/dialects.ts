@@ -110,14 +110,16 @@ const openAiChat: Dialect = {
 }
 
 interface GeminiRequest {
+  systemInstruction?: { parts: Content }
   tools?: { functionDeclarations?: { name: string }[] }[]
   contents: { role: string; parts: { text?: string; functionResponse?: { response: object } }[] }[]
 }
 
 const gemini: Dialect = {
   path: /:streamGenerateContent$/,
-  read: ({ tools, contents }: GeminiRequest) => ({
+  read: ({ systemInstruction, tools, contents }: GeminiRequest) => ({
     model: "gemini",
+    system: systemInstruction?.parts,
     tools: tools?.flatMap(({ functionDeclarations = [] }) => functionDeclarations),
     messages: contents.map(({ role, parts }) => ({
       role: role === "model" ? "assistant" : role,

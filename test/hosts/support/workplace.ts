@@ -1,6 +1,6 @@
 /** One person with one host, and a session in each of their repositories. It needs no test runner. */
 import { readFileSync } from "node:fs"
-import { basename, join } from "node:path"
+import { join } from "node:path"
 import { refuseNetwork } from "../../support/isolation.ts"
 import { BUILT, Machine } from "../../support/machine.ts"
 import { scratchFolder } from "../../support/scratch.ts"
@@ -12,7 +12,7 @@ import { binOf, type HostId } from "./release.ts"
 import type { Terminal } from "./terminal.ts"
 
 /** Hosts are slow to start on a busy machine. */
-export const PATIENCE_MS = 90_000
+export const PATIENCE_MS = 60_000
 const ENTER_PATIENCE_MS = 3000
 
 /** A session whose model waits for the test to answer each request. */
@@ -34,8 +34,8 @@ export class Seat {
     return this.#terminal
   }
 
-  async open(machine: Machine, modelUrl: string): Promise<void> {
-    this.#terminal = await this.#driver.open(machine, this.folder, modelUrl)
+  async open(machine: Machine, modelUrl: string, args: string[]): Promise<void> {
+    this.#terminal = await this.#driver.open(machine, this.folder, modelUrl, args)
   }
 
   readonly take: Script = (turn) => {
@@ -50,22 +50,26 @@ export class Seat {
   /** Waits for the host's next request, and gives what is new in it. */
   async hears(): Promise<string> {
     if (!(await until(() => this.wasAsked, PATIENCE_MS)))
-      throw new Error(`The model was not asked:\n${this.terminal.screen().trimEnd()}`)
+      throw new Error(`The model was not asked:\n${this.#terminal?.screen().trimEnd()}`)
     this.#heard += 1
     return this.turns[this.#heard]?.text ?? ""
   }
 
   /** Types `text` after any draft, submits it, and gives what the model hears. */
   async prompts(text: string): Promise<string> {
+    await this.submits(text, () => this.wasAsked)
+    return this.hears()
+  }
+
+  async submits(text: string, isTaken: () => boolean): Promise<void> {
     this.terminal.type(text)
     await this.terminal.sees(text)
     // An Enter that comes soon after the text is taken as part of it.
     const submitted = (): Promise<boolean> => {
       this.terminal.press("Enter")
-      return until(() => this.wasAsked, ENTER_PATIENCE_MS)
+      return until(isTaken, ENTER_PATIENCE_MS)
     }
     await until(submitted, PATIENCE_MS)
-    return this.hears()
   }
 
   says(text: string): void {
@@ -105,8 +109,9 @@ export class Workplace extends Machine {
   /** The user's own settings files, as they wrote them. */
   settings: Record<string, string> = {}
   /** Gets the requests of a stand-in. */
-  standIn: Script = () => ({ text: "" })
-  #model: Model | undefined
+  readonly standIn: Seat
+  #models: Model[] = []
+  #isOpen = false
 
   constructor(host: HostId, folders: string[]) {
     super(BUILT, folders[0])
@@ -116,37 +121,38 @@ export class Workplace extends Machine {
     this.env = { ...this.env, PATH, TERM: "xterm-256color", HOME: home, CROSSTALK_HOME: join(home, "crosstalk") }
     this.driver = DRIVERS[host]
     this.seats = folders.map((folder) => new Seat(this.driver, folder))
+    this.standIn = new Seat(this.driver, "")
   }
 
   /** Joins with a yes to every question, and gives the hosts that got the plugin. */
   async joinWithPlugin(link: string, name: string): Promise<string[]> {
-    this.#model = await startModel((turn) => this.#scriptFor(turn)(turn))
+    this.#models = await Promise.all(this.seats.map((seat) => startModel((turn) => this.#scriptFor(turn, seat)(turn))))
     const folders = this.seats.map(({ folder }) => folder)
-    const files = this.driver.prepare(this, this.#model.url, folders)
+    const files = this.driver.prepare(this, this.#models[0]?.url ?? "", folders)
     this.settings = Object.fromEntries(files.map((file) => [file, readFileSync(file, "utf8")]))
     const { hosts } = await this.json<{ hosts: { host: string }[] }>("join", link, "--name", name)
     await this.json("attention", "--notices", "off", "--exchanges", "off")
     return hosts.map(({ host }) => host)
   }
 
-  async open(): Promise<void> {
-    for (const seat of this.seats) await seat.open(this, this.#model?.url ?? "")
+  async open(seats = this.seats, args: string[] = []): Promise<void> {
+    for (const seat of seats) {
+      await seat.open(this, this.#models[this.seats.indexOf(seat)]?.url ?? "", args)
+      this.#isOpen = true
+    }
   }
 
   async close(): Promise<void> {
-    const model = this.#model
-    this.#model = undefined
     await Promise.all(this.seats.map((seat) => seat.close()))
-    if (model) await this.driver.stop?.(this)
-    await model?.close()
+    if (this.#isOpen) this.driver.stop?.(this)
+    this.#isOpen = false
+    await Promise.all(this.#models.splice(0).map((model) => model.close()))
   }
 
-  /** Each host tells its model the folder, and some have one address for all their sessions' models. */
-  #scriptFor({ request }: Turn): Script {
-    if (request.tools?.some(({ name }) => /crosstalk.+question$/.test(name))) return this.standIn
+  /** Most hosts have one address for all their sessions' models. Those tell the model its folder. */
+  #scriptFor({ request }: Turn, addressed: Seat): Script {
+    if (request.tools?.some(({ name }) => /crosstalk.+question$/.test(name))) return this.standIn.take
     const all = JSON.stringify(request)
-    const seat = this.seats.find(({ folder }) => all.includes(folder))
-    if (!seat) throw new Error(`A request names none of ${this.seats.map(({ folder }) => basename(folder))}.`)
-    return seat.take
+    return (this.seats.find(({ folder }) => all.includes(folder)) ?? addressed).take
   }
 }

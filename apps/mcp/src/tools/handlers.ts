@@ -38,7 +38,7 @@ const OVERLAP_PATIENCE_MS = 3 * SECOND_MS
  */
 export function toolHandlers(
   session: AgentSession,
-  host: Host & { cwdOf(call: Call): string | undefined },
+  host: Host & { cwdOf(call: Call): string | undefined; longestAskSeconds?: number },
   foregroundMs: number,
 ): Handlers {
   const reading = new Reading()
@@ -97,9 +97,10 @@ export function toolHandlers(
     async crosstalk_ask(account, { timeout_seconds, from_agent, ...draft }, call) {
       const { over, progress } = call
       const started = performance.now()
+      const longest = host.longestAskSeconds
       const waiting = {
         over,
-        timeoutSeconds: timeout_seconds,
+        timeoutSeconds: longest ? Math.min(timeout_seconds ?? longest, longest) : timeout_seconds,
         onProgress: (waited: number, total: number) => progress(waited, total, "Waiting for the answer"),
       }
       const asked = await account.messages.ask(

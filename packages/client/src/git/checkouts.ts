@@ -8,9 +8,15 @@ const MAX_PATH_CHARS = 4096
 /** The top of the working tree around `path`, which need not exist yet. */
 export function checkoutOf(path: string): string | undefined {
   for (let folder = resolve(path.slice(0, MAX_PATH_CHARS)); ; folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git"))) return realpathSync.native(folder)
+    if (hasDotGit(folder)) return realpathSync.native(folder)
     if (dirname(folder) === folder) return undefined
   }
+}
+
+/** Git ignores an empty one, and Codex's sandbox makes those. */
+function hasDotGit(folder: string): boolean {
+  const stats = existsSync(join(folder, ".git")) && statSync(join(folder, ".git"))
+  return stats && (!stats.isDirectory() || existsSync(join(folder, ".git", "HEAD")))
 }
 
 export function areWorktreesOfOneRepository(one: string, other: string): boolean {

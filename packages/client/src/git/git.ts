@@ -1,12 +1,13 @@
 import { execFile } from "node:child_process"
 import { existsSync } from "node:fs"
 import { devNull } from "node:os"
-import { dirname, join, resolve } from "node:path"
+import { resolve } from "node:path"
 import { promisify } from "node:util"
 import { badInput, failure, MAX_SLICE_BYTES } from "@crosstalk/protocol"
 import { oneLine } from "../base/harmless.ts"
 import { findBinary } from "../base/platform.ts"
 import { currentSearchPath, gitEnvironment } from "../base/settings.ts"
+import { checkoutOf } from "./checkouts.ts"
 
 export interface GitOptions {
   input?: Uint8Array | string
@@ -97,11 +98,7 @@ export function tryGit(folder: string, args: string[], options?: GitOptions): Pr
 
 /** Undefined only if there is none. One that git will not open, such as another user's, throws git's reason. */
 export async function repositoryAround(folder: string): Promise<string | undefined> {
-  return hasGitAbove(resolve(folder)) ? git(folder, ["rev-parse", "--show-toplevel"]) : undefined
-}
-
-function hasGitAbove(folder: string): boolean {
-  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && hasGitAbove(dirname(folder)))
+  return checkoutOf(folder) ? git(folder, ["rev-parse", "--show-toplevel"]) : undefined
 }
 
 /** Where git keeps one of its own files, which differs between worktrees. */

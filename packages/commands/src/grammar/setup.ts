@@ -3,7 +3,15 @@ import { ACTS, CONSENTS, type Definitions } from "./definition.ts"
 import { number } from "./parts.ts"
 
 const withHost = (command: Command): Command =>
-  command.addArgument(new Argument("[host]", "the agent (default: each that is found)").choices(["claude"]))
+  command.addArgument(
+    new Argument("[host]", "the agent (default: each that is found)").choices([
+      "claude",
+      "codex",
+      "opencode",
+      "copilot",
+      "gemini",
+    ]),
+  )
 
 export const SETUP = {
   relay: {

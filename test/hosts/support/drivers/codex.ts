@@ -1,5 +1,5 @@
-import { execFile } from "node:child_process"
-import { promisify } from "node:util"
+import { readFileSync } from "node:fs"
+import { join } from "node:path"
 import { binOf } from "../release.ts"
 import { openTerminal } from "../terminal.ts"
 import { choose, type Driver, writeInHome } from "./driver.ts"
@@ -17,24 +17,29 @@ export const codex: Driver = {
       '# The scripted model.\nmodel = "m"\nmodel_provider = "loop"\ncheck_for_update_on_startup = false',
       // A sandbox needs user namespaces, and leaves folders in /tmp.
       'sandbox_mode = "danger-full-access"\napproval_policy = "on-request"',
-      // The updater would outlive the daemon.
-      "[features]\ndaemon_updates = false",
-      "[tui]\nanimations = false",
+      "[tui]\nanimations = false\nshow_tooltips = false\nscreen_reader_detection_done = true",
       `[model_providers.loop]\nname = "loop"\nbase_url = "${modelUrl}/v1"\nwire_api = "responses"`,
       ...folders.map((folder) => `[projects.${JSON.stringify(folder)}]\ntrust_level = "trusted"`),
     ]
     return [writeInHome(machine, ".codex/config.toml", `${config.join("\n\n")}\n`)]
   },
 
-  async open({ env }, folder) {
-    const terminal = openTerminal(["env", `${binOf("codex")}/codex`], env, folder)
+  async open({ env }, folder, _modelUrl, args) {
+    const terminal = openTerminal(["env", `${binOf("codex")}/codex`, ...args], env, folder)
     await terminal.sees(new RegExp(`${READY.source}|${HOOK_REVIEW.source}`))
     if (HOOK_REVIEW.test(terminal.screen())) await choose(terminal, HOOK_REVIEW, { key: "Down", to: /› 2\. Trust all/ })
     await terminal.sees(READY)
     return terminal
   },
 
-  stop: ({ env }) => promisify(execFile)(`${binOf("codex")}/codex`, ["app-server", "daemon", "stop"], { env }),
+  // `daemon stop` would wait a minute for any turn to end, and leave the updater running.
+  stop({ env }) {
+    for (const name of ["daemon-updater.pid", "daemon.pid"]) {
+      const { pid } = JSON.parse(readFileSync(join(env.HOME ?? "", ".codex", "app-server-daemon", name), "utf8"))
+      process.kill(pid, "SIGKILL")
+    }
+  },
+
   ourTool: (name) => `mcp__crosstalk/${name}`,
   shell: (cmd) => ({ tool: "exec_command", input: { cmd, login: false } }),
   answer: (terminal, yes) => choose(terminal, FORM, yes ? { key: "Up", to: /› 1\. True/ } : undefined),

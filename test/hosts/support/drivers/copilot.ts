@@ -33,8 +33,8 @@ export const copilot: Driver = {
   allowTool: (terminal) => choose(terminal, /❯ 1\. Yes/),
 
   async interrupt(terminal) {
-    await terminal.sees(/esc (interrupt|cancel)/i)
-    await pressUntil(terminal, "Escape", (screen) => /esc again|cancelled/i.test(screen))
-    await pressUntil(terminal, "Escape", (screen) => /cancelled/i.test(screen))
+    await terminal.sees("Working")
+    await pressUntil(terminal, "Escape", (screen) => !screen.includes("esc esc"))
+    await pressUntil(terminal, "Escape", (screen) => !screen.includes("Working"))
   },
 }

@@ -11,10 +11,10 @@ export interface Driver {
   id: HostId
   /** Sets the host up in the machine's home, past its first-run questions. Gives the settings files that it wrote. */
   prepare(machine: Machine, modelUrl: string, folders: string[]): string[]
-  /** Starts the host plainly, and waits until it takes input. */
-  open(machine: Machine, folder: string, modelUrl: string): Promise<Terminal>
+  /** Starts the host, and waits until it takes input. */
+  open(machine: Machine, folder: string, modelUrl: string, args: string[]): Promise<Terminal>
   /** Ends what outlives the terminals. */
-  stop?(machine: Machine): Promise<unknown>
+  stop?(machine: Machine): void
   /** As the model calls it. */
   ourTool(name: string): string
   shell(command: string): Reply

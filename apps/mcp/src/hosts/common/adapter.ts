@@ -6,6 +6,8 @@ import type { Call, ToolResult } from "../../stdio.ts"
 export interface Adapter extends Host {
   /** As they hold in this host. */
   readonly settings: Settings
+  /** Set if the host gives up on a call sooner than an ask may end. */
+  readonly longestAskSeconds?: number
   /** From now on it reports the host's events to `session`. */
   attach(session: AgentSession): void
   /** Sees every tool call first, a hook's included. Gives the result of one that is not for the listed tools. */

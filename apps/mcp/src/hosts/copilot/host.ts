@@ -1,4 +1,5 @@
 import { join } from "node:path"
+import { setTimeout as pause } from "node:timers/promises"
 import { coalesce } from "@crosstalk/client"
 import { checkoutOf } from "@crosstalk/client/checkouts"
 import type { Settings } from "@crosstalk/client/settings"
@@ -15,6 +16,10 @@ import { copilotKey } from "./hooks.ts"
 import { hooksDisabledBy } from "./settings.ts"
 import { copilotRemarks, SessionFacts } from "./transcript.ts"
 
+/** Copilot writes its transcript a moment after the fact. */
+const WRITE_PATIENCE_MS = 10_000
+const POLL_MS = 50
+
 export class CopilotHost extends LinkedHost {
   readonly name = HOST_NAMES.copilot
   protected readonly showDialog: Ask
@@ -25,7 +30,7 @@ export class CopilotHost extends LinkedHost {
   /** After `/new` the old conversation stays open, out of sight. */
   #isInFront = true
   /** A prompt that would lift the guard, until the transcript shows who made it. */
-  #doubtedPrompt: string | undefined
+  #doubtedPrompt: { text: string; at: number } | undefined
   /** The notice for such a prompt, until a hook can carry it. */
   #lateNotice: string | undefined
 
@@ -65,8 +70,7 @@ export class CopilotHost extends LinkedHost {
     await this.#catchUp()
     await this.#settleDoubt(session)
     if (event.type === "prompt" && event.by === "probably_human" && !event.subagent) {
-      if (isGuarded(this.journal.state)) this.#doubtedPrompt = event.text
-      this.#facts.humanPrompt = undefined
+      if (isGuarded(this.journal.state)) this.#doubtedPrompt = { text: event.text, at: Date.now() }
       this.#isInFront = true
       this.link.tellSiblings(this.settings.folder)
     }
@@ -83,10 +87,14 @@ export class CopilotHost extends LinkedHost {
 
   /** Only at the next event, so that the prompt lifts nothing that was read after it. */
   async #settleDoubt(session: AgentSession): Promise<void> {
-    const text = this.#doubtedPrompt
+    const doubted = this.#doubtedPrompt
+    if (!doubted) return
     this.#doubtedPrompt = undefined
-    if (text === undefined || this.#facts.humanPrompt === undefined) return
-    this.#lateNotice = await session.onEvent(undefined, () => session.prompted({ id: "", text, framedAs: "human" }))
+    const isWritten = (): boolean => this.#facts.lastPrompt.at >= doubted.at
+    while (!isWritten() && Date.now() < doubted.at + WRITE_PATIENCE_MS) await pause(POLL_MS).then(this.#catchUp)
+    if (!isWritten() || !this.#facts.lastPrompt.byHuman) return
+    const prompt = { id: "", text: doubted.text, framedAs: "human" } as const
+    this.#lateNotice = await session.onEvent(undefined, () => session.prompted(prompt))
   }
 
   /** There is no transcript before the first prompt. */

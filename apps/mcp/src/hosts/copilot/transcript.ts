@@ -4,6 +4,7 @@ import { JsonLines } from "../linked/json-lines.ts"
 
 const Row = z.object({
   type: z.string(),
+  timestamp: z.string(),
   /** Set for a subagent's. */
   agentId: z.string().optional(),
   data: z
@@ -29,8 +30,7 @@ export async function copilotRemarks(transcript: string): Promise<Remark[]> {
 
 /** What Copilot writes in its transcript and tells no hook. */
 export class SessionFacts {
-  /** The last prompt, if a human typed it. */
-  humanPrompt: string | undefined
+  lastPrompt = { at: 0, byHuman: false }
   /** Esc stopped the last turn. */
   aborted = false
   readonly #rows: JsonLines<z.infer<typeof Row>>
@@ -46,9 +46,9 @@ export class SessionFacts {
   }
 
   async catchUp(): Promise<void> {
-    for (const { type, agentId, data } of await this.#rows.newRows()) {
+    for (const { type, timestamp, agentId, data } of await this.#rows.newRows()) {
       if (agentId) continue
-      if (type === "user.message") this.humanPrompt = data.source ? undefined : data.content
+      if (type === "user.message") this.lastPrompt = { at: Date.parse(timestamp), byHuman: !data.source }
       if (type === "user.message" || type === "abort") this.aborted = type === "abort"
       if (type === "session.permissions_changed") this.#allowsAll = data.allowAllPermissions !== false
       if (type === "session.mode_changed") this.#inAutopilot = data.newMode === "autopilot"

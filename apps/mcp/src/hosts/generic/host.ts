@@ -19,10 +19,13 @@ const KNOWN_CLIENTS = new Map([
  */
 export class GenericHost extends ClaudeHost {
   override readonly name: string | undefined
+  readonly longestAskSeconds: number | undefined
 
   constructor(settings: Settings, line: HostLine) {
     super(settings, line)
     const client = line.clientName()
     this.name = KNOWN_CLIENTS.get(client ?? "") ?? client?.slice(0, MAX_NAME_CHARS)
+    // Without our plugin to say otherwise, OpenCode waits a minute for a call.
+    this.longestAskSeconds = client === "opencode" ? 50 : undefined
   }
 }

@@ -32,8 +32,11 @@ export async function passGate(
   const { reason } = await withOutgoing(verdict, sending, host.settings.home, session.folderFor(undefined, cwd, false))
   const answer = await askDuringTurn(session, host, `${reason}\n${describe(tool)}`, over)
   if (answer === false) return { refusal: DECLINED }
-  if (!answer)
-    return { refusal: call.consents ? NEEDS_TERMINAL : NEEDS_PROMPT, news: `Stopped ${tool.name}. ${reason}` }
+  if (!answer) {
+    const wayOn = call.consents ? "Run it in a terminal yourself." : "Your next prompt lets your agent act."
+    const news = `Stopped ${tool.name}: it needs your yes, and no dialog got one. ${wayOn}`
+    return { refusal: call.consents ? NEEDS_TERMINAL : NEEDS_PROMPT, news }
+  }
   // A tool that we do not know may pass words to a subagent.
   session.toolRan(call.id, tool.kind === "acts" && !tool.writes?.length)
   return { approved: isOurs }

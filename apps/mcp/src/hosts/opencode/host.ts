@@ -1,10 +1,21 @@
+import type { Settings } from "@crosstalk/client/settings"
+import type { Host } from "@crosstalk/session"
+import { standInToolServer } from "../../stand-in-server.ts"
 import { HOST_NAMES } from "../common/names.ts"
 import type { Remark } from "../common/turns.ts"
 import { LinkedHost } from "../linked/host.ts"
+import { opencodeHeadless } from "./headless.ts"
 
 /** Its server plugin reports and guards, and is what starts this server. Its terminal plugin is the bridge. */
 export class OpenCodeHost extends LinkedHost {
   readonly name = HOST_NAMES.opencode
+  override readonly standIn: Host["standIn"]
+
+  constructor(settings: Settings) {
+    super(settings)
+    const runHeadless = opencodeHeadless(settings)
+    this.standIn = runHeadless && { runHeadless, toolServer: standInToolServer() }
+  }
 
   protected start(): void {
     const key = this.settings.linkKeys.find((each) => each.startsWith("opencode-"))
