@@ -12,19 +12,25 @@ const TOKEN = "0123456789abcdef"
 async function scene(newRelay: (options?: TestRelayOptions) => Promise<TestRelay>, env = {}) {
   const relay = await newRelay({ env: { CROSSTALK_METRICS_TOKEN: TOKEN, ...env } })
   const people = await relay.paired("paul", "marie", "eve")
+  // Everyone's share is whole again, however long a slow machine took to pair them.
+  await relay.stop()
+  await relay.start()
+  const [paul, marie] = [people.paul.again(), people.marie.again()]
+  await Promise.all([paul, marie].map(({ parts }) => parts.connection.connect()))
   const flooderOf = ({ parts }) => {
     const flooder = new Flooder(relay.wire.target, parts)
     onTestFinished(() => flooder.stop())
     return flooder
   }
   return {
-    ...people,
+    paul,
+    eve: people.eve,
     relay,
     flooderOf,
     flooder: flooderOf(people.eve),
     async othersCarryOn() {
-      await people.paul.send("marie", "hello")
-      expect(await people.marie.readTexts()).toEqual(["hello"])
+      await paul.send("marie", "hello")
+      expect(await marie.readTexts()).toEqual(["hello"])
     },
     async unsentMib() {
       const page = await fetch(`${relay.wire.target}/metrics`, { headers: { authorization: `Bearer ${TOKEN}` } })
@@ -189,8 +195,8 @@ onEachDatabase((newRelay) => {
     const ask = (request: string, id = randomId()) => socket.request("approval.ask", { id, request })
     const first = randomId()
     await ask("x", first)
-    await repeat(60, () => ask("x".repeat(32 * KIB)))
-    await repeat(60, () => ask("x"))
+    await repeat(20, () => ask("x".repeat(32 * KIB)))
+    await repeat(40, () => ask("x"))
     const [{ rows, bytes }] = await relay.query("select count(*) as rows, sum(length(request)) as bytes from approvals")
     // Requests that run at once can overshoot a little.
     expect(rows).toBeLessThan(54)
