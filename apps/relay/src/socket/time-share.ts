@@ -14,7 +14,8 @@ const CONTENDED_FOR_MS = 5 * SECOND_MS
 const MAX_QUERY_CHARGE_MS = 700
 /** Fewer than the database's pool, so that one person's sockets cannot fill it. */
 const QUERIES_AT_ONCE = 6
-const RECHECK_MS = 100
+/** Long enough for several small requests to be let through together, and so to share a commit. */
+const RECHECK_MS = 50
 /** A light user's requests come in runs. A heavy user's query waits for a gap this long. */
 const GAP_MS = 10
 /** It waits no longer than this many of its own queries take. */
@@ -75,12 +76,11 @@ export class TimeShare {
     this.#credit.spend(-ms)
   }
 
-  /** Spends once any debt is paid off, unless no longer `wanted` by then. Returns no promise if there is nothing to wait for. */
+  /** Spends once any debt is paid off, if still `wanted`. Returns no promise if there is nothing to wait for. */
   pay(ms: number, wanted = () => true): Promise<void> | undefined {
     if (this.#paying.activeCount + this.#paying.pendingCount === 0 && !this.#inDebt) return void this.spend(ms)
     return this.#paying(async () => {
-      while (this.#inDebt && wanted())
-        await pause(Math.min(RECHECK_MS, -this.#credit.level / SHARE), undefined, { ref: false })
+      while (this.#inDebt && wanted()) await pause(RECHECK_MS, undefined, { ref: false })
       if (wanted()) this.spend(ms)
     })
   }
