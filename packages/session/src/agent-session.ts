@@ -2,7 +2,7 @@ import { resolve } from "node:path"
 import type { Registration } from "@crosstalk/client"
 import { logged } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
-import { SECOND_MS } from "@crosstalk/protocol"
+import { badInput, SECOND_MS } from "@crosstalk/protocol"
 import { explain, showNews } from "@crosstalk/text"
 import { Conversation } from "./conversation.ts"
 import { CurrentAccount } from "./current-account.ts"
@@ -69,7 +69,7 @@ export class AgentSession {
       // A name that was registered for one team is not shown to another.
       this.#conversation = new Conversation()
       this.#change({ crossed: true })
-      this.#news.push(`This session is now on your account ${switchedTo}.`)
+      this.#news.push(`This session is now on your account ${switchedTo}. Until it is restarted, it has no stand-in.`)
     }
     joined.workIn(this.folder)
     joined.announcer.wakeable ||= this.#heardFromHost && this.#host.wakesByHook
@@ -105,6 +105,13 @@ export class AgentSession {
     if (readsCheckout && folder === this.folder)
       requireNoDoubt(this.#journal.state, this.joined().account.home, folder, "folder")
     return folder
+  }
+
+  /** For a `turns` slice. */
+  turns(count: number): Promise<string> {
+    if (this.#journal.state.crossed)
+      throw badInput("Not sent: this session has also worked for another account, so its turns stay here.")
+    return this.#host.turns(count)
   }
 
   register(registration: Registration): Promise<void> {

@@ -1,35 +1,50 @@
-import { Account, harmless } from "@crosstalk/client"
+import { type Account, type AccountFolder, harmless } from "@crosstalk/client"
 import { requireWritable } from "@crosstalk/client/disk"
 import { checkNode, checkPermissions, type Finding, failed, ok } from "@crosstalk/client/doctor"
 import { homePath } from "@crosstalk/client/home"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { checkHooks, checkPlugin, checkWake, claudeConfigOf, marketplaceFolder } from "@crosstalk/mcp/doctor"
-import { INSTALLERS } from "@crosstalk/mcp/plugins"
+import { otherHomeOf } from "@crosstalk/mcp/other-home"
+import { HOST_NAMES, INSTALLERS } from "@crosstalk/mcp/plugins"
 import { SECOND_MS } from "@crosstalk/protocol"
 import { relaySettings } from "@crosstalk/relay"
 import { errorFields } from "@crosstalk/text/explain"
 import { freshFence } from "@crosstalk/text/fence"
+import { accounts, coveredAccounts } from "../chosen-account.ts"
 import { PACKAGE_ROOT } from "../package-paths.ts"
 import { sandboxFix } from "../sandbox.ts"
 import type { Terminal } from "../terminal.ts"
 
 type Check = [part: string, run: () => Finding | Promise<Finding>]
 
+/** Checks that depend on each other: one runs only if those before it passed. */
+interface Series {
+  account?: AccountFolder
+  checks: Iterable<Check> | AsyncIterable<Check>
+}
+
 const MARKS = { ok: "ok", unproved: "--", failed: "FAIL" }
 
 export async function doctor(terminal: Terminal, { timeout = 15 }: { timeout?: number }): Promise<void> {
   const settings = readSettings()
-  const checks: ({ part: string } & Finding)[] = []
+  const checks: ({ part: string; account?: string } & Finding)[] = []
   let fix: string | undefined
-  for await (const [part, run] of parts(terminal, settings, timeout * SECOND_MS)) {
-    const finding = await terminal.during(`Checking: ${part}`, (async () => run())().catch(failedBy))
-    checks.push({ part, ...finding })
-    if (!terminal.json)
-      await terminal.write(`${MARKS[finding.status].padEnd(6)}${part.padEnd(13)}${harmless(finding.detail)}\n`)
-    if (finding.status !== "failed") continue
-    fix = finding.fix
-    process.exitCode = 1
-    break
+  const covered = coveredAccounts(terminal.account)
+  for (const stage of stages(terminal, settings, covered, timeout * SECOND_MS)) {
+    for (const series of stage) {
+      const account = covered.length > 1 ? series.account?.name : undefined
+      for await (const [part, run] of series.checks) {
+        const finding = await terminal.during(`Checking: ${part}`, (async () => run())().catch(failedBy))
+        checks.push({ part, account, ...finding })
+        const detail = harmless(account ? `${account}: ${finding.detail}` : finding.detail)
+        if (!terminal.json) await terminal.write(`${MARKS[finding.status].padEnd(6)}${part.padEnd(13)}${detail}\n`)
+        if (finding.status !== "failed") continue
+        fix ??= finding.fix
+        process.exitCode = 1
+        break
+      }
+    }
+    if (fix) break
   }
   const folders = {
     home: settings.home,
@@ -49,20 +64,34 @@ export async function doctor(terminal: Terminal, { timeout = 15 }: { timeout?: n
     `  a relay run here        ${folders.relay}`,
     `  this program            ${folders.package}`,
     "",
-    `Failures in the background are logged in ${log}`,
+    `Failures in the background are logged in ${[...new Set([log, ...covered.map(({ home }) => homePath(home, "log"))])].join(" and ")}`,
   ]
   await terminal.result({ ok: !fix, checks, fix, folders, log }, lines.join("\n"))
 }
 
-/** The checks, in order. Each runs only if all earlier ones passed. */
-async function* parts(terminal: Terminal, settings: Settings, patienceMs: number): AsyncGenerator<Check> {
-  const { home, folder } = settings
-  const open = (): Account => Account.open({ home, folder })
-  yield ["node", checkNode]
+/** A stage runs only if all earlier ones passed. Within one, an account that fails does not stop the others. */
+function stages(terminal: Terminal, settings: Settings, covered: AccountFolder[], patienceMs: number): Series[][] {
+  const open = (account: AccountFolder): Account =>
+    accounts.open(account, { folder: settings.folder }).on("news", (news) => terminal.news(news))
+  const wake = (chosen: AccountFolder): Promise<Finding> => {
+    const account = open(chosen)
+    return checkWake(account, patienceMs).finally(() => account.close())
+  }
+  const hasChoice = covered.some((account) => accounts.otherAccountAt(account, settings.folder))
+  return [
+    [{ checks: [["node", checkNode]] }],
+    covered.map((account) => ({ account, checks: accountChecks(account.home, () => open(account)) })),
+    hasChoice ? [{ checks: [["repository", () => ok(`it is on ${accounts.at(settings.folder).name}`)]] }] : [],
+    [{ checks: hostChecks(settings) }],
+    covered.map((account) => ({ account, checks: [["wake", () => wake(account)]] })),
+  ]
+}
+
+async function* accountChecks(home: string, open: () => Account): AsyncGenerator<Check> {
   yield ["keys", () => ok(`you are ${open().handle}`)]
   yield ["permissions", () => checkPermissions(home)]
   yield ["disk", () => checkDisk(home)]
-  const account = open().on("news", (news) => terminal.news(news))
+  const account = open()
   try {
     const link = account.checkConnection()
     yield ["proxy", () => link.proxy()]
@@ -70,18 +99,25 @@ async function* parts(terminal: Terminal, settings: Settings, patienceMs: number
     yield ["relay", () => link.relay()]
     yield ["logs", () => link.logs()]
     yield ["clock", () => link.clock()]
-    const installed = INSTALLERS.filter((each) => each.isInstalled(settings)).map(({ id }) => id)
-    // Someone who has chosen other hosts needs no plugin in Claude Code.
-    if (installed.length === 0 || installed.includes("claude")) {
-      yield ["plugin", () => checkPlugin(settings)]
-      yield ["hooks", () => checkHooks(settings)]
-    }
-    for (const { id, check, isFound } of INSTALLERS)
-      if (check && (installed.includes(id) || isFound(settings))) yield [id, () => check(settings)]
-    yield ["wake", () => checkWake(account, patienceMs)]
   } finally {
     await account.close()
   }
+}
+
+function* hostChecks(settings: Settings): Generator<Check> {
+  for (const { id, isFound } of INSTALLERS) {
+    const other = isFound(settings) && otherHomeOf(id, settings)
+    const fix = `Use that home, by setting CROSSTALK_HOME, or move the plugin here with \`crosstalk install ${id}\`.`
+    if (other) yield ["plugin", () => failed(`${HOST_NAMES[id]} uses another home, ${other}.`, fix)]
+  }
+  const installed = INSTALLERS.filter((each) => each.isInstalled(settings)).map(({ id }) => id)
+  // Someone who has chosen other hosts needs no plugin in Claude Code.
+  if (installed.length === 0 || installed.includes("claude")) {
+    yield ["plugin", () => checkPlugin(settings)]
+    yield ["hooks", () => checkHooks(settings)]
+  }
+  for (const { id, check, isFound } of INSTALLERS)
+    if (check && (installed.includes(id) || isFound(settings))) yield [id, () => check(settings)]
 }
 
 function checkDisk(home: string): Finding {
@@ -95,6 +131,6 @@ function failedBy(error: unknown): Finding {
   const [, cause = message, next] = /^(.*?\.) ([A-Z].*)$/s.exec(message) ?? []
   return failed(
     cause,
-    sandboxFix(code) ?? next ?? "Ask the relay's operator, or join again with a new link and another CROSSTALK_HOME.",
+    sandboxFix(code) ?? next ?? "Ask the relay's operator, or join again with a new link and `--as ACCOUNT`.",
   )
 }

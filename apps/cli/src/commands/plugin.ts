@@ -1,4 +1,5 @@
 import { readSettings, type Settings } from "@crosstalk/client/settings"
+import { otherHomeOf } from "@crosstalk/mcp/other-home"
 import { HOST_NAMES, INSTALLERS, type Installer } from "@crosstalk/mcp/plugins"
 import { failure } from "@crosstalk/protocol"
 import { accounts } from "../chosen-account.ts"
@@ -9,6 +10,8 @@ export interface Installed {
   host: Installer["id"]
   folder: string
   note?: string
+  /** The home that the host's sessions used until now, if that was another. */
+  movedFrom?: string
 }
 
 export async function install(terminal: Terminal, host: string | undefined): Promise<void> {
@@ -21,7 +24,7 @@ export async function install(terminal: Terminal, host: string | undefined): Pro
       `No agent was found on your PATH (${commands}). Any other can run \`crosstalk mcp\`.`,
     )
   }
-  const hosts = await withEach(terminal, chosen, (installer) => installIn(terminal, installer, settings))
+  const hosts = await withEach(terminal, chosen, (installer) => installIn(terminal, installer, settings, true))
   const next = accounts.all().length > 0 ? [] : ["Next, get an invitation link and run `crosstalk join LINK`."]
   await terminal.result(
     { installed: true, folder: hosts[0]?.folder, hosts },
@@ -32,7 +35,13 @@ export async function install(terminal: Terminal, host: string | undefined): Pro
 export async function uninstall(terminal: Terminal, host: string | undefined): Promise<void> {
   const settings = readSettings()
   const chosen = INSTALLERS.filter((each) => (host ? each.id === host : each.isInstalled(settings)))
-  const hosts = await withEach(terminal, chosen, (installer) => installer.uninstall(settings).then(() => installer.id))
+  const hosts = await withEach(terminal, chosen, async ({ id, uninstall }) => {
+    const other = otherHomeOf(id, settings)
+    if (other)
+      await terminal.insist(`The plugin in ${HOST_NAMES[id]} was installed from another home, ${other}. Remove it?`)
+    await uninstall(settings)
+    return id
+  })
   const done =
     hosts.length > 0
       ? `The plugin is removed from ${named(hosts)}; restart any open session.`
@@ -40,18 +49,33 @@ export async function uninstall(terminal: Terminal, host: string | undefined): P
   await terminal.result({ installed: false, hosts }, `${done} Your identity is still in ${settings.home}.`)
 }
 
+/** `--yes` takes the plugin from another home only if installing is what was `askedFor`, which it is not in a join. */
 export async function installIn(
   terminal: Terminal,
   { id, install }: Installer,
   settings: Settings,
+  askedFor = false,
 ): Promise<Installed> {
+  const movedFrom = otherHomeOf(id, settings)
+  if (movedFrom) {
+    terminal.aside(takeoverWarning(id, movedFrom))
+    const question = `Move every ${HOST_NAMES[id]} session, in every repository, to ${settings.home}?`
+    if (askedFor) await terminal.insist(question)
+    else if (!(await terminal.humanAgrees(question)))
+      throw failure("not_agreed", `It was left as it is. \`crosstalk install ${id}\` moves it.`)
+  }
   const installing = install(settings, PLUGIN_FILES, (question) => terminal.agrees(question))
-  return { host: id, ...(await terminal.during(`Installing the plugin in ${HOST_NAMES[id]}`, installing)) }
+  return { host: id, movedFrom, ...(await terminal.during(`Installing the plugin in ${HOST_NAMES[id]}`, installing)) }
+}
+
+function takeoverWarning(host: Installer["id"], other: string): string {
+  return `The plugin in ${HOST_NAMES[host]} belongs to another home, ${other}. If it moves to this one, this home's relay sees the names of all your repositories and branches. To be on both relays, join from that home with \`crosstalk join LINK --as ACCOUNT\`.`
 }
 
 export function showInstalled(hosts: Installed[]): string[] {
   return [
     `The plugin is installed in ${named(hosts.map(({ host }) => host))}; sessions that are already open need a restart.`,
+    ...hosts.flatMap(({ host, movedFrom }) => (movedFrom ? `${HOST_NAMES[host]} no longer uses ${movedFrom}.` : [])),
     ...hosts.flatMap(({ note }) => note ?? []),
   ]
 }

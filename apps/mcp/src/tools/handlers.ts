@@ -56,7 +56,7 @@ export function toolHandlers(
     const requests = slices?.map(async (slice): Promise<SliceRequest> => {
       if (slice.kind === "file") return { ...slice, humanAgrees: (question) => host.askHuman(question, call.over) }
       if (slice.kind !== "turns") return slice
-      return { kind: "turns", label: "recent turns", content: await host.turns(slice.turns ?? DEFAULT_TURNS) }
+      return { kind: "turns", label: "recent turns", content: await session.turns(slice.turns ?? DEFAULT_TURNS) }
     })
     return {
       slices: requests && (await Promise.all(requests)),

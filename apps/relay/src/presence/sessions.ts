@@ -1,4 +1,6 @@
 import {
+  type BlindName,
+  type DeviceId,
   groupBy,
   type Intake,
   type PersonId,
@@ -90,6 +92,21 @@ export async function presenceOf(orm: Orm, viewer: PersonId, people: PersonId[],
 
 export async function forgetOldSessions(orm: Orm, now: Date): Promise<void> {
   await orm.delete(sessions).where(lt(sessions.seenAt, new Date(now.getTime() - SESSION_ADDRESS_KEPT_MS)))
+}
+
+/** The device's live sessions there are about to leave, and are hidden until they do or report again. */
+export async function forgetSessionsIn(
+  orm: Orm,
+  { person, device }: { person: PersonId; device: DeviceId },
+  repos: BlindName[],
+  now: Date,
+): Promise<void> {
+  const there = and(eq(sessions.person, person), anyOf(sessions.repo, repos))
+  await orm
+    .update(sessions)
+    .set({ hidden: true })
+    .where(and(there, eq(sessions.device, device)))
+  await orm.delete(sessions).where(and(there, lte(sessions.leaseUntil, now)))
 }
 
 /** Keeps each person's most recent closed sessions. A row that is locked is being taken again. */

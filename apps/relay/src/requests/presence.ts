@@ -1,11 +1,14 @@
 import { type MemberRequest, SECOND_MS } from "@crosstalk/protocol"
 import { peersOf } from "../identity/contacts.ts"
 import { answerApproval, askApproval, listApprovals } from "../presence/approvals.ts"
-import { presenceOf } from "../presence/sessions.ts"
+import { forgetSessionsIn, presenceOf } from "../presence/sessions.ts"
 import { RateLimit } from "../rate-limit.ts"
 import type { MemberHandlers, Services } from "./handlers.ts"
 
-type PresenceRequest = Extract<MemberRequest, "presence.get" | "session.report" | `approval.${string}`>
+type PresenceRequest = Extract<
+  MemberRequest,
+  "presence.get" | "presence.forget" | "session.report" | `approval.${string}`
+>
 
 export function presenceHandlers({ orm, connections, now }: Services): MemberHandlers<PresenceRequest> {
   // Each announcement makes the other waiting prompts renew, so without a limit two would set each other off for ever.
@@ -14,6 +17,10 @@ export function presenceHandlers({ orm, connections, now }: Services): MemberHan
     async "presence.get"(params, { person }) {
       const visible = [person, ...(await peersOf(orm, person))].filter((id) => id === (params.person ?? id))
       return { people: await presenceOf(orm, person, visible, now()) }
+    },
+
+    async "presence.forget"({ repos }, who) {
+      await forgetSessionsIn(orm, who, repos, now())
     },
 
     "session.report": (report, { session }) => session.report(report),

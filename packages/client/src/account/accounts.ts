@@ -1,8 +1,9 @@
 import { rmSync } from "node:fs"
 import { badInput, Refused, slug } from "@crosstalk/protocol"
 import { replaceFile } from "../base/disk.ts"
-import { checkoutOf } from "../git/checkouts.ts"
+import { checkoutOf, sharedFolderOf } from "../git/checkouts.ts"
 import { Workspace } from "../git/workspace.ts"
+import { forgetLater } from "../presence/forgetting.ts"
 import {
   type AccountFolder,
   accountFolders,
@@ -15,7 +16,7 @@ import { makePrivateFolder, PRIVATE_FILE } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
 import { Account } from "./account.ts"
 import type { AccountOptions } from "./assemble.ts"
-import { addBinding, type Binding, bindingOf, readBindings, sharedFolderOf } from "./bindings.ts"
+import { addBinding, type Binding, bindingOf, readBindings } from "./bindings.ts"
 
 const MAX_NAME_CHARS = 40
 
@@ -90,6 +91,7 @@ export class Accounts {
     const { repo } = await new Workspace(folder).place()
     addBinding(this.#home, gitFolder, { account: account.name, relayId: membership.relayId })
     if (!before || before.home === account.home || !hasJoined(before.home) || !repo) return undefined
+    forgetLater(before.home, repo)
     return before
   }
 

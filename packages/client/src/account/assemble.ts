@@ -15,6 +15,7 @@ import { LocalHistory } from "../messages/local-history.ts"
 import { NewerMail } from "../messages/newer-mail.ts"
 import { Outbox } from "../messages/outbox.ts"
 import type { Agent, MessageParts } from "../messages/parts.ts"
+import { forgetQueued } from "../presence/forgetting.ts"
 import { Profile } from "../presence/profile.ts"
 import { signRemovals } from "../rooms/removals.ts"
 import { logFailure, logged, tryWrite } from "../store/client-log.ts"
@@ -71,6 +72,7 @@ export function assemble(options: AccountOptions): Parts {
     await parts.attention.handBack().catch(logged(home, "hand back attention rules"))
     await parts.presenceKeys.share()
     await signRemovals(parts)
+    await forgetQueued(parts).catch(logged(home, "have a repository forgotten"))
     tryWrite(home, "update trust files", () => parts.trust.tieDown())
     await parts.session?.report()
     events.emit("synced")

@@ -7,7 +7,7 @@ import { appendFileSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { RandomId, randomId } from "@crosstalk/protocol"
 import * as z from "zod"
-import { gitFolderOf } from "../git/checkouts.ts"
+import { sharedFolderOf } from "../git/checkouts.ts"
 import { normaliseRemote } from "../git/workspace.ts"
 import { HOME_FORMAT, ifPresent, readJson, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
@@ -43,11 +43,6 @@ export function addBinding(home: string, gitFolder: string, binding: Binding): v
   appendFileSync(join(gitFolder, MARKS), `\n${mark}\n`)
   for (const key of [mark, ...remoteIn(gitFolder)]) bindings.set(key, binding)
   writeJson(homePath(home, "bindings"), { bindings: Object.fromEntries(bindings) })
-}
-
-export function sharedFolderOf(checkout: string): string | undefined {
-  const own = gitFolderOf(checkout)
-  return own && join(own, textOf(join(own, "commondir")).trim())
 }
 
 function marksIn(gitFolder: string): string[] {

@@ -41,7 +41,7 @@ export function gitFolderOf(checkout: string): string | undefined {
 }
 
 /** The git folder that all of a repository's worktrees share. */
-function sharedFolderOf(checkout: string): string | undefined {
+export function sharedFolderOf(checkout: string): string | undefined {
   const own = gitFolderOf(checkout)
   return own && (pointedTo(join(own, "commondir")) ?? own)
 }

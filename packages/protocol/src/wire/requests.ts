@@ -202,6 +202,8 @@ export const memberRequests = {
     params: z.object({ person: PersonId.optional() }),
     result: z.object({ people: z.array(SealedPresence) }),
   },
+  /** Takes one's own sessions in a repository off show. */
+  "presence.forget": { params: z.object({ repos: RepositoryNames }), result: Nothing },
   "footprint.put": {
     params: z.object({ checkout: BlindName, repos: RepositoryNames, sealed: SealedFootprint }),
     result: Nothing,
