@@ -5,13 +5,13 @@ import {
   MAX_FOOTPRINTS_PER_PERSON,
   type Params,
   type PersonId,
+  type RandomId,
   randomId,
   type StoredFootprint,
 } from "@crosstalk/protocol"
 import { and, desc, eq, gt, lte, notInArray, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { attention, footprints } from "../database/schema.ts"
-import { firstPage } from "../mail/page.ts"
 
 const { person, checkout, version, storedAt } = footprints
 
@@ -53,13 +53,13 @@ export function forgetOldFootprints(orm: Orm, now: Date): Promise<boolean> {
   return drop(orm, lte(storedAt, oldestKept(now)))
 }
 
-/** Newest first, with the content of as many as fit in a reply. */
+/** Newest first, and without their content. */
 export async function listFootprints(
   orm: Orm,
   people: PersonId[],
-  { repos, have }: Params<"footprint.list">,
+  repos: BlindName[],
   now: Date,
-): Promise<StoredFootprint[]> {
+): Promise<(StoredFootprint & { bytes: number })[]> {
   const ofRepository = sql`${footprints.repos} && string_to_array(${repos.join()}, ',')`
   const rows = await orm
     .select({ person, checkout, version, storedAt, bytes: sql<number>`octet_length(${footprints.sealed})` })
@@ -67,22 +67,18 @@ export async function listFootprints(
     .where(and(anyOf(person, people), ofRepository, gt(storedAt, oldestKept(now))))
     .orderBy(desc(storedAt))
     .limit(MAX_FOOTPRINTS_LISTED)
-  const held = new Set(have)
-  const page = firstPage(rows.filter((row) => !held.has(row.version)))
-  const column = (name: "person" | "version"): string[] => page.map((row) => row[name])
-  const contents =
-    page.length === 0
-      ? []
-      : await orm
-          .select({ version, sealed: footprints.sealed })
-          .from(footprints)
-          .where(and(anyOf(person, column("person")), anyOf(version, column("version"))))
-  const sealed = new Map(contents.map((row) => [row.version, row.sealed]))
-  return rows.map(({ bytes, ...row }) => ({
-    ...row,
-    storedAt: row.storedAt.getTime(),
-    sealed: sealed.get(row.version),
-  }))
+  return rows.map((row) => ({ ...row, storedAt: row.storedAt.getTime() }))
+}
+
+/** By version. One that has just been replaced is missing. */
+export async function contentsOf(orm: Orm, listed: StoredFootprint[]): Promise<Map<RandomId, string>> {
+  if (listed.length === 0) return new Map()
+  const column = (name: "person" | "version"): string[] => listed.map((row) => row[name])
+  const rows = await orm
+    .select({ version, sealed: footprints.sealed })
+    .from(footprints)
+    .where(and(anyOf(person, column("person")), anyOf(version, column("version"))))
+  return new Map(rows.map((row) => [row.version, row.sealed]))
 }
 
 async function drop(orm: Orm, which: SQL | undefined): Promise<boolean> {

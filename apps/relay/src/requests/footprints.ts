@@ -1,6 +1,7 @@
 import { KIB, type MemberRequest, MINUTE_MS, type PersonId } from "@crosstalk/protocol"
 import { peersOf } from "../identity/contacts.ts"
-import { dropFootprint, listFootprints, storeFootprint } from "../presence/footprints.ts"
+import { firstPage } from "../mail/page.ts"
+import { contentsOf, dropFootprint, listFootprints, storeFootprint } from "../presence/footprints.ts"
 import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
 import type { MemberHandlers, Services } from "./handlers.ts"
 
@@ -24,8 +25,11 @@ export function footprintHandlers(services: Services): MemberHandlers<FootprintR
       if (await dropFootprint(orm, person, checkout)) await announceFootprints(services, person)
     },
 
-    async "footprint.list"(params, { person }) {
-      return { footprints: await listFootprints(orm, [person, ...(await peersOf(orm, person))], params, now()) }
+    async "footprint.list"({ repos, have }, { person }) {
+      const listed = await listFootprints(orm, [person, ...(await peersOf(orm, person))], repos, now())
+      const held = new Set(have)
+      const contents = await contentsOf(orm, firstPage(listed.filter(({ version }) => !held.has(version))))
+      return { footprints: listed.map(({ bytes, ...stored }) => ({ ...stored, sealed: contents.get(stored.version) })) }
     },
   }
 }
