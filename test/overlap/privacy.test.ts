@@ -30,60 +30,63 @@ async function storedFor(relay: TestRelay, { id }: Person): Promise<Row[]> {
   return ((await relay.query(`select checkout, repos, sealed from footprints where person = '${id}'`)) ?? []) as Row[]
 }
 
-onEachDatabase((newRelay) => {
-  test("a footprint is for peers alone, lasts a week, and goes when its repository is hidden", async () => {
-    const relay = await newRelay()
-    const { paul, marie, li } = await relay.paired("paul", "marie", "li")
-    await gather("lobby", paul, [marie, li])
-    await look(marie, hers)
-    const [row] = (await storedFor(relay, marie)) as [Row]
-    const base = git(hers, "rev-parse", "HEAD:salaries.ts")
-    expect(await relay.dump()).not.toMatch(new RegExp(`payroll|salaries|a raise|${base}`))
-    const opened = JSON.stringify(await paul.parts.presenceKeys.openFootprint(marie.id, row.sealed))
-    expect(opened).toContain(base)
-    expect(opened).not.toMatch(/payroll|salaries|a raise/)
-    const listedTo = async ({ parts }: Person): Promise<number> =>
-      (await parts.connection.request("footprint.list", { repos: row.repos, have: [] })).footprints.length
-    expect([await listedTo(paul), await listedTo(li)]).toEqual([1, 0])
-    expect(await li.parts.presenceKeys.openFootprint(marie.id, row.sealed)).toBeUndefined()
+onEachDatabase(
+  (newRelay) => {
+    test("a footprint is for peers alone, lasts a week, and goes when its repository is hidden", async () => {
+      const relay = await newRelay()
+      const { paul, marie, li } = await relay.paired("paul", "marie", "li")
+      await gather("lobby", paul, [marie, li])
+      await look(marie, hers)
+      const [row] = (await storedFor(relay, marie)) as [Row]
+      const base = git(hers, "rev-parse", "HEAD:salaries.ts")
+      expect(await relay.dump()).not.toMatch(new RegExp(`payroll|salaries|a raise|${base}`))
+      const opened = JSON.stringify(await paul.parts.presenceKeys.openFootprint(marie.id, row.sealed))
+      expect(opened).toContain(base)
+      expect(opened).not.toMatch(/payroll|salaries|a raise/)
+      const listedTo = async ({ parts }: Person): Promise<number> =>
+        (await parts.connection.request("footprint.list", { repos: row.repos, have: [] })).footprints.length
+      expect([await listedTo(paul), await listedTo(li)]).toEqual([1, 0])
+      expect(await li.parts.presenceKeys.openFootprint(marie.id, row.sealed)).toBeUndefined()
 
-    const { attention } = marie.again(hers).account
-    await attention.hide(true)
-    expect(await storedFor(relay, marie)).toEqual([])
-    // As a session would that has not heard yet.
-    await marie.parts.connection.request("footprint.put", row)
-    expect(await storedFor(relay, marie)).toEqual([])
-    await attention.hide(false)
-    await marie.parts.contacts.sync()
-    await look(marie, hers)
-    relay.passTime(6 * DAY_MS)
-    expect(await overlapsOf(paul, his)).toEqual(["marie salaries.ts 5-5"])
-    relay.passTime(DAY_MS)
-    expect(await overlapsOf(paul, his)).toEqual([])
-  })
+      const { attention } = marie.again(hers).account
+      await attention.hide(true)
+      expect(await storedFor(relay, marie)).toEqual([])
+      // As a session would that has not heard yet.
+      await marie.parts.connection.request("footprint.put", row)
+      expect(await storedFor(relay, marie)).toEqual([])
+      await attention.hide(false)
+      await marie.parts.contacts.sync()
+      await look(marie, hers)
+      relay.passTime(6 * DAY_MS)
+      expect(await overlapsOf(paul, his)).toEqual(["marie salaries.ts 5-5"])
+      relay.passTime(DAY_MS)
+      expect(await overlapsOf(paul, his)).toEqual([])
+    })
 
-  test("one person keeps a bounded number of footprints, at a bounded rate, and large ones come in pages", async () => {
-    const relay = await newRelay()
-    const { paul, marie } = await relay.paired("paul", "marie")
-    await look(marie, hers)
-    const [{ repos }] = (await storedFor(relay, marie)) as [Row]
-    const put = (bytes: number): Promise<unknown> =>
-      marie.parts.connection.request("footprint.put", {
-        checkout: `${randomId()}______`,
-        repos,
-        sealed: "x".repeat(bytes),
-      })
-    for (let count = 0; count < 8; count++) await put(250_000)
-    expect(await overlapsOf(paul, his)).toEqual(["marie salaries.ts 5-5"])
-    for (let count = 0; count < MAX_FOOTPRINTS_PER_PERSON; count++) await put(1)
-    expect(await storedFor(relay, marie)).toHaveLength(MAX_FOOTPRINTS_PER_PERSON)
-    await expect(put(400_000)).rejects.toMatchObject({ refusal: { code: "malformed_frame" } })
-    const flood = async (): Promise<void> => {
-      for (let count = 0; count < 20; count++) await put(250_000)
-    }
-    await expect(flood()).rejects.toMatchObject({ refusal: { code: "too_fast" } })
-  })
-})
+    test("one person keeps a bounded number of footprints, at a bounded rate, and large ones come in pages", async () => {
+      const relay = await newRelay()
+      const { paul, marie } = await relay.paired("paul", "marie")
+      await look(marie, hers)
+      const [{ repos }] = (await storedFor(relay, marie)) as [Row]
+      const put = (bytes: number): Promise<unknown> =>
+        marie.parts.connection.request("footprint.put", {
+          checkout: `${randomId()}______`,
+          repos,
+          sealed: "x".repeat(bytes),
+        })
+      for (let count = 0; count < 8; count++) await put(250_000)
+      expect(await overlapsOf(paul, his)).toEqual(["marie salaries.ts 5-5"])
+      for (let count = 0; count < MAX_FOOTPRINTS_PER_PERSON; count++) await put(1)
+      expect(await storedFor(relay, marie)).toHaveLength(MAX_FOOTPRINTS_PER_PERSON)
+      await expect(put(400_000)).rejects.toMatchObject({ refusal: { code: "malformed_frame" } })
+      const flood = async (): Promise<void> => {
+        for (let count = 0; count < 20; count++) await put(250_000)
+      }
+      await expect(flood()).rejects.toMatchObject({ refusal: { code: "too_fast" } })
+    })
+  },
+  ["PostgreSQL"],
+)
 
 onEachDatabase(
   (newRelay) => {

@@ -70,7 +70,7 @@ export class FootprintExchange {
   /** The same in every process of this machine, and meaningless to anyone who does not know the folder. */
   async nameOf(root: string): Promise<BlindName> {
     const { contacts, presenceKeys } = this.#parts
-    // Peers know the salt, and could test guesses at the folder, but for this device's secret.
+    // Peers know the salt, so only a secret of this device keeps them from testing guesses at the folder.
     const secret = contacts.device.box.privateKey.export({ format: "jwk" }).d
     return keyedHash((await presenceKeys.own()).salt, ["checkout", secret, root])
   }
