@@ -7,7 +7,10 @@ import { failure } from "@crosstalk/protocol"
 import { gistOf, namedFolder, recordEdits, recordShown, requireNoDoubt, TurnRules } from "@crosstalk/session"
 import { findLinks, Journal, runFolder } from "@crosstalk/session/turn"
 
-const { home, shellOf, linkKeys } = readSettings()
+const { home, host, shellOf, linkKeys } = readSettings()
+
+/** A model can give its shell a terminal, but that shell still has its host's variables. */
+export const isAgentShell = !!(shellOf || host.entrypoint || linkKeys.length > 0)
 
 /** Empty in a person's own terminal. */
 export const callingSessions = [...(shellOf ? Journal.allIn(runFolder(home, shellOf)) : []), ...linkedSessions()]

@@ -13,12 +13,14 @@ import type { Terminal } from "./terminal.ts"
 
 /** Hosts are slow to start on a busy machine. */
 export const PATIENCE_MS = 60_000
-const ENTER_PATIENCE_MS = 3000
+const ENTER_PATIENCE_MS = 1000
 
 /** A session whose model waits for the test to answer each request. */
 export class Seat {
   readonly folder: string
   readonly turns: Turn[] = []
+  /** When the latest request came, by `performance.now()`. */
+  askedAt = 0
   readonly #driver: Driver
   readonly #replies: ((reply: Reply) => void)[] = []
   #terminal: Terminal | undefined
@@ -39,6 +41,7 @@ export class Seat {
   }
 
   readonly take: Script = (turn) => {
+    this.askedAt = performance.now()
     this.turns.push(turn)
     return new Promise((resolve) => this.#replies.push(resolve))
   }

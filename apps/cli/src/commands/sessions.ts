@@ -1,8 +1,7 @@
 import { oneLine, shortened } from "@crosstalk/client"
-import { readSettings } from "@crosstalk/client/settings"
 import { failure, Refused, SECOND_MS } from "@crosstalk/protocol"
 import { bodyOf, explain, headingOf, sessionLine, showApproval } from "@crosstalk/text"
-import { showing } from "../calling-session.ts"
+import { isAgentShell, showing } from "../calling-session.ts"
 import { messageJson } from "../message-json.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
@@ -51,11 +50,10 @@ export function watchTraffic(terminal: Terminal, { project }: { project?: string
 }
 
 export function approve(terminal: Terminal): Promise<void> {
-  // A model can give its shell a terminal, but that shell still has Claude Code's variables.
-  if (!terminal.interactive || readSettings().host.entrypoint)
+  if (!terminal.interactive || isAgentShell)
     throw failure(
       "not_agreed",
-      "Only a person at a terminal can approve, outside Claude Code, and --yes cannot stand in for one.",
+      "Only a person at a terminal can approve, outside any agent, and --yes cannot stand in for one.",
     )
   return withAccount(terminal, async (account) => {
     let requests = await account.approvals.pending()

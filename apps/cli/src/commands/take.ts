@@ -17,7 +17,7 @@ export function takeHandoff(
   return withAccount(terminal, async (account) => {
     const fence = terminal.asideFence
     const consent = (from: string, settingsPatch: string, purpose: keyof typeof QUESTIONS): Promise<void> => {
-      const warning = "This changes what Claude Code obeys or runs when you open it there:"
+      const warning = "This changes what an agent obeys or runs when you open it there:"
       if (settingsPatch) terminal.aside([warning, ...fence.caution, fence.quote(settingsPatch)].join("\n"))
       return terminal.insist(`${QUESTIONS[purpose]} from ${from}?`)
     }

@@ -38,7 +38,7 @@ export function People() {
           online={me.sessions.length > 0}
           about={[me.handle, quiet && `quiet from ${quiet.from} to ${quiet.to}`]}
         >
-          <SessionList sessions={me.sessions} none="No session is open. Mail waits until you start Claude Code." />
+          <SessionList sessions={me.sessions} none="No session is open. Mail waits until you start your agent." />
           <Overlaps handle="me" />
         </Card>
       </div>

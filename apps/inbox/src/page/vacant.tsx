@@ -40,7 +40,7 @@ export function Vacant({ view, search }: { view: View; search?: Search }) {
     )
   return peers[0] ? (
     <Empty icon={Inbox} title="No mail yet">
-      <p>Ask Claude Code to tell {peers[0].name} something, or write from a terminal.</p>
+      <p>Ask your agent to tell {peers[0].name} something, or write from a terminal.</p>
       <Command>{`crosstalk send ${peers[0].handle} "hello"`}</Command>
     </Empty>
   ) : (

@@ -8,7 +8,8 @@ import * as z from "zod"
 import { hookSwitch } from "../hosts/claude/hook-switches.ts"
 import { PLUGIN_ID } from "../hosts/claude/names.ts"
 import { marketplaceFolder } from "../hosts/claude/plugin/install.ts"
-import { findClaude, runClaude } from "../hosts/claude/program.ts"
+import { findClaude } from "../hosts/claude/program.ts"
+import { runHost } from "../hosts/common/program.ts"
 import { LAUNCHER } from "../plugin/launch.ts"
 
 const INSTALL = "Run `crosstalk install claude`, then restart any open session."
@@ -32,7 +33,7 @@ export async function checkPlugin(settings: Settings): Promise<Finding> {
   const claude = findClaude(settings)
   if (!claude) return NO_CLAUDE
   // A failure is reported next, like output that cannot be parsed.
-  const plugins = parseJson(Plugins, await runClaude(claude, ["plugin", "list", "--json"]).catch(() => ""))
+  const plugins = parseJson(Plugins, await runHost(claude, ["plugin", "list", "--json"]).catch(() => ""))
   if (!plugins) return failed("`claude plugin list --json` does not work.", "Upgrade Claude Code: claude update")
   const plugin = plugins.find(({ id }) => id === PLUGIN_ID)
   if (!plugin) return failed("It is not installed in Claude Code.", INSTALL)

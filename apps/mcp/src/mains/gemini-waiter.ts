@@ -1,13 +1,17 @@
-/** Runs in the background of Gemini CLI's shell, and wakes it by ending: `HOME KEY`. */
+/** Runs in the background of Gemini CLI's shell, and wakes it by ending: `HOME HOST_PID`. */
+import { isRunning } from "@crosstalk/client/platform"
 import { readSettings } from "@crosstalk/client/settings"
-import { linkOf, listen } from "../hosts/linked/client.ts"
+import { geminiKey } from "../hosts/gemini/hooks.ts"
+import { keepListening } from "../hosts/linked/client.ts"
 
-const [installedHome, key = ""] = process.argv.slice(2)
-const link = linkOf(readSettings(installedHome).home, key)
+const HOST_CHECK_MS = 2000
 
-/** Waits for the reply to the server to be written. */
-const end = (output: string): void =>
-  void setImmediate(() => process.stdout.write(`${output}\n`, () => process.exit(0)))
+const [installedHome, hostPid] = process.argv.slice(2)
 
-if (link) await listen(link, { wake: async ({ notice }) => end(notice) })
-end("crosstalk has stopped waiting for mail. This needs no reply and no action.")
+// It outlasts a dead server, since its end would cost the model a turn.
+setInterval(() => isRunning(Number(hostPid)) || process.exit(0), HOST_CHECK_MS)
+
+keepListening(readSettings(installedHome).home, () => geminiKey(Number(hostPid)), {
+  // Once the reply to the server has been written.
+  wake: async ({ notice }) => void setImmediate(() => process.stdout.write(`${notice}\n`, () => process.exit(0))),
+})

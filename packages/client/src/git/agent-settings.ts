@@ -1,8 +1,12 @@
 import { posix } from "node:path"
 import { commitOf, emptyTree, git } from "./git.ts"
 
-/** What Claude Code obeys or runs as soon as it is opened in a folder, and the file that CLAUDE.md most often imports. */
-const SETTINGS = /(^|\/)(\.claude(\/|$)|(\.mcp\.json|CLAUDE(\.local)?\.md|AGENTS\.md)$)/i
+const FOLDERS =
+  /\.(claude|codex|agents|opencode|gemini)|\.github\/(copilot|hooks|extensions|agents|skills|instructions)/
+const FILES =
+  /\.mcp\.json|(CLAUDE|AGENTS|GEMINI)(\.local|\.override)?\.md|opencode\.jsonc?|\.github\/(copilot-instructions\.md|mcp\.json)/
+/** What one of the hosts obeys or runs as soon as it is opened in a folder. */
+const SETTINGS = new RegExp(`(^|/)((${FOLDERS.source})(/|$)|(${FILES.source})$)`, "i")
 
 /** How the settings in `trees` differ from the receiver's HEAD. Not from the base: the sender chose that too. */
 export async function settingsChange(root: string, trees: string[]): Promise<string> {

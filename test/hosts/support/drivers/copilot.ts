@@ -1,6 +1,6 @@
 import { binOf } from "../release.ts"
 import { openTerminal } from "../terminal.ts"
-import { choose, type Driver, pressUntil, writeInHome } from "./driver.ts"
+import { choose, type Driver, escapeTwice, writeInHome } from "./driver.ts"
 
 const RULES = ["--allow-tool=shell(touch)", "--deny-tool=shell(mkdir)"]
 
@@ -32,9 +32,5 @@ export const copilot: Driver = {
     choose(terminal, /crosstalk needs information/, yes ? { key: "Up", to: /❯ Yes/ } : undefined),
   allowTool: (terminal) => choose(terminal, /❯ 1\. Yes/),
 
-  async interrupt(terminal) {
-    await terminal.sees("Working")
-    await pressUntil(terminal, "Escape", (screen) => !screen.includes("esc esc"))
-    await pressUntil(terminal, "Escape", (screen) => !screen.includes("Working"))
-  },
+  interrupt: (terminal) => escapeTwice(terminal, /Working/, /Working(?!.*esc esc)/),
 }

@@ -25,8 +25,9 @@ export interface Driver {
   interrupt(terminal: Terminal): Promise<void>
 }
 
-const KEY_ATTEMPTS = 10
-const KEY_PATIENCE_MS = 3000
+const KEY_ATTEMPTS = 6
+/** Long, since a key that is only late must not be pressed twice. */
+const KEY_PATIENCE_MS = 10_000
 
 export function writeInHome({ env }: Machine, path: string, content: string | object): string {
   const file = join(env.HOME ?? "", path)
@@ -43,6 +44,19 @@ export async function pressUntil(terminal: Terminal, key: string, done: (screen:
     if (await until(() => done(terminal.screen()), KEY_PATIENCE_MS)) return
   }
   throw new Error(`${key} did nothing:\n${terminal.screen().trimEnd()}`)
+}
+
+/** For a host that takes two presses of Esc, the second soon after it has shown that it is `armed`. */
+export async function escapeTwice(terminal: Terminal, working: RegExp, armed: RegExp): Promise<void> {
+  await terminal.sees(working)
+  const shows = (text: RegExp): boolean => text.test(terminal.screen())
+  for (let attempt = 0; attempt < KEY_ATTEMPTS; attempt++) {
+    terminal.press("Escape")
+    await until(() => shows(armed) || !shows(working), KEY_PATIENCE_MS)
+    if (shows(working)) terminal.press("Escape")
+    if (await until(() => !shows(working), KEY_PATIENCE_MS)) return
+  }
+  throw new Error(`Esc did nothing:\n${terminal.screen().trimEnd()}`)
 }
 
 /** Waits for a dialog, moves to an option if need be, and closes the dialog with Enter. */

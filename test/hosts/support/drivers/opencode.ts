@@ -1,6 +1,6 @@
 import { binOf } from "../release.ts"
 import { openTerminal } from "../terminal.ts"
-import { choose, type Driver, pressUntil, writeInHome } from "./driver.ts"
+import { choose, type Driver, escapeTwice, writeInHome } from "./driver.ts"
 
 const DIALOG = /Cancel +Confirm/
 
@@ -40,9 +40,5 @@ export const opencode: Driver = {
 
   allowTool: (terminal) => choose(terminal, /Allow once/),
 
-  async interrupt(terminal) {
-    await terminal.sees("esc interrupt")
-    await pressUntil(terminal, "Escape", (screen) => screen.includes("again to interrupt"))
-    await pressUntil(terminal, "Escape", (screen) => !/esc (again to )?interrupt/.test(screen))
-  },
+  interrupt: (terminal) => escapeTwice(terminal, /esc (again to )?interrupt/, /again to interrupt/),
 }

@@ -4,7 +4,8 @@ import { logged } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { parseJson, SessionState } from "@crosstalk/protocol"
 import * as z from "zod"
-import { claudeConfigOf, findClaude, runClaude } from "./program.ts"
+import { runHost } from "../common/program.ts"
+import { claudeConfigOf, findClaude } from "./program.ts"
 
 const Listing = z.object({ pid: z.number().optional(), status: z.string().optional() })
 type Listing = z.infer<typeof Listing>
@@ -21,7 +22,7 @@ export async function probeState(settings: Settings): Promise<SessionState | und
 async function listedByCommand(settings: Settings): Promise<Listing | undefined> {
   const claude = findClaude(settings)
   if (!claude) throw new Error("Claude Code was not found.")
-  const listings = parseJson(z.array(Listing), await runClaude(claude, ["agents", "--json"]))
+  const listings = parseJson(z.array(Listing), await runHost(claude, ["agents", "--json"]))
   return listings?.find(({ pid }) => pid === settings.host.pid)
 }
 

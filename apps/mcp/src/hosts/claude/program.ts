@@ -1,12 +1,9 @@
-import { execFile } from "node:child_process"
 import { existsSync, readdirSync } from "node:fs"
 import { homedir } from "node:os"
 import { delimiter, join } from "node:path"
-import { promisify } from "node:util"
-import { findProgram, invocation } from "@crosstalk/client/platform"
+import { findProgram } from "@crosstalk/client/platform"
 import type { Settings } from "@crosstalk/client/settings"
 
-const COMMAND_TIMEOUT_MS = 60_000
 /** Where VS Code and its relatives keep an `extensions` folder, under the user's home. */
 const EDITORS = [
   ...[".vscode", ".vscode-server", ".vscode-insiders", ".vscode-server-insiders", ".vscode-oss"],
@@ -40,12 +37,4 @@ function extensions(): string[] {
     .filter(({ name }) => EXTENSION.test(name))
     .sort((one, other) => other.name.localeCompare(one.name, "en", { numeric: true }))
     .map(({ folder, name }) => join(folder, name, "resources", "native-binary"))
-}
-
-/** Gives what it printed. */
-export async function runClaude(claude: string, args: string[]): Promise<string> {
-  const [program, words, options] = invocation(claude, args)
-  const running = promisify(execFile)(program, words, { ...options, timeout: COMMAND_TIMEOUT_MS })
-  running.child.stdin?.end()
-  return (await running).stdout
 }

@@ -1,13 +1,12 @@
-import { execFile } from "node:child_process"
-import { mkdirSync } from "node:fs"
+import { mkdirSync, rmSync } from "node:fs"
 import { join } from "node:path"
-import { promisify } from "node:util"
 import { failed } from "@crosstalk/client/doctor"
 import type { Settings } from "@crosstalk/client/settings"
 import { VERSION } from "@crosstalk/client/version"
 import { failure, MINUTE_MS, SECOND_MS } from "@crosstalk/protocol"
 import { readText, writeText } from "../../plugin/host-files.ts"
 import { HOOK_TOOL } from "../../tools/catalogue.ts"
+import { pluginCommand } from "../common/program.ts"
 import { asJson, CALL_TIMEOUT_MS, type Entries, HOOK_TIMEOUT_MS, linkedInstaller } from "../linked/installer.ts"
 import { CODEX_HOOKS } from "./hooks.ts"
 import { NAME, PLUGIN_ID } from "./names.ts"
@@ -25,6 +24,8 @@ const FORWARDED = [
 const OUR_TABLES =
   /(?:\r?\n)?^\[(?:hooks\.state\."crosstalk@crosstalk:|plugins\."crosstalk@crosstalk").*\r?\n(?:\w.*\r?\n)*/gm
 const EMPTY_HOOK_STATE = /\r?\n\[hooks\.state\]\r?\n(?=\s*(?:\[|$))/
+
+const plugin = pluginCommand("codex")
 
 export const CODEX_INSTALLER = linkedInstaller({
   id: "codex",
@@ -61,8 +62,9 @@ export const CODEX_INSTALLER = linkedInstaller({
     if (!codex) throw failure("program_failed", "There is no `codex` on your PATH, so its plugin cannot be removed.")
     await plugin(codex, "remove", PLUGIN_ID)
     await plugin(codex, "marketplace", "remove", NAME)
-    const left = readText(configOf(settings)) ?? ""
-    writeText(configOf(settings), left.replace(OUR_TABLES, "").replace(EMPTY_HOOK_STATE, ""))
+    const left = readText(configOf(settings))?.replace(OUR_TABLES, "").replace(EMPTY_HOOK_STATE, "")
+    if (left) writeText(configOf(settings), left)
+    else rmSync(configOf(settings), { force: true })
   },
 
   check(settings) {
@@ -97,15 +99,4 @@ function marketplaceOf({ root }: Entries): string {
 
 function configOf(settings: Settings): string {
   return join(settings.configOf.codex, "config.toml")
-}
-
-async function plugin(codex: string, ...args: string[]): Promise<void> {
-  const running = promisify(execFile)(codex, ["plugin", ...args], { timeout: MINUTE_MS })
-  running.child.stdin?.end()
-  await running.catch((error: Error & { stderr?: string }) => {
-    throw failure(
-      "program_failed",
-      `\`codex plugin ${args.join(" ")}\` failed: ${(error.stderr || error.message).trim()}`,
-    )
-  })
 }

@@ -29,7 +29,7 @@ const TOOLS = {
   loadsOurSkill: (name: string, input: Input) => name === "skill" && input.skill === "crosstalk",
 }
 
-/** How Copilot prompts itself in autopilot. The transcript settles it, but only after the hook. */
+/** How Copilot prompts itself in autopilot. The server also checks the transcript. */
 const AUTOPILOT = /^You have not yet marked the task as complete/
 
 export function copilotKey(session: string): string {
@@ -41,7 +41,7 @@ export const copilotHooks: HookDialect = {
 
   read(hook, { sessionId, agentId, cwd, prompt = "", toolName = "", toolArgs = {}, notification_type }: HookInput) {
     const tool = toolUse(toolName, typeof toolArgs === "string" ? { input: toolArgs } : toolArgs, TOOLS)
-    const by = isFramed(prompt) || AUTOPILOT.test(prompt) ? "other" : "probably_human"
+    const by = isFramed(prompt) || AUTOPILOT.test(prompt) ? "other" : "human"
     const events: Record<string, HostEvent | undefined> = {
       userPromptSubmitted: { type: "prompt", text: prompt, by },
       preToolUse: { type: "before_tool", tool },

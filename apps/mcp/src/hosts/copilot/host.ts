@@ -69,12 +69,18 @@ export class CopilotHost extends LinkedHost {
     if (event.type === "subagent_started" && event.subagent) this.linkAs(copilotKey(event.subagent))
     await this.#catchUp()
     await this.#settleDoubt(session)
-    if (event.type === "prompt" && event.by === "probably_human" && !event.subagent) {
-      if (isGuarded(this.journal.state)) this.#doubtedPrompt = { text: event.text, at: Date.now() }
+    // Copilot has other prompts of its own, which a hook cannot tell from a human's.
+    const doubt =
+      event.type === "prompt" &&
+      event.by === "human" &&
+      !event.subagent &&
+      ({ ...event, by: "probably_human" } as const)
+    if (doubt) {
+      if (isGuarded(this.journal.state)) this.#doubtedPrompt = { text: doubt.text, at: Date.now() }
       this.#isInFront = true
       this.link.tellSiblings(this.settings.folder)
     }
-    const outcome = await super.handle({ ...event, asksFirst: this.#facts.asksFirst }, session, over)
+    const outcome = await super.handle({ ...(doubt || event), asksFirst: this.#facts.asksFirst }, session, over)
     if (event.type !== "after_tool" || event.subagent) return outcome
     const notices = [this.#lateNotice, outcome.notice].filter(Boolean)
     this.#lateNotice = undefined

@@ -23,8 +23,7 @@ export class GeminiHost extends LinkedHost {
 
   constructor(settings: Settings) {
     super(settings)
-    if (wakeSettings(settings).every(isApplied))
-      this.#waiter = new WaiterStart(settings.home, geminiKey(settings.host.pid))
+    if (wakeSettings(settings).every(isApplied)) this.#waiter = new WaiterStart(settings.home, settings.host.pid)
   }
 
   protected start(): void {

@@ -32,8 +32,8 @@ export class WaiterStart {
   /** A rule or a mode may refuse the waiter, which costs the model a result. So a start that fails is the last. */
   #stage: "ready" | "reader" | "held" | "waiter" | "spent" = "ready"
 
-  constructor(home: string, key: string) {
-    this.#command = `${shellWord(waiterScript(home))} ${key}`
+  constructor(home: string, hostPid: number) {
+    this.#command = `${shellWord(waiterScript(home))} ${hostPid}`
   }
 
   /** The last start worked. */

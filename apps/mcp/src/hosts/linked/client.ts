@@ -46,7 +46,7 @@ async function whileAlive({ socket: path }: Link, event: HostEvent): Promise<Out
 }
 
 /** Resolves when the server has gone. */
-export function listen({ socket: path }: Link, bridge: Bridge): Promise<void> {
+function listen({ socket: path }: Link, bridge: Bridge): Promise<void> {
   const socket = connect(path)
   Rpc.over(socket, bridge as Handlers).notify("listen")
   return new Promise((resolve) => socket.on("close", () => resolve()))

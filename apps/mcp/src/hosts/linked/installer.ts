@@ -109,11 +109,19 @@ export function linkedInstaller(setup: HostSetup): Installer {
     return canWake(settings) ? ok("the plugin is in place") : unproved(neverWoken)
   }
 
+  async function uninstall(settings: Settings): Promise<void> {
+    const files = filesOf(settings)
+    await setup.unregister?.(programOf(settings), settings)
+    files.erase()
+    if (!files.hasOthers) rmSync(plugin.root(settings.home), { recursive: true, force: true })
+  }
+
   return {
     ...{ id, plugin },
     isFound: (settings) => !!POSIX_SHELL && !!programOf(settings),
     isInstalled: (settings) => filesOf(settings).isInstalled,
     check,
+    uninstall,
 
     async install(settings, bundle, agrees) {
       const program = programOf(settings)
@@ -129,16 +137,16 @@ export function linkedInstaller(setup: HostSetup): Installer {
       const entries = new Entries(id, build)
       const config = settings.configOf[id]
       const edits = [...(setup.edits?.(entries, config) ?? []), ...((wakes && waking?.edits(settings)) || [])]
-      filesOf(settings).write(setup.files(entries, config), edits)
-      await setup.register?.(program, entries, settings)
+      const isFirst = !filesOf(settings).isInstalled
+      try {
+        filesOf(settings).write(setup.files(entries, config), edits)
+        await setup.register?.(program, entries, settings)
+      } catch (error) {
+        // The first failure is the one to report.
+        if (isFirst) await uninstall(settings).catch(() => {})
+        throw error
+      }
       return { folder: build.folder, note: wakes ? setup.note : neverWoken }
-    },
-
-    async uninstall(settings) {
-      const files = filesOf(settings)
-      await setup.unregister?.(programOf(settings), settings)
-      files.erase()
-      if (!files.hasOthers) rmSync(plugin.root(settings.home), { recursive: true, force: true })
     },
   }
 }

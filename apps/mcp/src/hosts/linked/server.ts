@@ -47,9 +47,9 @@ export class LinkServer {
     const earlier = linkOf(this.#home, key)?.journal
     if (earlier === this.#link.journal) return
     for (const { state } of earlier ? Journal.allIn(earlier) : []) {
-      const { startedBy, speakers, askers, shown, subagents } = state
-      if (isGuarded(state))
-        this.journal.record({ type: "changed", to: { startedBy, speakers, askers, shown, subagents } })
+      const { startedBy, speakers, askers, shown, subagents, crossed } = state
+      if (isGuarded(state) || crossed)
+        this.journal.record({ type: "changed", to: { startedBy, speakers, askers, shown, subagents, crossed } })
     }
     writeLink(this.#home, this.#hostPid, key, this.#link)
   }

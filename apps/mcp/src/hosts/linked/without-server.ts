@@ -8,8 +8,7 @@ const NO_SERVER =
 
 export function decideWithoutServer(link: Link | undefined, event: HostEvent): Outcome {
   const journals = link ? Journal.allIn(link.journal) : []
-  // With no dialog to be had, doubt about the prompt would leave the human no way to go on.
-  if (event.type === "prompt" && event.by !== "other" && !event.subagent)
+  if (event.type === "prompt" && event.by === "human" && !event.subagent)
     for (const journal of journals) recordPrompt(journal, { id: "", text: event.text, framedAs: "human" })
   if (event.type !== "before_tool") return {}
   // Any server that took this call would be one that the guard knows nothing of.

@@ -5,12 +5,13 @@ import type { Settings } from "@crosstalk/client/settings"
 import { failure, parseJson } from "@crosstalk/protocol"
 import * as z from "zod"
 import { installBuild, type Plugin, writeManifest } from "../../../plugin/builds.ts"
+import { pluginCommand } from "../../common/program.ts"
 import { MARKETPLACE, PLUGIN_ID } from "../names.ts"
-import { claudeConfigOf, findClaude, runClaude } from "../program.ts"
+import { claudeConfigOf, findClaude } from "../program.ts"
 import { Footprint } from "./footprint.ts"
 import { marketplaceManifest, pluginManifests } from "./manifests.ts"
 
-export { findClaude }
+const plugin = pluginCommand("claude")
 
 const Marketplaces = z.array(z.object({ name: z.string() }))
 
@@ -66,11 +67,4 @@ function requireClaude(settings: Settings): string {
       "Claude Code is neither on your PATH nor among your editor's extensions. Install it, or add the folder of `claude` to your PATH.",
     )
   return claude
-}
-
-function plugin(claude: string, ...args: string[]): Promise<string> {
-  return runClaude(claude, ["plugin", ...args]).catch((error: Error & { stderr?: string; stdout?: string }) => {
-    const said = (error.stderr || error.stdout || error.message).trim()
-    throw failure("program_failed", `\`claude plugin ${args.join(" ")}\` failed: ${said}`)
-  })
 }
