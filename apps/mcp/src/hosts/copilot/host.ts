@@ -11,6 +11,7 @@ import { type Ask, askInForm } from "../common/dialog.ts"
 import { HOST_NAMES } from "../common/names.ts"
 import type { Remark } from "../common/turns.ts"
 import type { HostEvent, Outcome } from "../linked/events.ts"
+import { runsOnePrompt } from "../linked/headless.ts"
 import { LinkedHost } from "../linked/host.ts"
 import { copilotKey } from "./hooks.ts"
 import { hooksDisabledBy } from "./settings.ts"
@@ -22,6 +23,7 @@ const POLL_MS = 50
 
 export class CopilotHost extends LinkedHost {
   readonly name = HOST_NAMES.copilot
+  override readonly headless = runsOnePrompt(this.settings)
   protected readonly showDialog: Ask
   readonly #id: string
   readonly #transcript: string

@@ -7,6 +7,7 @@ import type { Call, ToolResult } from "../../stdio.ts"
 import { HOST_NAMES } from "../common/names.ts"
 import { type Remark, requireTranscript } from "../common/turns.ts"
 import type { HostEvent, Outcome } from "../linked/events.ts"
+import { runsOnePrompt } from "../linked/headless.ts"
 import { LinkedHost } from "../linked/host.ts"
 import { geminiKey } from "./hooks.ts"
 import { geminiRemarks, wasCancelled } from "./transcript.ts"
@@ -16,6 +17,7 @@ const SUBAGENT_TOOL = "invoke_agent"
 
 export class GeminiHost extends LinkedHost {
   readonly name = HOST_NAMES.gemini
+  override readonly headless = runsOnePrompt(this.settings)
   /** Undefined if the settings that a wake needs are off. */
   readonly #waiter: WaiterStart | undefined
   /** A subagent's hooks look like the main agent's. */
@@ -23,7 +25,7 @@ export class GeminiHost extends LinkedHost {
 
   constructor(settings: Settings) {
     super(settings)
-    if (wakeSettings(settings).every(isApplied)) this.#waiter = new WaiterStart(settings.home, settings.host.pid)
+    if (!this.headless && wakeSettings(settings).every(isApplied)) this.#waiter = new WaiterStart(settings.home, settings.host.pid)
   }
 
   protected start(): void {

@@ -25,7 +25,7 @@ const UNGUARDED =
 export abstract class LinkedHost implements Adapter {
   abstract readonly name: string
   readonly wakesByHook = false
-  readonly headless = false
+  readonly headless: boolean = false
   readonly standIn: Host["standIn"]
   readonly settings: Settings
   readonly journal: Journal
@@ -111,7 +111,7 @@ export abstract class LinkedHost implements Adapter {
   cwdOf(): undefined {}
 
   protected get canWake(): boolean {
-    return this.bridge !== undefined
+    return this.bridge !== undefined && !this.headless
   }
 
   /** Call it when `canWake` may have changed. */

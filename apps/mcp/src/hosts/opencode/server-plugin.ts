@@ -82,8 +82,9 @@ export function serverPlugin({ client, directory }: PluginInput, options: Plugin
     }
     if (/^(permission|question)\./.test(type))
       return tell(sessionID, { type: type.endsWith(".asked") ? "dialog" : "dialog_closed" })
-    if (status?.type !== "idle") return undefined
-    if (await parentOf(sessionID)) return tell(sessionID, { type: "subagent_ended" })
+    const isIdle = status?.type === "idle"
+    if (await parentOf(sessionID)) return isIdle && tell(sessionID, { type: "subagent_ended" })
+    if (!isIdle) return busy.add(sessionID)
     return busy.delete(sessionID) && busy.size === 0 && tell(sessionID, { type: "turn_ended", canGoOn: false })
   }
 
@@ -120,7 +121,6 @@ export function serverPlugin({ client, directory }: PluginInput, options: Plugin
       // One guard covers all conversations, so it must hold while another is in a turn.
       const isAlone = [...busy].every((id) => id === sessionID)
       const by = !typed || isFramed(typed) ? "other" : isAlone ? "human" : "probably_human"
-      busy.add(sessionID)
       const text = typed || textOf(output.parts)
       const { notice } = await tell(sessionID, { type: "prompt", text, by, conversation: sessionID })
       const ids = { id: `prt_${randomUUID()}`, sessionID, messageID: output.message.id }
