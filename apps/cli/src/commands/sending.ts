@@ -1,9 +1,8 @@
 import { isAbsolute } from "node:path"
 import type { Account, Override, SliceRequest } from "@crosstalk/client"
-import { readSettings } from "@crosstalk/client/settings"
 import { badInput, type Intent, type Outcome, type Topic } from "@crosstalk/protocol"
 import { showDecided, showMessage, showSent, showSource, showUnanswered } from "@crosstalk/text"
-import { folderFor, requireNoOpenHandoff } from "../calling-session.ts"
+import { folderFor, isAgentShell, requireNoOpenHandoff } from "../calling-session.ts"
 import { messageJson } from "../message-json.ts"
 import { textFromStandardInput } from "../standard-input.ts"
 import type { Terminal } from "../terminal.ts"
@@ -140,7 +139,7 @@ async function draftOf(
     throw badInput("Not sent: --diff took your text for a ref. Put the text before --diff.")
   // A model can give its shell a terminal, but that shell still has its host's variables.
   const humanAgrees = async (question: string): Promise<boolean | undefined> =>
-    readSettings().shellOf ? undefined : terminal.humanAnswers(question)
+    isAgentShell ? undefined : terminal.humanAnswers(question)
   const slices: SliceRequest[] = file.map((path) => ({ kind: "file", path, humanAgrees }))
   if (diff) slices.unshift({ kind: "diff", ref })
   const from = folderFor(account, folder, carriesWork || !!diff || file.some((path) => !isAbsolute(path)))

@@ -25,7 +25,8 @@ export class GeminiHost extends LinkedHost {
 
   constructor(settings: Settings) {
     super(settings)
-    if (!this.headless && wakeSettings(settings).every(isApplied)) this.#waiter = new WaiterStart(settings.home, settings.host.pid)
+    if (!this.headless && wakeSettings(settings).every(isApplied))
+      this.#waiter = new WaiterStart(settings.home, settings.host.pid)
   }
 
   protected start(): void {
