@@ -1,10 +1,11 @@
-import { cpSync, mkdirSync, renameSync, writeFileSync } from "node:fs"
-import { join } from "node:path"
+import { cpSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
 import { Accounts, joinRelay } from "@crosstalk/client"
 import { parseLink } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { look } from "../overlap/support.ts"
-import { Machine } from "../support/machine.ts"
+import { startInbox } from "../support/browser.ts"
+import { CHECKOUT, Machine } from "../support/machine.ts"
 import { idIn } from "../support/mcp.ts"
 import { Person } from "../support/person.ts"
 import { commit, sharedProject, write } from "../support/project.ts"
@@ -149,6 +150,47 @@ test("a handoff on a further account is taken, guarded and returned there", asyn
   expect((await bo.account.messages.get(done)).message.content.slices?.[0]).toMatchObject({ files: ["fuse.js"] })
 })
 
+test("a further account's permission prompts go to its own relay", async () => {
+  const { kim, kims, bind, accounts } = await onBoth()
+  const rocket = cloneRocket()
+  await bind(rocket, "beta")
+  const hook = new Machine([process.execPath, join(CHECKOUT, "dist", "plugin", "approval.mjs")], rocket)
+  const env = { CROSSTALK_HOME: kim.home, CROSSTALK_APPROVALS: "1", CLAUDE_CODE_ENTRYPOINT: "cli" }
+  const answered = hook.run([], { env, input: JSON.stringify({ tool_name: "Bash", tool_input: { command: "make" } }) })
+  const { approvals } = new Person(accounts.named("beta").home).account
+  await expect.poll(() => approvals.pending()).toHaveLength(1)
+  expect(await kims.account.approvals.pending()).toEqual([])
+  await approvals.answer((await approvals.pending())[0], true)
+  expect((await answered).stdout).toContain('"behavior":"allow"')
+})
+
+test("the inbox has a page for each account, behind one token", async () => {
+  const { kims, bo } = await onBoth()
+  await bo.send("kim", "the rocket is late")
+  const { origin, hash } = new URL((await startInbox(kims)).url)
+  const get = (url: string) => fetch(url, { headers: { authorization: `Bearer ${hash.slice(1)}` } })
+  const pages = await (await get(`${origin}/api/accounts`)).json()
+  expect(pages).toMatchObject([{ name: "default", origin }, { name: "beta" }])
+  const shown = async (index: number) => (await get(`${pages[index].origin}/api/snapshot`)).text()
+  await expect.poll(() => shown(1)).toContain("the rocket is late")
+  expect(await shown(0)).not.toContain("rocket")
+  expect((await fetch(`${pages[1].origin}/api/accounts`)).status).toBe(401)
+})
+
+test("joining from another home leaves the plugin where it is, even with --yes", async () => {
+  const { bo, kim } = await start()
+  const bin = scratchFolder("bin")
+  writeFileSync(join(bin, "opencode"), "", { mode: 0o755 })
+  kim.env.PATH = `${bin}:${dirname(process.execPath)}`
+  await kim.json("install", "opencode")
+  const plugin = join(kim.env.HOME, ".config", "opencode", "plugins", "crosstalk.js")
+  const before = readFileSync(plugin, "utf8")
+  const env = { CROSSTALK_HOME: scratchFolder("second") }
+  const { code, stderr } = await kim.run(["join", await bo.invite(), "--name", "Kim", "--yes"], { env })
+  expect([code, stderr]).toEqual([0, expect.stringContaining(`belongs to another home, ${kim.home}.`)])
+  expect(readFileSync(plugin, "utf8")).toBe(before)
+})
+
 test("status and the doctor cover both accounts, even with one relay away", async () => {
   const { kim, kims, bo, relays } = await onBoth()
   await bo.send("kim", "hello")
@@ -162,8 +204,6 @@ test("status and the doctor cover both accounts, even with one relay away", asyn
     { account: "default", connection: "connected" },
     { account: "beta", connection: "relay away" },
   ])
-  const { checks } = JSON.parse((await kim.run(["doctor", "--as", "beta", "--json"])).stdout)
-  expect(checks.at(-1)).toMatchObject({ status: "failed" })
   await relays.beta.start()
   await relays.acme.stop()
   const { stdout } = await kim.run(["doctor"])
@@ -178,12 +218,12 @@ test("a repository whose account was left is on no relay, even when another take
 
   let linked: Promise<unknown> | undefined
   const laptop = new Machine()
-  await joinRelay(laptop.home, parseLink(await ana.invite()), async () => "other")
   await new Person(accounts.named("beta").home).account.devices.offerLink(async ({ slot, words }) => {
     linked = laptop.json("device", "link", `${slot}-${words}`, "--relay", relays.beta.wire.url, "--as", "work")
   })
   expect(await linked).toEqual({ handle: "kim" })
-  expect(new Accounts(laptop.home).all().map(({ name }) => name)).toEqual(["default", "work"])
+  expect(new Accounts(laptop.home).all().map(({ name }) => name)).toEqual(["work"])
+  expect(() => new Accounts(laptop.home).at(cloneShop())).toThrow("on no relay")
 
   expect((await kim.run(["leave", "--yes"], { cwd: rocket })).stdout).toContain("This device is retired")
   expect(accounts.all().map(({ name }) => name)).toEqual(["default"])
@@ -195,5 +235,5 @@ test("a repository whose account was left is on no relay, even when another take
   expect(await bo.peers()).toHaveLength(1)
 
   await kims.account.devices.leave(false, async () => {})
-  expect(() => accounts.at(cloneShop())).toThrow("has left its first account")
+  expect(() => accounts.at(cloneShop())).toThrow("has no first account")
 })

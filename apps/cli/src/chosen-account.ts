@@ -23,17 +23,23 @@ export function chosenAccount(typed: string | undefined): AccountFolder {
   return chosen
 }
 
-/** For a command that covers all accounts, unless `--as` names one. That of this folder comes first. */
+/** For a command that covers all accounts, from this folder's, unless `--as` names one or an agent runs it. */
 export function coveredAccounts(typed: string | undefined): [AccountFolder, ...AccountFolder[]] {
-  if (typed !== undefined) return [accounts.named(typed)]
+  if (typed !== undefined || callingSessions.length > 0) return [chosenAccount(typed)]
   const isHere = (account: AccountFolder): number => Number(!accounts.otherAccountAt(account, process.cwd()))
   const [first = accounts.at(process.cwd()), ...others] = accounts.all().sort((a, b) => isHere(b) - isHere(a))
   return [first, ...others]
 }
 
+/** What to add to a command, so that it means this account from any folder. */
+export function optionFor({ name, home }: AccountFolder): string {
+  return home === readSettings().home ? "" : ` --as ${name}`
+}
+
 /** For an account that has just been joined. Only the first needs no binding. */
-export function howToUse({ name, home }: AccountFolder): string[] {
-  if (home === readSettings().home) return []
+export function howToUse(account: AccountFolder): string[] {
+  if (!optionFor(account)) return []
+  const { name } = account
   return [
     `That is your account ${name}. In each repository of that team, before you work there, run: crosstalk use ${name}`,
   ]

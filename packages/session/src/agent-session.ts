@@ -170,7 +170,7 @@ export class AgentSession {
     if ((call.writes || call.names) && (!cwd || folderAt(this.#settings.folder, cwd) === this.folder)) {
       const absolute = (paths: string[] = []): string[] => paths.map((path) => resolve(cwd || this.folder, path))
       recordEdits(this.#journal, this.folder, absolute(call.writes), absolute(call.names))
-      this.#joined?.noteCrossing([...absolute(call.writes), ...absolute(call.names)])
+      this.#joined?.noteCrossing(this.#journal.state.edits.slice(-1))
     }
     if (!call.subagent) this.#change({ state: "busy" })
     this.#joined?.syncTrust()

@@ -92,9 +92,9 @@ export class Joined {
     this.account.emit("news", `This session has moved into ${folder}, which is on your account ${other}. ${advice}`)
   }
 
-  /** `paths` are those that the session works on. */
-  noteCrossing(paths: string[]): void {
-    if (paths.some(this.account.workspace.otherAccountAt))
+  /** `checkouts` are those that the session works on. */
+  noteCrossing(checkouts: string[]): void {
+    if (checkouts.some(this.account.workspace.otherAccountAt))
       this.#journal.record({ type: "changed", to: { crossed: true } })
   }
 

@@ -79,7 +79,7 @@ export function adviceFor(refusal: Refusal): string {
     case "unreachable":
       return `Cannot reach the relay at ${refusal.relay} (${refusal.cause}). ${refusal.remedy ?? "Check that it is running and that this machine can reach that address."}`
     case "wrong_relay":
-      return `The relay at ${refusal.relay} is not the one that you joined: it has another database. Start the original one, or get a new link to this one and run \`crosstalk join LINK --as ACCOUNT\`.`
+      return `The relay at ${refusal.relay} is not the one that you joined: it has another database. Start the original one. If that is gone for good, run \`crosstalk leave\`, and join this one with a new link.`
     case "link_malformed":
       return "That is not a whole invitation link. One looks like http://HOST/join#SECRET; copy all of it and put it in quotes."
     case "link_mismatch":

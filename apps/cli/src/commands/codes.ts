@@ -1,6 +1,6 @@
 import { type Code, linkThisDevice } from "@crosstalk/client/codes"
 import { badInput, parseRelayUrl } from "@crosstalk/protocol"
-import { accounts, howToUse } from "../chosen-account.ts"
+import { accounts, chosenAccount, howToUse, optionFor } from "../chosen-account.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccount, withAccountIn } from "../with-account.ts"
 
@@ -22,7 +22,7 @@ export async function linkDevice(
       const show = showing(
         terminal,
         (code) =>
-          `Whoever has this code becomes you. On your other machine, run: crosstalk device link ${code} --relay ${account.relay}`,
+          `Whoever has this code becomes you. On your other machine, run: crosstalk device link ${code} --relay ${account.relay}${optionFor(chosenAccount(terminal.account))}`,
       )
       const name = await account.devices.offerLink(show)
       await terminal.result({ name }, `Linked ${name}.`)
@@ -31,7 +31,7 @@ export async function linkDevice(
   if (!flags.relay)
     throw badInput("Add --relay with the relay's address, which your other machine printed beside the code.")
   const relay = parseRelayUrl(flags.relay, "--relay")
-  const chosen = accounts.toJoin(relay, terminal.account)
+  const chosen = accounts.toLink(relay, terminal.account)
   await linkThisDevice(chosen.home, relay, typed.join(" "), flags.name)
   return withAccountIn(chosen, terminal, async (account) => {
     await account.refresh()

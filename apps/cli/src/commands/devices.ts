@@ -1,5 +1,6 @@
 import { plural } from "@crosstalk/client"
 import { headingOf } from "@crosstalk/text"
+import { accounts } from "../chosen-account.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
 
@@ -23,6 +24,7 @@ export function remove(terminal: Terminal, typed: string): Promise<void> {
 export function retire(terminal: Terminal, { purge = false }: { purge?: boolean }): Promise<void> {
   return withAccount(terminal, async (account) => {
     const left = await account.devices.leave(purge, async ({ last, unsent, unread, open }) => {
+      if (accounts.all().length > 1) terminal.aside(`This is only for ${account.handle} on ${account.relay}.`)
       if (unsent > 0)
         terminal.aside(
           `${plural(unsent, "message")} from this machine never reached the relay; \`crosstalk sent\` lists them.`,

@@ -3,7 +3,7 @@ import { accounts } from "../chosen-account.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccountIn } from "../with-account.ts"
 
-export async function use(terminal: Terminal, typed = terminal.account): Promise<void> {
+export async function use(terminal: Terminal, typed: string | undefined): Promise<void> {
   if (typed === undefined) return list(terminal)
   const chosen = accounts.named(typed)
   const before = await accounts.bind(process.cwd(), chosen)

@@ -49,7 +49,7 @@ export class Accounts {
       )
     if (!hasJoined(this.#home) && !binding && this.all().length > 0)
       throw badInput(
-        `This machine has left its first account, so this folder is on no relay. Run \`crosstalk use ACCOUNT\` in a repository, or add --as ACCOUNT to a command. You have: ${this.#names()}.`,
+        `This machine has no first account, so this folder is on no relay. Run \`crosstalk use ACCOUNT\` in a repository, or add --as ACCOUNT to a command. You have: ${this.#names()}.`,
       )
     return account as AccountFolder
   }
@@ -70,7 +70,7 @@ export class Accounts {
     })
   }
 
-  /** Where a link or a code for `relay` is to be used: in the named account, which may be new, or in that relay's. */
+  /** Where a link for `relay` is to be used: in the named account, which may be new, or in that relay's. */
   toJoin(relay: string, typed: string | undefined): AccountFolder {
     const name = typed === undefined ? undefined : accountName(typed)
     const known = name ? this.#find(name) : this.all().find(({ home }) => readMembership(home)?.relay === relay)
@@ -78,6 +78,13 @@ export class Accounts {
     if (name && name !== DEFAULT_ACCOUNT && this.all().length > 0) return furtherAccount(this.#home, name)
     if (!hasJoined(this.#home)) this.#nameFirst(name)
     return this.#first
+  }
+
+  /** As `toJoin`, but a named account never becomes the first, which it is not on the machine that made the code. */
+  toLink(relay: string, typed: string | undefined): AccountFolder {
+    const name = typed === undefined ? DEFAULT_ACCOUNT : accountName(typed)
+    if (name === DEFAULT_ACCOUNT) return this.toJoin(relay, typed)
+    return this.#find(name) ?? furtherAccount(this.#home, name)
   }
 
   /** Gives the account that the repository was on, if that now has it to forget at its next connection. */

@@ -58,7 +58,8 @@ export async function leave(
   const { connection, contacts, outbox, inbox } = parts
   const removed = await connection.connect().then(
     () => false,
-    (error: unknown) => isRefused(error, "device_removed", "person_removed", "unknown_device") || Promise.reject(error),
+    (error: unknown) =>
+      isRefused(error, "device_removed", "person_removed", "unknown_device", "wrong_relay") || Promise.reject(error),
   )
   const last = !removed && devicesOf(contacts).length === 1
   const open = removed ? [] : await openItems(parts)

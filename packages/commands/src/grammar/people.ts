@@ -125,7 +125,8 @@ export const MACHINES = {
   use: {
     description: "bind this repository to one of your accounts; or list them",
     example: "use acme",
-    effect: { onlyReads: ({ args }) => args.length === 0, consents: ({ args }) => args.length > 0 },
+    // The list names the other teams' relays, so it is guarded too.
+    effect: { consents: ({ args }) => args.length > 0 },
     takes: (command) => command.argument("[account]"),
   },
   leave: {
