@@ -30,7 +30,7 @@ const CREDENTIAL_FILE = anyOf(
 const SETTINGS_FOLDER =
   /(?:^|\/)(?:\.config|\.local\/share|Library\/(?:Application Support|Preferences)|AppData\/\w+)\//i
 const IN_SETTINGS_FOLDER = anyOf(
-  /crosstalk\/(Config\/)?(retired-\d+\/)?(keys\.json|codes\/.+)/,
+  /crosstalk\/(Config\/)?(accounts\/[^/]+\/)?(retired-\d+\/)?(keys\.json|codes\/.+)/,
   /(gh|GitHub CLI)\/hosts\.yml|glab-cli\/config\.yml|hub|git\/credentials|github-copilot\/(hosts|apps)\.json/,
   /(opencode|composer|containers|cursor)\/(mcp-)?auth\.json|claude_desktop_config\.json|globalStorage\/state\.vscdb/,
   /(doctl|netlify|stripe|hcloud|ngrok|scw|op)\/(Config\/)?(config|cli|ngrok)(\.\w+)?|configstore\/firebase-tools\.json/,
