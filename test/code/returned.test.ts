@@ -140,7 +140,7 @@ withAnaAndBen((pair) => {
     const commits = slice("commits", "unpushed commits", readFileSync(join(hers, ".git/commits")))
     const { parts } = ana.person.again(hers)
     await parts.connection.connect()
-    const to = { people: [parts.contacts.unforked(ben.person.id)], address: "ben" }
+    const to = { people: [parts.contacts.sealable(ben.person.id)], address: "ben" }
     const send = async (kind, handoff, attachments) =>
       (
         await submit(

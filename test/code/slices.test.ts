@@ -232,7 +232,7 @@ onEachDatabase((newRelay) => {
     const { ana, ben } = await (await newRelay()).paired("ana", "ben")
     const anas = await ana.session()
     const send = () => anas.use("send", { to: "ben", text: "context", slices: [{ kind: "turns", turns: 2 }] })
-    await expect(send()).rejects.toThrow("needs Claude Code")
+    await expect(send()).rejects.toThrow("needs a host")
 
     const user = (content, more = {}) => ({ type: "user", message: { content }, ...more })
     const assistant = (text, more = {}) => ({

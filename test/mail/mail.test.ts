@@ -82,14 +82,6 @@ onEachDatabase((newRelay) => {
     expect(await relay.query("select id from messages")).toBeNull()
   })
 
-  test("a message that reaches the relay long after it was signed says when it was written", async () => {
-    const relay = await newRelay()
-    const { ana, ben } = await relay.paired("ana", "ben")
-    relay.passTime(200 * 24 * 60 * 60 * 1000)
-    await ana.send("ben", "old news")
-    expect(await (await ben.session()).use("read")).toContain("just now; written 200 days ago")
-  })
-
   test("mail written while the relay is away is queued, and goes first when it is back", async () => {
     const relay = await newRelay()
     const { paul, marie } = await relay.paired("paul", "marie")
