@@ -23,6 +23,7 @@ const OF_IDENTITY = {
   registrations: "registrations",
   taken: "taken",
   history: "history",
+  footprintsExplained: "footprints-explained.json",
   checkouts: "checkouts",
   toForget: "to-forget",
   accountName: "account-name",
@@ -50,7 +51,6 @@ const OF_MACHINE = {
   log: "client.log",
   olderLog: "client.log.1",
   pruned: "pruned",
-  footprintsExplained: "footprints-explained.json",
   outboxLock: "outbox.lock",
 }
 
