@@ -57,9 +57,12 @@ onEachDatabase(
         hookSpecificOutput: { additionalContext: herLine },
       })
 
+      // Her session, and any look of his that is under way, could otherwise see only some of these edits.
+      await maries.close()
+      for (const path of [COOKIE, "a.ts", "b.ts", ...ROUTINE]) edit(his, path, { 7: "his" })
+      await pauls.use("peers")
       for (const path of [COOKIE, "a.ts", "b.ts", ...ROUTINE]) edit(hers, path, { 7: "hers", 41: "hers again" })
       await look(marie, hers)
-      for (const path of [COOKIE, "a.ts", "b.ts", ...ROUTINE]) edit(his, path, { 7: "his" })
       expect((await warningOf(pauls)).model).toBe(
         "crosstalk: a.ts line 7 and b.ts line 7 conflict with marie's unmerged work (just now)",
       )
