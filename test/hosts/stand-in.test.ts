@@ -133,3 +133,18 @@ test("no stand-in answers from a hidden repository", async () => {
   expect(await readsOnNotice(model)).toContain(QUESTION)
   expect(model.aside.turns).toEqual([])
 })
+
+test("a session on a further account has a stand-in there, and is woken there", async () => {
+  const kim = await invited("Kim", sharedProject()())
+  await kim.json("join", await paul.invite(), "--as", "beta", "--name", "Kay", "--no-install")
+  kim.handle = (await kim.json("use", "beta")).handle
+  await kim.json("trust", "paul")
+  const { model } = await kim.openClaude()
+  await paul.sees(kim, "idle")
+  const asked = asks(kim)
+  await readsQuestion(model.aside)
+  model.aside.says("three")
+  expect(await asked).toMatchObject({ answer: { from: expect.stringContaining("kay"), standIn: true } })
+  await paul.tell(kim, "main is green")
+  expect(await readsOnNotice(model)).toContain("main is green")
+})
