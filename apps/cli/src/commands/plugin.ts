@@ -39,7 +39,7 @@ export async function uninstall(terminal: Terminal, host: string | undefined): P
     const other = otherHomeOf(id, settings)
     if (other)
       await terminal.insist(`The plugin in ${HOST_NAMES[id]} was installed from another home, ${other}. Remove it?`)
-    await uninstall(settings)
+    await uninstall({ ...settings, home: other ?? settings.home })
     return id
   })
   const done =
@@ -52,17 +52,19 @@ export async function uninstall(terminal: Terminal, host: string | undefined): P
 /** `--yes` takes the plugin from another home only if installing is what was `askedFor`, which it is not in a join. */
 export async function installIn(
   terminal: Terminal,
-  { id, install }: Installer,
+  { id, isFound, install, uninstall }: Installer,
   settings: Settings,
   askedFor = false,
 ): Promise<Installed> {
-  const movedFrom = otherHomeOf(id, settings)
+  const movedFrom = isFound(settings) ? otherHomeOf(id, settings) : undefined
   if (movedFrom) {
     terminal.aside(takeoverWarning(id, movedFrom))
     const question = `Move every ${HOST_NAMES[id]} session, in every repository, to ${settings.home}?`
     if (askedFor) await terminal.insist(question)
     else if (!(await terminal.humanAgrees(question)))
       throw failure("not_agreed", `It was left as it is. \`crosstalk install ${id}\` moves it.`)
+    // Only that home knows what it changed in the host's settings, and Codex takes no second source for one plugin.
+    await uninstall({ ...settings, home: movedFrom })
   }
   const installing = install(settings, PLUGIN_FILES, (question) => terminal.agrees(question))
   return { host: id, movedFrom, ...(await terminal.during(`Installing the plugin in ${HOST_NAMES[id]}`, installing)) }
