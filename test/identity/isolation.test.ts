@@ -94,6 +94,7 @@ onEachDatabase((newRelay) => {
       "mail.history": { open: true },
       "mail.tally": { after: 0, before: 1000, since: 0 },
       "mail.get": { id },
+      "mail.unsend": { id },
       "mail.count": {},
       "mail.received": { deliveries },
       "mail.mark": { deliveries, status: "read" },

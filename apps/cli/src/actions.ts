@@ -18,6 +18,7 @@ export const ACTIONS: Record<CommandName, () => Promise<Action>> = {
   inbox: async () => (await import("./commands/inbox.ts")).inbox,
   slice: async () => (await import("./commands/reading.ts")).slice,
   sent: async () => (await import("./commands/reading.ts")).sent,
+  unsend: async () => (await import("./commands/sending.ts")).unsend,
   ask: async () => (await import("./commands/sending.ts")).askQuestion,
   answer: async () => (await import("./commands/sending.ts")).answerItem,
   handoff: async () => (await import("./commands/sending.ts")).handOver,

@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path"
-import type { Account, Override, SliceRequest } from "@crosstalk/client"
+import type { Account, Override, SliceRequest, Unsent } from "@crosstalk/client"
 import { badInput, type Intent, type Outcome, type Topic } from "@crosstalk/protocol"
 import { showDecided, showMessage, showSent, showSource, showUnanswered } from "@crosstalk/text"
 import { folderFor, isAgentShell, requireNoOpenHandoff } from "../calling-session.ts"
@@ -33,6 +33,13 @@ export function sendMessage(
       ...(await draftOf(account, terminal, text, flags)),
     })
     await terminal.result(sent, showSent(sent))
+  })
+}
+
+export function unsend(terminal: Terminal, id: string): Promise<void> {
+  return withAccount(terminal, async (account) => {
+    const unsent = await account.messages.unsend(id)
+    await terminal.result(unsent, showUnsent(unsent))
   })
 }
 
@@ -150,4 +157,20 @@ async function draftOf(
     return (await humanAgrees(`${lines.join("\n")}\nGo on anyway?`)) === true
   }
   return { text: words, slices, folder: from, override }
+}
+
+function showUnsent({ id, queued, deletedFor, readBy, state }: Unsent): string {
+  if (queued) return `id=${id} had not left this machine, and is deleted.`
+  if (deletedFor.length + readBy.length === 0) return `id=${id} had already expired, and nobody had read it.`
+  const waits = state === "open" || state === "accepted"
+  return [
+    deletedFor.length > 0
+      ? `id=${id} is deleted for ${deletedFor.join(", ")}, who had not read it. A preview, as on the inbox page or in a search, leaves no receipt.`
+      : `Too late: id=${id} is deleted for nobody.`,
+    readBy.length > 0 &&
+      `Already read by ${readBy.join(", ")}, who can still see it. If it held a secret, change that secret.`,
+    waits && `It is still ${state}. To end it: crosstalk answer ${id} --outcome withdraw`,
+  ]
+    .filter(Boolean)
+    .join("\n")
 }

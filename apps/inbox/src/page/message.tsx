@@ -22,6 +22,7 @@ const STATUSES: Record<Recipient["status"], [string, typeof Check]> = {
   read: ["Read by", CheckCheck],
   expired: ["Expired unread for", CircleAlert],
   refused: ["Refused for", CircleAlert],
+  unsent: ["Unsent for", CircleAlert],
   unknown: ["Status unknown for", CircleAlert],
 }
 

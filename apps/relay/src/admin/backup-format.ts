@@ -31,5 +31,6 @@ export const TABLES = [
     schema.deliveries,
     schema.items,
     schema.sliceChunks,
+    schema.unsendings,
   ],
 ].map((table) => getTableName(table))

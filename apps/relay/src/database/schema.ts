@@ -312,6 +312,13 @@ export const items = pgTable(
   ],
 )
 
+/** A row for the sender of each message that was unsent, and for each recipient who lost it. The message may be unknown. */
+export const unsendings = pgTable(
+  "unsendings",
+  { person: text().notNull(), message: text().notNull(), sender: text().notNull(), at: instant().notNull() },
+  (table) => [primaryKey({ columns: [table.person, table.message, table.sender] })],
+)
+
 /** Keyed by sender too: chunks are uploaded before their message, when anyone could still use the message's id. */
 export const sliceChunks = pgTable(
   "slice_chunks",

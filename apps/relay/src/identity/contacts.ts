@@ -3,10 +3,12 @@ import {
   GRANT_TAG_CHARS,
   type Hash,
   type LogTail,
+  MAX_KEPT_UNSENDINGS,
   type Params,
   type PersonId,
   type RandomId,
   type Result,
+  SENT_KEPT_MS,
 } from "@crosstalk/protocol"
 import { and, eq, sql } from "drizzle-orm"
 import { alias } from "drizzle-orm/pg-core"
@@ -71,6 +73,9 @@ const CONTACTS = `
   )
   select json_build_object(
     'logs', json_agg(logs), 'epoch', (select epoch from relay),
+    'unsent', (select json_agg(latest order by at) from (
+      select message as id, sender, (extract(epoch from at) * 1000)::bigint as at from unsendings
+      where person = (select id from me) and at > $4::text::timestamptz order by at desc limit ${MAX_KEPT_UNSENDINGS}) latest),
     'attention', (select signed from attention where person = (select id from me))
   ) from logs`
 
@@ -88,7 +93,10 @@ export type ReadContacts = (person: PersonId, held: Params<"contacts">, now: Dat
 export function contactReader(database: Database, vouchers: Vouchers): ReadContacts {
   const statement = database.prepare(CONTACTS)
   return async (person, { have, grantTags = {} }, now) => {
-    const { logs, attention, epoch } = (await statement(person, JSON.stringify(have), JSON.stringify(grantTags))) as {
+    const since = new Date(now.getTime() - SENT_KEPT_MS).toISOString()
+    const answer = await statement(person, JSON.stringify(have), JSON.stringify(grantTags), since)
+    const { logs, unsent, attention, epoch } = answer as {
+      unsent: { id: RandomId; sender: PersonId; at: number }[] | null
       logs: Row[]
       attention: string | null
       epoch: RandomId
@@ -102,7 +110,8 @@ export function contactReader(database: Database, vouchers: Vouchers): ReadConta
           tips: tips ?? [entryHash(lastEntry ?? "")],
           barred: barred ? vouchers.forRuling("removed", log.id).voucher : undefined,
         }))
-    return { people: tails(false), rooms: tails(true), attention, epoch, now: now.getTime() }
+    const unsendings = unsent?.map(({ id, sender, at }) => vouchers.forUnsending(id, sender, at))
+    return { people: tails(false), rooms: tails(true), attention, unsendings, epoch, now: now.getTime() }
   }
 }
 

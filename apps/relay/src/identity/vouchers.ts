@@ -6,6 +6,7 @@ import {
   type PersonId,
   type RandomId,
   type Ruling,
+  type Unsending,
   type VouchedLog,
   type Voucher,
 } from "@crosstalk/protocol"
@@ -55,6 +56,15 @@ export class Vouchers {
 
   forMessage(sender: PersonId, id: RandomId, storedAt: number, digest: string): Voucher {
     return this.#issue(`message ${sender} ${id}`, storedAt.toString(36), digest)
+  }
+
+  forUnsending(id: RandomId, sender: PersonId, at: number): Unsending {
+    return { id, sender, voucher: this.#issue(`unsent ${sender} ${id}`, at.toString(36)) }
+  }
+
+  ofUnsending({ id, sender, voucher }: Unsending): (Vouched & { at: number }) | undefined {
+    const vouched = this.#verify(`unsent ${sender} ${id}`, voucher)
+    return vouched && { ...vouched, at: Number.parseInt(voucher, 36) }
   }
 
   ofEntry(log: Hash, entry: string, voucher: Voucher | undefined): Vouched | undefined {

@@ -113,6 +113,8 @@ const MARK = `
     from marks m
     where d.id = any(array(select id from marks)) and d.id = m.id and d.recipient = m.recipient
       and d.status not in (m.status, 'read', 'expired', 'refused')
+      -- A read that crossed an unsend has happened all the same, and the sender's receipt must say so.
+      and (d.status <> 'unsent' or m.status = 'read')
   )`
 
 const VERDICTS = `

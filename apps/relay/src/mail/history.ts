@@ -14,7 +14,7 @@ import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries, items, messages } from "../database/schema.ts"
 import { isUnread } from "../database/unread.ts"
 import { rosterOf } from "../presence/sessions.ts"
-import { getMail, isMail, loadMail, type Reader, seenBy } from "./mailbox.ts"
+import { getMail, isMail, loadMail, type Reader, receivedBy, seenBy } from "./mailbox.ts"
 import { firstPage } from "./page.ts"
 
 const ONE_MORE_THAN_A_PAGE = MAX_PAGE_DELIVERIES + 1
@@ -45,7 +45,7 @@ export async function historyOf(
 
   const lists = open
     ? [among(waitingItems(orm, person, cursor, after))]
-    : [newest(eq(deliveries.recipient, person)), among(lastSent(orm, person, cursor, after))]
+    : [newest(receivedBy(person)), among(lastSent(orm, person, cursor, after))]
   const rows = [...new Map((await Promise.all(lists)).flat().map((row) => [row.position, row])).values()]
   const page = firstPage(rows.sort((a, b) => b.position - a.position)).map(({ id }) => id)
   return { mail: (await loadMail(orm, page)).reverse(), more: page.length < rows.length }
@@ -67,7 +67,7 @@ export async function countHistory(
   const received = orm
     .select({ position })
     .from(deliveries)
-    .where(and(eq(deliveries.recipient, person), kept))
+    .where(and(receivedBy(person), kept))
   const sent = orm
     .select({ position })
     .from(messages)

@@ -215,5 +215,9 @@ async function receiptsWhere(orm: Orm, condition: SQL | undefined, limit: number
 
 /** Selects one delivery for each message: a recipient's own, or the first for the sender. */
 export function seenBy(person: PersonId | Placeholder): SQL | undefined {
-  return or(eq(deliveries.recipient, person), and(eq(deliveries.sender, person), like(deliveries.id, "%.0")))
+  return or(receivedBy(person), and(eq(deliveries.sender, person), like(deliveries.id, "%.0")))
+}
+
+export function receivedBy(person: PersonId | Placeholder): SQL | undefined {
+  return and(eq(deliveries.recipient, person), sql`${deliveries.status} <> 'unsent'`)
 }

@@ -14,7 +14,7 @@ import {
 import { and, eq, isNotNull, lt, ne, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { releaseItems } from "../database/items.ts"
-import { items, messages, people, roomMembers } from "../database/schema.ts"
+import { items, messages, people, roomMembers, unsendings } from "../database/schema.ts"
 import { returnUnread } from "../database/unread.ts"
 import { entriesOf, underIdentityLock } from "../identity/logs.ts"
 import { freezeViews } from "../identity/rooms.ts"
@@ -26,13 +26,24 @@ import { MOVE_ITEMS } from "./commit-statement.ts"
  */
 const DONE_ANYWAY = (["open", "accepted"] as const).map((from) => ({ kind: "handoff", from, by: "anyone", to: "done" }))
 
+/** A message that was unsent is not lost, even if a restore has taken its row. */
 export async function lostAmong(orm: Orm, sender: PersonId, ids: RandomId[]): Promise<RandomId[]> {
   const rows = await orm
     .select({ id: messages.id })
     .from(messages)
     .where(and(anyOf(messages.id, ids), eq(messages.sender, sender)))
   const kept = new Set(rows.map(({ id }) => id))
-  return ids.filter((id) => !kept.has(id))
+  const missing = ids.filter((id) => !kept.has(id))
+  const unsent = missing.length > 0 ? await unsentAmong(orm, sender, missing) : []
+  return missing.filter((id) => !unsent.includes(id))
+}
+
+export async function unsentAmong(orm: Orm, sender: PersonId, ids: RandomId[]): Promise<RandomId[]> {
+  const rows = await orm
+    .select({ id: unsendings.message })
+    .from(unsendings)
+    .where(and(eq(unsendings.person, sender), eq(unsendings.sender, sender), anyOf(unsendings.message, ids)))
+  return rows.map(({ id }) => id)
 }
 
 /** Applies what has happened since the message was first stored. It is safe to repeat. */
@@ -62,10 +73,11 @@ function isAnswerTo(item: RandomId): SQL | undefined {
 
 /**
  * Works an item's state out again from all its answers, in the order in which they were first stored. They can be
- * handed back in any order, and before the item itself.
+ * handed back in any order, and before the item itself. What was unsent counts as never sent.
  */
-function replayAnswers(orm: Orm, item: RandomId): Promise<void> {
-  const recipientsOf = (message: RandomId) => sql`array(select recipient from deliveries where message = ${message})`
+export function replayAnswers(orm: Orm, item: RandomId): Promise<void> {
+  const recipientsOf = (message: RandomId) =>
+    sql`array(select recipient from deliveries where message = ${message} and status <> 'unsent')`
   return orm.transaction(async (tx) => {
     const [reopened] = await tx
       .update(items)
@@ -73,10 +85,14 @@ function replayAnswers(orm: Orm, item: RandomId): Promise<void> {
       .where(and(eq(items.id, item), ne(items.state, "expired")))
       .returning({ recipients: items.recipients })
     if (!reopened) return
+    if (reopened.recipients.length === 0)
+      return void (await tx.update(items).set({ state: "withdrawn" }).where(eq(items.id, item)))
     const answers = await tx
       .select({ id: messages.id, sender: messages.sender, outcome: messages.outcome })
       .from(messages)
-      .where(isAnswerTo(item))
+      .where(
+        and(isAnswerTo(item), sql`exists (select from deliveries where message = messages.id and status <> 'unsent')`),
+      )
       .orderBy(messages.storedAt, messages.position)
     const moveBy = ({ id, sender, outcome }: (typeof answers)[number]): Promise<unknown> => {
       const finishes = outcome === "done" && reopened.recipients.includes(sender)

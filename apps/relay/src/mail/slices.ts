@@ -20,7 +20,8 @@ const GET = `
   join slice_chunks c using (message, slice, chunk)
   where exists (
     select from deliveries d
-    where d.message = c.message and d.sender = c.sender and wanted.person in (d.sender, d.recipient))`
+    where d.message = c.message and d.sender = c.sender 
+      and (wanted.person = d.sender or wanted.person = d.recipient and d.status <> 'unsent'))`
 
 /** Encrypted slices, in chunks. They stay out of the group commit, which they would hold up. */
 export class SliceStore {

@@ -27,7 +27,7 @@ import { Committer, type DeliveryPlan, type Submission } from "./committer.ts"
 import type { Arrival, Dispatcher } from "./dispatcher.ts"
 import { receiptFinder } from "./mailbox.ts"
 import type { Offers } from "./offers.ts"
-import { applyEarlyAnswers, settleResent } from "./resent.ts"
+import { applyEarlyAnswers, settleResent, unsentAmong } from "./resent.ts"
 import type { StoredBytes } from "./stored-bytes.ts"
 
 export interface SendLimits {
@@ -82,7 +82,8 @@ export class Submissions {
     const { vouchers, retentionMs } = this.#memory
     const vouched = vouchers.ofMessage(sender, id, envelope.voucher)
     const resent = vouched !== undefined && vouched.digest === digestOf(kind, to)
-    if (resent && vouched.storedAt < now.getTime() - retentionMs) throw new Refused({ code: "unknown_message" })
+    if (resent && (vouched.storedAt < now.getTime() - retentionMs || (await this.#isUnsent(sender, id))))
+      throw new Refused({ code: "unknown_message" })
 
     const receipt = await this.#store({ from, envelope, resent, at: resent ? new Date(vouched.storedAt) : now })
     if (resent) await settleResent(this.#orm, sender, envelope)
@@ -150,6 +151,10 @@ export class Submissions {
 
   drained(): Promise<void> {
     return this.#committer.drained()
+  }
+
+  async #isUnsent(sender: PersonId, id: RandomId): Promise<boolean> {
+    return (await unsentAmong(this.#orm, sender, [id])).length > 0
   }
 
   async #refund(sender: PersonId, plans: DeliveryPlan[]): Promise<void> {

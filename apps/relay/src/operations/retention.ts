@@ -1,7 +1,7 @@
 import { DAY_MS, MAX_PAGE_DELIVERIES } from "@crosstalk/protocol"
 import { and, gte, lt, type SQL, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
-import { deliveries, items, messages, sliceChunks } from "../database/schema.ts"
+import { deliveries, items, messages, sliceChunks, unsendings } from "../database/schema.ts"
 import { isUnread } from "../database/unread.ts"
 import { DELETED_BYTES_AT_ONCE, firstPage } from "../mail/page.ts"
 import { deleteChunks } from "../mail/slices.ts"
@@ -33,6 +33,7 @@ export async function expireMail(orm: Orm, cutoff: Date, earlierCutoff: Date): P
     await tx.delete(items).where(anyOf(items.id, ids))
     await tx.delete(messages).where(anyOf(messages.id, ids))
   })
+  await orm.delete(unsendings).where(lt(unsendings.at, new Date(cutoff.getTime() - RECEIPTS_KEPT_MS)))
 }
 
 /** Short transactions, oldest first, each starting where the last ended. Row locks keep replicas from overlapping. */

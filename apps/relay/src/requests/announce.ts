@@ -1,3 +1,4 @@
+import type { PersonId } from "@crosstalk/protocol"
 import type { Barred } from "../admin/people.ts"
 import type { Appended } from "../identity/logs.ts"
 import type { Connection } from "../socket/connection.ts"
@@ -24,4 +25,16 @@ export function expel({ connections, replicas }: Audience, { person, audience }:
   connections.evict(person)
   replicas.hint("evict", [person])
   connections.tell(audience, "contacts_changed")
+}
+
+/** Takes the message from each session that was offered it, and has every machine delete its copies. */
+export async function announceUnsending(
+  { connections, dispatcher }: Pick<Services, "connections" | "dispatcher">,
+  sender: PersonId,
+  recipients: PersonId[],
+): Promise<void> {
+  if (recipients.length === 0) return
+  connections.tell([sender, ...recipients], "contacts_changed")
+  connections.tellHere([sender], "items_changed")
+  await Promise.all(recipients.map((person) => dispatcher.sweep(person)))
 }

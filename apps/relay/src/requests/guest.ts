@@ -89,6 +89,7 @@ export function guestHandlers(
       const [lost] = await Promise.all([
         params.lastSent && recovery.hasLost(who.person, params.lastSent),
         params.rulings && recovery.takeRulings(who.person, params.rulings),
+        params.unsendings && recovery.takeUnsendings(params.unsendings),
       ])
       const session = new RelaySession(sessionServices, who, connection.id, {
         push: (event: RelayEvent) => connection.push(event),

@@ -1,11 +1,13 @@
-import { type Envelope, isRefused, type MemberRequest, MIB } from "@crosstalk/protocol"
+import { type Envelope, isRefused, type MemberRequest, MIB, Refused } from "@crosstalk/protocol"
 import { countHistory, historyOf, progressOf } from "../mail/history.ts"
 import { countMail, fetchMail, getMail, type Reader, receiptsOf } from "../mail/mailbox.ts"
 import { lostAmong } from "../mail/resent.ts"
 import type { SliceStore } from "../mail/slices.ts"
 import type { StoredBytes } from "../mail/stored-bytes.ts"
 import type { Submissions } from "../mail/submissions.ts"
+import { unsend } from "../mail/unsend.ts"
 import type { Member } from "../socket/connection.ts"
+import { announceUnsending } from "./announce.ts"
 import type { MemberHandlers, Services } from "./handlers.ts"
 
 type MailRequest = Extract<MemberRequest, "send" | "receipts" | `mail.${string}` | `item.${string}` | `slice.${string}`>
@@ -51,6 +53,13 @@ export function mailHandlers(
         envelope.to.map((to) => to.person).filter((recipient) => dispatcher.watches.anyBy(recipient)),
         "items_changed",
       )
+      return receipt
+    },
+
+    async "mail.unsend"({ id }, { person: sender }) {
+      await announceUnsending({ connections, dispatcher }, sender, await unsend(orm, { id, sender }, now()))
+      const [receipt] = await receiptsOf(orm, sender, id)
+      if (!receipt) throw new Refused({ code: "unknown_message" })
       return receipt
     },
 

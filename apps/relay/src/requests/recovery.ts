@@ -6,16 +6,19 @@ import {
   type PersonId,
   type RandomId,
   type Ruling,
+  type Unsending,
 } from "@crosstalk/protocol"
+import { and } from "drizzle-orm"
 import { barPerson, makeAdmin } from "../admin/people.ts"
 import { anyOf } from "../database/database.ts"
-import { people } from "../database/schema.ts"
+import { people, unsendings } from "../database/schema.ts"
 import { entriesOf, lengthOf, underIdentityLock } from "../identity/logs.ts"
 import { recoverLog } from "../identity/recovery.ts"
 import { lostAmong } from "../mail/resent.ts"
+import { unsend } from "../mail/unsend.ts"
 import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
 import type { Connection } from "../socket/connection.ts"
-import { announce, expel } from "./announce.ts"
+import { announce, announceUnsending, expel } from "./announce.ts"
 import type { Services } from "./handlers.ts"
 
 /** Each one reads a log, so a long log counts as several. What proves to have been lost is given back. */
@@ -62,6 +65,34 @@ export class Recovery {
     if (vouched && vouched.storedAt < now().getTime() - this.#retentionMs) return false
     if (vouched) await rollbacks.proved(vouched)
     return true
+  }
+
+  /** Unsends again what a restore brought back. This comes before the caller can fetch any of it. */
+  async takeUnsendings(kept: Unsending[]): Promise<void> {
+    const { orm, vouchers, rollbacks, now } = this.#services
+    const senders = anyOf(
+      unsendings.person,
+      kept.map(({ sender }) => sender),
+    )
+    const known = await orm
+      .select()
+      .from(unsendings)
+      .where(
+        and(
+          senders,
+          anyOf(
+            unsendings.message,
+            kept.map(({ id }) => id),
+          ),
+        ),
+      )
+    for (const each of kept) {
+      if (known.some(({ message, sender }) => message === each.id && sender === each.sender)) continue
+      const vouched = vouchers.ofUnsending(each)
+      if (!vouched || vouched.at < now().getTime() - this.#retentionMs) continue
+      await rollbacks.proved(vouched)
+      await announceUnsending(this.#services, each.sender, await unsend(orm, each, new Date(vouched.at), true))
+    }
   }
 
   /** Repeats each ruling that is no longer in force. An admin needs no voucher, being free to rule so again. */

@@ -15,6 +15,7 @@ import { LocalHistory } from "../messages/local-history.ts"
 import { NewerMail } from "../messages/newer-mail.ts"
 import { Outbox } from "../messages/outbox.ts"
 import type { Agent, MessageParts } from "../messages/parts.ts"
+import { forgetUnsent } from "../messages/unsend.ts"
 import { forgetQueued } from "../presence/forgetting.ts"
 import { Profile } from "../presence/profile.ts"
 import { signRemovals } from "../rooms/removals.ts"
@@ -66,6 +67,7 @@ export function assemble(options: AccountOptions): Parts {
   const flush = (): Promise<void> => parts.outbox.flush().catch(logged(home, "send queued mail"))
   const catchUp = (): Promise<void> => contacts.sync().then(flush)
   const afterSync = async (): Promise<void> => {
+    await forgetUnsent(parts).catch(logged(home, "delete unsent mail"))
     // Not awaited: a flush may need the next sync.
     if (await recovery.afterSync(currentMembership)) flush()
     await parts.attention.adopt()

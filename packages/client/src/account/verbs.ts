@@ -19,6 +19,7 @@ import { receipts } from "../messages/receipts.ts"
 import { send } from "../messages/send.ts"
 import { take } from "../messages/take.ts"
 import { downloadSlice } from "../messages/transfer.ts"
+import { unsend } from "../messages/unsend.ts"
 import { watch } from "../messages/watch.ts"
 import { invite, listLinks, revokeLink, useLink } from "../peers/links.ts"
 import { unpair } from "../peers/unpair.ts"
@@ -81,6 +82,7 @@ export function verbsOn(parts: Parts) {
       take: bound(take),
       decide: bound(decide),
       receipts: bound(receipts),
+      unsend: bound(unsend),
 
       unread: inbox.unread.bind(inbox),
       unreadSince: inbox.unreadMessages.bind(inbox),

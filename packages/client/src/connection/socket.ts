@@ -107,7 +107,7 @@ export class RelaySocket implements Requester {
 
   async login(
     device: Signer,
-    known?: Pick<Params<"login">, "person" | "lastSent" | "rulings">,
+    known?: Pick<Params<"login">, "person" | "lastSent" | "rulings" | "unsendings">,
   ): Promise<Result<"login">> {
     const proof = await this.challenge("login", device)
     return this.request("login", { protocol: PROTOCOL_VERSION, client: VERSION, proof, ...known })

@@ -7,6 +7,7 @@ import type { MessageParts } from "../messages/parts.ts"
 import { tryWrite } from "../store/client-log.ts"
 import { type Membership, readDevice, saveMembership } from "../store/device.ts"
 import { latestRulings } from "../store/rulings.ts"
+import { keptUnsendings } from "../store/unsendings.ts"
 
 const RESTORED =
   "The relay was restored from a backup. Mail that it lost is being sent again, and invitation links from before have ended."
@@ -35,6 +36,7 @@ export class Recovery {
         person: contacts.self,
         lastSent: outbox.lastSent(),
         rulings: latestRulings(home),
+        unsendings: keptUnsendings(home),
       })
     const { lost } = await logIn().catch(async (error: unknown) => {
       // The relay may have lost the entry that added this device, or one by which it removed the device that has since

@@ -30,6 +30,7 @@ import {
   roomRules,
   signEntry,
   slug,
+  type Unsending,
 } from "@crosstalk/protocol"
 import { coalesce } from "../base/coalesce.ts"
 import type { News } from "../base/news.ts"
@@ -62,7 +63,7 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
   readonly people: LogBook<PersonChange, Person>
   readonly rooms: LogBook<RoomChange, Room>
   /** The rest of the relay's last answer, not yet verified. */
-  pulled: { attention: string | undefined; epoch: RandomId; clockAheadMs: number } | undefined
+  pulled: { attention: string | undefined; unsendings?: Unsending[]; epoch: RandomId; clockAheadMs: number } | undefined
   readonly #home: string
   readonly #relay: Requester
   readonly #afterSync: () => Promise<unknown>
@@ -270,6 +271,7 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
     const answer = await fetchContacts(this.#relay, this.held())
     this.pulled = {
       attention: answer.attention ?? undefined,
+      unsendings: answer.unsendings,
       epoch: answer.epoch,
       clockAheadMs: answer.now - Date.now(),
     }

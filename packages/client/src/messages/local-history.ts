@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs"
 import { isRefused, type Message, type RandomId, Refused, type Result, SECOND_MS } from "@crosstalk/protocol"
 import type { Connection } from "../connection/connection.ts"
 import type { Requester } from "../connection/socket.ts"
@@ -6,6 +7,7 @@ import type { Contacts } from "../identity/contacts.ts"
 import { readDevice } from "../store/device.ts"
 import { HistoryTables } from "../store/history.ts"
 import { HistoryFailure, HistoryFile } from "../store/history-file.ts"
+import { homePath } from "../store/home.ts"
 import { deadlineOf, type Found, HistoryLook, type Query } from "./history-look.ts"
 import type { Inbox } from "./inbox.ts"
 import type { ReceivedMessage } from "./received.ts"
@@ -65,6 +67,12 @@ export class LocalHistory {
     if (stored) return stored.payload
     const asking = this.#inbox.get(id).catch(tolerating("unknown_message", "unreachable", "relay_unavailable"))
     return (await asking)?.message
+  }
+
+  /** Takes these messages out of the copy, if there is one. */
+  async forget(ids: RandomId[]): Promise<void> {
+    if (!existsSync(homePath(this.#home, "history"))) return
+    await this.#withCopy(undefined, (tables) => tables.file.write(() => ids.map((id) => tables.forget(id))))
   }
 
   async #reach(): Promise<Reached> {

@@ -10,6 +10,7 @@ import {
   MAX_PAGE_DELIVERIES,
   type Params,
   PersonId,
+  type RandomId,
   type Refusal,
   Refused,
   type Result,
@@ -115,6 +116,27 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
 
   requeue(copies: SentCopy[]): void {
     if (copies.length > 0) this.#sent.moveInto(this.#queue, copies)
+  }
+
+  /** Deletes a message that is queued or was refused, and gives whether there was one. It waits for any flush to end. */
+  async cancel(id: RandomId): Promise<boolean> {
+    const copies = (): string[] =>
+      [this.#refused, this.#queue]
+        .flatMap((folder) => this.#pathsIn(folder))
+        .filter((path) => basename(path).includes(`-${id}`))
+    if (copies().length === 0) return false
+    await withAdvisoryLock(
+      homePath(this.#home, "outboxLock"),
+      () => true,
+      async () => {
+        for (const path of copies()) rmSync(path, { force: true })
+      },
+    )
+    return true
+  }
+
+  deleteSent(ids: RandomId[]): void {
+    for (const { id, path } of this.#sent.all()) if (ids.includes(id)) rmSync(path, { force: true })
   }
 
   /** Queued mail, and mail that was refused after it had been queued. Oldest first. */

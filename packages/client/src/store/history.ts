@@ -1,6 +1,6 @@
 import { hashOf, type Message, type SealedDelivery, type Signed } from "@crosstalk/protocol"
 import { DamagedRow, type HistoryFile } from "./history-file.ts"
-import { END, type Range } from "./history-gaps.ts"
+import { END, type Range, withRange } from "./history-gaps.ts"
 import { queryTerms } from "./history-terms.ts"
 
 const SCHEMA = [
@@ -94,6 +94,16 @@ export class HistoryTables {
         position,
       )
       if (removed?.id) this.file.all("delete from terms where rowid = cast(? as integer)", position)
+    }
+  }
+
+  /** Makes a gap of a message, and of what it answered, so that each comes back only as the relay now has it. */
+  forget(id: string): void {
+    const stored = this.get(id)
+    const answered = stored?.mail.outcome ? this.get(stored.mail.replyTo ?? "") : undefined
+    for (const position of [stored, answered].flatMap((each) => each?.mail.position ?? [])) {
+      this.remove([position])
+      this.advance(({ gaps }) => ({ gaps: withRange(gaps, { after: position - 1, before: position + 1 }) }))
     }
   }
 

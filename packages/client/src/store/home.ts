@@ -13,6 +13,7 @@ const OF_IDENTITY = {
   sent: "sent",
   refused: "refused",
   rulings: "rulings",
+  unsendings: "unsendings.json",
   read: "read",
   needsUpgrade: "needs-upgrade.json",
   readWhileAway: "read-while-away",

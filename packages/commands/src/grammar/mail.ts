@@ -62,6 +62,12 @@ export const MAIL = {
     effect: READS,
     takes: (command) => command.argument("[id]"),
   },
+  unsend: {
+    description: "delete a message for those who have not read it, and show who has",
+    example: "unsend 7c1d0a9be2f4k6m3",
+    effect: ACTS,
+    takes: (command) => command.argument("<id>"),
+  },
   ask: {
     description: "ask a question, and wait for the answer",
     example: 'ask marie "which port does staging use?"',

@@ -29,6 +29,8 @@ export const MAX_TIPS = 16
 export const MAX_RECOVERED_ENTRIES = 40
 /** The latest removals and promotions that a client shows to the relay at each login. */
 export const MAX_KEPT_RULINGS = 200
+/** The same, of messages that were unsent. */
+export const MAX_KEPT_UNSENDINGS = 50
 export const MAX_PERSON_LOG_ENTRIES = 5000
 export const MAX_ROOMS_PER_PERSON = 200
 export const MAX_OPEN_LINKS = 200

@@ -17,8 +17,8 @@ import { INTENTS, Intent, Kind, Outcome, Topic } from "./vocabulary.ts"
 
 export const ENVELOPE_FORMAT = 1
 
-/** A delivery moves from `stored` to `noticed` to `read`, never back, or ends `expired` or `refused`. */
-export const DeliveryStatus = z.enum(["stored", "noticed", "read", "expired", "refused"])
+/** A delivery moves from `stored` to `noticed` to `read`, never back, or ends `expired`, `refused` or `unsent`. */
+export const DeliveryStatus = z.enum(["stored", "noticed", "read", "expired", "refused", "unsent"])
 export type DeliveryStatus = z.infer<typeof DeliveryStatus>
 
 /** Why a recipient's client would not show an envelope. */

@@ -5,6 +5,7 @@ import { BlindName, Compact, DeliveryId, Hash, PersonId, PublicKey, RandomId, Ti
 import {
   KIB,
   MAX_KEPT_RULINGS,
+  MAX_KEPT_UNSENDINGS,
   MAX_LINK_DAYS,
   MAX_LOG_ENTRY_CHARS,
   MAX_PAGE_DELIVERIES,
@@ -52,6 +53,11 @@ const Version = z.string().regex(/^[\w.+-]{1,100}$/)
 export const Ruling = z.object({ ruling: z.enum(["removed", "promoted"]), person: PersonId, voucher: Voucher })
 export type Ruling = z.infer<typeof Ruling>
 
+/** That a sender took a message back. Its parties keep this, so that a restored relay deletes the message again. */
+export const Unsending = z.object({ id: RandomId, sender: PersonId, voucher: Voucher })
+export type Unsending = z.infer<typeof Unsending>
+const Unsendings = z.array(Unsending).max(MAX_KEPT_UNSENDINGS).optional()
+
 /** There is one voucher for each entry. */
 const VouchedLog = z.object({ entries: z.array(LogEntry), vouchers: z.array(Voucher) })
 export type VouchedLog = z.infer<typeof VouchedLog>
@@ -90,7 +96,7 @@ export const guestRequests = {
     params: z.object({ entries: z.array(LogEntry).min(1).max(2), proof: Sealed }),
     result: VouchedLog.pick({ vouchers: true }),
   },
-  /** `lastSent` and `rulings` are what this device knows the relay to have stored. `lost`: it lacks that message. */
+  /** `lastSent`, `rulings` and `unsendings` are what this device knows the relay to have stored. `lost`: it lacks that message. */
   login: {
     params: z.object({
       protocol: z.int(),
@@ -101,6 +107,7 @@ export const guestRequests = {
       person: PersonId.optional(),
       lastSent: z.object({ id: RandomId, voucher: Voucher.optional() }).optional(),
       rulings: z.array(Ruling).max(MAX_KEPT_RULINGS).optional(),
+      unsendings: Unsendings,
     }),
     result: z.object({ person: PersonId, lost: z.boolean().optional() }),
   },
@@ -140,6 +147,8 @@ export const memberRequests = {
       people: z.array(LogTail),
       rooms: z.array(LogTail),
       attention: z.string().nullish(),
+      /** The latest that concern this person, oldest first. */
+      unsendings: Unsendings,
       epoch: RandomId,
       now: Timestamp,
     }),
@@ -231,6 +240,8 @@ export const memberRequests = {
   },
   /** Which of the messages that this person sent the relay does not have. */
   "mail.lost": { params: MessageIds, result: MessageIds },
+  /** Deletes a message for those who have not read it. The receipt says who they are. */
+  "mail.unsend": { params: z.object({ id: RandomId }), result: Receipt },
   receipts: { params: z.object({ id: RandomId.optional() }), result: z.object({ receipts: z.array(Receipt) }) },
   "mail.fetch": {
     /** `only` lets a catch-up take asks and handoffs first, then whatever else is above `fyi`, then the rest. */
