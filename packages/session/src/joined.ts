@@ -85,9 +85,10 @@ export class Joined {
   workIn(folder: string): void {
     const { workspace } = this.account
     const other = workspace.otherAccountAt(folder)
+    // The folder that it leaves may have been bound elsewhere meanwhile.
+    this.noteCrossing([workspace.folder, folder])
     workspace.folder = other ? workspace.start : folder
     if (!other) return
-    this.noteCrossing([folder])
     const advice = "It sends nothing from there: start a session in that folder."
     this.account.emit("news", `This session has moved into ${folder}, which is on your account ${other}. ${advice}`)
   }
