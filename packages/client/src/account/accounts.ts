@@ -45,7 +45,7 @@ export class Accounts {
     const account = this.#accountOf(binding)
     if (binding && !account)
       throw badInput(
-        `This repository is bound to the account ${binding.account}, which this machine has left, so it is on no relay. \`crosstalk use ACCOUNT\` binds it to another. You have: ${this.#names() || "none"}.`,
+        `This repository is bound to the account ${binding.account}, which this machine has left, so it is on no relay. Run \`crosstalk use ACCOUNT\` to bind it to another. You have: ${this.#names() || "none"}.`,
       )
     if (!hasJoined(this.#home) && !binding && this.all().length > 0)
       throw badInput(
