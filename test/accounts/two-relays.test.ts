@@ -35,6 +35,8 @@ test("a contractor joins a second team, and each team sees and reaches only its 
   const joined = await kim.run(["join", link, "--as", " Beta", "--name", "Kim", "--no-install", "--yes"])
   expect(joined.stdout).toContain("crosstalk use beta")
 
+  expect((await kim.run(["invite", "list"])).stderr).toContain("this is for your account default")
+
   // She has already worked in the second team's repository, in one session that is closed and one that is open.
   write(rocket, { "app.js": "one\nhers\nthree\n" })
   await look(kims, rocket)

@@ -1,4 +1,5 @@
 import type { Account, AccountFolder, OnTransfer } from "@crosstalk/client"
+import { checkoutOf } from "@crosstalk/client/checkouts"
 import { readSettings } from "@crosstalk/client/settings"
 import { agentOf } from "@crosstalk/session"
 import { FOOTPRINT_TERMS } from "@crosstalk/text/overlaps"
@@ -10,7 +11,11 @@ export async function withAccount<Value>(
   terminal: Terminal,
   work: (account: Account) => Promise<Value>,
 ): Promise<Value> {
-  return withAccountIn(chosenAccount(terminal.account), terminal, work)
+  const chosen = chosenAccount(terminal.account)
+  const isGuess = terminal.account === undefined && callingSessions.length === 0 && !checkoutOf(process.cwd())
+  if (isGuess && accounts.all().length > 1)
+    terminal.aside(`Outside a repository, this is for your account ${chosen.name}. --as ACCOUNT chooses another.`)
+  return withAccountIn(chosen, terminal, work)
 }
 
 export async function withAccountIn<Value>(
