@@ -47,6 +47,8 @@ export async function relayPrompt({ home, folder, session, approvals, host }: Se
       : { behavior: "deny", message: "Your user denied this, from another session or terminal." }
     console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: "PermissionRequest", decision } }))
   } finally {
+    // Ends the wait for the next renewal, which would keep the host waiting for this process.
+    over.abort()
     await account.close()
   }
 }
