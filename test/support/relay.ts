@@ -82,7 +82,9 @@ export class TestRelay {
   }
 
   async empty(): Promise<void> {
-    await this.database.prepare(`do $$ begin execute 'truncate ' || (${TABLES}); end $$`)()
+    const truncate = this.database.prepare(`do $$ begin execute 'truncate ' || (${TABLES}); end $$`)
+    // A query for a client of the last relay may still be running, and can deadlock with this.
+    await truncate().catch((error) => (error.code === "40P01" ? this.empty() : Promise.reject(error)))
   }
 
   /** Another relay on the same database, with an address of its own. */
