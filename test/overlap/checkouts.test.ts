@@ -39,6 +39,16 @@ test("reading a checkout changes nothing in its git folder, needs no lock, runs 
   ])
 })
 
+test("reading a checkout with a sparse index writes no object", async () => {
+  const folder = clone()
+  commit(folder, "Add", { "in/a.ts": source(), "out/a.ts": source() })
+  git(folder, "sparse-checkout", "set", "--sparse-index", "in")
+  edit(folder, "in/a.ts", { 1: "ours" })
+  const before = git(folder, "count-objects")
+  expect(await workIn(folder)).toMatchObject({ changes: [{ path: "in/a.ts" }, { path: "out/a.ts" }] })
+  expect(git(folder, "count-objects")).toBe(before)
+})
+
 test("a partial clone is read with no fetch, though it lacks the default branch's new blobs", async () => {
   const [full, partial] = [clone(), scratchFolder("partial")]
   git(full, "config", "uploadpack.allowFilter", "true")
@@ -83,6 +93,24 @@ onEachDatabase(
       git(hers, "fetch")
       await look(marie, hers)
       expect(await relay.query("select 1 from footprints")).toBeNull()
+    })
+
+    test("squashed work stays merged when the default branch changes its lines again, but a revert is new", async () => {
+      const { paul, marie } = await (await newRelay()).paired("paul", "marie")
+      const project = sharedProject("api", FILES)
+      const his = project()
+      commit(his, "Earlier work", { "b.ts": source({ 10: "earlier" }) })
+      git(his, "push")
+      const hers = project()
+      commit(hers, "Her work", { "a.ts": source({ 10: "hers" }), "b.ts": source() })
+      await look(marie, hers)
+      commit(his, "Squash half of her work", { "a.ts": source({ 10: "hers" }) })
+      commit(his, "Follow up", { "a.ts": source({ 10: "improved" }), "b.ts": source({ 10: "earlier", 90: "other" }) })
+      git(his, "push")
+      write(his, { "a.ts": source({ 10: "his" }), "b.ts": source({ 10: "his", 90: "other" }) })
+      expect(await overlapsOf(paul, his)).toEqual(["marie b.ts 10-10"])
+      git(hers, "fetch")
+      expect((await look(marie, hers)).changed).toBe(1)
     })
 
     test("with a base that this clone lacks it says only that the file is shared, and more after a fetch", async () => {

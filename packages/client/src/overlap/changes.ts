@@ -1,5 +1,5 @@
 import { groupBy, hunkCount, MAX_FOOTPRINT_HUNKS } from "@crosstalk/protocol"
-import { type BlobDiffs, blobsAt, diffFiles, hunksOf, MAX_DIFFED_BYTES } from "../git/diff-files.ts"
+import { type BlobDiffs, blobsAt, diffFiles, hunksOf, laterVersions, MAX_DIFFED_BYTES } from "../git/diff-files.ts"
 import { type Hunk, type Hunks, sameSpan } from "../git/hunks.ts"
 import type { PatchedFile } from "../git/patch.ts"
 import { type Candidate, stampOf } from "./candidates.ts"
@@ -65,15 +65,23 @@ function diffedChange(sections: PatchedFile[], byPath: Map<string, Candidate>, t
   }
 }
 
-/** Leaves out what the default branch has by other commits, as after a squash. `tip` is that branch's commit. */
-export async function unmergedOf(root: string, changes: Change[], tip: string, diffs: BlobDiffs): Promise<Change[]> {
+/** Leaves out what the default branch has taken in between `base` and `tip` by other commits, as in a squash. */
+export async function unmergedOf(
+  root: string,
+  changes: Change[],
+  base: string,
+  tip: string,
+  diffs: BlobDiffs,
+): Promise<Change[]> {
   const paths = changes.map(({ path }) => path)
   const blobs = await blobsAt(root, tip, paths)
   if (!blobs) return changes
   await diffs.load(changes.map((change) => [change.base, blobs.get(change.path)]))
+  const movedOn = changes.filter((change) => ![change.base, change.result].includes(blobs.get(change.path)))
+  const versionsOf = await laterVersions(root, [`${base}..${tip}`], movedOn)
   return changes.flatMap((change) => {
     const theirs = blobs.get(change.path)
-    if (theirs === change.result) return []
+    if (theirs === change.result || versionsOf(change.path).some((blob) => blob === change.result)) return []
     const merged = diffs.get(change.base, theirs)
     if (!Array.isArray(merged) || !Array.isArray(change.hunks) || change.hunks.length === 0) return change
     const isMerged = (hunk: Hunk): boolean => merged.some((other) => sameSpan(hunk, other) && hunk.text === other.text)

@@ -1,5 +1,5 @@
 import type { FootprintFile } from "@crosstalk/protocol"
-import { blobsAt } from "../git/diff-files.ts"
+import { blobsAt, laterVersions } from "../git/diff-files.ts"
 import { tryGit } from "../git/git.ts"
 import type { Hunk } from "../git/hunks.ts"
 import type { Change } from "./changes.ts"
@@ -49,9 +49,17 @@ export async function compare(work: Work, footprint: FootprintContent, hashes: H
     const blob = atFork?.get(ours.path)
     const inherited = blob ? { blob, hunks: work.diffs.get(ours.base, blob) } : undefined
     const verdict = judge({ ours, theirs, hashes, inherited, drift: work.diffs.get(theirs.base, ours.base) })
-    return verdict === "merged" ? [] : sharedFile(ours, verdict)
+    return verdict === "merged" ? [] : { ours, theirs, file: sharedFile(ours, verdict) }
   })
-  return [...collisions, ...judged]
+  // The default branch may have taken in their change, and then changed the same lines again.
+  const doubtful = judged.filter(({ ours, theirs, file }) => file.conflict && ours.base !== theirs.base)
+  const bases = doubtful.map(({ ours, theirs }) => ({ path: ours.oldPath, base: theirs.base }))
+  const versionsOf = await laterVersions(work.root, work.tips, bases)
+  const unmerged = judged.filter(
+    ({ ours: { oldPath }, theirs }) =>
+      !versionsOf(oldPath).some((blob) => hashes.content(oldPath, blob) === theirs.result),
+  )
+  return [...collisions, ...unmerged.map(({ file }) => file)]
 }
 
 /** If one side only edits the file under that name, its base is newer, and has the other's rename. */

@@ -67,7 +67,7 @@ export async function workOf(root: string, history: History, status: string[] = 
   const commits = base === head ? [] : ((await git(root, walk)).match(/\w+/g) ?? [])
   const diffs = new BlobDiffs(root)
   let changes = await changesOf(root, files)
-  for (const tip of tips) if (tip !== base) changes = await unmergedOf(root, changes, tip, diffs)
+  for (const tip of tips) if (tip !== base) changes = await unmergedOf(root, changes, base, tip, diffs)
   changes = withinHunkLimit(changes)
   return {
     ...history,
