@@ -1,5 +1,7 @@
 /** The host's end of a link. Every hook loads this, so it imports nothing heavy. */
-import { connect } from "node:net"
+import { lstatSync } from "node:fs"
+import { connect, type Socket } from "node:net"
+import { dirname } from "node:path"
 import { setTimeout as pause } from "node:timers/promises"
 import { findLinks, type Link } from "@crosstalk/session/turn"
 import type { Bridge, HostEvent, Outcome } from "./events.ts"
@@ -17,6 +19,12 @@ export function linkOf(home: string, key: string): Link | undefined {
   return findLinks(home, (each) => each === key)[0]
 }
 
+/** A link outlasts its socket's folder, and any user can then make a folder of that name. So it must be ours alone. */
+export function dial(path: string): Socket | undefined {
+  const folder = lstatSync(dirname(path), { throwIfNoEntry: false })
+  return folder && folder.uid === process.getuid?.() && (folder.mode & 0o077) === 0 ? connect(path) : undefined
+}
+
 /** Tells the conversation's server of an event. With no server to hear it, the journal decides. */
 export async function report(home: string, key: string, event: HostEvent): Promise<Outcome> {
   const isOurCall = event.type === "before_tool" && event.tool.kind === "ours"
@@ -30,7 +38,8 @@ export async function report(home: string, key: string, event: HostEvent): Promi
 
 /** The reply may wait for a human, so only the pings have a time limit. */
 async function whileAlive({ socket: path }: Link, event: HostEvent): Promise<Outcome | undefined> {
-  const socket = connect(path)
+  const socket = dial(path)
+  if (!socket) return undefined
   const rpc = Rpc.over(socket)
   const ping = (): Promise<unknown> => rpc.request("ping", {}, AbortSignal.timeout(PING_PATIENCE_MS))
   const keepPinging = async (): Promise<never> => {
@@ -46,8 +55,7 @@ async function whileAlive({ socket: path }: Link, event: HostEvent): Promise<Out
 }
 
 /** Resolves when the server has gone. */
-function listen({ socket: path }: Link, bridge: Bridge): Promise<void> {
-  const socket = connect(path)
+function listen(socket: Socket, bridge: Bridge): Promise<void> {
   Rpc.over(socket, bridge as Handlers).notify("listen")
   return new Promise((resolve) => socket.on("close", () => resolve()))
 }
@@ -57,7 +65,8 @@ export async function keepListening(home: string, key: () => string, bridge: Bri
   const started = performance.now()
   for (;;) {
     const link = linkOf(home, key())
-    if (link) await listen(link, bridge)
+    const socket = link && dial(link.socket)
+    if (socket) await listen(socket, bridge)
     await pause(performance.now() - started < START_PATIENCE_MS ? START_POLL_MS : REDIAL_MS, undefined, { ref: false })
   }
 }

@@ -1,12 +1,12 @@
 /** The server's end of a link. */
 import { mkdtempSync, rmSync } from "node:fs"
-import { connect, createServer, type Server } from "node:net"
+import { createServer, type Server } from "node:net"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { logged } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { findLinks, isGuarded, Journal, type Link, runFolder, writeLink } from "@crosstalk/session/turn"
-import { linkOf } from "./client.ts"
+import { dial, linkOf } from "./client.ts"
 import type { HostEvent, Outcome } from "./events.ts"
 import { Rpc } from "./rpc.ts"
 
@@ -57,8 +57,8 @@ export class LinkServer {
   tellSiblings(folder: string): void {
     const sockets = findLinks(this.#home, (_key, hostPid) => hostPid === this.#hostPid).map(({ socket }) => socket)
     for (const path of new Set(sockets)) {
-      if (path === this.#link.socket) continue
-      const socket = connect(path)
+      const socket = path !== this.#link.socket && dial(path)
+      if (!socket) continue
       Rpc.over(socket).notify("turnedAway", { folder })
       socket.end()
     }
