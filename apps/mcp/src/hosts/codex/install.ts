@@ -20,9 +20,9 @@ const FORWARDED = [
   ...["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"].flatMap((name) => [name, name.toLowerCase()]),
   ...["NODE_EXTRA_CA_CERTS", "DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"],
 ]
-/** A table of config.toml that Codex wrote about our hooks or tools, with the blank line before it. */
+/** A table of config.toml about our hooks or tools, from the blank line before it to the end of its last value. */
 const OUR_TABLES =
-  /(?:\r?\n)?^\[(?:hooks\.state\."crosstalk@crosstalk:|plugins\."crosstalk@crosstalk").*\r?\n(?:\w.*\r?\n)*/gm
+  /(?:\r?\n)?^\[(?:hooks\.state\."crosstalk@crosstalk:|plugins\."crosstalk@crosstalk").*(?:\r?\n(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[^\s[#].*)*(?:\r?\n)?/gm
 const EMPTY_HOOK_STATE = /\r?\n\[hooks\.state\]\r?\n(?=\s*(?:\[|$))/
 
 const plugin = pluginCommand("codex")

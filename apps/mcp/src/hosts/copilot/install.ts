@@ -3,6 +3,7 @@ import { pathToFileURL } from "node:url"
 import { checkoutOf } from "@crosstalk/client/checkouts"
 import { failed } from "@crosstalk/client/doctor"
 import { SECOND_MS } from "@crosstalk/protocol"
+import { settingIn } from "../../plugin/host-files.ts"
 import { asJson, CALL_TIMEOUT_MS, HOOK_TIMEOUT_MS, linkedInstaller } from "../linked/installer.ts"
 import { COPILOT_HOOKS } from "./hooks.ts"
 import { copilotSettings, hooksDisabledBy } from "./settings.ts"
@@ -33,8 +34,11 @@ export const COPILOT_INSTALLER = linkedInstaller({
   },
 
   edits({ server }, config) {
-    const value = { type: "local", ...server, tools: ["*"], timeout: CALL_TIMEOUT_MS }
-    return [{ file: join(config, "mcp-config.json"), path: ["mcpServers", "crosstalk"], value }]
+    const file = join(config, "mcp-config.json")
+    const path = ["mcpServers", "crosstalk"]
+    // An entry of the user's may leave some of our tools out.
+    const tools = settingIn(file, [...path, "tools"]) ?? ["*"]
+    return [{ file, path, value: { type: "local", ...server, tools, timeout: CALL_TIMEOUT_MS } }]
   },
 
   check(settings) {
