@@ -4,6 +4,7 @@ import { resolve } from "node:path"
 import { type BuildOptions, build } from "esbuild"
 import { LAUNCHER } from "../apps/mcp/src/plugin/launch.ts"
 import { writeStamp } from "../apps/mcp/src/plugin/stamp.ts"
+import { writeInstaller } from "../apps/relay/src/package/archive.ts"
 import { bundledPackages, notices } from "./notices.ts"
 import { buildSchemasOnFirstUse, dropUnusedSchemas } from "./sdk-schemas.ts"
 import { Swap } from "./swap.ts"
@@ -97,3 +98,4 @@ const inCommand = bundledPackages(command.metafile, page.metafile)
 writeFileSync("dist/plugin/THIRD-PARTY-NOTICES.txt", notices(inPlugin))
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices([...inCommand, ...inPlugin, ...vendored]))
 writeStamp("dist/plugin")
+await writeInstaller("dist", readFileSync("apps/relay/src/package/install.cjs", "utf8"))

@@ -4,10 +4,11 @@ import { findProgram, shellWord } from "@crosstalk/client/platform"
 
 const script = realpathSync(process.argv[1] as string)
 
-export const PACKAGE_ROOT = dirname(dirname(script))
-export const MIGRATIONS = join(dirname(script), "migrations")
-export const INBOX_PAGE = join(dirname(script), "inbox")
-export const PLUGIN_FILES = join(dirname(script), "plugin")
+export const DIST = dirname(script)
+export const PACKAGE_ROOT = dirname(DIST)
+export const MIGRATIONS = join(DIST, "migrations")
+export const INBOX_PAGE = join(DIST, "inbox")
+export const PLUGIN_FILES = join(DIST, "plugin")
 
 /** How to run this program from the user's shell. In a checkout it is not on the PATH. */
 export function ownCommand(searchPath: string): string {

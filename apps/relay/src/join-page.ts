@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto"
+import { installCommands, SAFE_TO_PASTE } from "@crosstalk/protocol"
 import type { FastifyInstance } from "fastify"
 
 const STYLE = `
@@ -17,20 +18,32 @@ button { padding: .45rem .9rem; border: 0; border-radius: 7px; background: #4f52
 footer { margin-top: 2.5rem; padding-top: 1rem; border-top: 1px solid var(--line); font-size: .875rem }
 `
 
-/** The command is pasted into a shell, so it takes only a fragment that can hold nothing for a shell to run. */
-const SCRIPT = `
-const [command, copy, cut, unsent] = ["command", "copy", "cut", "unsent"].map((id) => document.getElementById(id))
+/**
+ * Reads the address as `parseLink` reads a pasted link. The commands go into a shell, so they take only the secret's
+ * digits, and a relay's URL that holds nothing for a shell to run.
+ */
+const SCRIPT = String.raw`
+const templates = ${JSON.stringify(installCommands("RELAY_URL", undefined, "WHOLE_LINK"))}
+const [commands, cut, unsent] = ["commands", "cut", "unsent"].map((id) => document.getElementById(id))
 function show() {
-  const escaped = /%(?:25)*23(.*)/.exec(location.pathname)
-  const path = location.pathname.replace(/\\/?(%.*)?$/, "")
-  const link = location.origin + path + (escaped ? "#" + escaped[1] : location.hash)
-  unsent.hidden = Boolean(escaped)
-  const whole = /^[\\w.~:/[\\]-]+#[\\da-f]{33,}$/i.test(link)
-  command.textContent = 'crosstalk join "' + (whole ? link : "THE WHOLE LINK") + '"'
+  const address = (location.pathname + location.hash)
+    .replace(/%(?:25)*([0-7][\da-f])/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)))
+    .replace(/\n[\s>]*|\s|%e2%80%[8a][\da-f]|%c2%a[0d]/gi, "")
+  const [, path = "", word, rest = ""] = /^(.*?)\/(join)\/?[#*](.*)$/i.exec(address) ?? []
+  const [secret] = /^1(?:[\da-f]{96}|[\da-f]{32}(?![\da-f]))/i.exec(rest) ?? []
+  const relay = location.origin + (word === "join" ? path : path.toLowerCase())
+  const whole = Boolean(secret) && ${SAFE_TO_PASTE}.test(relay)
   cut.hidden = whole
-  copy.hidden = !whole || !navigator.clipboard
+  commands.hidden = !whole
+  unsent.hidden = /[%*]/.test(location.pathname)
+  for (const [shell, template] of Object.entries(templates)) {
+    const command = whole ? template.replace(/RELAY_URL|WHOLE_LINK/g, (name) => name === "RELAY_URL" ? relay : relay + "/join#" + secret.toLowerCase()) : ""
+    const copy = document.getElementById("copy-" + shell)
+    document.getElementById(shell).textContent = command
+    copy.hidden = !navigator.clipboard
+    copy.onclick = () => navigator.clipboard.writeText(command).then(() => { copy.textContent = "Copied" })
+  }
 }
-copy.onclick = () => navigator.clipboard.writeText(command.textContent).then(() => { copy.textContent = "Copied" })
 addEventListener("hashchange", show)
 show()
 `
@@ -44,15 +57,19 @@ const PAGE = `<!doctype html>
 <style>${STYLE}</style>
 <main>
 <h1>You are invited to crosstalk</h1>
-<p>It lets your Claude Code sessions tell, ask and hand work to a colleague's. You join in a terminal, not here.</p>
-<h2>1. Install the package that your colleague sent you</h2>
-<p>It needs Node 20.19 or later.</p>
-<pre>npm install -g ./crosstalk-sessions-*.tgz</pre>
-<h2>2. Join with this link</h2>
-<p>It shows who invited you, and asks before it changes anything.</p>
-<pre id="command">crosstalk join "THE WHOLE LINK"</pre>
-<p id="cut" hidden>This address lacks its secret, the part after #, or that part is damaged. Copy the whole link again.</p>
-<button id="copy" type="button" hidden>Copy the command</button>
+<p>It lets your coding agents tell, ask and hand work to a colleague's. You join in a terminal, not here.</p>
+<p id="cut" hidden>This link is cut short: its secret, the part after #, is missing or damaged. Copy the whole link again.</p>
+<div id="commands" hidden>
+<p>One command installs it from this relay and joins. It needs Node 20.19 or later, shows who invited you, and asks before it pairs.</p>
+<h2>On macOS or Linux</h2>
+<pre id="posix"></pre>
+<button id="copy-posix" type="button">Copy the command</button>
+<h2>In PowerShell</h2>
+<pre id="powershell"></pre>
+<button id="copy-powershell" type="button">Copy the command</button>
+<h2>If your colleague sent you a command, use that one</h2>
+<p>Theirs checks the download against their own copy. These trust this relay, and on plain http the network too.</p>
+</div>
 </main>
 <footer><p>Opening this page does not use up the link<span id="unsent">, and sends its secret nowhere</span>. Whoever has the link can join with it, so keep it to yourself.</p></footer>
 <script>${SCRIPT}</script>
@@ -70,8 +87,8 @@ const HEADERS = {
 
 /** For someone who clicked an invitation link. Its policy lets it load nothing and connect nowhere. */
 export async function joinPage(server: FastifyInstance): Promise<void> {
-  // A mail filter may have escaped the link's `#`, which makes the secret part of the path.
+  // A mail filter may have escaped the link's `#` or made it a `*`, which makes the secret part of the path.
   server.get("/join*", ({ url }, reply) =>
-    /^\/join\/?($|\?|%(25)*23)/.test(url) ? reply.headers(HEADERS).send(PAGE) : reply.callNotFound(),
+    /^\/join\/?($|[?*]|%(25)*2[3a])/i.test(url) ? reply.headers(HEADERS).send(PAGE) : reply.callNotFound(),
   )
 }

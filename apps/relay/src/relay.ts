@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises"
-import { DAY_MS, DEAD_AFTER_HEARTBEATS, HEARTBEAT_MS, PROTOCOL_VERSION, SECOND_MS } from "@crosstalk/protocol"
+import { DAY_MS, DEAD_AFTER_HEARTBEATS, HEARTBEAT_MS, PROTOCOL_VERSION, RELEASE, SECOND_MS } from "@crosstalk/protocol"
 import type { QuotaLimits } from "./attention/unread-quota.ts"
 import type { Database } from "./database/database.ts"
 import { cannotUse } from "./database/open.ts"
@@ -15,6 +15,7 @@ import { Submissions } from "./mail/submissions.ts"
 import { Metrics } from "./operations/metrics.ts"
 import { Rollbacks } from "./operations/rollbacks.ts"
 import { startRoutines, UPKEEP_MS } from "./operations/routines.ts"
+import { servePackage } from "./package/routes.ts"
 import { endEveryLease, Leases } from "./presence/leases.ts"
 import { databaseCheck } from "./readiness.ts"
 import { type Hint, Replicas } from "./replicas.ts"
@@ -39,6 +40,8 @@ const CLOSE_WITHIN_MS = 7 * SECOND_MS
 
 export interface RelayOptions {
   log: LogSink
+  /** The built files that this relay runs from, to serve as a package. */
+  dist?: string
   /** Makes an admin's link even though people have joined. */
   newAdmin?: boolean
   heartbeatMs?: number
@@ -115,6 +118,7 @@ async function start(database: Database, settings: RelaySettings, options: Relay
   const allowances = new Allowances()
 
   const checkDatabase = databaseCheck(orm, reportFailure)
+  const served = { release: RELEASE, installer: options.dist && servePackage(server, options.dist) }
   let draining = false
   await addRoutes(server, {
     metrics: metrics.registry,
@@ -125,7 +129,7 @@ async function start(database: Database, settings: RelaySettings, options: Relay
       const connection = new Connection(socket, transport, networkOf(address), { answer, allowances, reportFailure })
       const { relay, id: epoch } = rollbacks.epoch
       const hello = { protocol: PROTOCOL_VERSION, relay, epoch, publicUrl: origins[0], heartbeatMs, retentionMs }
-      if (connections.add(connection)) connection.push({ event: "hello", nonce: connection.id, ...hello })
+      if (connections.add(connection)) connection.push({ event: "hello", nonce: connection.id, ...hello, ...served })
     },
   })
   const port = await listen(server, settings.host, settings.port)

@@ -1,8 +1,9 @@
 import { plural } from "@crosstalk/client"
+import { vouchedInstaller } from "@crosstalk/client/installer"
 import { shellWord } from "@crosstalk/client/platform"
 import { isLoopback } from "@crosstalk/protocol"
-import { showInvitation } from "@crosstalk/text"
-import { PACKAGE_ROOT } from "../package-paths.ts"
+import { joinCommands, showInvitation } from "@crosstalk/text"
+import { DIST, PACKAGE_ROOT } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
 
@@ -14,8 +15,10 @@ export function makeInvitation(
     const invitation = await account.peers.invite(flags)
     const { id, link, room, uses, expiresAt, relay } = invitation
     const localOnly = isLoopback(relay)
-    const text = showInvitation(invitation, `To make that file: npm pack ${shellWord(PACKAGE_ROOT)}`)
-    await terminal.result({ id, link, room, uses, expiresAt, localOnly }, text)
+    const installer = vouchedInstaller(DIST, invitation.served)
+    const { posix: command, powershell } = joinCommands(invitation, installer)
+    const text = showInvitation(invitation, installer, `To make that file: npm pack ${shellWord(PACKAGE_ROOT)}`)
+    await terminal.result({ id, link, command, powershell, needsFile: !installer, room, uses, expiresAt, localOnly }, text)
   })
 }
 

@@ -2,7 +2,7 @@ import { once } from "node:events"
 import { readSettings } from "@crosstalk/client/settings"
 import { isLoopback } from "@crosstalk/protocol"
 import { openDatabase, type RelayFlags, relaySettings, restoreBackup, startRelay } from "@crosstalk/relay"
-import { MIGRATIONS, ownCommand } from "../package-paths.ts"
+import { DIST, MIGRATIONS, ownCommand } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 
 const AFTER_A_RESTORE =
@@ -23,6 +23,7 @@ export async function relay(
     }
     const { publicUrl, port, adminLink, close } = await startRelay(database, settings, {
       log: process.stderr,
+      dist: DIST,
       newAdmin: flags.newAdmin,
     })
     const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")])

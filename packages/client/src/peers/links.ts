@@ -14,7 +14,9 @@ import {
   type PublicKey,
   proveLinkUse,
   Refused,
+  requireSafeToPaste,
 } from "@crosstalk/protocol"
+import type { ServedPackage } from "../base/installer.ts"
 import { inspectLink, type Offer, pairingBy } from "../identity/join.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { findJoinedRoom, roomAddress } from "../identity/room-names.ts"
@@ -27,6 +29,7 @@ export interface Invitation {
   room?: string
   uses: number
   expiresAt: Date
+  served: ServedPackage
 }
 
 export interface LinkView {
@@ -48,7 +51,8 @@ export async function invite(
     throw badInput(`A link's uses must be a whole number from 1 to ${MAX_LINK_USES}.`)
   if (!(days > 0 && days <= MAX_LINK_DAYS))
     throw badInput(`A link's days must be a number above 0, up to ${MAX_LINK_DAYS}.`)
-  const { publicUrl } = await connection.connect()
+  const { publicUrl, release, installer } = await connection.connect()
+  requireSafeToPaste(publicUrl)
   const link = newLink(publicUrl, contacts.me.id)
   const key = linkSigner(link).publicKey
   const room =
@@ -63,6 +67,7 @@ export async function invite(
     room: room?.address,
     uses,
     expiresAt: new Date(appended?.linkExpiresAt ?? 0),
+    served: { release, installer },
   }
 }
 

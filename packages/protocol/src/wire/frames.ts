@@ -11,10 +11,10 @@
  */
 
 import * as z from "zod"
-import { DeliveryId, RandomId } from "../base/ids.ts"
+import { DeliveryId, Hash, RandomId } from "../base/ids.ts"
 import { SealedDelivery } from "./message.ts"
 import { relayUrlOf } from "./relay-url.ts"
-import { Features } from "./versions.ts"
+import { Features, Release } from "./versions.ts"
 
 export const SOCKET_PATH = "/socket"
 
@@ -43,6 +43,9 @@ export const Hello = z.object({
   /** How long the relay keeps mail. */
   retentionMs: z.int().positive().optional(),
   features: Features,
+  release: Release,
+  /** The hash of the installer that the relay serves. */
+  installer: Hash.optional(),
 })
 export type Hello = z.infer<typeof Hello>
 
