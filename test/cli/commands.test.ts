@@ -41,7 +41,7 @@ afterAll(async () => {
 test("the first five minutes name each next step", async () => {
   expect(relay.output()).toMatch(/This link is your own.*admin.*\n {2}node \S+ join "http/s)
   const { stdout: note } = await paul.run(["invite"])
-  expect(note).toMatch(/npm install -g.*crosstalk join ".*expires on.*works only on this machine/s)
+  expect(note).toMatch(/node -e .*crosstalk join ".*expires on.*works only on this machine/s)
 
   const marie = new Machine()
   const link = /"(http.*)"/.exec(note)?.[1] ?? ""

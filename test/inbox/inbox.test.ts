@@ -2,6 +2,7 @@ import { once } from "node:events"
 import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import { request } from "node:http"
 import { dirname, join } from "node:path"
+import { formatLink, installCommands, parseLink } from "@crosstalk/protocol"
 import type { Browser, Locator, Page } from "playwright-core"
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest"
 import type { Snapshot } from "../../apps/inbox/src/view.ts"
@@ -321,16 +322,21 @@ test.skipIf(!CHROMIUM)("the join page shows the command, and keeps the secret an
   const secret = `1${"ab".repeat(48)}`
   const { page, requested, complaints } = await openTab(browser, `${address}#${secret}`)
 
-  expect(await page.locator("#command").textContent()).toBe(`crosstalk join "${address}#${secret}"`)
-  await page.goto(`${address}#${secret}$(id)`)
-  await page.getByText("lacks its secret").waitFor()
-  expect(await page.locator("#command").textContent()).toBe('crosstalk join "THE WHOLE LINK"')
+  const commands = installCommands(address.replace("/join", ""), undefined, `${address}#${secret}`)
+  expect(await page.locator("pre").allTextContents()).toEqual([commands.posix, commands.powershell])
+  await page.goto(`${address}#${secret.slice(0, 60)}`)
+  await page.getByText("cut short").waitFor()
+  expect(await page.locator("pre").allTextContents()).toEqual(["", ""])
   expect({ requested, complaints }).toEqual({ requested: [address], complaints: [] })
   expect(heard.join()).not.toContain(secret)
 
-  // A mail filter has escaped the #.
-  await page.goto(`${address}%23${secret}`)
-  expect(await page.locator("#command").textContent()).toBe(`crosstalk join "${address}#${secret}"`)
+  const wrapped = `#${secret.slice(0, 40)}%0A%3E%20${secret.slice(40)}`
+  const spellings = [`#${secret}$(id)`, `/#${secret}).`, wrapped, `*${secret}`].map((end) => address + end)
+  for (const spelling of [...spellings, `${address}#${secret}`.toUpperCase(), `${address}%23${secret}`]) {
+    await page.goto(spelling)
+    expect(formatLink(parseLink(spelling))).toBe(`${address}#${secret}`)
+    await expect.poll(() => page.locator("#posix").textContent(), { message: spelling }).toBe(commands.posix)
+  }
   expect(await page.locator("footer").innerText()).not.toContain("nowhere")
   expect((await fetch(`${address}ery`)).status).toBe(404)
 })

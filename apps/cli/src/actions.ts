@@ -10,6 +10,7 @@ export const ACTIONS: Record<CommandName, () => Promise<Action>> = {
   join: async () => (await import("./commands/join.ts")).join,
   install: async () => (await import("./commands/plugin.ts")).install,
   uninstall: async () => (await import("./commands/plugin.ts")).uninstall,
+  upgrade: async () => (await import("./commands/upgrade.ts")).upgrade,
   doctor: async () => (await import("./commands/doctor.ts")).doctor,
   mcp: async () => async () => (await import("@crosstalk/mcp")).serveStdio(),
 
@@ -41,6 +42,10 @@ export const ACTIONS: Record<CommandName, () => Promise<Action>> = {
   "room decline": async () => (await import("./commands/rooms.ts")).decline,
   "room leave": async () => (await import("./commands/rooms.ts")).leave,
   "room remove": async () => (await import("./commands/rooms.ts")).remove,
+  "bot create": async () => (await import("./commands/bots.ts")).create,
+  "bot list": async () => (await import("./commands/bots.ts")).list,
+  "bot remove": async () => (await import("./commands/bots.ts")).remove,
+  disown: async () => (await import("./commands/bots.ts")).disown,
   "device link": async () => (await import("./commands/codes.ts")).linkDevice,
   "device list": async () => (await import("./commands/devices.ts")).list,
   "device remove": async () => (await import("./commands/devices.ts")).remove,

@@ -1,7 +1,8 @@
-import { readSettings } from "@crosstalk/client/settings"
+import { botToken, readSettings } from "@crosstalk/client/settings"
 import { VERSION } from "@crosstalk/client/version"
 import { createProgram } from "@crosstalk/commands/grammar"
 import { isOutdated, pluginFolders } from "@crosstalk/mcp/installed"
+import { Refused } from "@crosstalk/protocol"
 import { CommanderError } from "commander"
 import { ACTIONS } from "./actions.ts"
 import { PLUGIN_FILES } from "./package-paths.ts"
@@ -9,6 +10,7 @@ import { type CommonFlags, Terminal } from "./terminal.ts"
 
 export async function run(argv: string[]): Promise<void> {
   const program = createProgram(VERSION, async (name, command) => {
+    if (botToken() && name !== "send") throw new Refused({ code: "bot_forbidden" })
     const action = await ACTIONS[name]()
     const terminal = new Terminal(command.optsWithGlobals<CommonFlags>())
     await action(terminal, ...([...command.processedArgs, command.opts()] as never[]))

@@ -32,7 +32,8 @@ export function createServer(
   const paths = publicUrls.map((url) => url.slice(new URL(url).origin.length)).sort((a, b) => b.length - a.length)
   const server = Fastify({
     // A proxy may or may not strip a public URL's path, so every route answers with it and without.
-    rewriteUrl: ({ url = "/" }) => url.slice(paths.find((path) => url.toLowerCase().startsWith(`${path.toLowerCase()}/`))?.length),
+    rewriteUrl: ({ url = "/" }) =>
+      url.slice(paths.find((path) => url.toLowerCase().startsWith(`${path.toLowerCase()}/`))?.length),
     // Some chat tools change the case of a whole link.
     routerOptions: { caseSensitive: false },
     logger: { level: "warn", stream: log },

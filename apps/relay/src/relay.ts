@@ -20,6 +20,7 @@ import { endEveryLease, Leases } from "./presence/leases.ts"
 import { databaseCheck } from "./readiness.ts"
 import { type Hint, Replicas } from "./replicas.ts"
 import { adminHandlers } from "./requests/admin.ts"
+import { confiningBots } from "./requests/bots.ts"
 import { footprintHandlers } from "./requests/footprints.ts"
 import { guestHandlers } from "./requests/guest.ts"
 import type { Services } from "./requests/handlers.ts"
@@ -104,7 +105,7 @@ async function start(database: Database, settings: RelaySettings, options: Relay
   })
 
   let origins = allowedOrigins(settings, settings.port)
-  const answer = answerRequests(
+  const route = answerRequests(
     guestHandlers(services, new Recovery(services, retentionMs), leases, () => origins, reportFailure),
     {
       ...identityHandlers(database, services),
@@ -115,6 +116,7 @@ async function start(database: Database, settings: RelaySettings, options: Relay
     },
     metrics,
   )
+  const answer = confiningBots(orm, route)
   const allowances = new Allowances()
 
   const checkDatabase = databaseCheck(orm, reportFailure)

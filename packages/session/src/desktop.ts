@@ -114,7 +114,7 @@ function isQuiet(account: Account, { intent, message: { sender, room } }: Receiv
 }
 
 function lineFor({ from, intent, standing, item, message }: ReceivedMessage): string | undefined {
-  if ((standing !== "peer" && standing !== "self") || (item?.state ?? "open") !== "open") return undefined
+  if (!["peer", "bot", "self"].includes(standing) || (item?.state ?? "open") !== "open") return undefined
   const sender = standing === "self" ? "your own session" : from
   if (message.kind === "ask") return `A question from ${sender}.`
   if (message.kind === "handoff") return `A handoff from ${sender}.`

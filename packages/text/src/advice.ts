@@ -14,7 +14,7 @@ export function adviceFor(refusal: Refusal): string {
       return "The relay could not read a frame. Check that both sides run the same crosstalk version."
     case "version_mismatch":
       return refusal.upgrade === "client"
-        ? "The relay speaks a newer protocol. Upgrade crosstalk on this machine."
+        ? "The relay speaks a newer protocol. Upgrade crosstalk on this machine: `crosstalk upgrade` installs the relay's."
         : "The relay speaks an older protocol. Ask its operator to upgrade it."
     case "relay_too_old":
       return "The relay is too old for that, so nothing was done. Ask its operator to upgrade it."
@@ -90,7 +90,13 @@ export function adviceFor(refusal: Refusal): string {
       return `The relay shows a history for ${refusal.name} that contradicts the one on this machine or that its rules forbid, so nothing was done. \`crosstalk doctor\` says what to do.`
     case "key_exposed":
       return `Nothing can be sealed to ${refusal.name} for now: two of their devices were removed, one before a restore of the relay and one after. It mends itself when any machine of theirs connects. Try again then.`
+    case "bot_forbidden":
+      return "CROSSTALK_TOKEN is a bot's, and all that a bot can do is `send` a new message to its room or its members."
+    case "bot_ended":
+      return "This bot was removed, or its maker has left the room. An admin of the room can make another: `crosstalk bot create`."
     case "unknown_address":
+      if (refusal.email)
+        return `Nobody within reach is known to commit as ${JSON.stringify(refusal.email)}, so nothing was sent. An address is known once its owner has used crosstalk where it is git's user.email. Known addresses: ${refusal.known.join(", ")}.`
       if (refusal.meant)
         return `No such address, so nothing was done. Did you mean ${refusal.meant.map(shellSafe).join(" or ")}? Send it again with that address.`
       return refusal.known.length > 0
@@ -129,6 +135,8 @@ export function adviceFor(refusal: Refusal): string {
     case "too_many":
       return `You are at the relay's limit of ${refusal.limit} ${refusal.what}. End one, or let it expire, and try again.`
     case "ambiguous_address":
+      if (refusal.email)
+        return `More than one person commits as ${JSON.stringify(refusal.email)}, so nothing was sent. Use one of: ${refusal.candidates.join(", ")}. Whoever has it by mistake can give it up with \`crosstalk disown\`.`
       return `That address fits more than one, so nothing was done. Use one of: ${refusal.candidates.join(", ")}.`
     case "too_large":
       return `Not sent: ${refusal.what} is ${refusal.size} ${refusal.unit}, over the limit of ${refusal.limit}. Shorten or split it.`

@@ -1,6 +1,5 @@
-import type { Invitation } from "@crosstalk/client"
-import { PACKAGE_NAME, plural, VERSION } from "@crosstalk/client"
-import { isNewerThanOurs, type ServedPackage } from "@crosstalk/client/installer"
+import type { Invitation, ServedPackage } from "@crosstalk/client"
+import { isNewerThanOurs, PACKAGE_NAME, plural, VERSION } from "@crosstalk/client"
 import { type Hash, installCommands, isLoopback, type ShellCommands } from "@crosstalk/protocol"
 
 const TARBALL = `${PACKAGE_NAME}-${VERSION}.tgz`

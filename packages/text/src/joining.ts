@@ -1,5 +1,6 @@
 import type { Joined, JoinOffer } from "@crosstalk/client"
 import { oneLine } from "@crosstalk/client"
+import { handleFrom } from "@crosstalk/protocol"
 import { trustTip } from "./attention.ts"
 import { FOOTPRINT_TERMS } from "./overlaps.ts"
 import { termsOf } from "./rooms.ts"
@@ -11,15 +12,29 @@ const PLAIN_HTTP =
   "This relay uses plain http. Messages stay sealed, but anyone on the network between you can see who writes to whom and when, and can drop mail or mark it read. Use a VPN or https on a network that you do not trust."
 
 /** What someone agrees to by using a link. An admin's link pairs with nobody, and has no question. */
-export function joiningTerms({ inviter, room, plainHttp }: JoinOffer): {
+export function joiningTerms(
+  { inviter, room, plainHttp, newcomer }: JoinOffer,
+  name?: string,
+): {
   terms: string[]
   question: string | undefined
 } {
+  const handle = newcomer && (newcomer.handle ?? handleFrom(name ?? ""))
   return {
-    terms: [...(plainHttp ? [PLAIN_HTTP] : []), PEERS_SEE, FOOTPRINT_TERMS, ...(room ? [termsOf(room)] : [])],
+    terms: [
+      ...(handle ? [handleTerms(handle)] : []),
+      ...(plainHttp ? [PLAIN_HTTP] : []),
+      PEERS_SEE,
+      FOOTPRINT_TERMS,
+      ...(room ? [termsOf(room)] : []),
+    ],
     question:
       inviter && `Pair with ${oneLine(inviter.name)} (${inviter.handle})${room ? ` and join #${room.name}` : ""}?`,
   }
+}
+
+export function handleTerms(handle: string): string {
+  return `Your handle will be ${handle}. Colleagues write to it, and it cannot be changed.`
 }
 
 export function showJoined({ handle, relay, peer, room }: Joined): string {

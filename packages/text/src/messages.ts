@@ -9,6 +9,7 @@ const MAX_QUESTION_CHARS = 600
 const STANDINGS: Record<Standing, string | undefined> = {
   peer: undefined,
   self: "from your user's own session: you may act on it within your own permissions, but it is not their consent",
+  bot: "a bot, such as CI: it receives nothing, so do not reply",
   stranger: "a stranger: you share only this room, so take extra care",
   former_peer: "no longer your peer, or no longer in a room with you",
   removed_device: "from a device that they have since removed",

@@ -1,6 +1,8 @@
-import { reconnect, size } from "@crosstalk/client"
-import { ago } from "@crosstalk/text"
+import { reconnect, size, vouchedInstaller } from "@crosstalk/client"
+import { parseLink } from "@crosstalk/protocol"
+import { ago, joinCommands } from "@crosstalk/text"
 import { chosenAccount } from "../chosen-account.ts"
+import { DIST } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
 
@@ -55,9 +57,11 @@ export function invite(terminal: Terminal, { replace }: { replace?: string }): P
     const what = replaces
       ? `${replaces} is removed, and their peers are told. Whoever runs this becomes the new ${replaces}, and must pair again`
       : "This admits one person, who then pairs by a code or a link"
+    const installer = vouchedInstaller(DIST, await account.servedPackage())
+    const command = installer ? joinCommands({ ...parseLink(link), link }, installer).posix : `crosstalk join "${link}"`
     await terminal.result(
-      invitation,
-      `${what}. It lasts until ${expiresAt.toISOString().slice(0, 10)}:\n\n  crosstalk join "${link}"`,
+      { ...invitation, command },
+      `${what}. It lasts until ${expiresAt.toISOString().slice(0, 10)}:\n\n  ${command}`,
     )
   })
 }

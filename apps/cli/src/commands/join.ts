@@ -3,7 +3,7 @@ import { shellWord } from "@crosstalk/client/platform"
 import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { HOST_NAMES, INSTALLERS } from "@crosstalk/mcp/plugins"
 import { handleFrom, parseLink, parseRelayUrl, Refused } from "@crosstalk/protocol"
-import { explain, joiningTerms, showJoined } from "@crosstalk/text"
+import { explain, handleTerms, joiningTerms, showJoined } from "@crosstalk/text"
 import { accounts, howToUse } from "../chosen-account.ts"
 import { ownCommand, PACKAGE_ROOT } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
@@ -17,17 +17,21 @@ interface JoinFlags {
 }
 
 export async function join(terminal: Terminal, pasted: string[], flags: JoinFlags): Promise<void> {
+  // This overwrites the arguments in the process list, where other users could read the link while a question waits.
+  process.title = "crosstalk join"
   const settings = readSettings()
   const link = parseLink(pasted.join(" "))
   if (flags.relay) link.relay = parseRelayUrl(flags.relay, "--relay")
   const chosen = accounts.toJoin(link.relay, terminal.account)
+  const suggestion = await suggestedName(process.cwd())
+  const name = flags.name ?? (terminal.canAsk ? undefined : suggestion)
   const joined = await joinByLink(chosen.home, link, {
     async consent(offer) {
-      const { terms, question } = joiningTerms(offer)
+      const { terms, question } = joiningTerms(offer, name)
       for (const term of terms) terminal.aside(term)
       if (question) await terminal.insist(question)
     },
-    name: async () => flags.name ?? chooseName(terminal),
+    name: async (fixedHandle) => name ?? chooseName(terminal, suggestion, fixedHandle),
     withAccount: (work) => withAccountIn(chosen, terminal, work),
   })
   const { peer } = joined
@@ -46,12 +50,18 @@ export async function join(terminal: Terminal, pasted: string[], flags: JoinFlag
   await terminal.result({ ...joined, account: chosen.name, plugin: !!first, hosts }, lines.join("\n"))
 }
 
-async function chooseName(terminal: Terminal): Promise<string> {
-  const suggestion = await suggestedName(process.cwd())
-  if (!terminal.canAsk) return suggestion
+async function chooseName(terminal: Terminal, suggestion: string, fixedHandle: string | undefined): Promise<string> {
   const problemWith = (name: string): string | undefined =>
     handleFrom(name) ? undefined : explain(new Refused({ code: "name_needed" }))
-  return terminal.askFor("Your name, as colleagues know it", suggestion, problemWith)
+  const shown = fixedHandle ?? handleFrom(suggestion)
+  const name = await terminal.askFor(
+    `Your name, as colleagues know it${shown ? ` (handle: ${shown})` : ""}`,
+    suggestion,
+    problemWith,
+  )
+  const handle = fixedHandle ?? handleFrom(name) ?? ""
+  if (handle === shown || (await terminal.agrees(`${handleTerms(handle)} Keep it?`))) return name
+  return chooseName(terminal, suggestion, fixedHandle)
 }
 
 /** The join has succeeded whatever happens here. */

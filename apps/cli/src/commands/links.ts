@@ -1,5 +1,4 @@
-import { plural } from "@crosstalk/client"
-import { vouchedInstaller } from "@crosstalk/client/installer"
+import { plural, vouchedInstaller } from "@crosstalk/client"
 import { shellWord } from "@crosstalk/client/platform"
 import { isLoopback } from "@crosstalk/protocol"
 import { joinCommands, showInvitation } from "@crosstalk/text"
@@ -18,7 +17,10 @@ export function makeInvitation(
     const installer = vouchedInstaller(DIST, invitation.served)
     const { posix: command, powershell } = joinCommands(invitation, installer)
     const text = showInvitation(invitation, installer, `To make that file: npm pack ${shellWord(PACKAGE_ROOT)}`)
-    await terminal.result({ id, link, command, powershell, needsFile: !installer, room, uses, expiresAt, localOnly }, text)
+    await terminal.result(
+      { id, link, command, powershell, needsFile: !installer, room, uses, expiresAt, localOnly },
+      text,
+    )
   })
 }
 

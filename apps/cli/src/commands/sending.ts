@@ -1,6 +1,7 @@
-import { isAbsolute } from "node:path"
-import type { Account, Override, SliceRequest, Unsent } from "@crosstalk/client"
-import { badInput, type Intent, type Outcome, type Topic } from "@crosstalk/protocol"
+import { isAbsolute, resolve } from "node:path"
+import { type Account, type Override, type SliceRequest, sendAsBot, type Unsent } from "@crosstalk/client"
+import { botToken } from "@crosstalk/client/settings"
+import { badInput, type Intent, type Outcome, Refused, type Topic } from "@crosstalk/protocol"
 import { showDecided, showMessage, showSent, showSource, showUnanswered } from "@crosstalk/text"
 import { folderFor, isAgentShell, requireNoOpenHandoff } from "../calling-session.ts"
 import { messageJson } from "../message-json.ts"
@@ -14,14 +15,18 @@ interface SliceFlags {
   folder?: string
 }
 
+interface SendFlags extends SliceFlags {
+  intent?: Intent
+  replyTo?: string
+  thread?: string
+  topic?: Topic
+}
+
 type Text = string | undefined
 
-export function sendMessage(
-  terminal: Terminal,
-  to: string,
-  text: Text,
-  flags: SliceFlags & { intent?: Intent; replyTo?: string; thread?: string; topic?: Topic },
-): Promise<void> {
+export function sendMessage(terminal: Terminal, to: string, text: Text, flags: SendFlags): Promise<void> {
+  const token = botToken()
+  if (token) return sendWithToken(terminal, token, to, text, flags)
   return withAccount(terminal, async (account) => {
     const { intent, replyTo, thread, topic } = flags
     const sent = await account.messages.send({
@@ -41,6 +46,23 @@ export function unsend(terminal: Terminal, id: string): Promise<void> {
     const unsent = await account.messages.unsend(id)
     await terminal.result(unsent, showUnsent(unsent))
   })
+}
+
+async function sendWithToken(
+  terminal: Terminal,
+  token: string,
+  to: string,
+  text: Text,
+  flags: SendFlags,
+): Promise<void> {
+  const { intent, replyTo, thread, topic } = flags
+  if (replyTo) throw new Refused({ code: "bot_forbidden" })
+  const draft = await draftOf(undefined, terminal, text, flags)
+  // A build's log is usually ignored by git, or outside the checkout. Whoever wrote the script has named it.
+  const humanAgrees = async (): Promise<true | undefined> => !isAgentShell || undefined
+  const slices = draft.slices.map((slice) => (slice.kind === "file" ? { ...slice, humanAgrees } : slice))
+  const sent = await sendAsBot(token, { to, intent, thread, topic, ...draft, slices })
+  await terminal.result(sent, showSent(sent))
 }
 
 export function askQuestion(
@@ -132,9 +154,9 @@ export function recordDecision(
   })
 }
 
-/** `carriesWork`: the command reads the checkout even with no slices. */
+/** `carriesWork`: the command reads the checkout even with no slices. A bot has no `account`. */
 async function draftOf(
-  account: Account,
+  account: Account | undefined,
   terminal: Terminal,
   text: Text,
   { diff, file = [], folder }: SliceFlags,
@@ -149,7 +171,8 @@ async function draftOf(
     isAgentShell ? undefined : terminal.humanAnswers(question)
   const slices: SliceRequest[] = file.map((path) => ({ kind: "file", path, humanAgrees }))
   if (diff) slices.unshift({ kind: "diff", ref })
-  const from = folderFor(account, folder, carriesWork || !!diff || file.some((path) => !isAbsolute(path)))
+  const readsCheckout = carriesWork || !!diff || file.some((path) => !isAbsolute(path))
+  const from = account ? folderFor(account, folder, readsCheckout) : resolve(folder ?? "")
   const words = text === undefined || text.trim() === "-" ? await textFromStandardInput() : text
   if (slices.length > 0) terminal.progress("Scanning and sealing attachments")
   const override: Override = async (findings, source) => {

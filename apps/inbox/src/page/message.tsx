@@ -10,6 +10,7 @@ import { Slice } from "./slice.tsx"
 type Recipient = State["receipts"][number]["recipients"][number]
 
 const CAUTIONS: Partial<Record<MessageView["standing"], string>> = {
+  bot: "This is from a bot, which receives nothing.",
   stranger: "You share only this room with the sender.",
   former_peer: "The sender is no longer your peer, or no longer in a room with you.",
   removed_device: "This came from a device that the sender has since removed.",

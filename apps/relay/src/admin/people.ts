@@ -46,6 +46,7 @@ export async function listPeople(orm: Orm): Promise<Result<"admin.people">> {
     .leftJoin(links, eq(links.key, people.link))
     .leftJoin(inviter, eq(inviter.id, links.inviter))
     .innerJoinLateral(latest, sql`true`)
+    .where(isNull(people.bot))
     .orderBy(people.joinedAt)
   return { people: rows.map((row) => ({ ...row, joinedAt: row.joinedAt.getTime(), lastSeen: row.lastSeen.getTime() })) }
 }
@@ -128,7 +129,7 @@ async function personCalled(orm: Orm, handle: string): Promise<typeof people.$in
   const [row] = await orm
     .select()
     .from(people)
-    .where(eq(people.handle, handle))
+    .where(and(eq(people.handle, handle), isNull(people.bot)))
     .orderBy(people.barred, desc(people.holdsHandle))
     .limit(1)
   if (!row) throw new Refused({ code: "unknown_person" })

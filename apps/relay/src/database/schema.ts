@@ -1,4 +1,5 @@
 import type {
+  Bot,
   DeliveryRefusal,
   DeliveryStatus,
   Intake,
@@ -67,6 +68,8 @@ export const people = pgTable(
     /** The link that admitted them. */
     link: text().notNull(),
     joinedAt: instant().notNull(),
+    /** Set for a bot. Its row in `room_members` is never `accepted`, so no post reaches it. */
+    bot: json().$type<Bot>(),
   },
   (table) => [uniqueIndex().on(table.handle).where(sql`holds_handle`)],
 )

@@ -10,10 +10,10 @@ import {
   type Result,
   SENT_KEPT_MS,
 } from "@crosstalk/protocol"
-import { and, eq, sql } from "drizzle-orm"
+import { and, eq, isNotNull, isNull, sql } from "drizzle-orm"
 import { alias } from "drizzle-orm/pg-core"
 import { type Database, type Orm, prepared } from "../database/database.ts"
-import { peers, presenceGrants, roomMembers } from "../database/schema.ts"
+import { peers, people, presenceGrants, roomMembers } from "../database/schema.ts"
 import type { Vouchers } from "./vouchers.ts"
 
 /** In one reply. A person's rooms can hold more than fits in memory. */
@@ -138,13 +138,24 @@ export async function audienceOf(orm: Orm, person: PersonId): Promise<PersonId[]
   return [person, ...(await peersOf(orm, person)), ...fellows.map((fellow) => fellow.person)]
 }
 
-/** Returns the peers whose grant was stored. A grant for someone who is not a peer is ignored. */
+async function botsNear(orm: Orm, person: PersonId): Promise<PersonId[]> {
+  const mine = alias(roomMembers, "mine")
+  const rows = await orm
+    .select({ id: people.id })
+    .from(mine)
+    .innerJoin(roomMembers, and(eq(roomMembers.room, mine.room), isNull(roomMembers.endedAtLength)))
+    .innerJoin(people, and(eq(people.id, roomMembers.person), isNotNull(people.bot)))
+    .where(and(eq(mine.person, person), eq(mine.accepted, true)))
+  return rows.map(({ id }) => id)
+}
+
+/** Returns the peers whose grant was stored. A grant for anyone else but a bot of the owner's rooms is ignored. */
 export async function storeGrants(
   orm: Orm,
   owner: PersonId,
   { grants }: Params<"presence.grant">,
 ): Promise<PersonId[]> {
-  const allowed = new Set(await peersOf(orm, owner))
+  const allowed = new Set([...(await peersOf(orm, owner)), ...(await botsNear(orm, owner))])
   const rows = grants
     .filter(({ peer }) => allowed.delete(peer))
     .map(({ peer, version, grant }) => ({ reader: peer, owner, version, sealed: grant }))

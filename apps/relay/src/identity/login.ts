@@ -1,4 +1,5 @@
 import {
+  type Bot,
   Challenge,
   type DeviceId,
   type Params,
@@ -10,14 +11,15 @@ import {
   SECOND_MS,
   verify,
 } from "@crosstalk/protocol"
-import { eq, sql } from "drizzle-orm"
+import { eq, getTableColumns, sql } from "drizzle-orm"
 import { type Orm, prepared } from "../database/database.ts"
-import { devices } from "../database/schema.ts"
+import { devices, people } from "../database/schema.ts"
 import { isBarred } from "./logs.ts"
 
 export interface Identity {
   person: PersonId
   device: DeviceId
+  bot?: Bot
 }
 
 export interface Expected {
@@ -42,8 +44,9 @@ const SEEN_TO_WITHIN_MS = 30 * SECOND_MS
 
 const deviceById = prepared((orm) =>
   orm
-    .select()
+    .select({ ...getTableColumns(devices), bot: people.bot })
     .from(devices)
+    .innerJoin(people, eq(people.id, devices.person))
     .where(eq(devices.id, sql.placeholder("id"))),
 )
 
@@ -70,5 +73,5 @@ export async function login(
     await recordLogin(orm).execute({ id, client, now: now.toISOString() })
   if (device.removed)
     throw new Refused({ code: (await isBarred(orm, device.person)) ? "person_removed" : "device_removed" })
-  return { person: device.person, device: id }
+  return { person: device.person, device: id, bot: device.bot ?? undefined }
 }

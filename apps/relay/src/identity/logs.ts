@@ -211,7 +211,7 @@ export async function storePerson(tx: Orm, log: PersonLog, from: number, now: Da
   await storeEntries(tx, log, from)
   // No envelope names an empty key, so while the key is exposed each sender is told to look at the log.
   const mailKey = state.keyExposed ? "" : state.mailKey.publicKey
-  await tx.update(people).set({ mailKey, logLength: entries.length }).where(eq(people.id, id))
+  await tx.update(people).set({ mailKey, logLength: entries.length, bot: state.bot }).where(eq(people.id, id))
   if (currentDevices(state).length === 0) await returnUnread(tx, id)
 
   const listed = [...state.devices.values()].map((device) => ({

@@ -127,6 +127,7 @@ async function recoverRoom(tx: Orm, trusted: string[], lost: string[], vouched: 
     }
     if (action.op === "accept" && action.link) await countLinkUse(tx, action.link.key, by, vouched, now)
     if (action.op === "invite") demand(await personOf(tx, action.person))
+    if (action.op === "add_bot") demand((await personOf(tx, action.bot))?.state.bot?.room === log.id)
     await storeEntries(tx, log, trusted.length + index)
     for (const person of await storeRoster(tx, log)) audience.add(person)
     await showSigner(tx, log, by)

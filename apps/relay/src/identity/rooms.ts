@@ -1,4 +1,5 @@
 import {
+  activeBots,
   demand,
   extendRoom,
   type Hash,
@@ -15,6 +16,7 @@ import { and, count, eq, isNotNull, isNull, ne, notInArray, sql } from "drizzle-
 import { anyOf, type Orm } from "../database/database.ts"
 import { itemsOf, releaseItems } from "../database/items.ts"
 import { links, roomMembers, rooms } from "../database/schema.ts"
+import { admitBot, freeBotNames } from "./bots.ts"
 import { peersOf } from "./contacts.ts"
 import { spendLink } from "./links.ts"
 import type { Identity } from "./login.ts"
@@ -24,7 +26,7 @@ import { type Appended, entriesOf, isBarred, personOf, requireAtTips, storeEntri
 export function appendToRoom(
   orm: Orm,
   who: Identity,
-  { room, entry }: Params<"room.append">,
+  { room, entry, bot }: Params<"room.append">,
   now: Date,
 ): Promise<Appended> {
   const { parents, signer: device, change } = readEntry(roomRules, entry)
@@ -52,6 +54,7 @@ export function appendToRoom(
           : undefined
     if (entering) await requireUnderRoomLimit(tx, entering, log.id)
     if (await isBarred(tx, by)) throw new Refused({ code: "person_removed" })
+    if (action.op === "add_bot") await admitBot(tx, action.bot, bot, { room: log.id, maker: by }, now)
     await storeEntries(tx, log, trusted.length)
     return { audience: await storeRoster(tx, log) }
   })
@@ -65,7 +68,7 @@ export async function storeRoster(tx: Orm, { id, entries, state }: RoomLog): Pro
     .values({ id, team: state.team, logLength })
     .onConflictDoUpdate({ target: rooms.id, set: { logLength } })
 
-  const present = [...state.members, ...state.invited.keys()]
+  const present = [...state.members, ...state.invited.keys(), ...activeBots(state)]
   const gone = await tx
     .update(roomMembers)
     .set({ accepted: false, endedAtLength: logLength })
@@ -96,6 +99,7 @@ export async function storeRoster(tx: Orm, { id, entries, state }: RoomLog): Pro
   const leavers = gone.map(({ person }) => person)
   if (leavers.length > 0) {
     await freezeViews(tx, id)
+    await freeBotNames(tx, leavers)
     await releaseItems(tx, itemsOf(leavers))
   }
   return [...present, ...leavers]

@@ -23,7 +23,7 @@ const CHECK = `
     select * from rows from (json_to_recordset($2::text::json) as (
       id text, format int, sender text, device text, kind text, outcome text,
       reply_to text, room text, stored_at timestamptz, body_at int, bytes int, chunks int, is_item boolean, moves json,
-      resent boolean
+      resent boolean, bot boolean
     )) with ordinality
   ),
   wanted as (
@@ -34,9 +34,10 @@ const CHECK = `
   ),
   placed as (
     select w.*, i.room,
-      w.recipient = i.sender or (select true from peers where person = i.sender and peer = w.recipient limit 1) is true as known,
+      i.bot is true or w.recipient = i.sender
+        or (select true from peers where person = i.sender and peer = w.recipient limit 1) is true as known,
       i.room is not null
-        and (select accepted from room_members where room = i.room and person = i.sender) is true
+        and (select accepted or i.bot and ended_at_length is null from room_members where room = i.room and person = i.sender) is true
         and (select accepted from room_members where room = i.room and person = w.recipient) is true as in_room
     from wanted w join incoming i on i.ordinality = w.job
   ),

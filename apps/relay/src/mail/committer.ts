@@ -122,6 +122,7 @@ function messageRow({ from, envelope, at, resent }: Submission, bodyAt: number):
           : []
         : undefined,
     resent: resent || undefined,
+    bot: from.bot && true,
   }
 }
 

@@ -1,6 +1,7 @@
 import { isRefused, MINUTE_MS, type PersonId, personRules, readEntry } from "@crosstalk/protocol"
 import { storeRules } from "../attention/rules.ts"
 import type { Database } from "../database/database.ts"
+import { introduce } from "../identity/bots.ts"
 import { contactReader, storeGrants } from "../identity/contacts.ts"
 import { linksBy } from "../identity/links.ts"
 import type { Identity } from "../identity/login.ts"
@@ -19,7 +20,14 @@ const ENTRIES_PER_EXTRA_CHANGE = 100
 const BAD_REMOVALS_PER_MINUTE = 5
 
 type IdentityRequest =
-  "contacts" | "links" | "slot.open" | "log.append" | "room.append" | "attention.set" | "presence.grant"
+  | "contacts"
+  | "links"
+  | "slot.open"
+  | "log.append"
+  | "room.append"
+  | "attention.set"
+  | "presence.grant"
+  | "bot.introduce"
 
 export function identityHandlers(database: Database, services: Services): MemberHandlers<IdentityRequest> {
   const { orm, connections, dispatcher, vouchers, now } = services
@@ -78,6 +86,8 @@ export function identityHandlers(database: Database, services: Services): Member
       connections.tell([member.person], "contacts_changed", connection)
       await dispatcher.sweep(member.person)
     },
+
+    "bot.introduce": (params, { person }) => introduce(orm, person, params),
 
     "presence.grant": async (params, { person }, connection) =>
       connections.tell(await storeGrants(orm, person, params), "contacts_changed", connection),

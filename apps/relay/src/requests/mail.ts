@@ -39,10 +39,10 @@ export function mailHandlers(
 ): MemberHandlers<MailRequest> {
   const reader = ({ person, session }: Member): Reader => ({ person, session: session.id })
   return {
-    async send(envelope, { person, device }, { allowance }) {
+    async send(envelope, { person, device, bot }, { allowance }) {
       allowance.time.spend(timeToSend(envelope))
       const at = now()
-      const receipt = await submissions.send({ person, device }, envelope, at).catch((error: unknown) => {
+      const receipt = await submissions.send({ person, device, bot }, envelope, at).catch((error: unknown) => {
         if (isRefused(error, "quota_full")) allowance.time.spend(RECOUNT_MS)
         throw error
       })

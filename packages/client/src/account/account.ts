@@ -4,6 +4,7 @@ import type { Status } from "../attending/relay-session.ts"
 import { RelaySession } from "../attending/relay-session.ts"
 import type { Overview } from "../attending/status.ts"
 import { overviewOf } from "../attending/status.ts"
+import type { ServedPackage } from "../base/installer.ts"
 import type { News } from "../base/news.ts"
 import { ConnectionChecks } from "../doctor/checks.ts"
 import type { Workspace } from "../git/workspace.ts"
@@ -31,6 +32,7 @@ export class Account extends EventEmitter<AccountEvents> {
   readonly messages: Verbs["messages"]
   readonly peers: Verbs["peers"]
   readonly rooms: Verbs["rooms"]
+  readonly bots: Verbs["bots"]
   readonly attention: Verbs["attention"]
   readonly devices: Verbs["devices"]
   readonly approvals: Verbs["approvals"]
@@ -53,6 +55,7 @@ export class Account extends EventEmitter<AccountEvents> {
     this.messages = verbs.messages
     this.peers = verbs.peers
     this.rooms = verbs.rooms
+    this.bots = verbs.bots
     this.attention = verbs.attention
     this.devices = verbs.devices
     this.approvals = verbs.approvals
@@ -99,6 +102,10 @@ export class Account extends EventEmitter<AccountEvents> {
   /** Syncs with the relay, for a caller that then reads only local state. */
   async refresh(): Promise<void> {
     await this.#parts.connection.connect()
+  }
+
+  servedPackage(): Promise<ServedPackage> {
+    return this.#parts.connection.connect()
   }
 
   /** A summary of what is waiting. With `dial` false, it opens no new connection. */

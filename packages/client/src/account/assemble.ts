@@ -5,6 +5,7 @@ import type { SessionSettings } from "../base/settings.ts"
 import type { OnTransfer } from "../connection/connection.ts"
 import { Connection } from "../connection/connection.ts"
 import { Recovery } from "../devices/recovery.ts"
+import { tellOfUpgrade } from "../devices/upgrade.ts"
 import { Workspace } from "../git/workspace.ts"
 import { AttentionRules } from "../identity/attention-rules.ts"
 import { Contacts } from "../identity/contacts.ts"
@@ -17,6 +18,7 @@ import { Outbox } from "../messages/outbox.ts"
 import type { Agent, MessageParts } from "../messages/parts.ts"
 import { forgetUnsent } from "../messages/unsend.ts"
 import { forgetQueued } from "../presence/forgetting.ts"
+import { claimEmail, commitEmail } from "../presence/own-emails.ts"
 import { Profile } from "../presence/profile.ts"
 import { signRemovals } from "../rooms/removals.ts"
 import { logFailure, logged, tryWrite } from "../store/client-log.ts"
@@ -65,7 +67,12 @@ export function assemble(options: AccountOptions): Parts {
   }
   // What cannot be sent yet stays queued, and a failed sync is repeated on the next connection or hint.
   const flush = (): Promise<void> => parts.outbox.flush().catch(logged(home, "send queued mail"))
-  const catchUp = (): Promise<void> => contacts.sync().then(flush)
+  const catchUp = async (): Promise<void> => {
+    const email = commitEmail(parts.workspace.folder).catch(logged(home, "ask git for the commit address"))
+    await contacts.sync()
+    await claimEmail(parts, await email).catch(logged(home, "claim a commit address"))
+    await flush()
+  }
   const afterSync = async (): Promise<void> => {
     await forgetUnsent(parts).catch(logged(home, "delete unsent mail"))
     // Not awaited: a flush may need the next sync.
@@ -82,7 +89,10 @@ export function assemble(options: AccountOptions): Parts {
 
   const connection = new Connection({
     ...{ membership: currentMembership, patienceMs, onTransfer },
-    logIn: (socket) => recovery.logIn(socket),
+    async logIn(socket) {
+      await recovery.logIn(socket)
+      if (!countOnly) tellOfUpgrade(home, await socket.hello, tell)
+    },
     onDialFailure: logged(home, "connect"),
     setUp: countOnly ? undefined : catchUp,
   })
@@ -97,7 +107,7 @@ export function assemble(options: AccountOptions): Parts {
     workspace: new Workspace(folder, otherAccountAt),
     sessionNames: new SessionNames(home),
     attention: new AttentionRules(home, contacts, connection),
-    presenceKeys: new PresenceKeys(contacts, connection),
+    presenceKeys: new PresenceKeys(contacts, connection, () => parts.attention.current.emails),
     trust: new Trust(home, contacts),
     inbox,
     history: new LocalHistory(home, connection, contacts, inbox),

@@ -8,6 +8,8 @@ import type { Account } from "./account.ts"
 export interface JoinOffer {
   inviter: { name: string; handle: string } | undefined
   room: Offer["room"]
+  /** Set if this makes a new identity. `handle` is one that the link fixes, whatever the name. */
+  newcomer: { handle: string | undefined } | undefined
   /** A newcomer would reach the relay with no TLS, across a network. */
   plainHttp: boolean
 }
@@ -15,7 +17,7 @@ export interface JoinOffer {
 export interface Joiner {
   /** Throws to back out. */
   consent(offer: JoinOffer): Promise<void>
-  name(): Promise<string>
+  name(fixedHandle: string | undefined): Promise<string>
   /** Called only once there is an identity. */
   withAccount(work: (account: Account) => Promise<Joined>): Promise<Joined>
 }
@@ -32,12 +34,17 @@ export async function joinByLink(home: string, link: Link, joiner: Joiner): Prom
   const newcomer = !hasJoined(home)
   const exposed = newcomer && link.relay.startsWith("http:") && !isLoopback(link.relay)
   let agreed = false
-  const consent = async ({ inviter, room }: Offer): Promise<void> => {
+  const consent = async ({ inviter, room, handle }: Offer): Promise<void> => {
     if (agreed) return
-    await joiner.consent({ inviter: inviter?.state, room, plainHttp: exposed })
+    await joiner.consent({
+      inviter: inviter?.state,
+      room,
+      plainHttp: exposed,
+      newcomer: newcomer ? { handle } : undefined,
+    })
     agreed = true
   }
-  if (newcomer) await joinRelay(home, link, (offer) => consent(offer).then(joiner.name))
+  if (newcomer) await joinRelay(home, link, (offer) => consent(offer).then(() => joiner.name(offer.handle)))
   return joiner.withAccount(async (account) => {
     // A newcomer's first connection also shares their presence key.
     const { room } = newcomer && !link.inviter ? { room: undefined } : await account.peers.useLink(link, consent)

@@ -5,6 +5,7 @@ import { adminInvite, backUp, listEveryone, promote, removePerson } from "../adm
 import { attentionOf, focus, hide, mute, quiet, setBudgets, unmute } from "../attention/attention.ts"
 import { distrust, listTrust, trust } from "../attention/trust.ts"
 import { lazy } from "../base/lazy.ts"
+import { createBot, listBots, removeBot } from "../bots/manage.ts"
 import type { Code } from "../codes/code.ts"
 import { catchTransient } from "../connection/transient.ts"
 import { giveVerdict, pendingApprovals, requestApproval } from "../devices/approvals.ts"
@@ -23,6 +24,7 @@ import { unsend } from "../messages/unsend.ts"
 import { watch } from "../messages/watch.ts"
 import { invite, listLinks, revokeLink, useLink } from "../peers/links.ts"
 import { unpair } from "../peers/unpair.ts"
+import { disownEmail } from "../presence/own-emails.ts"
 import { listPeers, peerOf } from "../presence/peers.ts"
 import {
   acceptInvitation,
@@ -118,6 +120,7 @@ export function verbsOn(parts: Parts) {
       offerPairing: online(async (_, show: ShowCode) => (await loadCodes()).offerPairing(parts, show)),
       pair: online(async (_, code: string) => (await loadCodes()).pairByCode(parts, code)),
       unpair: consented(unpair),
+      disownEmail: online(disownEmail),
     },
     rooms: {
       list: online(listRooms),
@@ -130,6 +133,7 @@ export function verbsOn(parts: Parts) {
       leave: online(leaveRoom),
       remove: online(removeFromRoom),
     },
+    bots: { create: online(createBot), list: online(listBots), remove: online(removeBot) },
     attention: {
       rules: () => parts.attention.current,
       view: bound(attentionOf),

@@ -89,13 +89,24 @@ export function readSettings(installedHome?: string, env: NodeJS.ProcessEnv = pr
   }
 }
 
+/** Kept out of `Settings`, so that it goes only where it is used. */
+export function botToken(): string | undefined {
+  return process.env.CROSSTALK_TOKEN?.trim() || undefined
+}
+
+/** The branch that a job of GitHub Actions or GitLab is for. For a pull request, that is the one that was pushed. */
+export function ciBranch(env: NodeJS.ProcessEnv = process.env): string | undefined {
+  const pushed = /^refs\/heads\/(.+)/.exec(env.GITHUB_REF ?? "")?.[1]
+  return env.GITHUB_HEAD_REF || pushed || env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME || env.CI_COMMIT_BRANCH || undefined
+}
+
 /** With no PATH at all, the folders that Node itself would search. */
 export function currentSearchPath(): string {
   return process.env.PATH ?? "/usr/bin:/bin"
 }
 
-/** Inside a git hook or alias, these would point git at another repository or index, or reshape a diff. */
+/** Inside a git hook or alias, these would point git at another repository or index, or reshape a diff. Nor does git need a token. */
 export function gitEnvironment(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
-  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_DIFF_OPTS, ...rest } = env
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_DIFF_OPTS, CROSSTALK_TOKEN, ...rest } = env
   return { ...rest, GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0" }
 }

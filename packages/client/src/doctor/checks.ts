@@ -1,4 +1,5 @@
 import { type Hash, MINUTE_MS, Refused, SECOND_MS } from "@crosstalk/protocol"
+import { isNewerThanOurs } from "../base/installer.ts"
 import { isPrivate, shellWord } from "../base/platform.ts"
 import { VERSION } from "../base/version.ts"
 import { type Obstacle, proxyRemedy } from "../connection/obstacles.ts"
@@ -60,8 +61,11 @@ export class ConnectionChecks {
   async relay(): Promise<Finding> {
     const failure = await this.#failure
     if (failure) throw failure
-    const { protocol } = await this.#parts.connection.connect()
-    return ok(`${this.#parts.membership.relay} speaks protocol ${protocol}, as crosstalk ${VERSION} does`)
+    const hello = await this.#parts.connection.connect()
+    const upgrade = isNewerThanOurs(hello) ? `. It runs ${hello.release}, which \`crosstalk upgrade\` installs` : ""
+    return ok(
+      `${this.#parts.membership.relay} speaks protocol ${hello.protocol}, as crosstalk ${VERSION} does${upgrade}`,
+    )
   }
 
   /** Connecting has already mended all that can mend itself. */

@@ -12,6 +12,7 @@ import {
   splitAddress,
   splitList,
 } from "@crosstalk/protocol"
+import { botsIn } from "./bots.ts"
 import type { Contacts } from "./contacts.ts"
 import { called, findJoinedRoom, isRoomAddress, roomAddress, withoutRoomMark } from "./room-names.ts"
 
@@ -60,6 +61,18 @@ export function namesakesOf(contacts: Contacts, typed: string): string[] {
 
 export function findPeer(contacts: Contacts, typed: string): PersonLog {
   const peers = contacts.peers()
+  const [bot] = peopleCalled(
+    typed,
+    fellowBots(contacts).map(({ state }) => state),
+  )
+  if (
+    bot &&
+    peopleCalled(
+      typed,
+      peers.map(({ state }) => state),
+    ).length === 0
+  )
+    throw badInput(`${bot.handle} is a bot: it receives nothing, and cannot be a peer or be trusted.`)
   // A stranger's exact handle must not fall through to a peer whose first name it happens to be.
   const stranger = fellowMembers(contacts).find(({ id, state }) => state.handle === slug(typed) && !contacts.isPeer(id))
   if (stranger) throw new Refused({ code: "stranger", handle: stranger.state.handle })
@@ -72,12 +85,12 @@ export function findPeer(contacts: Contacts, typed: string): PersonLog {
   )
 }
 
-/** A peer, or anyone with whom we share a room. */
+/** A peer, or any person or bot with whom we share a room. */
 export function findKnown(contacts: Contacts, typed: string): PersonLog {
   return findAmong(
     contacts,
     typed,
-    [...contacts.peers(), ...fellowMembers(contacts)].map(({ id }) => id),
+    [...contacts.peers(), ...fellowMembers(contacts), ...fellowBots(contacts)].map(({ id }) => id),
   )
 }
 
@@ -111,6 +124,10 @@ export function findAmong(contacts: Contacts, typed: string, ids: PersonId[], al
   if (!person) throw new Refused({ code: "unknown_address", known: [...handles(people), ...alsoKnown] })
   if (others.length > 0) throw new Refused({ code: "ambiguous_address", candidates: handles([person, ...others]) })
   return person.log
+}
+
+export function fellowBots(contacts: Contacts): PersonLog[] {
+  return contacts.joinedRooms().flatMap((room) => botsIn(contacts, room))
 }
 
 function fellowMembers(contacts: Contacts): PersonLog[] {

@@ -140,5 +140,9 @@ function merged(ours: Versioned, theirs: Versioned | undefined): Versioned {
   if (!theirs || follows(ours, theirs)) return ours
   const [base, { rules: other }] = theirs.version > ours.version ? [theirs, ours] : [ours, theirs]
   const muted = { ...other.muted, ...base.rules.muted }
-  return { ...base, rules: { ...base.rules, muted, hidden: [...new Set([...base.rules.hidden, ...other.hidden])] } }
+  const emails = base.rules.emails ?? other.emails
+  return {
+    ...base,
+    rules: { ...base.rules, muted, emails, hidden: [...new Set([...base.rules.hidden, ...other.hidden])] },
+  }
 }

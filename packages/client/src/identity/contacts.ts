@@ -50,8 +50,8 @@ const MAX_APPEND_ATTEMPTS = 50
 /** Enough to fetch whole logs and hand entries back, twice over. A relay that lies must not keep a sync going. */
 const MAX_PULL_ROUNDS = 6
 
-/** Only a `peer` or a `stranger` may wake anyone. The others' mail can still be read, and is marked. */
-export type Standing = "self" | "peer" | "stranger" | "former_peer" | "removed_device"
+/** Only a `peer`, a `bot` or a `stranger` may wake anyone. The others' mail can still be read, and is marked. */
+export type Standing = "self" | "peer" | "bot" | "stranger" | "former_peer" | "removed_device"
 
 /**
  * The verified logs of this person, their rooms, and everyone whom they know. Addresses and keys come
@@ -98,8 +98,10 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
     return this.people.get(person)
   }
 
+  /** A bot's ends in `[bot]`, which no person's can. */
   handleOf(person: PersonId): string {
-    return this.get(person)?.state.handle ?? person.slice(0, 8)
+    const { handle = person.slice(0, 8), bot } = this.get(person)?.state ?? {}
+    return bot ? `${handle}[bot]` : handle
   }
 
   peers(): PersonLog[] {
@@ -129,6 +131,12 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
   standingOf(sender: PersonId, room: Hash | null | undefined): Standing {
     if (sender === this.self) return "self"
     if (this.isBarred(sender)) return "former_peer"
+    const bot = room ? this.rooms.get(room)?.state.bots.get(sender) : undefined
+    if (bot && this.get(sender)?.state.bot) {
+      // A bot can press no harder than its maker could.
+      const maker = bot.ended ? "former_peer" : this.standingOf(bot.maker, room)
+      return maker === "self" || maker === "peer" ? "bot" : maker
+    }
     const members = room ? this.rooms.get(room)?.state.members : undefined
     if (room && !(members?.has(sender) && members.has(this.self))) return "former_peer"
     return this.isPeer(sender) ? "peer" : room ? "stranger" : "former_peer"

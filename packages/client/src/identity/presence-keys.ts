@@ -1,5 +1,6 @@
 import { hkdfSync } from "node:crypto"
 import {
+  type BlindName,
   chunks,
   Footprint,
   type Hash,
@@ -7,6 +8,7 @@ import {
   listedAt,
   MAX_RECIPIENTS,
   type PersonId,
+  type PersonLog,
   PresenceGrant,
   type Purpose,
   SessionCard,
@@ -18,6 +20,7 @@ import { LRUCache } from "lru-cache"
 import type * as z from "zod"
 import type { Requester } from "../connection/socket.ts"
 import type { KeyPair } from "../store/device.ts"
+import { botsIn } from "./bots.ts"
 import type { Contacts } from "./contacts.ts"
 import { keyIdOf, openUnder, openWith, sealTo, sealUnder } from "./sealing.ts"
 
@@ -33,10 +36,12 @@ type OpenCard = SessionCard & { machine: string }
 export class PresenceKeys {
   readonly #contacts: Contacts
   readonly #relay: Requester
+  readonly #emails: () => BlindName[] | undefined
   readonly #opened = new Map<PersonId, { sealed: string; grant: PresenceGrant }>()
   readonly #cards = new LRUCache<string, OpenCard>({ max: CARDS_KEPT })
 
-  constructor(contacts: Contacts, relay: Requester) {
+  constructor(contacts: Contacts, relay: Requester, emails: () => BlindName[] | undefined) {
+    this.#emails = emails
     this.#contacts = contacts
     this.#relay = relay
   }
@@ -66,12 +71,13 @@ export class PresenceKeys {
       // The salt never changes: stored mail is routed by names that were blinded with it.
       salt: derive(first, "salt"),
       keys: Object.fromEntries(generations.map((generation) => [generation, derive(current, generation)])),
+      emails: this.#emails(),
       timeZone: localTimeZone(),
     }
   }
 
-  /** Undefined until that peer has been online since pairing. */
-  async of(person: PersonId): Promise<PresenceGrant | undefined> {
+  /** Undefined until that peer has been online since pairing. For a bot, `signer` may be its maker. */
+  async of(person: PersonId, signer = person): Promise<PresenceGrant | undefined> {
     if (person === this.#contacts.me.id) return this.own()
     const sealed = this.#contacts.people.grants(person).theirGrant
     if (!sealed) return undefined
@@ -79,35 +85,61 @@ export class PresenceKeys {
     if (opened?.sealed === sealed) return opened.grant
     const { all } = await this.#contacts.mailKeys()
     const grant = await this.#signedBy(
-      person,
+      signer,
       "presence-grant",
       PresenceGrant,
       await openWith(sealed, all.get(keyIdOf(sealed))),
     )
-    if (grant) this.#opened.set(person, { sealed, grant })
+    if (!grant || (grant.about ?? signer) !== person) return undefined
+    this.#opened.set(person, { sealed, grant })
     return grant
   }
 
-  /** Grants our current keys to each peer who lacks them. */
+  /** Grants our current keys to each peer who lacks them. A bot gets only what it needs to address us. */
   async share(): Promise<void> {
     if (this.#contacts.people.stopped.has(this.#contacts.me.id)) return
-    const { generation } = this
-    const owed = this.#contacts
-      .peers()
+    const contacts = this.#contacts
+    const emails = this.#emails()
+    const edition = emails ? `${this.generation}.${hashOf(emails.join()).slice(0, 8)}` : this.generation
+    const bots = contacts
+      .joinedRooms()
+      .flatMap((room) => botsIn(contacts, room).filter(({ id }) => contacts.standingOf(id, room.id) === "bot"))
+    const owed = [...contacts.peers(), ...bots]
       // A log that stopped at an entry from a later release may have a newer mail key than we can read.
       .filter(({ id, state }) => !this.#contacts.people.stopped.has(id) && !state.keyExposed)
       .map(({ id, state }) => ({
         peer: id,
         key: state.mailKey.publicKey,
-        version: `${generation}.${state.mailKey.publicKey}`,
+        isBot: state.bot !== undefined,
+        version: `${edition}.${state.mailKey.publicKey}`,
       }))
       .filter(({ peer, version }) => this.#contacts.people.grants(peer).myGrantVersion !== version)
     if (owed.length === 0) return
-    const signed = await sign("presence-grant", await this.own(), this.#contacts.device.signing)
+    const own = await this.own()
+    const signed = await sign("presence-grant", own, contacts.device.signing)
     const grants = await Promise.all(
-      owed.map(async ({ key, ...grant }) => ({ ...grant, grant: await sealTo(signed, key) })),
+      owed.map(async ({ key, isBot, ...grant }) => ({
+        ...grant,
+        grant: await sealTo(isBot ? await this.#forBot(own) : signed, key),
+      })),
     )
     for (const chunk of chunks(grants, MAX_RECIPIENTS)) await this.#relay.request("presence.grant", { grants: chunk })
+  }
+
+  /** Passes on to our new bot what these peers will grant it when they next connect. */
+  async introduceTo(bot: PersonLog, people: PersonId[]): Promise<void> {
+    const grants = []
+    for (const about of people.filter((id) => this.#contacts.isPeer(id))) {
+      const theirs = await this.of(about)
+      if (theirs)
+        grants.push({ about, grant: await sealTo(await this.#forBot(theirs, about), bot.state.mailKey.publicKey) })
+    }
+    await this.#relay.request("bot.introduce", { bot: bot.id, grants })
+  }
+
+  #forBot({ salt, emails }: PresenceGrant, about?: PersonId): Promise<string> {
+    const { head, device } = this.#contacts
+    return sign("presence-grant", { v: 1, head, salt, emails, about, keys: {}, timeZone: "" }, device.signing)
   }
 
   sealCard(card: Omit<SessionCard, "v" | "head" | "timeZone">): Promise<string> {

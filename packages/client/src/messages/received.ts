@@ -30,6 +30,7 @@ import {
   verify,
 } from "@crosstalk/protocol"
 import type { Fit } from "../git/carried-code.ts"
+import { isBotsPost } from "../identity/bots.ts"
 import type { Contacts, Standing } from "../identity/contacts.ts"
 import { roomAddress } from "../identity/room-names.ts"
 import { isForOtherKeys, openWithAny, sealToAll } from "../identity/sealing.ts"
@@ -187,7 +188,9 @@ export function verifyReceived(
   const room = message.room && contacts.rooms.get(message.room.id)
   const tips = roomTipsOf(message)
   if (!sender?.ancestry.has(message.head) || !tips.every((tip) => room?.ancestry.has(tip))) return "unverified"
-  if (room && !(memberAt(room, tips, sender.id) && memberAt(room, tips, me.id))) return "not_a_peer"
+  const { bot } = sender.state
+  if (bot && !isBotsPost(sender, room, message)) return "not_a_peer"
+  if (room && !((bot || memberAt(room, tips, sender.id)) && memberAt(room, tips, me.id))) return "not_a_peer"
   if (!room && !ours && !contacts.everPeer(sender)) return "unverified"
   // A room carries posts and handoffs. Questions are for peers.
   if (room && (message.kind === "ask" || message.kind === "invitation")) return "not_a_peer"
@@ -197,7 +200,7 @@ export function verifyReceived(
     delivery: mail.delivery,
     position: mail.position,
     item: ITEM_KINDS.includes(message.kind) ? (mail.item ?? { state: "open" }) : undefined,
-    from: sender.state.handle,
+    from: contacts.handleOf(sender.id),
     own: ours && (addressee !== me.id || (reader !== undefined && route?.sentBy === reader)),
     partial: !!room && message.kind !== "answer" && leavesOut(contacts, room, message),
     triggeredBy: ours ? (message.content.movedBy ?? []) : [message.sender],

@@ -17,6 +17,7 @@ import { catchTransient } from "../connection/transient.ts"
 import { addressesIn, findPeer, namesakesOf } from "../identity/addresses.ts"
 import { blind } from "../identity/blind.ts"
 import type { Contacts } from "../identity/contacts.ts"
+import { emailIn, whoCommitsAs } from "../identity/emails.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { findJoinedRoom, isRoomAddress, roomAddress } from "../identity/room-names.ts"
 import type { PresenceParts } from "../presence/parts.ts"
@@ -87,6 +88,11 @@ async function resolveOne(parts: MessageParts, typed: string, offline: Refused |
   const { contacts } = parts
   if (isRoomAddress(typed)) return inRoom(contacts, findJoinedRoom(contacts, typed).id)
   const named = splitAddress(typed)
+  const email = emailIn(named.person)
+  if (email) {
+    const owner = await whoCommitsAs(email, [contacts.me, ...contacts.peers()], ({ id }) => parts.presenceKeys.of(id))
+    named.person = owner.id === contacts.self ? SELF : owner.state.handle
+  }
   if (isOwnAddress(parts, named.person)) return resolveOwnAddress(parts, named.session, offline)
   const peer = findPeer(contacts, named.person)
   const { handle } = peer.state
@@ -113,6 +119,10 @@ async function resolveOne(parts: MessageParts, typed: string, offline: Refused |
 
 /** Where a follow-up to `message` goes: to `people` or, where they are not given, to the whole room or the sender alone. */
 export function followUp(contacts: Contacts, message: Message, people?: PersonId[]): Destination {
+  if (contacts.get(message.sender)?.state.bot)
+    throw badInput(
+      `Not sent: ${contacts.handleOf(message.sender)} receives nothing. Write to a person, or to the room.`,
+    )
   if (message.room) return inRoom(contacts, message.room.id, people)
   const others = (people ?? [message.sender]).filter((id) => contacts.isPeer(id))
   return together(others.map((id) => ({ people: [contacts.sealable(id)], address: contacts.handleOf(id) })))

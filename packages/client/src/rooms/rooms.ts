@@ -138,12 +138,13 @@ export async function changeRoom(
   return viewOf(contacts, current())
 }
 
-/** Gives the entry's hash. */
+/** Gives the entry's hash. `bot` is the log of the bot that it adds. */
 export async function signInto(
   { connection, contacts }: Pick<IdentityParts, "connection" | "contacts">,
   room: Hash | undefined,
   tips: readonly Hash[],
   action: RoomAction,
+  bot?: string,
 ): Promise<Hash> {
   if (room && contacts.rooms.refused.has(room))
     throw new Refused({ code: "log_forked", name: roomAddress(contacts, room) })
@@ -153,7 +154,7 @@ export async function signInto(
     { by: contacts.me.id, head: contacts.head, action },
     contacts.device.signing,
   )
-  await connection.request("room.append", { room, entry })
+  await connection.request("room.append", { room, entry, bot })
   return entryHash(entry)
 }
 

@@ -108,6 +108,7 @@ const MARKED: [what: string, shape: RegExp][] = [
     /(?:IBADANBgkqhkiG9w0BAQEFAAS|AgEAMB[AM]GByqGSM49|MC4CAQAwBQYDK2V[uw]|MII...IBAAKCA[QYg]EA|MHcCAQEEI|b3BlbnNzaC1rZXktdjEA)[\w+/]{30}/g,
   ],
   ["a private key", /AGE-SECRET-KEY-1[A-Z0-9]{58}|PuTTY-User-Key-File-\d: \w/g],
+  ["a crosstalk bot's token", /crosstalk_bot_eyJ[\w-]{40}/g],
   ["an invitation link", /\/join#1[0-9a-f]{32}/g],
   ["a Slack webhook", /hooks\.slack\.com\\?\/(?:services|workflows|triggers)\\?\/(?<value>[\w\\/]{40,90})/g],
   [

@@ -52,6 +52,7 @@ const OF_MACHINE = {
   log: "client.log",
   olderLog: "client.log.1",
   pruned: "pruned",
+  upgradeTold: "upgrade-told.json",
   outboxLock: "outbox.lock",
 }
 

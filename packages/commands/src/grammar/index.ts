@@ -1,6 +1,7 @@
 import { Command } from "commander"
 import { ADMIN } from "./admin.ts"
 import { ATTENTION } from "./attention.ts"
+import { BOTS } from "./bots.ts"
 import type { Definition, Definitions, Effect, Group } from "./definition.ts"
 import { MAIL, OWN_SESSIONS } from "./mail.ts"
 import { MACHINES, PEOPLE } from "./people.ts"
@@ -11,6 +12,7 @@ const SECTIONS = {
   "Mail:": MAIL,
   "Your own sessions:": OWN_SESSIONS,
   "People and rooms:": PEOPLE,
+  "CI and scripts:": BOTS,
   "Your machines:": MACHINES,
   "Your attention:": ATTENTION,
   "Running a relay:": ADMIN,

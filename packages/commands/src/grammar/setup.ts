@@ -49,6 +49,11 @@ export const SETUP = {
     effect: CONSENTS,
     takes: withHost,
   },
+  upgrade: {
+    description: "install the crosstalk that your relay serves",
+    example: "upgrade",
+    effect: CONSENTS,
+  },
   doctor: {
     description: "check each part, and name the fix for the first that fails",
     example: "doctor",

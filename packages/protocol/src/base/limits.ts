@@ -17,6 +17,8 @@ export const SLICE_CHUNK_BYTES = 256 * KIB
 export const MAX_SLICE_CHUNKS = MAX_SLICE_BYTES / SLICE_CHUNK_BYTES + 1
 export const MAX_SLICE_FILES = 256
 export const MAX_LABEL_CHARS = 200
+/** The commit addresses of one person. */
+export const MAX_EMAILS = 32
 export const MAX_ROOM_MEMBERS = 200
 export const MAX_RECIPIENTS = MAX_ROOM_MEMBERS
 export const MAX_TOOL_RESULT_CHARS = 40_000

@@ -26,8 +26,19 @@ const MailKey = z.object({
 })
 export type MailKey = z.infer<typeof MailKey>
 
+/** What makes a log a bot's: the one room that it posts to, and the admin who made it. */
+const Bot = z.object({ room: Hash, maker: PersonId })
+export type Bot = z.infer<typeof Bot>
+
 const PersonChange = z.discriminatedUnion("op", [
-  z.object({ op: z.literal("create"), handle: Handle, name: Label, device: Device, mailKey: MailKey }),
+  z.object({
+    op: z.literal("create"),
+    handle: Handle,
+    name: Label,
+    device: Device,
+    mailKey: MailKey,
+    bot: Bot.optional(),
+  }),
   /** With `recovery`, its keys come from a recovery phrase, and that is their proof of whose they are. */
   z.object({ op: z.literal("add_device"), device: Device, wrap: Compact, recovery: Compact.optional() }),
   z.object({ op: z.literal("remove_device"), device: DeviceId, mailKey: MailKey }),
@@ -60,6 +71,8 @@ interface ListedDevice extends z.infer<typeof Device> {
 export interface Person {
   handle: Handle
   name: string
+  /** A bot's log has only its first entry, so a bot can never pair, make a link or add a device. */
+  bot?: Bot
   /** Every device that the log has listed. */
   devices: Map<DeviceId, ListedDevice>
   mailKey: MailKey
@@ -90,6 +103,7 @@ export const personRules: LogRules<PersonChange, Person> = {
     return {
       handle: change.handle,
       name: change.name,
+      bot: change.bot,
       devices: new Map([[signer, { ...change.device, additions: [{ entry: hash }], removedBy: [] }]]),
       mailKey: change.mailKey,
       keyExposed: false,
@@ -103,7 +117,7 @@ export const personRules: LogRules<PersonChange, Person> = {
   },
 
   allows(person, { signer, change }) {
-    if (!hasDevice(person, signer)) return false
+    if (person.bot || !hasDevice(person, signer)) return false
     if (person.devices.get(signer)?.recovery && (change.op !== "add_device" || change.recovery)) return false
     switch (change.op) {
       case "create":

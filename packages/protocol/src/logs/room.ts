@@ -9,8 +9,9 @@ import type { Ancestry } from "./ancestry.ts"
 import { decodeEntry, demand, type Entry, extendLog, type Log, type LogRules, UnknownChange } from "./log.ts"
 import { listedAt, type PersonLog } from "./person.ts"
 
-/** Limits a member's invitations and links. Every other known entry uses or undoes one, so this bounds the log. */
+/** Limits a member's invitations, links and bots. Every other known entry uses or undoes one, so this bounds the log. */
 export const MAX_OFFERS_PER_MEMBER = 1000
+const MAX_ROOM_BOTS = 20
 const MAX_ROOM_ENTRY_CHARS = 2 * KIB
 /** What naming one more parent adds to an entry. */
 const MERGE_CHARS = 100
@@ -25,6 +26,8 @@ const RoomAction = z.discriminatedUnion("op", [
   z.object({ op: z.literal("decline") }),
   z.object({ op: z.literal("leave") }),
   z.object({ op: z.literal("remove"), person: PersonId }),
+  z.object({ op: z.literal("add_bot"), bot: PersonId }),
+  z.object({ op: z.literal("remove_bot"), bot: PersonId }),
 ])
 export type RoomAction = z.infer<typeof RoomAction> | UnknownChange
 
@@ -56,7 +59,9 @@ export interface Room {
   /** The entries at which each person joined or left. */
   stays: Map<PersonId, { entry: Hash; joined: boolean }[]>
   departures: number
-  /** How many invitations and links each person has made. */
+  /** Every bot that the room has had. None is a member. Its maker knows its token, so it ends when they go. */
+  bots: Map<PersonId, { maker: PersonId; ended: boolean }>
+  /** How many invitations, links and bots each person has made. */
   offers: Map<PersonId, number>
 }
 export type RoomLog = Log<Room>
@@ -75,7 +80,9 @@ export function objectionTo(room: Room, by: PersonId, action: RoomAction): strin
     return invited.has(by) ? undefined : objectionToGrowth(room)
   }
   if (!members.has(by)) return "You are not a member."
-  if (action.op === "invite" || action.op === "link") {
+  if ((action.op === "add_bot" || action.op === "remove_bot") && !isAdmin)
+    return "Only its admins make and remove bots."
+  if (isOffer(action)) {
     if (team && !isAdmin) return "Only its admin invites to a team room."
     if ((room.offers.get(by) ?? 0) >= MAX_OFFERS_PER_MEMBER)
       return `You are at the limit of ${MAX_OFFERS_PER_MEMBER} invitations and links to one room.`
@@ -101,6 +108,11 @@ export function objectionTo(room: Room, by: PersonId, action: RoomAction): strin
       if (!isAdmin) return "Only its admin makes another."
       if (room.admins.has(action.person)) return "They are already an admin."
       return members.has(action.person) ? undefined : "They are not a member."
+    case "add_bot":
+      if (room.bots.has(action.bot)) return "That bot already exists."
+      return activeBots(room).length < MAX_ROOM_BOTS ? undefined : `It is at the limit of ${MAX_ROOM_BOTS} bots.`
+    case "remove_bot":
+      return room.bots.get(action.bot)?.ended === false ? undefined : "It has no such bot."
     case "leave":
     case "unknown":
       return undefined
@@ -125,6 +137,7 @@ export const roomRules: LogRules<RoomChange, Room> = {
       links: new Map(),
       stays: new Map([[by, [{ entry: hash, joined: true }]]]),
       departures: 0,
+      bots: new Map(),
       offers: new Map(),
     }
   },
@@ -135,14 +148,14 @@ export const roomRules: LogRules<RoomChange, Room> = {
   apply(room, entry, ancestry) {
     const { hash, change } = entry
     const { by, action } = change
-    const grants = ["invite", "link", "accept", "promote"].includes(action.op)
+    const grants = ["invite", "link", "accept", "promote", "add_bot"].includes(action.op)
     if (action.op === "accept") room.stays.set(by, [...(room.stays.get(by) ?? []), { entry: hash, joined: true }])
     if (grants && (objectionTo(room, by, action) || isOverruled(room, entry, ancestry))) {
       // They were a member on their own branch, and may have been given keys there.
       if (action.op === "accept" && !room.members.has(by)) room.departures += 1
       return
     }
-    if (action.op === "invite" || action.op === "link") room.offers.set(by, (room.offers.get(by) ?? 0) + 1)
+    if (isOffer(action)) room.offers.set(by, (room.offers.get(by) ?? 0) + 1)
     if (action.op === "promote") room.admins.add(action.person)
     if (action.op === "invite") room.invited.set(action.person, by)
     if (action.op === "link")
@@ -152,7 +165,10 @@ export const roomRules: LogRules<RoomChange, Room> = {
       room.members.add(by)
       if (action.link) room.links.get(action.link.key)?.joined.add(by)
     }
+    if (action.op === "add_bot") room.bots.set(action.bot, { maker: by, ended: false })
     const leaver = leaverIn(change)
+    for (const [id, bot] of room.bots)
+      bot.ended ||= bot.maker === leaver || (action.op === "remove_bot" && action.bot === id)
     if (leaver) depart(room, leaver, hash)
     for (const [key, link] of room.links) link.revoked ||= endsLink(entry, key, link, ancestry)
   },
@@ -176,6 +192,7 @@ export async function extendRoom(
     const { signer, parents, change, stops } = decodeEntry(roomRules, entry)
     demand(entry.length <= MAX_ROOM_ENTRY_CHARS + MERGE_CHARS * parents.slice(1).length)
     const person = personOf(change.by)
+    demand(!person?.state.bot)
     if (!person || !listedAt(person, change.head, signer)) {
       const stopped = upgradeFor(change.by)
       demand(stopped)
@@ -193,6 +210,14 @@ export function memberAt({ ancestry, state }: RoomLog, tips: readonly Hash[], pe
   return known.some(
     (join) => join.joined && known.every(({ entry, joined }) => joined || ancestry.follows(join.entry, entry)),
   )
+}
+
+export function activeBots({ bots }: Room): PersonId[] {
+  return [...bots].flatMap(([id, { ended }]) => (ended ? [] : id))
+}
+
+function isOffer({ op }: RoomAction): boolean {
+  return op === "invite" || op === "link" || op === "add_bot"
 }
 
 function leaverIn({ by, action }: RoomChange): PersonId | undefined {

@@ -36,6 +36,8 @@ export const Attention = keepingUnknown(
     ).optional(),
     /** Repositories that peers are not shown. */
     hidden: z.array(BlindName),
+    /** The addresses that this person commits under. */
+    emails: z.array(BlindName).optional(),
     noticesPerHour: Budget,
     /** Notices from one sender since a human last prompted that session. */
     exchanges: Budget,

@@ -1,9 +1,9 @@
-import { createHash, createPrivateKey, randomBytes } from "node:crypto"
+import { createHash, randomBytes } from "node:crypto"
 import * as z from "zod"
-import { PersonId, PublicKey } from "../base/ids.ts"
+import { PersonId, type PublicKey } from "../base/ids.ts"
 import { Refused } from "./refusal.ts"
 import { RELAY_PATH, relayUrlOf } from "./relay-url.ts"
-import { type Signer, sign, verify } from "./signature.ts"
+import { keysFromSeed, type Signer, sign, verify } from "./signature.ts"
 
 /** An invitation. The secret is in the URL's fragment, which a browser does not send. */
 export interface Link {
@@ -20,8 +20,6 @@ const SECRET = /1([\da-f]{32})([\da-f]{64})?/
 const ORIGIN = /(https?:\/\/[^/\\?&=#<>|"'`[\]()]*(?:\[[\da-f:]+\])?(?::\d+)?)/
 /** Proofpoint's third format writes `#` as `*`. */
 const LINK_PATTERN = new RegExp(`${ORIGIN.source}(${RELAY_PATH.source})/(join)/?[#*]${SECRET.source}`, "i")
-/** RFC 8410: a PKCS #8 Ed25519 key is these bytes, then the 32 of its seed. */
-const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex")
 
 export function newLink(relay: string, inviter?: PersonId): Link {
   return { relay, seed: randomBytes(16).toString("hex"), inviter }
@@ -56,9 +54,7 @@ function unwrap(pasted: string): string {
 }
 
 export function linkSigner({ seed }: Link): Signer {
-  const key = Buffer.concat([PKCS8_PREFIX, createHash("sha256").update(seed).digest()])
-  const privateKey = createPrivateKey({ key, format: "der", type: "pkcs8" })
-  return { privateKey, publicKey: PublicKey.parse(privateKey.export({ format: "jwk" }).x) }
+  return keysFromSeed("Ed25519", createHash("sha256").update(seed).digest())
 }
 
 const LinkUse = z.object({ person: PersonId })

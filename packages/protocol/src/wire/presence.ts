@@ -1,6 +1,6 @@
 import * as z from "zod"
 import { BlindName, Compact, Hash, PersonId, RandomId, Timestamp } from "../base/ids.ts"
-import { KIB, MAX_LABEL_CHARS, MAX_RECIPIENTS } from "../base/limits.ts"
+import { KIB, MAX_EMAILS, MAX_LABEL_CHARS, MAX_RECIPIENTS } from "../base/limits.ts"
 import { SessionName } from "../base/names.ts"
 import { orUnknown } from "./versions.ts"
 
@@ -86,6 +86,10 @@ export const PresenceGrant = z.object({
   salt: Secret,
   /** Presence keys by generation. Old keys are kept because a closed session cannot seal its card under a new one. */
   keys: z.record(z.string(), Secret),
+  /** The addresses that this person commits under, hashed with `salt`. */
+  emails: z.array(BlindName).max(MAX_EMAILS).optional(),
+  /** Set if a bot's maker signed this in that person's place. */
+  about: PersonId.optional(),
   timeZone: Label,
 })
 export type PresenceGrant = z.infer<typeof PresenceGrant>

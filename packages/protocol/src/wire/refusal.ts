@@ -31,6 +31,8 @@ export const RelayRefusal = z.discriminatedUnion("code", [
   bare("unknown_person"),
   bare("own_removal"),
   bare("person_removed"),
+  bare("bot_forbidden"),
+  bare("bot_ended"),
   bare("quota_full"),
   bare("code_unknown"),
   bare("code_expired"),
@@ -99,8 +101,8 @@ type LocalRefusal =
   | { code: "log_forked"; name: string }
   | { code: "key_exposed"; name: string }
   /** `typed` says which of several addresses. `meant` has the rooms, sessions or people of that very name. */
-  | { code: "unknown_address"; known: string[]; typed?: string; meant?: string[] }
-  | { code: "ambiguous_address"; candidates: string[] }
+  | { code: "unknown_address"; known: string[]; typed?: string; meant?: string[]; email?: string }
+  | { code: "ambiguous_address"; candidates: string[]; email?: string }
   | { code: "too_large"; what: string; size: number; limit: number; unit: "bytes" | "characters" }
   | { code: "secret_found"; findings: string[] }
   | Failure
@@ -146,6 +148,8 @@ const FINAL: Refusal["code"][] = [
   "not_admin",
   "unknown_person",
   "own_removal",
+  "bot_forbidden",
+  "bot_ended",
   "quota_full",
   "code_unknown",
   "code_expired",

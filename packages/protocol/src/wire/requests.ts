@@ -157,7 +157,18 @@ export const memberRequests = {
     params: z.object({ entry: LogEntry }),
     result: z.object({ voucher: Voucher, linkExpiresAt: Timestamp.optional() }),
   },
-  "room.append": { params: z.object({ room: Hash.optional(), entry: LogEntry }), result: Nothing },
+  /** `bot` is the log of the bot that the entry adds. */
+  "room.append": {
+    params: z.object({ room: Hash.optional(), entry: LogEntry, bot: LogEntry.optional() }),
+    result: Nothing,
+  },
+  "bot.introduce": {
+    params: z.object({
+      bot: PersonId,
+      grants: z.array(z.object({ about: PersonId, grant: Sealed })).max(MAX_RECIPIENTS),
+    }),
+    result: Nothing,
+  },
   "admin.people": {
     params: Nothing,
     result: z.object({

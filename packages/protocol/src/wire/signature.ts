@@ -1,4 +1,4 @@
-import type { KeyObject } from "node:crypto"
+import { createPrivateKey, type KeyObject } from "node:crypto"
 import { CompactSign, compactVerify, decodeJwt, decodeProtectedHeader, type JWK } from "jose"
 import type * as z from "zod"
 import { PublicKey } from "../base/ids.ts"
@@ -31,6 +31,18 @@ export interface Signer {
 export interface Signed<Payload> {
   signer: PublicKey
   payload: Payload
+}
+
+/** RFC 8410: a PKCS #8 key is these bytes, then the 32 of its seed. */
+const PKCS8_PREFIXES = { Ed25519: "302e020100300506032b657004220420", X25519: "302e020100300506032b656e04220420" }
+
+export function keysFromSeed(
+  curve: keyof typeof PKCS8_PREFIXES,
+  seed: Uint8Array,
+): { publicKey: PublicKey; privateKey: KeyObject } {
+  const key = Buffer.concat([Buffer.from(PKCS8_PREFIXES[curve], "hex"), seed])
+  const privateKey = createPrivateKey({ key, format: "der", type: "pkcs8" })
+  return { privateKey, publicKey: PublicKey.parse(privateKey.export({ format: "jwk" }).x) }
 }
 
 export function sign(purpose: Purpose, payload: object, signer: Signer): Promise<string> {

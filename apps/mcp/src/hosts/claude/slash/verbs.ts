@@ -1,5 +1,7 @@
+import { dirname } from "node:path"
 import { parseArgs } from "node:util"
-import { type Account, Accounts, joinByLink, suggestedName } from "@crosstalk/client"
+import { type Account, Accounts, joinByLink, suggestedName, vouchedInstaller } from "@crosstalk/client"
+import { homePath } from "@crosstalk/client/home"
 import { badInput, parseLink, parseRelayUrl } from "@crosstalk/protocol"
 import {
   explain,
@@ -11,6 +13,7 @@ import {
   showJoined,
   showPeers,
 } from "@crosstalk/text"
+import { installedIn } from "../../../plugin/installed.ts"
 import type { SLASH_COMMANDS } from "../names.ts"
 
 export interface CommandContext {
@@ -32,12 +35,13 @@ export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
     if (positionals.length === 0) throw usage('join LINK [--name "Your Name"]')
     const link = parseLink(positionals.join(" "))
     if (values.relay) link.relay = parseRelayUrl(values.relay, "--relay")
+    const name = values.name ?? (await suggestedName(folder))
     const joined = await joinByLink(new Accounts(home).at(folder).home, link, {
       consent(offer) {
-        const { terms, question = `Join ${link.relay}?` } = joiningTerms(offer)
+        const { terms, question = `Join ${link.relay}?` } = joiningTerms(offer, name)
         return insist([question, ...terms].join("\n"))
       },
-      name: async () => values.name ?? suggestedName(folder),
+      name: async () => name,
       withAccount: (work) => work(account()),
     })
     const next = joined.peer ? `say "tell ${joined.peer} I have joined"` : "invite a colleague: /crosstalk:invite"
@@ -75,8 +79,11 @@ export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
     await context.insist(
       `Make a link${args.length > 0 ? ` (${args.join(" ")})` : ""}? Whoever has it can pair with you.`,
     )
+    const invitation = await account.peers.invite(options)
+    const bundle = installedIn(homePath(context.home, "claudePlugin"))?.bundle
     return showInvitation(
-      await account.peers.invite(options),
+      invitation,
+      vouchedInstaller(bundle && dirname(bundle), invitation.served),
       "`crosstalk invite`, in a terminal, says how to make that file.",
     )
   },

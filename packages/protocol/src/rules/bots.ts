@@ -1,0 +1,7 @@
+import type { Bot } from "../logs/person.ts"
+import type { Envelope } from "../wire/message.ts"
+
+/** All that a bot may send is a plain message within its own room. The relay checks this, and so does each receiver. */
+export function botMaySend(bot: Bot, { kind, outcome, replyTo, room }: Omit<Envelope, "body">): boolean {
+  return kind === "message" && !outcome && !replyTo && room?.id === bot.room
+}
