@@ -3,12 +3,13 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { expect, test } from "vitest"
 import { Machine } from "../support/machine.ts"
+import { standIn } from "../support/programs.ts"
 import { scratchFolder } from "../support/scratch.ts"
 
 function machineWith(host: string, path: string, text: string): { machine: Machine; file: string } {
   const machine = new Machine()
   const bin = scratchFolder("bin")
-  writeFileSync(join(bin, host), "#!/bin/sh\n", { mode: 0o755 })
+  standIn(bin, host, "")
   machine.env.PATH = `${bin}:${machine.env.PATH}`
   const file = join(machine.env.HOME ?? "", path)
   mkdirSync(dirname(file), { recursive: true })

@@ -56,7 +56,10 @@ export async function askDuringTurn(
 }
 
 function describe(tool: ToolUse): string {
-  if (tool.kind === "shell") return `Run this command?\n${tool.command}`
+  if (tool.kind === "shell") {
+    const folder = asText(tool.input.workdir)
+    return `Run this command${folder && ` in ${folder}`}?\n${tool.command}`
+  }
   const files = (tool.kind === "acts" && tool.writes) || []
   const fields = Object.entries(tool.input).map(
     ([name, value]) => `${name}: ${files.length > 0 ? shortened(asText(value), EDIT_CHARS_SHOWN) : asText(value)}`,

@@ -89,7 +89,11 @@ export abstract class LinkedHost implements Adapter {
     this.#onWakeable = onChange
     return new RequestWaker({
       isReady: () => this.canWake && !this.#wakeFailed,
-      startTurn: (notice) => this.startTurn(notice),
+      startTurn: (notice) => {
+        // Hooks can be switched off at any time, so each wake needs new proof of them.
+        this.#heardFromHook = false
+        return this.startTurn(notice)
+      },
       onStarted: () => this.#session?.turnStarted(),
       onFailure: (error) => this.#giveUpWaking(error),
       nudge: () => this.#showNews(),

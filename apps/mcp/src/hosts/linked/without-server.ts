@@ -1,5 +1,5 @@
 /** The guard outlives its server, and a dead server stops no turn of a human's. */
-import { guard, Journal, type Link, recordPrompt } from "@crosstalk/session/turn"
+import { Journal, judgeCall, type Link, recordPrompt } from "@crosstalk/session/turn"
 import { effectOf } from "./effect.ts"
 import type { HostEvent, Outcome } from "./events.ts"
 
@@ -15,5 +15,5 @@ export function decideWithoutServer(link: Link | undefined, event: HostEvent): O
   if (event.tool.kind === "ours")
     return { refusal: "crosstalk's server is not connected to this session. Tell your user to restart it." }
   const call = { id: "", subagent: event.subagent ?? "", ...effectOf(event.tool) }
-  return journals.some(({ state }) => guard(state, call)?.decision === "ask") ? { refusal: NO_SERVER } : {}
+  return journals.some((journal) => judgeCall(journal, call)?.decision === "ask") ? { refusal: NO_SERVER } : {}
 }
