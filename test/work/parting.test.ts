@@ -68,7 +68,7 @@ onEachDatabase((newRelay) => {
     expect([states, await marie.account.messages.open()]).toEqual([["returned", "returned", "accepted"], []])
   })
 
-  test("a room's handoff is open again when its taker goes, and is returned when its sender does", async () => {
+  test("a room's handoff is open again when its taker goes, and stays open when its sender does", async () => {
     const { paul, marie, ben, eve } = await (await newRelay()).paired("paul", "marie", "ben", "eve")
     await gather("beta", paul, [marie, ben, eve])
     const [id, bens] = [await handOff(paul, "#beta"), await handOff(ben, "#beta")]
@@ -76,10 +76,12 @@ onEachDatabase((newRelay) => {
     await paul.account.rooms.remove("beta", "eve")
     await ben.account.rooms.leave("beta")
 
-    expect([await itemOf(paul, id), await itemOf(ben, bens)]).toMatchObject([
+    expect([await itemOf(paul, id), await itemOf(marie, bens)]).toMatchObject([
       { state: "open", taker: null },
-      { state: "returned" },
+      { state: "open" },
     ])
+    await answer(marie, bens, "accept")
+    expect(await itemOf(paul, bens)).toEqual({ state: "accepted", taker: marie.id })
     await answer(marie, id, "decline")
     expect(await itemOf(paul, id)).toMatchObject({ state: "declined" })
   })

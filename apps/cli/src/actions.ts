@@ -42,6 +42,8 @@ export const ACTIONS: Record<CommandName, () => Promise<Action>> = {
   "room decline": async () => (await import("./commands/rooms.ts")).decline,
   "room leave": async () => (await import("./commands/rooms.ts")).leave,
   "room remove": async () => (await import("./commands/rooms.ts")).remove,
+  "room promote": async () => (await import("./commands/rooms.ts")).promote,
+  "room continue": async () => (await import("./commands/rooms.ts")).carryOn,
   "bot create": async () => (await import("./commands/bots.ts")).create,
   "bot list": async () => (await import("./commands/bots.ts")).list,
   "bot remove": async () => (await import("./commands/bots.ts")).remove,
@@ -50,6 +52,8 @@ export const ACTIONS: Record<CommandName, () => Promise<Action>> = {
   "device list": async () => (await import("./commands/devices.ts")).list,
   "device remove": async () => (await import("./commands/devices.ts")).remove,
   use: async () => (await import("./commands/use.ts")).use,
+  recovery: async () => (await import("./commands/recovery.ts")).makePhrase,
+  recover: async () => (await import("./commands/recovery.ts")).recoverHere,
   leave: async () => (await import("./commands/devices.ts")).retire,
 
   status: async () => (await import("./commands/status.ts")).status,

@@ -9,6 +9,7 @@ export function messageJson({
   storedAt,
   writtenAt,
   item,
+  fromLeaver,
   question,
   fit,
   message,
@@ -28,7 +29,7 @@ export function messageJson({
       at: storedAt,
       writtenAt,
     },
-    ...{ state: item?.state, outcome, replyTo, question, fit, ...content },
+    ...{ state: item?.state, fromLeaver, outcome, replyTo, question, fit, ...content },
     slices: slices.map(({ kind, label, summary, bytes, base }, index) => ({
       index,
       kind,

@@ -23,6 +23,7 @@ export interface MessageView
   own: boolean
   standing: ReceivedMessage["standing"]
   partial: boolean
+  fromLeaver?: boolean
   /** From a session of ours, in a turn that someone else started. */
   relayed: boolean
   at: string

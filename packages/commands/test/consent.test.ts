@@ -3,6 +3,7 @@ import { effectOfShell } from "../src/index.ts"
 
 const CONSENTING_WORDS = [
   ...["join LINK", "invite", "invite --room list", "invite revoke abc", "pair", "unpair fay", "take abc", "leave"],
+  ...["recovery --yes --json", "recover --relay URL", "room promote beta fay", "room continue beta"],
   ...["trust fay --yes", "trust room:beta --act", "trust fay off", "--yes device link", "device remove old"],
   ...["room accept beta", "room create beta", "room invite beta fay", "admin remove ana", "admin backup file"],
   ...["mute eve 1s", "unmute eve", "focus 1s", "quiet none", "quiet no", "quiet 1am-2am", "hide off"],

@@ -31,9 +31,15 @@ export function adviceFor(refusal: Refusal): string {
     case "unknown_device":
       return "The relay does not know this device; if it was restored from an older backup, that mends itself when another of your machines, or one of your peers, connects. Otherwise ask its operator."
     case "device_removed":
-      return "This device was removed from your identity and can no longer use the relay. If it is still yours, run `crosstalk leave` and link it again from another of your machines. If you have none, ask an admin for `crosstalk admin invite --replace`."
+      return "This device was removed from your identity and can no longer use the relay. If it is still yours, run `crosstalk leave` and link it again from another of your machines, or with `crosstalk recover`. If you can do neither, ask an admin for `crosstalk admin invite --replace`."
     case "link_unknown":
       return `The relay does not know this link. Check that it was copied whole. ${NEW_LINK}`
+    case "phrase_unknown":
+      return "This relay knows no such recovery phrase. Check the relay's address and the order of the words. If it was just restored from a backup, try again once a colleague has connected."
+    case "phrase_ended":
+      return "That recovery phrase has ended: a newer one replaced it, or its owner left the relay. If you did neither, ask an admin to remove you, since someone else has one of your machines."
+    case "phrase_mismatch":
+      return "The relay showed an identity that this phrase was not made for, so nothing was recovered. Tell whoever runs the relay."
     case "link_used":
       return `This link has already been used. ${NEW_LINK}`
     case "link_expired":

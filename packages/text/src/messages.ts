@@ -76,6 +76,7 @@ export function headingOf({
   writtenAt,
   openedAt,
   item,
+  fromLeaver,
   message,
 }: ReceivedMessage): string {
   const { id, kind, outcome, replyTo, content } = message
@@ -96,6 +97,7 @@ export function headingOf({
   const notes = [
     lateness({ writtenAt, openedAt }) ?? ago(storedAt, openedAt),
     partial && "sent to only some of the room",
+    fromLeaver && "its sender has left; it can still be taken and closed, and nothing goes back to them",
     content.standIn && (own ? "written by your stand-in" : STAND_IN),
     own && standing === "self" ? !content.standIn && "written by you" : relayed ? RELAYED : STANDINGS[standing],
   ]

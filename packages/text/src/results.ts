@@ -29,6 +29,8 @@ export function showSent(sent: Sent): string {
 
 function whereItIs(sent: Sent): string {
   const head = `${sent.status} id=${sent.id} for ${sent.to}.`
+  if (sent.status === "stored" && sent.unheard)
+    return `stored id=${sent.id}. The handoff is updated. ${sent.to} has left, so nobody is told.`
   if (sent.status === "stored") {
     const { to, landing, lowered, reached, missed } = sent
     return [

@@ -8,20 +8,32 @@ export function showRooms(rooms: RoomView[], fence: Fence): string {
 }
 
 /** What someone agrees to by joining. */
-export function termsOf({ name, team }: { name: string; team: boolean }): string {
-  return team
+export function termsOf({ name, team, continues }: Pick<RoomView, "name" | "team" | "continues">): string {
+  const move = continues
+    ? ` It replaces ${continues}, which has no admin left. You leave that once you have no open handoff in it.`
+    : ""
+  const terms = team
     ? `#${name} is a team room: all its members, now and later, become your peers. They see your sessions, and can ask you, write to you and hand you work. Only its admin invites.`
     : `Any member of #${name} can invite others and post to it. Those whom you have not paired with can reach you only through the room.`
+  return terms + move
 }
 
-function roomLine({ address, team, pending, invitedBy, admin, members, strangers, invited }: RoomView): string {
+function roomLine(room: RoomView): string {
+  const { name, address, team, pending, invitedBy, admins, orphaned, continues, members, strangers, invited } = room
   const kind = team ? "team room" : "room"
   if (pending)
-    return `${address}: pending. ${invitedBy} invites you to this ${kind} of ${plural(members.length, "member")}; only the user can accept`
+    return `${address}: pending. ${invitedBy} invites you to this ${kind} of ${plural(members.length, "member")}${continues ? `, in place of ${continues}` : ""}; only the user can accept`
   const marks = (handle: string): string =>
-    [handle === admin && "admin", strangers.includes(handle) && "stranger"].filter(Boolean).join(", ")
+    [admins.includes(handle) && "admin", strangers.includes(handle) && "stranger"].filter(Boolean).join(", ")
   const roster = members.map((handle) => (marks(handle) ? `${handle} (${marks(handle)})` : handle)).join(", ")
-  return `${address}: ${kind} of ${members.length}: ${roster}${invited.length > 0 ? `; invited: ${invited.join(", ")}` : ""}`
+  return [
+    `${address}: ${kind} of ${members.length}: ${roster}`,
+    invited.length > 0 && `invited: ${invited.join(", ")}`,
+    continues && `replaces ${continues}`,
+    orphaned && `no admin is left on the relay, see \`crosstalk room continue ${name}\``,
+  ]
+    .filter(Boolean)
+    .join("; ")
 }
 
 /** The one question by which an invitation is put to a human, wherever that is. */

@@ -6,7 +6,7 @@ import { DIST } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
 
-const ROOMS_WARNING = "A room that they run will be left with no admin."
+const ROOMS_WARNING = "A room with no other admin will need `crosstalk room continue`."
 
 export async function follow(terminal: Terminal, url: string): Promise<void> {
   const relay = await reconnect(chosenAccount(terminal.account).home, url)
@@ -71,7 +71,10 @@ export function makeAdmin(terminal: Terminal, who: string): Promise<void> {
     const handle = await account.admin.promote(who, (person) =>
       terminal.insist(`Make ${person} an admin? They can then remove anyone, you included.`),
     )
-    await terminal.result({ handle }, `${handle} is now an admin.`)
+    await terminal.result(
+      { handle },
+      `${handle} is now an admin, and should make a recovery phrase with \`crosstalk recovery\`.`,
+    )
   })
 }
 
@@ -82,7 +85,7 @@ export function remove(terminal: Terminal, who: string): Promise<void> {
     )
     await terminal.result(
       { handle },
-      `${handle} is disconnected, their links have ended, and their open work has gone back to its senders.`,
+      `${handle} is disconnected, their links have ended, and the work that they were given has gone back to its senders. Their own handoffs can still be taken.`,
     )
   })
 }

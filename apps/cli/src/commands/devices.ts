@@ -7,9 +7,15 @@ import { withAccount } from "../with-account.ts"
 export function list(terminal: Terminal): Promise<void> {
   return withAccount(terminal, async (account) => {
     const devices = await account.devices.list()
+    const makers = await account.devices.phraseMakers()
     await terminal.result(
       devices,
       devices.map(({ name, current }) => (current ? `${name} (this one)` : name)).join("\n"),
+    )
+    terminal.aside(
+      makers.length > 0
+        ? `Your recovery phrase was made on ${makers.join(", and another on ")}.`
+        : "You have no recovery phrase. `crosstalk recovery` makes one.",
     )
   })
 }
@@ -18,6 +24,10 @@ export function remove(terminal: Terminal, typed: string): Promise<void> {
   return withAccount(terminal, async (account) => {
     const name = await account.devices.remove(typed, (device) => terminal.insist(`Remove the device ${device}?`))
     await terminal.result({ name }, `${name} is disconnected, its links have ended, and no new mail is sealed to it.`)
+    if ((await account.devices.phraseMakers()).includes(name))
+      terminal.aside(
+        `Your recovery phrase was made on ${name}, and still works. If someone else could have it, run: crosstalk recovery`,
+      )
   })
 }
 
@@ -32,13 +42,14 @@ export function retire(terminal: Terminal, { purge = false }: { purge?: boolean 
       if (last && unread > 0) terminal.aside(`${plural(unread, "unread message")} would be refused.`)
       if (open.length > 0)
         terminal.aside(
-          [`Open work, which ${last ? "would be withdrawn or declined" : "stays open"}:`, ...open.map(headingOf)].join(
-            "\n",
-          ),
+          [
+            `Open work, which ${last ? "would be withdrawn or declined, except that your own handoffs stay takeable" : "stays open"}:`,
+            ...open.map(headingOf),
+          ].join("\n"),
         )
       await terminal.insist(
         last
-          ? "This is your last device. Leave the relay for good, with all your pairings and rooms?"
+          ? "This is your last device. Leave the relay for good, with all your pairings and rooms, and any recovery phrase?"
           : "Retire this device?",
       )
     })

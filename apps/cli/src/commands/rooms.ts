@@ -6,7 +6,7 @@ export function create(terminal: Terminal, name: string, { team = false }: { tea
   return withAccount(terminal, async (account) => {
     const room = await account.rooms.create(name, team)
     const next = `Bring people in with \`crosstalk invite --room ${room.name} --uses 5\`, or a peer with \`crosstalk room invite ${room.name} HANDLE\`.`
-    await terminal.result(room, `Made ${room.address}, with you as its admin. ${next}`)
+    await terminal.result(room, `Made ${room.address}, with you as its admin. ${next}\n${keepAnAdmin(room.name)}`)
   })
 }
 
@@ -27,8 +27,8 @@ export function invite(terminal: Terminal, name: string, who: string): Promise<v
 export function accept(terminal: Terminal, name: string): Promise<void> {
   return withAccount(terminal, async (account) => {
     const room = await account.rooms.accept(name, async (offered) => {
-      // Typing the command is consent enough, except for a team room, which makes its members peers.
-      if (offered.team) await terminal.insist(joinRoomQuestion(offered))
+      // Typing the command is consent enough, unless its members become peers or it replaces a room.
+      if (offered.team || offered.continues) await terminal.insist(joinRoomQuestion(offered))
       else terminal.aside(termsOf(offered))
     })
     await terminal.result(
@@ -60,4 +60,32 @@ export function remove(terminal: Terminal, name: string, who: string): Promise<v
       : ""
     await terminal.result(room, `${handle} is out of ${room.address}, and every link to it has ended.${remains}`)
   })
+}
+
+export function promote(terminal: Terminal, name: string, who: string): Promise<void> {
+  return withAccount(terminal, async (account) => {
+    const { room, handle } = await account.rooms.promote({ room: name, who }, (terms) =>
+      terminal.insist(
+        `Make ${terms.handle} an admin of ${terms.room.address}? They can then remove anyone, you included.`,
+      ),
+    )
+    await terminal.result(room, `${handle} is now an admin of ${room.address}.`)
+  })
+}
+
+export function carryOn(terminal: Terminal, name: string): Promise<void> {
+  return withAccount(terminal, async (account) => {
+    const room = await account.rooms.continue(name, (old) =>
+      terminal.insist(`Continue ${old.address} in a new room of that name, as its admin, and invite its members?`),
+    )
+    const next =
+      room.invited.length > 0
+        ? ` Invited: ${room.invited.join(", ")}. Each gets its mail once they run: crosstalk room accept ${room.name}`
+        : ""
+    await terminal.result(room, `${room.address} goes on, with you as its admin.${next}\n${keepAnAdmin(room.name)}`)
+  })
+}
+
+function keepAnAdmin(name: string): string {
+  return `So that it outlives this machine: \`crosstalk room promote ${name} HANDLE\` makes a second admin, and \`crosstalk recovery\` gives you a recovery phrase.`
 }

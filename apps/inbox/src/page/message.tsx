@@ -42,6 +42,7 @@ export function MessageCard({ message }: { message: MessageView }) {
     message.outcome === "done" && !message.own && (!!handoff || message.slices.some(({ kind }) => kind === "diff"))
   const caution = [
     CAUTIONS[message.standing],
+    message.fromLeaver && "They have left. This handoff can still be taken and closed.",
     message.partial && "It was sent to only some of the room.",
     message.relayed && "Your session wrote this in a turn that another person's message started.",
   ].filter(Boolean)

@@ -27,6 +27,7 @@ export function messageView(account: Account, received: ReceivedMessage, unread 
     threadName: RandomId.safeParse(thread).success ? undefined : thread,
     relayed: ours && received.triggeredBy.length > 0,
     state: item?.state,
+    fromLeaver: received.fromLeaver,
     taker: item?.taker ? account.peers.handleOf(item.taker) : undefined,
     outcomes: item ? outcomesOpenTo(account.id, message, item) : [],
     slices: slices.map(({ key, hash, ...described }) => described),

@@ -54,6 +54,7 @@ export class SnapshotLoader {
     // The messages are the costly part, so they are read again only on a sign of change.
     const signs = JSON.stringify([
       [this.#depth, unread, rooms, sent.messages[0]?.id],
+      sent.messages.filter(({ recipients }) => recipients.some(({ status }) => status === "unsent")).length,
       peers.map((peer) => peer.handle).sort(),
       open.map(({ message, item }) => [message.id, item]),
     ])

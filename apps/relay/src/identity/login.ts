@@ -29,7 +29,7 @@ export interface Expected {
 
 /** Returns the key that answered this connection's challenge. */
 export async function challengeSigner(
-  purpose: "login" | "link-visit",
+  purpose: "login" | "link-visit" | "recovery",
   proof: string,
   expected: Expected,
 ): Promise<PublicKey> {

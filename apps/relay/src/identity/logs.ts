@@ -217,8 +217,9 @@ export async function storePerson(tx: Orm, log: PersonLog, from: number, now: Da
   const listed = [...state.devices.values()].map((device) => ({
     id: device.id,
     person: id,
-    removed: hasDevice(state, device.id) ? sql`(select barred from people where id = ${id})` : true,
-    seenAt: now,
+    // A recovery key never logs in, so nobody can use a phrase without adding a machine that its owner hears of.
+    removed: hasDevice(state, device.id) && !device.recovery ? sql`(select barred from people where id = ${id})` : true,
+    seenAt: device.recovery ? new Date(0) : now,
   }))
   const own = await tx
     .insert(devices)

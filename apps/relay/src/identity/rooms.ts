@@ -7,15 +7,17 @@ import {
   MAX_PERSON_LOG_ENTRIES,
   MAX_ROOMS_PER_PERSON,
   type Params,
+  type PersonId,
   Refused,
   type RoomLog,
   readEntry,
+  replayLog,
   roomRules,
 } from "@crosstalk/protocol"
 import { and, count, eq, isNotNull, isNull, ne, notInArray, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { itemsOf, releaseItems } from "../database/items.ts"
-import { links, roomMembers, rooms } from "../database/schema.ts"
+import { links, people, roomMembers, rooms } from "../database/schema.ts"
 import { admitBot, freeBotNames } from "./bots.ts"
 import { peersOf } from "./contacts.ts"
 import { spendLink } from "./links.ts"
@@ -43,7 +45,7 @@ export function appendToRoom(
     demand(hasDevice(signer.state, device))
     const log = await extendRoom(trusted, [entry], (id) => (id === who.person ? signer : undefined))
 
-    if (action.op === "invite" && !(await peersOf(tx, by)).includes(action.person))
+    if (action.op === "invite" && !(await mayInvite(tx, log, by, action.person)))
       throw new Refused({ code: "not_peer" })
     if (action.op === "accept" && action.link) demand((await spendLink(tx, action.link.key, by, now)).room === log.id)
     const entering =
@@ -58,6 +60,16 @@ export function appendToRoom(
     await storeEntries(tx, log, trusted.length)
     return { audience: await storeRoster(tx, log) }
   })
+}
+
+/** A peer; or a fellow member of the room that this one continues, if that has no admin left. */
+async function mayInvite(tx: Orm, { state: { continues } }: RoomLog, by: PersonId, person: PersonId): Promise<boolean> {
+  if ((await peersOf(tx, by)).includes(person)) return true
+  const entries = continues ? await entriesOf(tx, continues) : []
+  if (entries.length === 0) return false
+  const { members, admins } = replayLog(roomRules, entries).state
+  const present = await tx.$count(people, and(anyOf(people.id, [...admins]), eq(people.barred, false)))
+  return present === 0 && members.has(by) && members.has(person)
 }
 
 /** Returns everyone who is in the room, or was until this entry. */

@@ -1,3 +1,13 @@
+/**
+ * Whether the answer `c` may change the item `t` without going to its sender. That is so for a leaver's handoff, whose
+ * outcomes are sealed to nobody but their writer.
+ */
+const SENDER_HAS_LEFT = `
+  t.kind = 'handoff' and not (
+    select case when room is null then exists (select from peers where person = c.sender and peer = t.sender)
+      else exists (select from room_members where room = messages.room and person = t.sender and accepted) end
+    from messages where id = t.id)`
+
 /** Changes each item that an answer in `checked` has the right to change. */
 export const MOVE_ITEMS = `
   update items t
@@ -12,10 +22,11 @@ export const MOVE_ITEMS = `
     and t.id = c.reply_to and c.refusal is null and t.kind = m.kind and t.state = m."from"
     and case m.by
       when 'sender' then t.sender = c.sender
-      when 'anyone' then t.sender = any(c.recipients)
-      when 'taker' then t.taker = c.sender and t.sender = any(c.recipients)
-      else c.sender = any(t.recipients) and t.sender = any(c.recipients)
+      when 'anyone' then true
+      when 'taker' then t.taker = c.sender
+      else c.sender = any(t.recipients)
     end
+    and (m.by = 'sender' or t.sender = any(c.recipients) or ${SENDER_HAS_LEFT})
   returning t.moved_by`
 
 const CHECK = `

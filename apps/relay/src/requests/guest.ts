@@ -1,12 +1,15 @@
 import {
   type DeliveryId,
+  demand,
   entryHash,
   type GuestRequest,
   isRefused,
   MINUTE_MS,
   type PersonId,
+  personRules,
   Refused,
   type RelayEvent,
+  readEntry,
   verifyLinkUse,
 } from "@crosstalk/protocol"
 import pLimit from "p-limit"
@@ -14,7 +17,8 @@ import { ByteBudget } from "../byte-budget.ts"
 import type { ReportFailure } from "../failure.ts"
 import { handleReplacedBy, usableLink } from "../identity/links.ts"
 import { challengeSigner, login } from "../identity/login.ts"
-import { entriesOf, firstEntryOf, register, tipsOf } from "../identity/logs.ts"
+import { append, entriesOf, firstEntryOf, register, tipsOf } from "../identity/logs.ts"
+import { ownerOf } from "../identity/recovery-keys.ts"
 import { claimSlot, exchange } from "../identity/slots.ts"
 import { loadMail } from "../mail/mailbox.ts"
 import { MAX_LARGE_OFFERS_BYTES } from "../mail/offers.ts"
@@ -23,16 +27,19 @@ import type { Leases } from "../presence/leases.ts"
 import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
 import type { Connection } from "../socket/connection.ts"
 import { RelaySession } from "../socket/relay-session.ts"
+import { announce } from "./announce.ts"
 import type { GuestHandlers, Services } from "./handlers.ts"
 import type { Recovery } from "./recovery.ts"
 
 const WRONG_GUESSES_PER_MINUTE = 20
 /** A guess is counted once it proves wrong, so this is how far parallel ones can overshoot. */
 const GUESSES_AT_ONCE = 4
+/** Each one replays a log, and has no login to be charged to. */
+const RECOVERY_REQUESTS_PER_MINUTE = 20
 
 /** The requests that need no login. */
 export function guestHandlers(
-  { orm, dispatcher, connections, vouchers, now }: Services,
+  { orm, dispatcher, connections, replicas, vouchers, now }: Services,
   recovery: Recovery,
   leases: Leases,
   origins: () => readonly string[],
@@ -43,11 +50,12 @@ export function guestHandlers(
   const largeOffers = new ByteBudget(MAX_LARGE_OFFERS_BYTES)
   const paced = pacer()
   const guesses = new RateLimit(WRONG_GUESSES_PER_MINUTE, MINUTE_MS)
+  const recoveries = new RateLimit(RECOVERY_REQUESTS_PER_MINUTE, MINUTE_MS)
 
   const limitConcurrency = pLimit(GUESSES_AT_ONCE)
 
   /**
-   * Rate-limits guesses at links and codes by address. Only wrong guesses count, so a team can join from one office.
+   * Rate-limits guesses at links, codes and phrases by address. Only wrong guesses count, so a team can join from one office.
    */
   const guessing = <Value>({ address }: Connection, guess: () => Promise<Value>): Promise<Value> =>
     limitConcurrency(async () => {
@@ -55,7 +63,8 @@ export function guestHandlers(
       try {
         return await guess()
       } catch (error) {
-        if (isRefused(error, "link_unknown", "code_unknown")) await guesses.spend(address)
+        if (isRefused(error, "link_unknown", "code_unknown", "phrase_unknown", "phrase_ended"))
+          await guesses.spend(address)
         throw error
       }
     })
@@ -82,6 +91,17 @@ export function guestHandlers(
     },
 
     "log.recover": (params, connection) => recovery.takeLog(params, connection),
+
+    async recover({ proof, entry }, connection) {
+      const key = await challengeSigner("recovery", proof, { nonce: connection.id, origins: origins() })
+      refuseIfTooFast(await recoveries.spend(key))
+      const { id } = await guessing(connection, () => ownerOf(orm, key))
+      if (entry) {
+        demand(readEntry(personRules, entry).signer === key)
+        announce({ connections, replicas }, await append(orm, id, entry, now()), connection)
+      }
+      return vouchers.forLog(id, await entriesOf(orm, id))
+    },
 
     async login(params, connection) {
       const who = await login(orm, params, { nonce: connection.id, origins: origins() }, now())

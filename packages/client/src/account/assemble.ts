@@ -20,6 +20,7 @@ import { forgetUnsent } from "../messages/unsend.ts"
 import { forgetQueued } from "../presence/forgetting.ts"
 import { claimEmail, commitEmail } from "../presence/own-emails.ts"
 import { Profile } from "../presence/profile.ts"
+import { leaveReplacedRooms } from "../rooms/continuation.ts"
 import { signRemovals } from "../rooms/removals.ts"
 import { logFailure, logged, tryWrite } from "../store/client-log.ts"
 import { SessionNames } from "../store/contact-files.ts"
@@ -82,6 +83,7 @@ export function assemble(options: AccountOptions): Parts {
     await parts.presenceKeys.share()
     await signRemovals(parts)
     await forgetQueued(parts).catch(logged(home, "have a repository forgotten"))
+    await leaveReplacedRooms(parts).catch(logged(home, "leave a replaced room"))
     tryWrite(home, "update trust files", () => parts.trust.tieDown())
     await parts.session?.report()
     events.emit("synced")

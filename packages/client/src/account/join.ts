@@ -1,5 +1,6 @@
 import { userInfo } from "node:os"
 import { isLoopback, type Link } from "@crosstalk/protocol"
+import { tolerating } from "../connection/transient.ts"
 import { tryGit } from "../git/git.ts"
 import { joinRelay, type Offer } from "../identity/join.ts"
 import { hasJoined } from "../store/device.ts"
@@ -25,6 +26,8 @@ export interface Joiner {
 export interface Joined {
   handle: string
   relay: string
+  /** Set for a newcomer who is an admin of the relay. */
+  admin: boolean
   peer: string | undefined
   room: string | undefined
 }
@@ -51,7 +54,8 @@ export async function joinByLink(home: string, link: Link, joiner: Joiner): Prom
     // An attempt that ran out of disk space may have stored no log, and the handle is in it.
     if (!link.inviter) await account.refresh()
     const peer = link.inviter && account.peers.handleOf(link.inviter)
-    return { handle: account.handle, relay: account.relay, peer, room }
+    const admin = newcomer && !link.inviter && !!(await account.admin.people().catch(tolerating("not_admin")))
+    return { handle: account.handle, relay: account.relay, admin, peer, room }
   })
 }
 

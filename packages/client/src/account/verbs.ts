@@ -9,7 +9,7 @@ import { createBot, listBots, removeBot } from "../bots/manage.ts"
 import type { Code } from "../codes/code.ts"
 import { catchTransient } from "../connection/transient.ts"
 import { giveVerdict, pendingApprovals, requestApproval } from "../devices/approvals.ts"
-import { devicesOf, leave, removeDevice } from "../devices/devices.ts"
+import { devicesOf, leave, phraseMakers, removeDevice } from "../devices/devices.ts"
 import { answer, reply } from "../messages/answer.ts"
 import { ask } from "../messages/ask.ts"
 import { withContext } from "../messages/context.ts"
@@ -26,6 +26,7 @@ import { invite, listLinks, revokeLink, useLink } from "../peers/links.ts"
 import { unpair } from "../peers/unpair.ts"
 import { disownEmail } from "../presence/own-emails.ts"
 import { listPeers, peerOf } from "../presence/peers.ts"
+import { continueRoom } from "../rooms/continuation.ts"
 import {
   acceptInvitation,
   createRoom,
@@ -34,6 +35,7 @@ import {
   leaveRoom,
   listRooms,
   pendingRooms,
+  promoteInRoom,
   removeFromRoom,
 } from "../rooms/rooms.ts"
 import { AwayLog } from "../store/away.ts"
@@ -41,6 +43,7 @@ import { NoticeLog } from "../store/notice-log.ts"
 import type { Parts } from "./assemble.ts"
 
 const loadCodes = lazy(() => import("../codes/index.ts"))
+const loadRecovery = lazy(() => import("../devices/recovery-phrase.ts"))
 
 type ShowCode = (code: Code) => Promise<void>
 type Verb<Args extends unknown[], Result> = (parts: Parts, ...args: Args) => Result
@@ -132,6 +135,8 @@ export function verbsOn(parts: Parts) {
       decline: online(declineInvitation),
       leave: online(leaveRoom),
       remove: online(removeFromRoom),
+      promote: consented(promoteInRoom),
+      continue: consented(continueRoom),
     },
     bots: { create: online(createBot), list: online(listBots), remove: online(removeBot) },
     attention: {
@@ -154,6 +159,8 @@ export function verbsOn(parts: Parts) {
       list: online(() => devicesOf(contacts)),
       offerLink: online(async (_, show: ShowCode) => (await loadCodes()).offerDeviceLink(parts, show)),
       remove: consented(removeDevice),
+      phraseMakers: online(() => phraseMakers(contacts)),
+      makePhrase: online(async () => (await loadRecovery()).makePhrase(parts)),
       leave: bound(leave),
     },
     approvals: {

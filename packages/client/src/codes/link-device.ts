@@ -1,11 +1,10 @@
-import { badInput, DeviceId, MAX_DEVICES, MAX_LABEL_CHARS, PersonId, PublicKey, slug } from "@crosstalk/protocol"
+import { badInput, DeviceId, MAX_LABEL_CHARS, PersonId, PublicKey, slug } from "@crosstalk/protocol"
 import * as z from "zod"
-import { requireWritable } from "../base/disk.ts"
-import { devicesOf } from "../devices/devices.ts"
+import { devicesOf, keysForNewDevice, requireRoomForDevice } from "../devices/devices.ts"
 import { machineName, unlessUnknown, withSocket } from "../identity/join.ts"
 import { wrapMailKey } from "../identity/mail-keys.ts"
 import type { IdentityParts } from "../identity/parts.ts"
-import { createKeys, hasJoined, readKeys, saveMembership } from "../store/device.ts"
+import { saveMembership } from "../store/device.ts"
 import { LiveCodes } from "../store/live-codes.ts"
 import { markFootprintsExplained } from "../store/published-checkouts.ts"
 import { type Code, parseCode } from "./code.ts"
@@ -18,8 +17,7 @@ export async function offerDeviceLink(
   { connection, contacts, membership, home }: Pick<IdentityParts, "home" | "membership" | "connection" | "contacts">,
   show: (code: Code) => Promise<void>,
 ): Promise<string> {
-  if (devicesOf(contacts).length >= MAX_DEVICES)
-    throw badInput(`You are at the limit of ${MAX_DEVICES} devices. \`crosstalk device remove NAME\` makes room.`)
+  requireRoomForDevice(contacts.me.state)
   let forget = (): void => {}
   const meeting = await hostMeeting(connection, membership.relayId, "device", (code) => {
     forget = new LiveCodes(home).remember(code.words)
@@ -39,13 +37,7 @@ export async function offerDeviceLink(
 /** On the new machine. The person's id comes through the PAKE, so the relay cannot pass off another's log. */
 export async function linkThisDevice(home: string, relay: string, typed: string, name = machineName()): Promise<void> {
   const code = parseCode(typed)
-  if (hasJoined(home))
-    throw badInput(
-      `${home} already holds an identity. To link one on a further relay, add --as and a name for that account. To replace this one, run \`crosstalk leave\` first.`,
-    )
-  const { signing, box } = readKeys(home) ?? createKeys(home)
-  // Keys are linked only once, so the result must not be lost to the disk.
-  requireWritable(home)
+  const { signing, box } = keysForNewDevice(home)
   await withSocket(relay, async (socket) => {
     const { relay: relayId, epoch } = await socket.hello
     // An address that the relay would refuse must not cost the code.

@@ -101,7 +101,7 @@ export class RelaySocket implements Requester {
     return data as Result<Type>
   }
 
-  async challenge(purpose: "login" | "link-visit", signer: Signer): Promise<string> {
+  async challenge(purpose: "login" | "link-visit" | "recovery", signer: Signer): Promise<string> {
     return sign(purpose, { nonce: (await this.hello).nonce, origin: this.relay }, signer)
   }
 

@@ -1,4 +1,5 @@
-import { badInput, currentDevices, type DeviceId, isRefused, slug } from "@crosstalk/protocol"
+import { badInput, currentDevices, type DeviceId, isRefused, MAX_DEVICES, type Person, slug } from "@crosstalk/protocol"
+import { requireWritable } from "../base/disk.ts"
 import type { Contacts } from "../identity/contacts.ts"
 import { newMailKey } from "../identity/mail-keys.ts"
 import type { IdentityParts } from "../identity/parts.ts"
@@ -9,6 +10,7 @@ import type { ReceivedMessage } from "../messages/received.ts"
 import { endPairing } from "../peers/unpair.ts"
 import { changeRoom } from "../rooms/rooms.ts"
 import { logged } from "../store/client-log.ts"
+import { createKeys, type DeviceKeys, hasJoined, readKeys } from "../store/device.ts"
 import { retireHome } from "../store/retire.ts"
 
 export interface DeviceView {
@@ -25,12 +27,42 @@ export interface Leaving {
   open: ReceivedMessage[]
 }
 
+/** The person's machines. */
 export function devicesOf({ me, device }: Contacts): DeviceView[] {
-  return currentDevices(me.state).map(({ id, name }) => ({
-    id,
-    name: slug(name),
-    current: id === device.signing.publicKey,
-  }))
+  return currentDevices(me.state)
+    .filter(({ recovery }) => !recovery)
+    .map(({ id, name }) => ({ id, name: slug(name), current: id === device.signing.publicKey }))
+}
+
+/** The machine on which each recovery phrase was made. There are several only after a fork or a failure. */
+export function phraseMakers({ me: { state } }: Contacts): string[] {
+  return currentDevices(state)
+    .filter(({ recovery }) => recovery)
+    .map(({ addedBy = "" }) => slug(state.devices.get(addedBy)?.name ?? ""))
+}
+
+export async function endPhrases(contacts: Contacts, kept?: DeviceId): Promise<void> {
+  for (const { id, recovery } of currentDevices(contacts.me.state))
+    if (recovery && id !== kept) await appendDeviceRemoval(contacts, id)
+  await contacts.sync()
+}
+
+export function requireRoomForDevice(person: Person): void {
+  if (currentDevices(person).length >= MAX_DEVICES)
+    throw badInput(
+      `You are at the limit of ${MAX_DEVICES} devices, of which a recovery phrase is one. \`crosstalk device remove NAME\` makes room.`,
+    )
+}
+
+/** Keys are added to a log only once, so the result must not be lost to the disk. */
+export function keysForNewDevice(home: string): DeviceKeys {
+  if (hasJoined(home))
+    throw badInput(
+      `${home} already holds an identity. For one on a further relay, add --as and a name for that account. To replace this one, run \`crosstalk leave\` first.`,
+    )
+  const keys = readKeys(home) ?? createKeys(home)
+  requireWritable(home)
+  return keys
 }
 
 export async function removeDevice(
@@ -78,10 +110,14 @@ export async function leave(
   return { last, kept: retireHome(parts.home, purge) }
 }
 
-/** Closes open items, leaves rooms and ends pairings, so that nobody waits on a person who has left. */
+/**
+ * Closes open items, leaves rooms and ends pairings, so that nobody waits on a person who has left. Their handoffs stay
+ * open. An unpair would return those, so whoever holds one ends the pairing, on seeing that no device is left.
+ */
 async function endItemsAndRelationships(parts: MessageParts, open: ReceivedMessage[]): Promise<void> {
   const { contacts } = parts
-  for (const { own, message } of open) {
+  const handoffs = open.filter(({ own, message }) => own && message.kind === "handoff")
+  for (const { own, message } of open.filter((item) => !handoffs.includes(item))) {
     const outcome = own ? "withdraw" : "decline"
     // It cannot be answered if the other side is no longer a peer, and then they expect nothing.
     await answer(parts, {
@@ -93,7 +129,9 @@ async function endItemsAndRelationships(parts: MessageParts, open: ReceivedMessa
   }
   for (const { id } of contacts.pendingRooms()) await changeRoom(parts, id, { op: "decline" })
   for (const { id } of contacts.joinedRooms()) await changeRoom(parts, id, { op: "leave" })
-  for (const { id } of contacts.peers()) await endPairing(parts, id)
+  const holders = new Set(handoffs.flatMap(({ message }) => message.to.map(({ person }) => person)))
+  for (const { id } of contacts.peers()) if (!holders.has(id)) await endPairing(parts, id)
+  await endPhrases(contacts)
 }
 
 /** The new mail key is wrapped for the other devices alone, so nothing more is sealed to this one. */

@@ -29,7 +29,6 @@ import {
   replayLog,
   roomRules,
   signEntry,
-  slug,
   type Unsending,
 } from "@crosstalk/protocol"
 import { coalesce } from "../base/coalesce.ts"
@@ -40,12 +39,14 @@ import { LogFiles, REFETCH } from "../store/contact-files.ts"
 import type { DeviceKeys } from "../store/device.ts"
 import { keepRulings } from "../store/rulings.ts"
 import { fetchContacts } from "./contact-pages.ts"
+import { deviceNews } from "./device-news.ts"
 import { handBack, type LostEntries } from "./hand-back.ts"
 import { LogBook } from "./log-book.ts"
 import { type MailKeys, needsNewKey, newMailKey, unwrapMailKeys } from "./mail-keys.ts"
+import { isOrphaned, predecessorOf } from "./room-succession.ts"
 
-const REMOVED =
-  "was removed from the relay. Your open asks and handoffs to them have come back to you. Anyone who returns under that handle is a new identity, to pair with again."
+const GONE =
+  "Your open asks and handoffs to them have come back to you, and their handoffs to you can still be taken. Anyone who returns under that handle is a new identity, to pair with again."
 const MAX_APPEND_ATTEMPTS = 50
 /** Enough to fetch whole logs and hand entries back, twice over. A relay that lies must not keep a sync going. */
 const MAX_PULL_ROUNDS = 6
@@ -146,9 +147,16 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
     return this.rooms.all().filter(({ state }) => state.members.has(this.self))
   }
 
-  /** An invitation counts only from a peer, whatever the relay let through. */
+  /** An invitation counts only from a peer, or a member of the orphaned room that it continues, whatever the relay let through. */
   pendingRooms(): RoomLog[] {
-    return this.rooms.all().filter(({ state }) => this.isPeer(state.invited.get(this.self) ?? ""))
+    return this.rooms.all().filter((room) => {
+      const inviter = room.state.invited.get(this.self)
+      if (!inviter || this.isBarred(inviter)) return false
+      const old = predecessorOf(this, room)
+      return old
+        ? isOrphaned(this, old) && (this.isPeer(inviter) || old.state.members.has(inviter))
+        : this.isPeer(inviter)
+    })
   }
 
   mailKeys(): Promise<MailKeys> {
@@ -179,16 +187,17 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
     const later = tolerating("too_fast", "too_many", "upgrade_needed", "log_forked")
     await this.append(() => this.#owedKey()).catch(later)
     for (const { id } of this.people.all()) {
+      const gone = this.#howGone(id)
       const owed = (): PersonChange | undefined => {
         const log = this.get(id) as PersonLog
-        if (!this.isBarred(id)) return owedTo(log, this.me)
+        if (!gone) return owedTo(log, this.me)
         const via = livePairings(this.me, log)
         return via.length > 0 ? { op: "unpair", peer: id, via } : undefined
       }
       const signed = await this.append(owed).catch(later)
       if (signed?.change.op === "pair") this.emit("news", `${this.handleOf(id)} used your link, and is now your peer.`)
       if (signed?.change.op === "unpair")
-        this.emit("news", `${this.handleOf(id)} ${this.isBarred(id) ? REMOVED : "ended your pairing."}`)
+        this.emit("news", `${this.handleOf(id)} ${gone ? `${gone} ${GONE}` : "ended your pairing."}`)
     }
     await this.#afterSync()
   })
@@ -241,6 +250,11 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
     return { have: Object.fromEntries([...this.people.have(), ...this.rooms.have()]), grantTags }
   }
 
+  #howGone(person: PersonId): string | undefined {
+    if (this.isBarred(person)) return "was removed from the relay."
+    return currentDevices((this.get(person) as PersonLog).state).length === 0 ? "has left the relay." : undefined
+  }
+
   async #owedKey(): Promise<PersonChange | undefined> {
     const { state } = this.me
     // With one key there has been no removal, and most commands then need not unwrap anything.
@@ -289,7 +303,7 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
       removed.flatMap(({ id, barred }) => (barred ? { ruling: "removed", person: id, voucher: barred } : [])),
     )
 
-    const devicesBefore = this.get(this.self)?.state.devices
+    const before = this.get(this.self)?.state
     const unusablePeople = await this.people.merge(answer.people, people, (trusted, added) =>
       extendLog(personRules, trusted, added),
     )
@@ -308,12 +322,6 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
       if (objection) this.emit("news", { cause: objection })
     }
     if ([...answer.people, ...answer.rooms].some(({ entries }) => entries.length > 0)) this.emit("grown")
-    for (const { id, name } of currentDevices(this.me.state)) {
-      if (devicesBefore?.has(id) === false)
-        this.emit(
-          "news",
-          `The device ${slug(name)} was linked to your identity. If that was not you: crosstalk device remove ${slug(name)}`,
-        )
-    }
+    for (const line of deviceNews(before ?? this.me.state, this.me.state)) this.emit("news", line)
   }
 }

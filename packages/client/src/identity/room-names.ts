@@ -1,5 +1,6 @@
 import { type Hash, Refused, type RoomLog, slug } from "@crosstalk/protocol"
 import type { Contacts } from "./contacts.ts"
+import { predecessorOf } from "./room-succession.ts"
 
 const ROOM_MARK = /^\s*(#|room\s*:)/i
 const MIN_PREFIX_CHARS = 2
@@ -12,10 +13,10 @@ export function withoutRoomMark(typed: string): string {
   return typed.replace(ROOM_MARK, "")
 }
 
-/** `#beta`, or `#beta.3f` where we know two rooms of that name. */
+/** `#beta`, or `#beta.3f` where we know two rooms of that name. A room that continues another takes its name. */
 export function roomAddress(contacts: Contacts, id: Hash): string {
   const name = contacts.rooms.get(id)?.state.name ?? "unknown"
-  const namesakes = [...contacts.joinedRooms(), ...contacts.pendingRooms()].filter(
+  const namesakes = [...withoutReplaced(contacts, contacts.joinedRooms()), ...contacts.pendingRooms()].filter(
     (room) => room.state.name === name && room.id !== id,
   )
   if (namesakes.length === 0) return `#${name}`
@@ -39,12 +40,17 @@ export function findPendingRoom(contacts: Contacts, typed: string): RoomLog {
 
 function theOne(contacts: Contacts, typed: string, rooms: RoomLog[], among: "joined" | "pending"): RoomLog {
   const addresses = (list: RoomLog[]): string[] => list.map(({ id }) => roomAddress(contacts, id)).sort()
-  const [room, ...others] = called(typed, rooms)
+  const [room, ...others] = withoutReplaced(contacts, called(typed, rooms))
   if (!room) throw new Refused({ code: "unknown_room", among, known: among === "joined" ? addresses(rooms) : [] })
   if (others.length > 0) throw new Refused({ code: "ambiguous_address", candidates: addresses([room, ...others]) })
   const objection = contacts.rooms.objection(room.id, roomAddress(contacts, room.id))
   if (objection) throw objection
   return room
+}
+
+function withoutReplaced(contacts: Contacts, rooms: RoomLog[]): RoomLog[] {
+  const replaced = new Set(rooms.map((room) => predecessorOf(contacts, room)?.id))
+  return rooms.filter(({ id }) => !replaced.has(id))
 }
 
 export function called(typed: string, rooms: RoomLog[]): RoomLog[] {

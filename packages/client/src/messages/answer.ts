@@ -1,4 +1,12 @@
-import { badInput, currentDevices, intentOf, type Outcome, outcomesOpenTo, type RandomId } from "@crosstalk/protocol"
+import {
+  badInput,
+  currentDevices,
+  deliveryId,
+  intentOf,
+  type Outcome,
+  outcomesOpenTo,
+  type RandomId,
+} from "@crosstalk/protocol"
 import { splitSlices } from "../git/outgoing-code.ts"
 import { returnedWork } from "../git/returned-work.ts"
 import { buildSlices } from "../git/slices.ts"
@@ -48,14 +56,17 @@ async function respond(parts: MessageParts, reply: Reply, onlyWords: boolean): P
   // A message from a terminal or the page has no session to reply to, so a reply goes to the session that received it.
   const followsOwn = onlyWords && amongOwn && !message.content.origin.session
   const replyTo = received.own && !message.room ? message.to.map(({ person }) => person) : undefined
-  const to = followsOwn
-    ? await resolveOwnAddress(parts, message.content.toSession, undefined)
-    : amongOwn
-      ? await followUpOwn(parts, message, outcome === "withdraw")
-      : followUp(parts.contacts, message, plainReply ? replyTo : concerned)
+  const unheard = received.fromLeaver && !plainReply
+  const to = unheard
+    ? { people: [parts.contacts.me], address: received.from, unheard }
+    : followsOwn
+      ? await resolveOwnAddress(parts, message.content.toSession, undefined)
+      : amongOwn
+        ? await followUpOwn(parts, message, outcome === "withdraw")
+        : followUp(parts.contacts, message, plainReply ? replyTo : concerned)
   const here = reply.folder ?? parts.workspace.folder
   const { diff, others } = outcome === "done" ? splitSlices(reply.slices) : { diff: undefined, others: reply.slices }
-  const returnsWork = outcome === "done" && !reply.noDiff && (diff || !others?.length)
+  const returnsWork = outcome === "done" && !unheard && !reply.noDiff && (diff || !others?.length)
   const work = returnsWork ? await returnedWork(parts.home, message, { here, named: !!reply.folder, diff }) : undefined
   if (returnsWork && !work) await refuseIfBuiltElsewhere(parts, message.id)
   const attachments = [...(work?.attachments ?? []), ...(await buildSlices(here, others))]
@@ -71,6 +82,7 @@ async function respond(parts: MessageParts, reply: Reply, onlyWords: boolean): P
   if (outcome === "accept") await reply.consent(received)
 
   const sent = await submit(parts, prepared, await reachRelay(parts))
+  if (unheard) await parts.inbox.consume([deliveryId(sent.id, 0)])
   if (outcome === "done" || outcome === "decline") forgetTaken(parts.home, message.id)
   // Whoever has dealt with it needs no notice of it.
   if (!received.own && outcome !== "withdraw" && !followsOwn && !parts.inbox.hasRead(received.delivery))

@@ -17,6 +17,7 @@ import {
   memberAt,
   type NeedsUpgrade,
   NewerBody,
+  type PersonId,
   parseJson,
   RELEASE,
   Refused,
@@ -63,6 +64,8 @@ export interface ReceivedMessage {
   message: Message
   /** The state of an ask or a handoff, as the relay has it. */
   item?: Item
+  /** A handoff that is still to be done, and whose sender has left the relay or the room. */
+  fromLeaver?: boolean
   /** For an answer: the text of what it answers. */
   question?: string
   fit?: Fit
@@ -196,11 +199,13 @@ export function verifyReceived(
   if (room && (message.kind === "ask" || message.kind === "invitation")) return "not_a_peer"
   if (!listedAt(sender, message.head, signer)) return "forged"
 
+  const waits = message.kind === "handoff" && ["open", "accepted"].includes(mail.item?.state ?? "open")
   return {
     delivery: mail.delivery,
     position: mail.position,
     item: ITEM_KINDS.includes(message.kind) ? (mail.item ?? { state: "open" }) : undefined,
     from: contacts.handleOf(sender.id),
+    fromLeaver: (waits && !ours && hasLeft(contacts, sender.id, room)) || undefined,
     own: ours && (addressee !== me.id || (reader !== undefined && route?.sentBy === reader)),
     partial: !!room && message.kind !== "answer" && leavesOut(contacts, room, message),
     triggeredBy: ours ? (message.content.movedBy ?? []) : [message.sender],
@@ -213,6 +218,11 @@ export function verifyReceived(
     openedAt: contacts.relayTime(),
     message,
   }
+}
+
+/** An unpair returns a handoff, so one that still waits and is from no peer is a leaver's. */
+function hasLeft(contacts: Contacts, sender: PersonId, room: RoomLog | undefined): boolean {
+  return room ? !room.state.members.has(sender) || contacts.isBarred(sender) : !contacts.isPeer(sender)
 }
 
 /** The recipients of one message need not know each other, so the sender names them. It cannot rename anyone we know. */

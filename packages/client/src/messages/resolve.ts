@@ -8,6 +8,7 @@ import {
   type PersonId,
   Refused,
   type Route,
+  randomId,
   SELF,
   type SessionName,
   splitAddress,
@@ -167,12 +168,14 @@ export async function routesTo(
   answered?: Message,
 ): Promise<{ person: PersonId; route: Route }[]> {
   if (to.several) return (await Promise.all(to.several.map((one) => routesTo(parts, one, here, answered)))).flat()
-  if (!to.own)
+  if (!to.own && !to.unheard)
     return Promise.all(
       to.people.map(async ({ id }) => ({ person: id, route: await routeTo(parts, id, to.session, here, answered) })),
     )
   const { salt } = await parts.presenceKeys.own()
-  const routes: Route[] = to.own.map(({ name }) => ({ ...blind(salt, { ...here, session: name }), anchor: "name" }))
+  // No session has a random name, so none is told of what goes unheard.
+  const sessions = to.own ?? [{ name: randomId() }]
+  const routes: Route[] = sessions.map(({ name }) => ({ ...blind(salt, { ...here, session: name }), anchor: "name" }))
   return (routes.length > 0 ? routes : [{}]).map((route) => ({
     person: parts.contacts.me.id,
     route: { ...route, sentBy: parts.session?.id },

@@ -20,6 +20,7 @@ export function applySendRules(
   parts: Pick<PresenceParts, "contacts" | "profile">,
   to: Destination,
 ): Destination & { withheld: string[] } {
+  if (to.unheard) return { ...to, withheld: [] }
   if (to.several) {
     for (const one of to.several) applySendRules(parts, one)
     return { ...to, withheld: [] }

@@ -63,6 +63,8 @@ export interface PreparedMessage extends OutboxEntry {
   source: CodeSource | undefined
   /** It hands work over or back, with no diff or commits. */
   lacksCode: boolean
+  /** It is an outcome of a leaver's handoff. */
+  unheard?: boolean
   /** Those left out, by this session's send rules or for a forked log. */
   withheld: string[]
   listed: Omit<Slice, "key" | "hash">[]
@@ -70,7 +72,7 @@ export interface PreparedMessage extends OutboxEntry {
 
 export type Sent = { id: RandomId; to: string; withheld: string[]; slices: PreparedMessage["listed"] } & Pick<
   PreparedMessage,
-  "source" | "lacksCode"
+  "source" | "lacksCode" | "unheard"
 > &
   (
     | {
@@ -156,6 +158,7 @@ export async function prepare(
     slices: sealed.map((each) => each.sealed),
     to: to.address,
     source,
+    unheard: to.unheard,
     lacksCode: !hasCode && (kind === "handoff" || outcome === "done"),
     withheld: [...to.withheld, ...(to.forked ?? [])],
     listed,
@@ -168,9 +171,9 @@ export async function submit(
   prepared: PreparedMessage,
   offline: Refused | undefined,
 ): Promise<Sent> {
-  const { to, withheld, source, lacksCode } = prepared
-  const sent = { id: prepared.envelope.id, to, withheld, slices: prepared.listed, source, lacksCode }
-  const toOwnSession = prepared.envelope.to.some(({ person }) => person === parts.contacts.me.id)
+  const { to, withheld, source, lacksCode, unheard } = prepared
+  const sent = { id: prepared.envelope.id, to, withheld, slices: prepared.listed, source, lacksCode, unheard }
+  const toOwnSession = !unheard && prepared.envelope.to.some(({ person }) => person === parts.contacts.me.id)
   parts.agent.onSending?.(prepared.envelope, toOwnSession)
   const receipt = offline ?? (await parts.outbox.submit(prepared).catch(catchTransient))
   if (receipt instanceof Refused) {

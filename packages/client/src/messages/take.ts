@@ -35,6 +35,7 @@ export interface Taken {
   builtBefore: boolean
   /** For a handoff. While the accept is `queued`, the relay may not have it, and the handoff is open to others. */
   accept?: "stored" | "queued"
+  fromLeaver?: boolean
 }
 
 /** Builds a message's code in a new worktree. A handoff is accepted only after that. */
@@ -63,9 +64,10 @@ export async function take(parts: MessageParts, typedId: string, taking: Taking)
     (await worktreesOf(root)).find((each) => each.branch === branch && existsSync(each.folder))
   const builtBefore = !!earlier || (await commitOf(root, `refs/heads/${branch}`)) !== undefined
   if (!builtBefore) await build(parts, received, { root, code, branch, purpose }, taking)
-  else if (accepts) await taking.consent(received.from, "", purpose)
+  else if (accepts) await taking.consent(senderOf(received), "", purpose)
   const built = builtBefore ? earlier : await takenWorktree(root, branch)
-  const taken = { id, purpose, branch: built?.branch ?? branch, worktree: built?.folder, builtBefore }
+  const { fromLeaver } = received
+  const taken = { id, purpose, branch: built?.branch ?? branch, worktree: built?.folder, builtBefore, fromLeaver }
   if (purpose !== "handoff") return taken
 
   if (item?.state !== "done") await rememberRepository(parts.home, id, root)
@@ -113,10 +115,11 @@ interface Plan {
 
 async function build(
   parts: Pick<PresenceParts, "connection" | "workspace">,
-  { from, message }: ReceivedMessage,
+  received: ReceivedMessage,
   plan: Plan,
   taking: Taking,
 ): Promise<void> {
+  const { message } = received
   const { root, code, branch, purpose } = plan
   const { folder = `${root}-${purpose === "review" ? "review-" : ""}${message.id.slice(0, 8)}` } = taking
   const worktree = resolve(parts.workspace.folder, folder)
@@ -151,11 +154,15 @@ async function build(
     keepObjects: true,
   }).catch(notBuilt)
   // The commits count too: a checkout or a stash would bring back what the uncommitted work hides.
-  await taking.consent(from, await settingsChange(root, [tree, head]).catch(notBuilt), purpose)
+  await taking.consent(senderOf(received), await settingsChange(root, [tree, head]).catch(notBuilt), purpose)
   const tracked = purpose === "review" ? undefined : message.content.handoff?.upstream
   const shared = sharedRemotes(remotes, message)
   const upstream = tracked && (await findUpstream(root, tracked, shared.length > 0 ? shared : remotes))
   await buildWorktree(root, worktree, { branch, head, tree, from: message.sender }, upstream).catch(notBuilt)
+}
+
+function senderOf({ from, fromLeaver }: ReceivedMessage): string {
+  return fromLeaver ? `${from}, who has left` : from
 }
 
 /** A worktree needs a commit, and a diff from before the first one has none. */

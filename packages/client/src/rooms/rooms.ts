@@ -5,6 +5,7 @@ import {
   handleFrom,
   objectionTo,
   type PersonId,
+  type PersonLog,
   Refused,
   type RoomAction,
   type RoomLog,
@@ -16,6 +17,7 @@ import { findAmong, findPeer } from "../identity/addresses.ts"
 import type { Contacts } from "../identity/contacts.ts"
 import type { IdentityParts } from "../identity/parts.ts"
 import { findJoinedRoom, findPendingRoom, roomAddress } from "../identity/room-names.ts"
+import { isOrphaned, predecessorOf } from "../identity/room-succession.ts"
 import type { MessageParts } from "../messages/parts.ts"
 import { prepare, submit } from "../messages/submit.ts"
 
@@ -26,7 +28,13 @@ export interface RoomView {
   team: boolean
   pending: boolean
   invitedBy?: string
+  /** The first of `admins`. */
   admin: string
+  admins: string[]
+  /** Every admin was removed from the relay. */
+  orphaned: boolean
+  /** The address of the room that it replaces, while we are still in that. */
+  continues?: string
   members: string[]
   /** Members who are not our peers. */
   strangers: string[]
@@ -61,7 +69,6 @@ export async function createRoom(
   return viewOf(contacts, contacts.rooms.get(id) as RoomLog)
 }
 
-/** The invitee gets one notice, by the same gate as all other mail. */
 export async function inviteToRoom(
   parts: MessageParts,
   typedRoom: string,
@@ -69,8 +76,14 @@ export async function inviteToRoom(
 ): Promise<{ room: RoomView; handle: string }> {
   const { contacts } = parts
   const peer = findPeer(contacts, who)
-  const { handle } = peer.state
   const room = await changeRoom(parts, findJoinedRoom(contacts, typedRoom).id, { op: "invite", person: peer.id })
+  await notifyInvitee(parts, peer)
+  return { room, handle: peer.state.handle }
+}
+
+/** The invitee gets one notice, by the same gate as all other mail. */
+export async function notifyInvitee(parts: MessageParts, peer: PersonLog): Promise<void> {
+  const { handle } = peer.state
   const nudge = await prepare(parts, {
     kind: "invitation",
     intent: "fyi",
@@ -80,7 +93,6 @@ export async function inviteToRoom(
   await submit(parts, nudge, undefined).catch((error: Error) =>
     parts.tell({ line: `${handle} is invited, but gets no notice of it.`, cause: error }),
   )
-  return { room, handle }
 }
 
 export async function acceptInvitation(
@@ -121,6 +133,25 @@ export async function removeFromRoom(
   return { room, handle: person.state.handle, stillPeer: contacts.isPeer(person.id) }
 }
 
+export async function promoteInRoom(
+  parts: Pick<IdentityParts, "connection" | "contacts">,
+  { room: typedRoom, who }: { room: string; who: string },
+  consent: (terms: { room: RoomView; handle: string }) => Promise<unknown>,
+): Promise<{ room: RoomView; handle: string }> {
+  const { contacts } = parts
+  const room = findJoinedRoom(contacts, typedRoom)
+  const { id: person, state } = findAmong(contacts, who, [...room.state.members, ...room.state.invited.keys()])
+  const action = { op: "promote", person } as const
+  requireAllowed(contacts, room, action)
+  await consent({ room: viewOf(contacts, room), handle: state.handle })
+  return { room: await changeRoom(parts, room.id, action), handle: state.handle }
+}
+
+function requireAllowed(contacts: Contacts, { id, state }: RoomLog, action: RoomAction): void {
+  const objection = objectionTo(state, contacts.me.id, action)
+  if (objection) throw badInput(`${roomAddress(contacts, id)} was not changed. ${objection}`)
+}
+
 /** Whoever loses a race reads the winner's entry, and signs again if the action still makes sense. */
 export async function changeRoom(
   parts: Pick<IdentityParts, "connection" | "contacts">,
@@ -130,8 +161,7 @@ export async function changeRoom(
   const { contacts } = parts
   const current = (): RoomLog => contacts.rooms.get(id) as RoomLog
   await contacts.untilCurrent(async () => {
-    const objection = objectionTo(current().state, contacts.me.id, action)
-    if (objection) throw badInput(`${roomAddress(contacts, id)} was not changed. ${objection}`)
+    requireAllowed(contacts, current(), action)
     await signInto(parts, id, current().tips, action)
   })
   await contacts.sync()
@@ -158,7 +188,9 @@ export async function signInto(
   return entryHash(entry)
 }
 
-function viewOf(contacts: Contacts, { id, state }: RoomLog): RoomView {
+export function viewOf(contacts: Contacts, room: RoomLog): RoomView {
+  const { id, state } = room
+  const predecessor = predecessorOf(contacts, room)
   const me = contacts.me.id
   const handles = (people: Iterable<PersonId>): string[] => [...people].map((person) => contacts.handleOf(person))
   const inviter = state.invited.get(me)
@@ -166,6 +198,9 @@ function viewOf(contacts: Contacts, { id, state }: RoomLog): RoomView {
     ...{ id, name: state.name, address: roomAddress(contacts, id), team: state.team, pending: inviter !== undefined },
     invitedBy: inviter && contacts.handleOf(inviter),
     admin: contacts.handleOf([...state.admins][0] ?? ""),
+    admins: handles(state.admins),
+    orphaned: isOrphaned(contacts, room),
+    continues: predecessor && roomAddress(contacts, predecessor.id),
     members: handles(state.members),
     strangers: handles([...state.members].filter((person) => person !== me && !contacts.isPeer(person))),
     invited: handles(state.invited.keys()),

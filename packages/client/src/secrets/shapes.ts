@@ -2,6 +2,7 @@ import { encodedHits, kubernetesHits } from "./encoded.ts"
 import { kindOf } from "./files.ts"
 import type { Hit } from "./hit.ts"
 import { passwordHits } from "./passwords.ts"
+import { phraseHits } from "./phrases.ts"
 import { tokenHits } from "./tokens.ts"
 
 export { isCredentialFile } from "./files.ts"
@@ -15,7 +16,7 @@ const LONG_WORD = /[\w+/~.%-]{16}/
 export function ownHits(text: string, path = "", encodings = 0): Hit[] {
   const kind = kindOf(path)
   const hasLongWord = LONG_WORD.test(text)
-  let hits = hasLongWord ? tokenHits(text, kind) : []
+  let hits = phraseHits(text).concat(hasLongWord ? tokenHits(text, kind) : [])
   if (kind !== "template") hits = hits.concat(passwordHits(text, kind), kind === "test" ? [] : kubernetesHits(text))
   if (!hasLongWord || encodings === MAX_ENCODINGS) return hits
   return hits.concat(encodedHits(text, (decoded) => ownHits(decoded, path, encodings + 1)))

@@ -87,6 +87,18 @@ export const PEOPLE = {
     effect: CONSENTS,
     takes: (command) => command.argument("<name>"),
   },
+  "room promote": {
+    description: "make a member an admin too",
+    example: "room promote beta marie",
+    effect: CONSENTS,
+    takes: (command) => command.argument("<name>").argument("<handle>"),
+  },
+  "room continue": {
+    description: "carry on a room that has no admin left, in a new one of the same name",
+    example: "room continue beta",
+    effect: CONSENTS,
+    takes: (command) => command.argument("<name>"),
+  },
   "room remove": {
     description: "remove a member, and end the room's links",
     example: "room remove beta marie",
@@ -128,6 +140,21 @@ export const MACHINES = {
     // The list names the other teams' relays, so it is guarded too.
     effect: { consents: ({ args }) => args.length > 0 },
     takes: (command) => command.argument("[account]"),
+  },
+  recovery: {
+    description: "show a new phrase to write down, which brings you back if your machines are lost",
+    example: "recovery",
+    // Whoever sees what it prints can become this person.
+    effect: CONSENTS,
+  },
+  recover: {
+    description: "on a new machine, become yourself again; the phrase is asked for, or read from standard input",
+    example: "recover --relay https://relay.example.com",
+    effect: CONSENTS,
+    takes: (command) =>
+      command
+        .requiredOption("--relay <url>", "the relay's address")
+        .option("--name <name>", "what to call this machine (default: its host name)"),
   },
   leave: {
     description: "retire this machine; if it is your last, leave the relay",

@@ -18,6 +18,8 @@ export const RelayRefusal = z.discriminatedUnion("code", [
   bare("link_used"),
   bare("link_expired"),
   bare("link_revoked"),
+  bare("phrase_unknown"),
+  bare("phrase_ended"),
   bare("handle_taken").extend({ handle: Handle }),
   bare("bad_log_entry"),
   bare("stale_head"),
@@ -91,6 +93,7 @@ type LocalRefusal =
   | { code: "unknown_refusal"; name: string; final: boolean }
   | { code: "link_malformed" }
   | { code: "link_mismatch" }
+  | { code: "phrase_mismatch" }
   | { code: "name_needed" }
   | { code: "slice_damaged" }
   | { code: "code_wrong" }
@@ -138,6 +141,8 @@ const FINAL: Refusal["code"][] = [
   "link_used",
   "link_expired",
   "link_revoked",
+  "phrase_unknown",
+  "phrase_ended",
   "handle_taken",
   "bad_log_entry",
   "stale_key",

@@ -120,6 +120,8 @@ export const guestRequests = {
     }),
     result: Nothing,
   },
+  /** Gives the log that lists the recovery key that signed `proof`, after appending any `entry` by that key. */
+  recover: { params: z.object({ proof: Sealed, entry: LogEntry.optional() }), result: VouchedLog },
   "slot.claim": {
     params: z.object({ slot: SlotNumber, purpose: SlotPurpose }),
     result: z.object({ ticket: RandomId }),
