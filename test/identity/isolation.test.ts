@@ -55,7 +55,7 @@ onEachDatabase((newRelay) => {
     const attempts: Record<string, object> = {
       contacts: { have: { [ana.id]: 0, [room.id]: 0 } },
       "log.append": { entry: intoLog },
-      "log.recover": { id: ana.id, room: false, entries: [{ entry: intoLog }] },
+      "log.handBack": { id: ana.id, room: false, entries: [{ entry: intoLog }] },
       "mail.lost": { ids: [randomId()] },
       "room.append": { room: room.id, entry: await intoRoom({ op: "accept" }) },
       links: {},
@@ -112,7 +112,7 @@ onEachDatabase((newRelay) => {
       "admin.remove": { handle: "ana" },
       "admin.backup": { offset: 0 },
     }
-    expect(Object.keys(attempts).sort()).toEqual([...Object.keys(memberRequests), "log.recover"].sort())
+    expect(Object.keys(attempts).sort()).toEqual([...Object.keys(memberRequests), "log.handBack"].sort())
 
     const tables = [
       "people",

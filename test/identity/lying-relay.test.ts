@@ -152,7 +152,7 @@ onEachDatabase((newRelay) => {
     await change(relay, "update rooms set log_length = log_length - 1")
     // It will not take the entry back, as an honest relay would.
     relay.wire.toRelay = (frame) =>
-      frame.type === "log.recover" ? { ...frame, params: { ...frame.params, entries: [] } } : frame
+      frame.type === "log.handBack" ? { ...frame, params: { ...frame.params, entries: [] } } : frame
     await change(relay, "update room_members set accepted = true, ended_at_length = null")
 
     expect(await paul.again().send("#beta", "eve is out")).toMatchObject({ reached: 1 })

@@ -108,7 +108,7 @@ onEachDatabase((newRelay) => {
     const handBack = async (link) => {
       const pairing = pairingBy(link, link.inviter, await proveLinkUse(link, id))
       const entry = await signEntry(personRules, tips, pairing, readDevice(eve.home).keys.signing)
-      return connection.request("log.recover", { id, room: false, entries: [{ entry }] })
+      return connection.request("log.handBack", { id, room: false, entries: [{ entry }] })
     }
     await expect(handBack(expired)).rejects.toMatchObject({ refusal: { code: "bad_log_entry" } })
     relay.passTime(30 * DAY_MS)

@@ -212,7 +212,7 @@ afterEachLoss((newRelay, backUp) => {
     await (await backUp(relay, paul))()
 
     const handing = once(paul, ({ parts }) =>
-      parts.connection.request("log.recover", { id, room: true, entries: [{ entry }] }),
+      parts.connection.request("log.handBack", { id, room: true, entries: [{ entry }] }),
     )
     await expect(handing).rejects.toThrow("bad_log_entry")
   })
@@ -231,7 +231,7 @@ afterEachLoss((newRelay, backUp) => {
 
     const handBack = (voucher?: string) =>
       once(paul, ({ parts }) =>
-        parts.connection.request("log.recover", { id: me.id, room: false, entries: [{ entry, voucher }] }),
+        parts.connection.request("log.handBack", { id: me.id, room: false, entries: [{ entry, voucher }] }),
       )
     const [{ voucher: another }] = laptop.again().parts.contacts.people.entriesBeyond(me, [])
     for (const voucher of [undefined, another]) await expect(handBack(voucher)).rejects.toThrow("bad_log_entry")

@@ -157,7 +157,7 @@ onEachDatabase(
       await withSocket(relay.wire.url, (socket) => socket.login(paul.parts.contacts.device.signing, claims))
       await once(paul, async ({ parts: { connection, contacts } }) => {
         const entries = contacts.people.entriesBeyond(contacts.me, [])
-        const elsewhere = connection.request("log.recover", { id: "0".repeat(64), room: false, entries })
+        const elsewhere = connection.request("log.handBack", { id: "0".repeat(64), room: false, entries })
         await expect(elsewhere).rejects.toThrow("bad_log_entry")
       })
       expect(await relay.query("select epoch from relay")).toEqual(before)

@@ -23,11 +23,11 @@ import { adminHandlers } from "./requests/admin.ts"
 import { confiningBots } from "./requests/bots.ts"
 import { footprintHandlers } from "./requests/footprints.ts"
 import { guestHandlers } from "./requests/guest.ts"
+import { HandBacks } from "./requests/hand-backs.ts"
 import type { Services } from "./requests/handlers.ts"
 import { identityHandlers } from "./requests/identity.ts"
 import { mailHandlers } from "./requests/mail.ts"
 import { presenceHandlers } from "./requests/presence.ts"
-import { Recovery } from "./requests/recovery.ts"
 import { answerRequests } from "./requests/router.ts"
 import { allowedOrigins, type RelaySettings } from "./settings.ts"
 import { Allowances } from "./socket/allowance.ts"
@@ -106,7 +106,7 @@ async function start(database: Database, settings: RelaySettings, options: Relay
 
   let origins = allowedOrigins(settings, settings.port)
   const route = answerRequests(
-    guestHandlers(services, new Recovery(services, retentionMs), leases, () => origins, reportFailure),
+    guestHandlers(services, new HandBacks(services, retentionMs), leases, () => origins, reportFailure),
     {
       ...identityHandlers(database, services),
       ...mailHandlers(services, submissions, slices, storage, retentionMs),

@@ -204,9 +204,9 @@ export async function storeEntries(tx: Orm, { id, entries, ancestry }: Log<unkno
 
 /**
  * Stores the new entries, and brings the person's own rows into line with the log. Anyone can list a key that they do
- * not hold, so a `recovered` log takes back each device that another has listed meanwhile and never logged in with.
+ * not hold, so a log that is `handedBack` takes back each device that another has listed meanwhile and never logged in with.
  */
-export async function storePerson(tx: Orm, log: PersonLog, from: number, now: Date, recovered = false): Promise<void> {
+export async function storePerson(tx: Orm, log: PersonLog, from: number, now: Date, handedBack = false): Promise<void> {
   const { id, entries, state } = log
   await storeEntries(tx, log, from)
   // No envelope names an empty key, so while the key is exposed each sender is told to look at the log.
@@ -227,10 +227,10 @@ export async function storePerson(tx: Orm, log: PersonLog, from: number, now: Da
     .onConflictDoUpdate({
       target: devices.id,
       set: { person: id, removed: sql`excluded.removed` },
-      setWhere: or(eq(devices.person, id), recovered ? isNull(devices.client) : undefined),
+      setWhere: or(eq(devices.person, id), handedBack ? isNull(devices.client) : undefined),
     })
     .returning({ id: devices.id })
-  const added = recovered ? [] : entries.slice(from).map((entry) => readEntry(personRules, entry).change)
+  const added = handedBack ? [] : entries.slice(from).map((entry) => readEntry(personRules, entry).change)
   for (const change of added)
     if (change.op === "create" || change.op === "add_device") demand(own.some((row) => row.id === change.device.id))
 

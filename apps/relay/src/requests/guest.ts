@@ -28,8 +28,8 @@ import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
 import type { Connection } from "../socket/connection.ts"
 import { RelaySession } from "../socket/relay-session.ts"
 import { announce } from "./announce.ts"
+import type { HandBacks } from "./hand-backs.ts"
 import type { GuestHandlers, Services } from "./handlers.ts"
-import type { Recovery } from "./recovery.ts"
 
 const WRONG_GUESSES_PER_MINUTE = 20
 /** A guess is counted once it proves wrong, so this is how far parallel ones can overshoot. */
@@ -40,7 +40,7 @@ const RECOVERY_REQUESTS_PER_MINUTE = 20
 /** The requests that need no login. */
 export function guestHandlers(
   { orm, dispatcher, connections, replicas, vouchers, now }: Services,
-  recovery: Recovery,
+  handBacks: HandBacks,
   leases: Leases,
   origins: () => readonly string[],
   reportFailure: ReportFailure,
@@ -90,7 +90,7 @@ export function guestHandlers(
       return { vouchers: vouchers.forLog(person, entries).vouchers }
     },
 
-    "log.recover": (params, connection) => recovery.takeLog(params, connection),
+    "log.handBack": (params, connection) => handBacks.takeLog(params, connection),
 
     async recover({ proof, entry }, connection) {
       const key = await challengeSigner("recovery", proof, { nonce: connection.id, origins: origins() })
@@ -107,9 +107,9 @@ export function guestHandlers(
       const who = await login(orm, params, { nonce: connection.id, origins: origins() }, now())
       if (connection.member) throw new Refused({ code: "malformed_frame", field: "type" })
       const [lost] = await Promise.all([
-        params.lastSent && recovery.hasLost(who.person, params.lastSent),
-        params.rulings && recovery.takeRulings(who.person, params.rulings),
-        params.unsendings && recovery.takeUnsendings(params.unsendings),
+        params.lastSent && handBacks.hasLost(who.person, params.lastSent),
+        params.rulings && handBacks.takeRulings(who.person, params.rulings),
+        params.unsendings && handBacks.takeUnsendings(params.unsendings),
       ])
       const session = new RelaySession(sessionServices, who, connection.id, {
         push: (event: RelayEvent) => connection.push(event),

@@ -4,7 +4,7 @@ import type { News } from "../base/news.ts"
 import type { SessionSettings } from "../base/settings.ts"
 import type { OnTransfer } from "../connection/connection.ts"
 import { Connection } from "../connection/connection.ts"
-import { Recovery } from "../devices/recovery.ts"
+import { Restores } from "../devices/restores.ts"
 import { tellOfUpgrade } from "../devices/upgrade.ts"
 import { Workspace } from "../git/workspace.ts"
 import { AttentionRules } from "../identity/attention-rules.ts"
@@ -77,7 +77,7 @@ export function assemble(options: AccountOptions): Parts {
   const afterSync = async (): Promise<void> => {
     await forgetUnsent(parts).catch(logged(home, "delete unsent mail"))
     // Not awaited: a flush may need the next sync.
-    if (await recovery.afterSync(currentMembership)) flush()
+    if (await restores.afterSync(currentMembership)) flush()
     await parts.attention.adopt()
     await parts.attention.handBack().catch(logged(home, "hand back attention rules"))
     await parts.presenceKeys.share()
@@ -92,7 +92,7 @@ export function assemble(options: AccountOptions): Parts {
   const connection = new Connection({
     ...{ membership: currentMembership, patienceMs, onTransfer },
     async logIn(socket) {
-      await recovery.logIn(socket)
+      await restores.logIn(socket)
       if (!countOnly) tellOfUpgrade(home, await socket.hello, tell)
     },
     onDialFailure: logged(home, "connect"),
@@ -115,7 +115,7 @@ export function assemble(options: AccountOptions): Parts {
     history: new LocalHistory(home, connection, contacts, inbox),
     outbox: new Outbox(home, connection, contacts),
   }
-  const recovery: Recovery = new Recovery(parts)
+  const restores: Restores = new Restores(parts)
   connection.on("tick", flush)
   connection.on("event", ({ event }) => {
     if (event === "contacts_changed") contacts.sync().catch(logged(home, "sync contacts"))

@@ -1,4 +1,4 @@
-import { chunks, type Hash, isRefused, MAX_RECOVERED_ENTRIES } from "@crosstalk/protocol"
+import { chunks, type Hash, isRefused, MAX_HANDED_BACK_ENTRIES } from "@crosstalk/protocol"
 import type { Requester } from "../connection/socket.ts"
 import type { VouchedEntries } from "./log-book.ts"
 
@@ -20,8 +20,8 @@ export async function handBack(relay: Requester, logs: LostEntries[]): Promise<L
 
 async function offer(relay: Requester, { id, room, entries }: LostEntries): Promise<boolean> {
   try {
-    for (const chunk of chunks(entries, MAX_RECOVERED_ENTRIES))
-      await relay.request("log.recover", { id, room, entries: chunk })
+    for (const chunk of chunks(entries, MAX_HANDED_BACK_ENTRIES))
+      await relay.request("log.handBack", { id, room, entries: chunk })
     return true
   } catch (error) {
     if (isRefused(error, "bad_log_entry", "too_many")) return false

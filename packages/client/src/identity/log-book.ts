@@ -15,7 +15,7 @@ import { type LogFiles, REFETCH, storedLog } from "../store/contact-files.ts"
 
 export type Grants = Pick<LogTail, "theirGrant" | "myGrantVersion" | "barred">
 export type Extend<State> = (trusted: readonly string[], added: readonly string[]) => Promise<Log<State>>
-export type VouchedEntries = Params<"log.recover">["entries"]
+export type VouchedEntries = Params<"log.handBack">["entries"]
 
 interface Held<State> {
   log: Log<State>

@@ -50,7 +50,7 @@ const OutboxFile = z.object({
   refusal: z.string().optional(),
   refusedWith: z.custom<Refusal>((value) => z.object({ code: z.string() }).safeParse(value).success).optional(),
 })
-export type Unsent = z.infer<typeof OutboxFile>
+export type OutboxFile = z.infer<typeof OutboxFile>
 
 /** An envelope, and the encrypted slices that must reach the relay before it. */
 export interface OutboxEntry {
@@ -140,7 +140,7 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
   }
 
   /** Queued mail, and mail that was refused after it had been queued. Oldest first. */
-  list(): Unsent[] {
+  list(): OutboxFile[] {
     return [this.#refused, this.#queue].flatMap((folder) =>
       this.#pathsIn(folder).flatMap((path) => this.#read(path) ?? []),
     )
@@ -163,10 +163,10 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
 
   async #sendQueued(): Promise<void> {
     for (const path of this.#pathsIn(this.#queue)) {
-      const unsent = this.#read(path)
-      if (!unsent) continue
-      const { envelope, voucher } = unsent
-      const entry = { envelope, voucher, slices: unsent.slices.map((slice) => Buffer.from(slice, "base64")) }
+      const queued = this.#read(path)
+      if (!queued) continue
+      const { envelope, voucher } = queued
+      const entry = { envelope, voucher, slices: queued.slices.map((slice) => Buffer.from(slice, "base64")) }
       try {
         // An earlier attempt may have uploaded the slices, so the relay is asked first.
         if (!(await this.#send(entry).catch(tolerating("slice_missing")))) await this.submit(entry)
@@ -174,13 +174,13 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
       } catch (error) {
         // It waits for this machine's upgrade or a recipient's new key, which may be far off, so other mail goes past it.
         if (isRefused(error, "upgrade_needed", "key_exposed")) continue
-        if (!(error instanceof Refused) || !this.#givesUp(path, unsent, error)) throw error
-        const refused = { ...unsent, refusal: error.refusal.code, refusedWith: error.refusal }
+        if (!(error instanceof Refused) || !this.#givesUp(path, queued, error)) throw error
+        const refused = { ...queued, refusal: error.refusal.code, refusedWith: error.refusal }
         this.#finish(path, () => {
           writeJson(join(this.#refused, basename(path)), refused)
           rmSync(path, { force: true })
         })
-        this.emit("news", { line: `The queued message id=${unsent.envelope.id} was refused.`, cause: error })
+        this.emit("news", { line: `The queued message id=${queued.envelope.id} was refused.`, cause: error })
       }
     }
   }
@@ -201,12 +201,12 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
     return receipt
   }
 
-  #givesUp(path: string, unsent: Unsent, { refusal }: Refused): boolean {
+  #givesUp(path: string, queued: OutboxFile, { refusal }: Refused): boolean {
     if (isFinal(refusal)) return true
     if (refusal.code !== "unknown_refusal") return false
-    if (unsent.stuckSince === undefined)
-      tryWrite(this.#home, "date a refusal", () => writeJson(path, { ...unsent, stuckSince: Date.now() }))
-    return Date.now() - (unsent.stuckSince ?? Date.now()) > RETRY_UNKNOWN_FOR_MS
+    if (queued.stuckSince === undefined)
+      tryWrite(this.#home, "date a refusal", () => writeJson(path, { ...queued, stuckSince: Date.now() }))
+    return Date.now() - (queued.stuckSince ?? Date.now()) > RETRY_UNKNOWN_FOR_MS
   }
 
   #pathsIn(folder: string): string[] {
@@ -220,7 +220,7 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
   }
 
   /** A damaged file is set aside, whole, so that it cannot hold up the mail behind it. */
-  #read(path: string): Unsent | undefined {
+  #read(path: string): OutboxFile | undefined {
     try {
       return readJson(path, OutboxFile, "")
     } catch (error) {
@@ -232,6 +232,6 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
   }
 }
 
-function fileOf({ envelope, slices, voucher }: OutboxEntry, queuedAt: number): Unsent {
+function fileOf({ envelope, slices, voucher }: OutboxEntry, queuedAt: number): OutboxFile {
   return { format: HOME_FORMAT, envelope, queuedAt, voucher, slices: slices.map((slice) => slice.toString("base64")) }
 }

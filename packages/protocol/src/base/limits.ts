@@ -28,7 +28,7 @@ export const MAX_LOG_ENTRY_CHARS = 20 * KIB
 /** How many branches of a log one entry can join, or one post can name. */
 export const MAX_TIPS = 16
 
-export const MAX_RECOVERED_ENTRIES = 40
+export const MAX_HANDED_BACK_ENTRIES = 40
 /** The latest removals and promotions that a client shows to the relay at each login. */
 export const MAX_KEPT_RULINGS = 200
 /** The same, of messages that were unsent. */

@@ -4,13 +4,13 @@ import * as z from "zod"
 import { BlindName, Compact, DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp, Voucher } from "../base/ids.ts"
 import {
   KIB,
+  MAX_HANDED_BACK_ENTRIES,
   MAX_KEPT_RULINGS,
   MAX_KEPT_UNSENDINGS,
   MAX_LINK_DAYS,
   MAX_LOG_ENTRY_CHARS,
   MAX_PAGE_DELIVERIES,
   MAX_RECIPIENTS,
-  MAX_RECOVERED_ENTRIES,
   MAX_SLICE_CHUNKS,
   MAX_SLICES,
   MAX_UNREAD_MESSAGES,
@@ -112,11 +112,11 @@ export const guestRequests = {
     result: z.object({ person: PersonId, lost: z.boolean().optional() }),
   },
   /** Hands back entries that the relay has lost. It needs no login, since one of them may have added this device. */
-  "log.recover": {
+  "log.handBack": {
     params: z.object({
       id: Hash,
       room: z.boolean(),
-      entries: z.array(z.object({ entry: LogEntry, voucher: Voucher.optional() })).max(MAX_RECOVERED_ENTRIES),
+      entries: z.array(z.object({ entry: LogEntry, voucher: Voucher.optional() })).max(MAX_HANDED_BACK_ENTRIES),
     }),
     result: Nothing,
   },

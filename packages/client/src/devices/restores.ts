@@ -16,7 +16,7 @@ const RESTORED =
  * Finds out that the relay was restored or rolled back, and queues the mail that it lost. Lost log entries go back with
  * each sync, and removals with each login.
  */
-export class Recovery {
+export class Restores {
   readonly #parts: Pick<MessageParts, "home" | "contacts" | "outbox" | "tell">
   #mailLost = false
   #removed = false

@@ -39,9 +39,9 @@ import { freezeViews, storeRoster } from "./rooms.ts"
 const MAX_UNVOUCHED_FORK_ENTRIES = 200
 
 /** `vouched`: the relay has stored each of these entries before, so its own checks on them have already passed. */
-export function recoverLog(
+export function takeBackLog(
   orm: Orm,
-  { id, room }: Pick<Params<"log.recover">, "id" | "room">,
+  { id, room }: Pick<Params<"log.handBack">, "id" | "room">,
   entries: string[],
   vouched: boolean,
   now: Date,
@@ -51,11 +51,11 @@ export function recoverLog(
     const lost = entriesNotIn(trusted, entries)
     if (lost.length === 0) return { audience: [] }
     demand(entryHash(trusted[0] ?? lost[0] ?? "") === id)
-    return (room ? recoverRoom : recoverPerson)(tx, trusted, lost, vouched, now)
+    return (room ? takeBackRoom : takeBackPerson)(tx, trusted, lost, vouched, now)
   })
 }
 
-async function recoverPerson(
+async function takeBackPerson(
   tx: Orm,
   trusted: string[],
   lost: string[],
@@ -110,7 +110,13 @@ async function readmit(tx: Orm, { id, state: { handle } }: PersonLog, now: Date)
 }
 
 /** One entry at a time, so that those who came and went in between are on record too. */
-async function recoverRoom(tx: Orm, trusted: string[], lost: string[], vouched: boolean, now: Date): Promise<Appended> {
+async function takeBackRoom(
+  tx: Orm,
+  trusted: string[],
+  lost: string[],
+  vouched: boolean,
+  now: Date,
+): Promise<Appended> {
   const audience = new Set<string>()
   for (const [index, entry] of lost.entries()) {
     const { signer: device, change } = readEntry(roomRules, entry)

@@ -13,7 +13,7 @@ import { barPerson, makeAdmin } from "../admin/people.ts"
 import { anyOf } from "../database/database.ts"
 import { people, unsendings } from "../database/schema.ts"
 import { entriesOf, lengthOf, underIdentityLock } from "../identity/logs.ts"
-import { recoverLog } from "../identity/recovery.ts"
+import { takeBackLog } from "../identity/lost-entries.ts"
 import { lostAmong } from "../mail/resent.ts"
 import { unsend } from "../mail/unsend.ts"
 import { RateLimit, refuseIfTooFast } from "../rate-limit.ts"
@@ -26,24 +26,24 @@ const HAND_BACKS_PER_MINUTE = 1200
 const ENTRIES_PER_EXTRA_POINT = 100
 
 /** Takes back what clients hold and a restored relay has lost. */
-export class Recovery {
+export class HandBacks {
   readonly #services: Services
   readonly #retentionMs: number
-  readonly #handBacks = new RateLimit(HAND_BACKS_PER_MINUTE, MINUTE_MS)
+  readonly #limit = new RateLimit(HAND_BACKS_PER_MINUTE, MINUTE_MS)
 
   constructor(services: Services, retentionMs: number) {
     this.#services = services
     this.#retentionMs = retentionMs
   }
 
-  async takeLog({ id, room, entries }: Params<"log.recover">, connection: Connection): Promise<void> {
+  async takeLog({ id, room, entries }: Params<"log.handBack">, connection: Connection): Promise<void> {
     const { orm, vouchers, rollbacks, now } = this.#services
     const started = performance.now()
     const proofs = new Map(entries.map(({ entry, voucher }) => [entry, vouchers.ofEntry(id, entry, voucher)]))
     const believed = connection.member && vouchers.isTrusting(now())
     demand(connection.member || [...proofs.values()].some(Boolean))
     const [caller, points] = [connection.member?.person ?? connection.address, await lengthOf(orm, id)]
-    refuseIfTooFast(await this.#handBacks.spend(caller, 1 + Math.floor(points / ENTRIES_PER_EXTRA_POINT)))
+    refuseIfTooFast(await this.#limit.spend(caller, 1 + Math.floor(points / ENTRIES_PER_EXTRA_POINT)))
 
     const lost = entriesNotIn(await entriesOf(orm, id), [...proofs.keys()])
     if (lost.length === 0) return
@@ -51,9 +51,9 @@ export class Recovery {
     const vouched = given.length === lost.length
     demand(vouched || believed)
     if (given.length > 0) await rollbacks.proved({ since: Math.max(...given.map(({ since }) => since)) })
-    announce(this.#services, await recoverLog(orm, { id, room }, lost, vouched, now()), connection)
+    announce(this.#services, await takeBackLog(orm, { id, room }, lost, vouched, now()), connection)
     if (!vouched) return
-    await this.#handBacks.refund(caller)
+    await this.#limit.refund(caller)
     connection.allowance.time.refund(performance.now() - started)
   }
 
