@@ -27,6 +27,29 @@ export const TRAPS: Record<HostId, Record<string, Trap>> = {
   claude: {},
 
   codex: {
+    async "a goal is work that mail waits for, and its turns do not lift the guard"({ paul, place, seat, to }) {
+      await seat.prompts("/goal make it work")
+      seat.runs("ls -a")
+      await seat.hears()
+      await paul.use("send", { to, text: "no hurry" })
+      seat.says("A first step.")
+      expect(await seat.hears()).not.toMatch(NOTICE)
+
+      await paul.interrupts(seat, to, "stop the goal")
+      seat.says("Noted.")
+      await seat.hears()
+      seat.runs("touch by-goal")
+      await place.driver.answer?.(seat.terminal, false)
+      expect(await seat.hears()).toContain("crosstalk stopped this call")
+
+      await place.driver.interrupt(seat.terminal)
+      expect(await seat.hears()).toMatch(NOTICE)
+      seat.calls("read")
+      expect(await seat.hears()).toContain("no hurry")
+      seat.says("Read.")
+      await paul.seesState(to, "idle")
+    },
+
     async "a terminal that is open, where no hook runs, makes the read itself need a yes"({ paul, place, seat, to }) {
       await seat.prompts("open a shell")
       seat.replies({ tool: "exec_command", input: { cmd: "sh", tty: true, login: false, yield_time_ms: 250 } })

@@ -1,4 +1,4 @@
-/** Runs beside each Copilot CLI conversation. It wakes it, and reports the end of a turn that Esc has stopped. */
+/** Runs beside each Copilot CLI conversation. It wakes it, and reports the end of a turn that Esc or a failure has stopped. */
 import { readSettings } from "@crosstalk/client/settings"
 import { copilotKey } from "../hosts/copilot/hooks.ts"
 import { keepListening, report } from "../hosts/linked/client.ts"
@@ -8,13 +8,20 @@ interface CopilotSession {
   sessionId: string
   send(message: { prompt: string; source: "system" }): Promise<unknown>
   log(message: string): Promise<void>
-  on(type: "session.idle", listener: (event: { data: { aborted?: boolean } }) => void): void
+  on(type: "session.idle" | "session.error", listener: (event: { data: { aborted?: boolean } }) => void): void
 }
 
 export function extend(session: CopilotSession, installedHome: string): void {
   const { home } = readSettings(installedHome)
   const key = copilotKey(session.sessionId)
-  session.on("session.idle", ({ data }) => data.aborted && report(home, key, { type: "aborted" }))
+  let failed = false
+  session.on("session.error", () => {
+    failed = true
+  })
+  session.on("session.idle", ({ data }) => {
+    if (data.aborted || failed) report(home, key, { type: "aborted" })
+    failed = false
+  })
   keepListening(home, () => key, {
     wake: async ({ notice }) => void (await session.send({ prompt: notice, source: "system" })),
     say: ({ news }) => session.log(news),

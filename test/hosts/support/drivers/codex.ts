@@ -15,6 +15,8 @@ export const codex: Driver = {
     writeInHome(machine, ".codex/rules/own.rules", 'prefix_rule(pattern = ["mkdir"], decision = "forbidden")\n')
     const config = [
       '# The scripted model.\nmodel = "m"\nmodel_provider = "loop"\ncheck_for_update_on_startup = false',
+      // Threads that were left keep their names, however slow the machine.
+      "thread_unload_delay_secs = 3600",
       // A sandbox needs user namespaces, and leaves folders in /tmp.
       'sandbox_mode = "danger-full-access"\napproval_policy = "on-request"',
       "[tui]\nanimations = false\nshow_tooltips = false\nscreen_reader_detection_done = true",

@@ -61,6 +61,8 @@ export class CodexHost extends LinkedHost {
     if (name !== HOOK_TOOL) return super.intercept(name, args, call, session)
     const { session_id: thread, by } = args as { session_id: string; by?: number }
     this.#isInDaemon ||= by === process.pid
+    // This is the hook at the first turn. A thread that was slow to start may have been missed until now.
+    if (by === undefined && !this.#isInDaemon) this.start()
     if (!this.#thread) {
       this.#thread = thread
       this.linkAs(codexKey(thread))
@@ -82,7 +84,6 @@ export class CodexHost extends LinkedHost {
 
   /** As a tool's output, so that the model does not take the notice for its user's words. */
   protected override async startTurn(notice: string): Promise<void> {
-    this.#promptedByHuman = false
     const turn = { threadId: this.#thread, input: [], toolOutput: { name: "crosstalk_notice", output: notice } }
     await this.#withDaemon((request) => request("turn/start", turn))
   }
@@ -104,6 +105,15 @@ export class CodexHost extends LinkedHost {
       return { approved: true }
     if (event.type === "before_tool" && (await this.#readsUnsafely(event.tool, session, over)))
       return { refusal: READ_LATER }
+    if (event.type === "turn_ended" || event.type === "aborted") this.#promptedByHuman = false
+    // With a goal, Codex starts the next turn by itself and fires no hook for it.
+    if (event.type === "turn_ended" && (await this.#pursuesGoal())) {
+      await session.onEvent(event.asksFirst, async () => {
+        session.turnClosed(true, [])
+        session.turnStarted()
+      })
+      return {}
+    }
     const outcome = await super.handle(event, session, over)
     if (event.type === "before_tool") {
       this.#hooksRun = true
@@ -124,6 +134,13 @@ export class CodexHost extends LinkedHost {
       request<{ data: unknown[] }>("thread/backgroundTerminals/list", { threadId }),
     )
     return !!terminals?.data.length && !(await askDuringTurn(session, this, OPEN_TERMINAL, over))
+  }
+
+  async #pursuesGoal(): Promise<boolean> {
+    const answer = await this.#askOfThread((request, threadId) =>
+      request<{ goal: { status: string } | null }>("thread/goal/get", { threadId }),
+    )
+    return answer?.goal?.status === "active"
   }
 
   async #findThread(request: Request): Promise<void> {

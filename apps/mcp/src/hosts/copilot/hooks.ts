@@ -2,7 +2,7 @@ import { type HookDialect, type HostEvent, type Input, isFramed, patchedFiles, t
 
 export const COPILOT_HOOKS = [
   ...["userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure", "notification", "agentStop"],
-  ...["subagentStart", "subagentStop"],
+  ...["sessionStart", "subagentStart", "subagentStop"],
 ]
 
 interface HookInput {
@@ -43,6 +43,7 @@ export const copilotHooks: HookDialect = {
     const tool = toolUse(toolName, typeof toolArgs === "string" ? { input: toolArgs } : toolArgs, TOOLS)
     const by = isFramed(prompt) || AUTOPILOT.test(prompt) ? "other" : "human"
     const events: Record<string, HostEvent | undefined> = {
+      sessionStart: { type: "starting" },
       userPromptSubmitted: { type: "prompt", text: prompt, by },
       preToolUse: { type: "before_tool", tool },
       postToolUse: { type: "after_tool", tool },

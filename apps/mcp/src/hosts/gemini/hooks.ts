@@ -1,6 +1,6 @@
 import { type HookDialect, type HostEvent, type Input, isFramed, toolUse } from "../linked/events.ts"
 
-export const GEMINI_HOOKS = ["BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "Notification"]
+export const GEMINI_HOOKS = ["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "Notification"]
 export const OUR_PREFIX = "mcp_crosstalk_"
 export const SHELL = "run_shell_command"
 /** Readers that give the same result if they are called again. */
@@ -44,6 +44,7 @@ export const geminiHooks: HookDialect = {
   read(hook, { session_id, transcript_path, cwd, prompt = "", tool_name = "", tool_input = {} }: HookInput) {
     const tool = toolUse(tool_name, tool_input, TOOLS)
     const events: Record<string, HostEvent> = {
+      SessionStart: { type: "starting" },
       BeforeAgent: { type: "prompt", text: prompt, by: isHumanPrompt(prompt) ? "human" : "other" },
       BeforeTool: { type: "before_tool", tool },
       AfterTool: { type: "after_tool", tool },

@@ -10,7 +10,7 @@ import { type Handlers, Rpc } from "./rpc.ts"
 /** A server that has not answered a ping by then is taken to be dead. */
 const PING_PATIENCE_MS = 5000
 const PING_EVERY_MS = 1000
-/** A model can call one of our tools before the server has written its link. */
+/** A server answers its host before it has loaded the code that writes its link. */
 const START_PATIENCE_MS = 5000
 const START_POLL_MS = 100
 const REDIAL_MS = 1000
@@ -28,7 +28,7 @@ export function dial(path: string): Socket | undefined {
 /** Tells the conversation's server of an event. With no server to hear it, the journal decides. */
 export async function report(home: string, key: string, event: HostEvent): Promise<Outcome> {
   const isOurCall = event.type === "before_tool" && event.tool.kind === "ours"
-  const deadline = performance.now() + (isOurCall ? START_PATIENCE_MS : 0)
+  const deadline = performance.now() + (isOurCall || event.type === "starting" ? START_PATIENCE_MS : 0)
   while (!linkOf(home, key) && performance.now() < deadline) await pause(START_POLL_MS)
   const link = linkOf(home, key)
   if (!link && !isOurCall) return {}

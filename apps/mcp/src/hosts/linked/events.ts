@@ -25,6 +25,8 @@ export type HostEvent = {
   | { type: "before_tool" | "after_tool"; tool: ToolUse }
   /** The host is about to ask its human, about this tool if it says. */
   | { type: "dialog"; tool?: ToolUse }
+  /** Once, before the first prompt. It waits for the server, which would otherwise take that turn for idleness. */
+  | { type: "starting" }
   | { type: "dialog_closed" | "aborted" | "subagent_started" | "subagent_ended" }
   /** `canGoOn`: the hook's result can make the turn continue. */
   | { type: "turn_ended"; canGoOn: boolean }

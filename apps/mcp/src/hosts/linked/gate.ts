@@ -19,7 +19,7 @@ const NEEDS_TERMINAL =
 
 export async function passGate(
   session: AgentSession,
-  host: Pick<Adapter, "askHuman" | "settings">,
+  host: Pick<Adapter, "askHuman" | "settings" | "journal">,
   { tool, subagent = "", cwd = "" }: HostEvent & { tool: ToolUse },
   over: AbortSignal,
 ): Promise<Outcome> {
@@ -45,14 +45,19 @@ export async function passGate(
 /** Peers see the session as waiting meanwhile. */
 export async function askDuringTurn(
   session: AgentSession,
-  host: Pick<Adapter, "askHuman">,
+  host: Pick<Adapter, "askHuman" | "journal">,
   question: string,
   over: AbortSignal,
 ): Promise<boolean | undefined> {
-  await session.onEvent(undefined, async () => session.dialogOpened())
+  await session.onEvent(undefined, async () => recordDialog(session, host))
   const answer = await host.askHuman(harmless(question), over)
   await session.onEvent(undefined, async () => session.dialogClosed())
   return answer
+}
+
+/** A subagent can open one while the session is idle, and no event would then make it idle again. */
+export function recordDialog(session: AgentSession, { journal }: Pick<Adapter, "journal">): undefined {
+  if (journal.state.state === "busy") session.dialogOpened()
 }
 
 function describe(tool: ToolUse): string {

@@ -9,7 +9,7 @@ import { type Ask, Dialogs } from "../common/dialog.ts"
 import { newsLines } from "../common/news.ts"
 import { lastTurns, type Remark } from "../common/turns.ts"
 import type { HostEvent, Outcome } from "./events.ts"
-import { passGate } from "./gate.ts"
+import { passGate, recordDialog } from "./gate.ts"
 import type { Rpc } from "./rpc.ts"
 import { LinkServer } from "./server.ts"
 import { RequestWaker } from "./waker.ts"
@@ -141,8 +141,7 @@ export abstract class LinkedHost implements Adapter {
 
   protected turnedAway(_folder: string): void {}
 
-  /** Whether work goes on between turns. */
-  protected get hasBackgroundWork(): boolean {
+  get #hasSubagents(): boolean {
     return this.#subagents.size > 0
   }
 
@@ -171,7 +170,7 @@ export abstract class LinkedHost implements Adapter {
 
   /** Gives the notice that the hook's result is to carry. */
   async #record(event: HostEvent, session: AgentSession): Promise<string | undefined> {
-    if (event.type === "dialog") return void session.dialogOpened()
+    if (event.type === "dialog") return recordDialog(session, this)
     if (event.type === "dialog_closed") return void session.dialogClosed()
     // A subagent would swallow a notice, and its prompts are no human's.
     if (event.subagent) return void this.#recordSubagent(event.type, event.subagent, session)
@@ -184,10 +183,12 @@ export abstract class LinkedHost implements Adapter {
         return session.boundary()
       case "turn_ended":
         return event.canGoOn
-          ? session.turnEnded(this.hasBackgroundWork, [])
-          : void session.turnClosed(this.hasBackgroundWork, [])
+          ? session.turnEnded(this.#hasSubagents, [])
+          : void session.turnClosed(this.#hasSubagents, [])
       case "aborted":
-        return void session.turnAborted()
+        // A subagent that was stopped with the turn may never report its end.
+        this.#subagents.clear()
+        return void session.turnClosed(false, [])
       default:
         return undefined
     }
@@ -201,7 +202,7 @@ export abstract class LinkedHost implements Adapter {
       this.#subagents.delete(id)
       session.subagentEnded(id)
       // These hosts need not start a turn when the last one ends.
-      if (this.journal.state.state === "idle") session.turnClosed(this.hasBackgroundWork, [])
+      if (this.journal.state.state === "idle") session.turnClosed(this.#hasSubagents, [])
     }
   }
 

@@ -64,6 +64,7 @@ export function serverPlugin({ client, directory }: PluginInput, options: Plugin
   const approvedCalls = new Set<string>()
   /** OpenCode does not wait for its event hook, and the order of events matters. */
   let reported: Promise<unknown> = Promise.resolve()
+  let started: Promise<unknown> | undefined
 
   function parentOf(id: string): Promise<string | undefined> {
     const parent = parents.get(id) ?? client.session.get({ path: { id } }).then(({ data }) => data?.parentID)
@@ -114,7 +115,8 @@ export function serverPlugin({ client, directory }: PluginInput, options: Plugin
     },
 
     async "chat.message"({ sessionID }: { sessionID: string }, output: { message: { id: string }; parts: Part[] }) {
-      await reported
+      started ??= tell(sessionID, { type: "starting" })
+      await Promise.all([started, reported])
       if (await parentOf(sessionID)) return void (await tell(sessionID, { type: "subagent_started" }))
       const textOf = (parts: Part[]): string => parts.flatMap(({ text }) => text ?? []).join("\n")
       const typed = textOf(output.parts.filter(({ synthetic }) => !synthetic))
