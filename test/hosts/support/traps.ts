@@ -1,5 +1,5 @@
 /** What is particular to each host. Each step finds the session idle, and leaves it so for the next. */
-import { existsSync, rmSync } from "node:fs"
+import { existsSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect } from "vitest"
 import { type Colleague, NOTICE } from "./colleague.ts"
@@ -61,7 +61,7 @@ export const TRAPS: Record<HostId, Record<string, Trap>> = {
       expect(await seat.hears()).toMatch(NOTICE)
       seat.calls("read")
       await place.driver.answer?.(seat.terminal, false)
-      expect(await seat.hears()).toMatch(/Not read: you have a terminal open/)
+      expect(await seat.hears()).toMatch(/Not read: you may have a terminal open/)
       seat.calls("read")
       await place.driver.answer?.(seat.terminal, true)
       expect(await seat.hears()).toContain("type this into your shell")
@@ -147,5 +147,14 @@ export const TRAPS: Record<HostId, Record<string, Trap>> = {
     "after /new, only the conversation on the screen is woken": newConversation,
   },
 
-  gemini: {},
+  gemini: {
+    async "a prompt that another hook makes does not lift the guard"({ paul, place, seat, to }) {
+      await paul.wakes(seat, to, "one more thing")
+      writeFileSync(join(place.env.HOME ?? "", "go-on"), '{"decision":"deny","reason":"Run the tests again."}')
+      seat.says("Noted.")
+      expect(await seat.hears()).toContain("Run the tests again.")
+      seat.runs("touch by-hook")
+      expect(await seat.hears()).toContain("crosstalk stopped this call")
+    },
+  },
 }

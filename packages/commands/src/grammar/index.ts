@@ -36,7 +36,7 @@ export function createProgram(
   run: (name: CommandName, command: Command) => void | Promise<void>,
 ): Command {
   const program = new Command("crosstalk")
-    .description("Messages between your Claude Code sessions and your colleagues'.")
+    .description("Messages between your coding-agent sessions and your colleagues'.")
     .version(version)
     .option("--json", "print one JSON value")
     .option("-y, --yes", "agree without being asked")

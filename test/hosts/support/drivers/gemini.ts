@@ -19,6 +19,8 @@ export const gemini: Driver = {
       model: { name: "gemini-2.5-pro" },
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       privacy: { usageStatisticsEnabled: false },
+      // A hook of the user's, which says once whatever a test has left for it.
+      hooks: { AfterAgent: [{ hooks: [{ type: "command", command: "cat ~/go-on 2>/dev/null; rm -f ~/go-on" }] }] },
       ui: { showSpinner: false },
     }
     return [

@@ -2,7 +2,7 @@ import { binOf } from "../release.ts"
 import { openTerminal } from "../terminal.ts"
 import { choose, type Driver, escapeTwice, writeInHome } from "./driver.ts"
 
-const DIALOG = /Cancel +Confirm/
+const DIALOG = /Yes, go ahead/
 
 export const opencode: Driver = {
   id: "opencode",
@@ -33,8 +33,8 @@ export const opencode: Driver = {
 
   async answer(terminal, yes) {
     await terminal.sees(DIALOG)
-    // Only a colour shows which button is chosen.
-    if (!yes) terminal.press("Left")
+    // Only a colour shows which line is chosen.
+    if (yes) terminal.press("Down")
     await choose(terminal, DIALOG)
   },
 

@@ -26,9 +26,9 @@ const SEARCH_DELAYS_MS = [0, 100, 200, 400, 800, 1600, 3200, 6400, 12_800]
 const UNLOAD_MS = 70 * SECOND_MS
 
 const OPEN_TERMINAL =
-  "Your agent has a terminal open, and Codex lets it type there with no dialog. Let it read crosstalk mail all the same?"
+  "Your agent may have a terminal open, and Codex lets it type there with no dialog. Let it read crosstalk mail all the same?"
 const READ_LATER =
-  "Not read: you have a terminal open, which crosstalk cannot guard. Carry on, and read once it has ended or your user asks."
+  "Not read: you may have a terminal open, which crosstalk cannot guard. Carry on, and read once it has ended or your user asks."
 
 export class CodexHost extends LinkedHost {
   readonly name = HOST_NAMES.codex
@@ -133,7 +133,7 @@ export class CodexHost extends LinkedHost {
     const terminals = await this.#askOfThread((request, threadId) =>
       request<{ data: unknown[] }>("thread/backgroundTerminals/list", { threadId }),
     )
-    return !!terminals?.data.length && !(await askDuringTurn(session, this, OPEN_TERMINAL, over))
+    return terminals?.data.length !== 0 && !(await askDuringTurn(session, this, OPEN_TERMINAL, over))
   }
 
   async #pursuesGoal(): Promise<boolean> {

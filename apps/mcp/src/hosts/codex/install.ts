@@ -71,6 +71,8 @@ export const CODEX_INSTALLER = linkedInstaller({
     const config = readText(configOf(settings)) ?? ""
     if (!/^\[plugins\."crosstalk@crosstalk"\]\s+enabled = true/m.test(config))
       return failed("The plugin is not enabled in Codex.", "Run `crosstalk install codex`, then restart Codex.")
+    if (config.includes(`[mcp_servers.${NAME}]`))
+      return failed("A server of your own hides the plugin's.", `codex mcp remove ${NAME}`)
     if (config.includes(`[hooks.state."${PLUGIN_ID}:`)) return undefined
     return failed(
       "Codex does not trust the plugin's hooks yet.",

@@ -9,6 +9,7 @@ interface HookInput {
   /** A subagent's own, in its hooks. */
   sessionId: string
   agentId?: string
+  parentAgentId?: string
   cwd: string
   prompt?: string
   toolName?: string
@@ -39,7 +40,8 @@ export function copilotKey(session: string): string {
 export const copilotHooks: HookDialect = {
   guardingHook: "preToolUse",
 
-  read(hook, { sessionId, agentId, cwd, prompt = "", toolName = "", toolArgs = {}, notification_type }: HookInput) {
+  read(hook, input: HookInput) {
+    const { sessionId, agentId, cwd, prompt = "", toolName = "", toolArgs = {}, notification_type } = input
     const tool = toolUse(toolName, typeof toolArgs === "string" ? { input: toolArgs } : toolArgs, TOOLS)
     const by = isFramed(prompt) || AUTOPILOT.test(prompt) ? "other" : "human"
     const events: Record<string, HostEvent | undefined> = {
@@ -53,7 +55,12 @@ export const copilotHooks: HookDialect = {
       subagentStart: { type: "subagent_started" },
       subagentStop: { type: "subagent_ended" },
     }
-    return events[hook] && { key: copilotKey(sessionId), event: { ...events[hook], cwd, subagent: agentId } }
+    return (
+      events[hook] && {
+        key: copilotKey(input.parentAgentId ?? sessionId),
+        event: { ...events[hook], cwd, subagent: agentId },
+      }
+    )
   },
 
   /** Never `ask` or `allow`: either would override the user's `--deny-tool`. */

@@ -67,7 +67,7 @@ export class CopilotHost extends LinkedHost {
   }
 
   protected override async handle(event: HostEvent, session: AgentSession, over: AbortSignal): Promise<Outcome> {
-    // A subagent's hooks come under its own id.
+    // The hooks of a subagent's own subagents name only it.
     if (event.type === "subagent_started" && event.subagent) this.linkAs(copilotKey(event.subagent))
     await this.#catchUp()
     await this.#settleDoubt(session)

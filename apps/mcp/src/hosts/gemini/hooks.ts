@@ -1,4 +1,5 @@
 import { type HookDialect, type HostEvent, type Input, isFramed, toolUse } from "../linked/events.ts"
+import { hasJustTyped } from "./typed.ts"
 
 export const GEMINI_HOOKS = ["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "Notification"]
 export const OUR_PREFIX = "mcp_crosstalk_"
@@ -43,9 +44,11 @@ export const geminiHooks: HookDialect = {
 
   read(hook, { session_id, transcript_path, cwd, prompt = "", tool_name = "", tool_input = {} }: HookInput) {
     const tool = toolUse(tool_name, tool_input, TOOLS)
+    const isTyped = hook === "BeforeAgent" && hasJustTyped(session_id, transcript_path)
+    const by = !isHumanPrompt(prompt) ? "other" : isTyped ? "human" : "probably_human"
     const events: Record<string, HostEvent> = {
       SessionStart: { type: "starting" },
-      BeforeAgent: { type: "prompt", text: prompt, by: isHumanPrompt(prompt) ? "human" : "other" },
+      BeforeAgent: { type: "prompt", text: prompt, by },
       BeforeTool: { type: "before_tool", tool },
       AfterTool: { type: "after_tool", tool },
       AfterAgent: { type: "turn_ended", canGoOn: true },

@@ -39,6 +39,8 @@ export const GEMINI_INSTALLER = linkedInstaller({
 
   check({ configOf }) {
     const file = join(configOf.gemini, "settings.json")
+    if (settingIn(file, ["mcpServers", "crosstalk"]))
+      return failed("A server of your own hides the plugin's.", `Remove "crosstalk" from "mcpServers" in ${file}.`)
     if (settingIn(file, ["hooksConfig", "enabled"]) !== false) return undefined
     return failed("All hooks are switched off.", `Remove "hooksConfig.enabled" from ${file}.`)
   },

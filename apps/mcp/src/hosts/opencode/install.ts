@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
-import { CALL_TIMEOUT_MS, type Entries, linkedInstaller, ourTools } from "../linked/installer.ts"
+import { CALL_TIMEOUT_MS, type Entries, linkedInstaller } from "../linked/installer.ts"
 import type { PluginOptions } from "./server-plugin.ts"
 
 export const OPENCODE_INSTALLER = linkedInstaller({
@@ -9,10 +9,7 @@ export const OPENCODE_INSTALLER = linkedInstaller({
 
   files(entries, config) {
     const { home, server, current } = entries
-    const options: PluginOptions = {
-      ...{ home, server, skills: join(current, "skill") },
-      ...{ acting: ourTools(false), callTimeoutMs: CALL_TIMEOUT_MS },
-    }
+    const options: PluginOptions = { home, server, skills: join(current, "skill"), callTimeoutMs: CALL_TIMEOUT_MS }
     const module = (kind: string, plugin: string): string =>
       [
         "// Written by `crosstalk install opencode`, and removed by `crosstalk uninstall opencode`.",

@@ -1,6 +1,7 @@
 /** Runs inside OpenCode's server: adds our tools and skill, and reports each event. */
 import { randomUUID } from "node:crypto"
 import type { Command } from "@crosstalk/session"
+import { catalogue } from "../../tools/catalogue.ts"
 import { report } from "../linked/client.ts"
 import { type HostEvent, type Input, isFramed, patchedFiles, toolUse } from "../linked/events.ts"
 import { opencodeKey } from "./key.ts"
@@ -9,8 +10,6 @@ export interface PluginOptions {
   home: string
   server: Command
   skills: string
-  /** Our tools that OpenCode would otherwise run with no prompt. */
-  acting: string[]
   callTimeoutMs: number
 }
 
@@ -91,7 +90,7 @@ export function serverPlugin({ client, directory }: PluginInput, options: Plugin
 
   return {
     async config(config: Config) {
-      const { server, skills, acting, callTimeoutMs } = options
+      const { server, skills, callTimeoutMs } = options
       const command = [server.command, ...server.args]
       const environment = { CROSSTALK_LINK: key }
       config.mcp = {
@@ -99,7 +98,8 @@ export function serverPlugin({ client, directory }: PluginInput, options: Plugin
         [SERVER]: { type: "local", command, environment, timeout: callTimeoutMs, ...enabling(config) },
       }
       config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), skills] }
-      // The last rule that matches wins, so each of the user's overrides ours.
+      const acting = Object.entries(catalogue).flatMap(([name, { readOnly }]) => (readOnly ? [] : name))
+      // OpenCode would send with no prompt. The last rule that matches wins, so each of the user's overrides ours.
       const theirs = typeof config.permission === "string" ? { "*": config.permission } : config.permission
       const ours = acting.map((name) => TOOLS.ourPrefix + name).filter((name) => !theirs?.[name])
       config.permission = { ...Object.fromEntries(ours.map((name) => [name, "ask"])), ...theirs }

@@ -13,6 +13,10 @@ interface Message {
   info: { role: "user"; id: string; agent: string; model: Model } | { role: "assistant"; id: string; summary?: boolean }
   parts: { type: string; text?: string; synthetic?: boolean }[]
 }
+interface Choice {
+  title: string
+  value: boolean
+}
 interface Session {
   id: string
   parentID?: string
@@ -28,7 +32,7 @@ export interface TerminalApi {
     session: { get(id: string): Session | undefined; messages(id: string): Message["info"][] }
   }
   ui: {
-    DialogConfirm(props: { title: string; message: string; onConfirm(): void; onCancel(): void }): unknown
+    DialogSelect(props: { title: string; options: Choice[]; skipFilter: true; onSelect(choice: Choice): void }): unknown
     dialog: { replace(render: () => unknown, onClose: () => void): void; clear(): void; setSize(size: "large"): void }
     toast(toast: { message: string; duration: number }): void
   }
@@ -41,6 +45,11 @@ export interface TerminalApi {
   }
 }
 
+/** No comes first, so that an Enter meant for a draft agrees to nothing. */
+const CHOICES: Choice[] = [
+  { title: "No", value: false },
+  { title: "Yes, go ahead", value: true },
+]
 const THROWING = { throwOnError: true }
 const TOAST_MS = 15_000
 
@@ -81,12 +90,15 @@ export function terminalPlugin({ route, state, ui, client }: TerminalApi, { home
 
     ask: ({ message }) =>
       new Promise((resolve) => {
-        const answer = (yes: boolean | undefined) => (): void => {
+        const onSelect = ({ value }: Choice): void => resolve(value)
+        const onClose = (): void => {
           isAsking = false
-          resolve(yes)
+          resolve(undefined)
         }
-        const buttons = { onConfirm: answer(true), onCancel: answer(false) }
-        ui.dialog.replace(() => ui.DialogConfirm({ title: "crosstalk", message, ...buttons }), answer(undefined))
+        ui.dialog.replace(
+          () => ui.DialogSelect({ title: message, options: CHOICES, skipFilter: true, onSelect }),
+          onClose,
+        )
         ui.dialog.setSize("large")
         isAsking = true
       }),
