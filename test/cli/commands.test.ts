@@ -49,7 +49,7 @@ test("the first five minutes name each next step", async () => {
   const unasked = await marie.run(["join", pasted, "--name", "Marie"])
   expect(unasked).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/Peers see.*Pair with Paul \(paul\)\?.*--yes/s),
+    stderr: expect.stringMatching(/handle will be marie.*Peers see.*Pair with Paul \(paul\)\?.*--yes/s),
   })
 
   const joined = await marie.run(["join", pasted, "--name", "Marie", "--yes"])

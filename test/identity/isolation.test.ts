@@ -68,6 +68,11 @@ onEachDatabase((newRelay) => {
         ),
       },
       "presence.grant": { grants: [{ peer: ana.id, version: "1", grant: "x" }] },
+      "presence.forget": { repos: [name] },
+      "footprint.put": { checkout: name, repos: [name], sealed: "x" },
+      "footprint.drop": { checkout: name },
+      "footprint.list": { repos: [name], have: [] },
+      "bot.introduce": { bot: ana.id, grants: [{ about: ana.id, grant: "x" }] },
       "presence.get": { person: ana.id },
       "session.report": {
         id: session,

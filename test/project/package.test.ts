@@ -1,11 +1,14 @@
 import { execFile, spawn } from "node:child_process"
-import { copyFileSync, existsSync, readdirSync, readFileSync } from "node:fs"
-import { basename, delimiter, join } from "node:path"
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { delimiter, join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { promisify } from "node:util"
+import { hashOf } from "@crosstalk/protocol"
 import { afterAll, expect, onTestFinished, test, vi } from "vitest"
+import { archiveOf } from "../../apps/relay/src/package/archive.ts"
 import { CHECKOUT, Machine, pairedMachines, stopAll } from "../support/machine.ts"
 import { installerEnv } from "../support/npm.ts"
+import { freePort } from "../support/ports.ts"
 import { git, scratchFolder } from "../support/scratch.ts"
 
 const FOR_NPM = /^(p?npm_.*|(https?|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i
@@ -66,8 +69,12 @@ function firstScreen(): string[][] {
   return [...screen.matchAll(/^```sh\n(.*?)\n```/gms)].map(([, block = ""]) => block.split("\n"))
 }
 
-async function pack(cwd: string, ...args: string[]): Promise<string> {
-  return join(cwd, (await npm(cwd, "pack", ...args)).split("\n").at(-1) ?? "")
+/** However it was built and installed, it would serve the same bytes as this checkout, and can vouch for them. */
+async function expectSameBuild(root: string): Promise<void> {
+  const [theirs, ours] = await Promise.all(
+    [root, CHECKOUT].map((folder) => archiveOf(join(folder, "dist")).then(hashOf)),
+  )
+  expect(theirs).toBe(ours)
 }
 
 /** With an empty cache, as on a colleague's machine: npx has to fetch pnpm from inside a global install. */
@@ -98,8 +105,46 @@ function expectNotices(dist: string): void {
   expect(plugin).not.toContain("=\nfastify ")
 }
 
-test("the README's first screen leads from a fresh clone to a first message, and its tarball can be packed again", async () => {
-  const [[start = ""] = [], yours = [], theirs = []] = firstScreen()
+/** The shell lines of a recipe in docs/ci.md. */
+function recipe(index: number): string {
+  const blocks = readFileSync(join(CHECKOUT, "docs", "ci.md"), "utf8").matchAll(/ \|\n(.*?)```/gs)
+  return [...blocks][index]?.[1] ?? ""
+}
+
+/** Marie pushes a branch and works on it. Its build breaks in a detached checkout, on a machine with no home. */
+async function expectCiToReach(paul: Reader, marie: Reader): Promise<void> {
+  const job = new Reader()
+  for (const { cwd } of [marie, job]) {
+    git(cwd, "init", "--initial-branch", "fix")
+    git(cwd, "remote", "add", "origin", "https://example.com/acme/api.git")
+  }
+  git(marie.cwd, "config", "user.email", "marie@example.com")
+  git(job.cwd, "commit", "--allow-empty", "--message", "Fix", "--author", "Marie <marie@example.com>")
+  git(job.cwd, "checkout", "--detach")
+  writeFileSync(join(job.cwd, ".gitignore"), "*.log")
+  writeFileSync(join(job.cwd, "build.log"), "1 test failed\n")
+  await paul.types("crosstalk room create core --team && crosstalk room invite core marie")
+  await marie.types("crosstalk room accept core --yes")
+  const { token, install } = JSON.parse(await paul.types("crosstalk bot create ci --room core --json"))
+
+  Object.assign(job.env, { CROSSTALK_TOKEN: token, CROSSTALK_INSTALL: install, npm_config_prefix: job.prefix })
+  await job.types(recipe(0))
+  const gitLab = { CI_JOB_STATUS: "failed", CI_COMMIT_AUTHOR: "Marie <marie@example.com>", CI_COMMIT_BRANCH: "next" }
+  Object.assign(job.env, gitLab, { CROSSTALK_INSTALL: "" })
+  await job.types(recipe(1))
+  expect((await job.run(["crosstalk read"])).stderr).toContain("all that a bot can do")
+  expect(existsSync(job.home)).toBe(false)
+  expect(JSON.parse(await marie.types("crosstalk read --json")).slice(-2)).toMatchObject(
+    ["fix", "next"].map((branch) => ({
+      from: "ci[bot]",
+      origin: { repo: "example.com/acme/api", branch },
+      slices: [{ label: "end.log" }],
+    })),
+  )
+}
+
+test("the README's first screen leads from a fresh clone to a colleague's first message, and on to a word from CI", async () => {
+  const [[start = ""] = [], yours = []] = firstScreen()
   const paul = new Reader(freshClone())
   const marie = new Reader()
 
@@ -119,25 +164,31 @@ test("the README's first screen leads from a fresh clone to a first message, and
   let shown = ""
   for (const line of yours) shown += await paul.types(line)
 
-  const tarball = join(paul.cwd, shown.trim().split("\n").at(-1) ?? "")
-  copyFileSync(tarball, join(marie.cwd, basename(tarball)))
-  const link = /crosstalk join "(.+)"/.exec(shown)?.[1]
-  for (const line of theirs) await marie.types(line.replace('"LINK"', `"${link}" --name Marie --yes --no-install`))
-  await paul.types('crosstalk send marie "the migration landed"')
-  expect(await marie.types("crosstalk read")).toContain("the migration landed")
+  // Marie has no registry, and cannot write to npm's global folder.
+  const local = join(marie.env.HOME as string, ".local")
+  writeFileSync(join(marie.prefix, "lib"), "")
+  Object.assign(marie.env, {
+    npm_config_prefix: marie.prefix,
+    npm_config_registry: `http://127.0.0.1:${await freePort()}`,
+  })
+  const command = /^ +(bin=.+ crosstalk join ".+")$/m.exec(shown)?.[1]
+  await marie.types(`${command} --name Marie --yes --no-install && crosstalk send paul "I have joined"`)
+  expect(await paul.types("crosstalk read")).toContain("I have joined")
+  marie.env.PATH = [join(local, "bin"), marie.env.PATH].join(delimiter)
+  await expectCiToReach(paul, marie)
 
-  const folder = join(marie.prefix, "lib", "node_modules", "crosstalk-sessions")
+  const folder = join(local, "lib", "node_modules", "crosstalk-sessions")
   const plugin = ["server.mjs", "hook.mjs", "skills/messaging/SKILL.md"]
   expect(plugin.filter((file) => !existsSync(join(folder, "dist", "plugin", file)))).toEqual([])
 
   expectNotices(join(folder, "dist"))
 
-  const again = await pack(scratchFolder("again"), folder)
-  expect(readFileSync(again).equals(readFileSync(tarball))).toBe(true)
+  await expectSameBuild(folder)
 })
 
 test("a git URL installs and carries mail", async () => {
   const bin = await install("--install-links", `git+${pathToFileURL(freshClone())}`)
 
   expect(await whatMarieReads(bin)).toEqual(["the migration landed"])
+  await expectSameBuild(join(bin, "..", "..", "lib", "node_modules", "crosstalk-sessions"))
 })

@@ -41,7 +41,7 @@ export function servePackage(server: FastifyInstance, dist: string): Hash {
       // Fastify shows an error's message to the caller, and the cause's names a path.
       throw new Error("The relay cannot read its package.", { cause })
     })
-    reply.raw.setTimeout(STALLED_AFTER_MS)
+    reply.raw.setTimeout(STALLED_AFTER_MS, () => reply.raw.destroy())
     return reply.type("application/gzip").header("cache-control", "no-store").send(body)
   })
   return hashOf(installer)
