@@ -62,8 +62,8 @@ const [command, server, hooks, page] = await Promise.all([
   build({
     ...plugin,
     entryPoints: {
-      ...mains("server", "approval", "guard", "linked-server"),
-      ...mains("linked-hook", "gemini-waiter", "copilot-extension", "opencode-plugin"),
+      ...mains("server", "approval", "guard", "bridged-server"),
+      ...mains("bridged-hook", "gemini-waiter", "copilot-extension", "opencode-plugin"),
     },
   }),
   build({

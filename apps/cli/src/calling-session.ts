@@ -5,20 +5,20 @@ import { requireWritable } from "@crosstalk/client/disk"
 import { readSettings } from "@crosstalk/client/settings"
 import { failure } from "@crosstalk/protocol"
 import { gistOf, namedFolder, recordEdits, recordShown, requireNoDoubt, TurnRules } from "@crosstalk/session"
-import { findLinks, Journal, runFolder } from "@crosstalk/session/turn"
+import { findEndpoints, Journal, runFolder } from "@crosstalk/session/turn"
 
-const { home, host, shellOf, linkKeys } = readSettings()
+const { home, host, shellOf, endpointKeys } = readSettings()
 
 /** A model can give its shell a terminal, but that shell still has its host's variables. */
-export const isAgentShell = !!(shellOf || host.entrypoint || linkKeys.length > 0)
+export const isAgentShell = !!(shellOf || host.entrypoint || endpointKeys.length > 0)
 
 /** Empty in a person's own terminal. */
-export const callingSessions = [...(shellOf ? Journal.allIn(runFolder(home, shellOf)) : []), ...linkedSessions()]
+export const callingSessions = [...(shellOf ? Journal.allIn(runFolder(home, shellOf)) : []), ...bridgedSessions()]
 
 /** Of several that it could be, it is taken to be each that is at work. */
-function linkedSessions(): Journal[] {
-  if (linkKeys.length === 0) return []
-  return findLinks(home, (key) => linkKeys.some((start) => key.startsWith(start)))
+function bridgedSessions(): Journal[] {
+  if (endpointKeys.length === 0) return []
+  return findEndpoints(home, (key) => endpointKeys.some((start) => key.startsWith(start)))
     .flatMap(({ journal }) => Journal.allIn(journal))
     .filter(({ state }) => state.state !== "idle")
 }

@@ -8,9 +8,9 @@ import { GeminiHost } from "./gemini/host.ts"
 import { GenericHost } from "./generic/host.ts"
 import { OpenCodeHost } from "./opencode/host.ts"
 
-const LINKED = { codex: CodexHost, opencode: OpenCodeHost, copilot: CopilotHost, gemini: GeminiHost }
+const BRIDGED = { codex: CodexHost, opencode: OpenCodeHost, copilot: CopilotHost, gemini: GeminiHost }
 
 export function adapterFor(settings: Settings, line: HostLine): Adapter {
-  if (settings.plugin) return new LINKED[settings.plugin](settings, line)
+  if (settings.plugin) return new BRIDGED[settings.plugin](settings, line)
   return line.clientName() === "claude-code" ? new ClaudeHost(settings, line) : new GenericHost(settings, line)
 }

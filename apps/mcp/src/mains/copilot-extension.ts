@@ -1,7 +1,7 @@
 /** Runs beside each Copilot CLI conversation. It wakes it, and reports the end of a turn that Esc or a failure has stopped. */
 import { readSettings } from "@crosstalk/client/settings"
+import { keepListening, report } from "../hosts/bridged/client.ts"
 import { copilotKey } from "../hosts/copilot/hooks.ts"
-import { keepListening, report } from "../hosts/linked/client.ts"
 
 /** The part of Copilot's SDK that we use. */
 interface CopilotSession {

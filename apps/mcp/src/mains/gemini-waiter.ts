@@ -1,8 +1,8 @@
 /** Runs in the background of Gemini CLI's shell, and wakes it by ending: `HOME HOST_PID`. */
 import { isRunning } from "@crosstalk/client/platform"
 import { readSettings } from "@crosstalk/client/settings"
+import { keepListening } from "../hosts/bridged/client.ts"
 import { geminiKey } from "../hosts/gemini/hooks.ts"
-import { keepListening } from "../hosts/linked/client.ts"
 
 const HOST_CHECK_MS = 2000
 

@@ -36,8 +36,8 @@ export interface Settings {
   host: { pid: number; entrypoint: string | undefined; conversation: string | undefined }
   /** For a command that an agent runs in its shell: the process id of that agent's host. */
   shellOf: number | undefined
-  /** How the key of each conversation that may have started this process begins, in the hosts that have links. */
-  linkKeys: string[]
+  /** How the key of each conversation that may have started this process begins, in a host other than Claude Code. */
+  endpointKeys: string[]
 }
 
 /** `installedHome` is where the plugin was installed from, for a Claude Code that starts with other variables. */
@@ -79,10 +79,10 @@ export function readSettings(installedHome?: string, env: NodeJS.ProcessEnv = pr
       conversation: setting("CLAUDE_CODE_SESSION_ID"),
     },
     shellOf: Number(setting("CLAUDE_PID")) || undefined,
-    linkKeys: [
+    endpointKeys: [
       setting("CODEX_SESSION_ID") && `codex-${setting("CODEX_SESSION_ID")}`,
       setting("COPILOT_AGENT_SESSION_ID") && `copilot-${setting("COPILOT_AGENT_SESSION_ID")}`,
-      setting("CROSSTALK_LINK"),
+      setting("CROSSTALK_ENDPOINT"),
       // Gemini CLI does not say which of its sessions this is.
       setting("GEMINI_CLI") && "gemini-",
     ].filter((key) => key !== undefined),

@@ -5,7 +5,7 @@ import { connect } from "node:net"
 import { join } from "node:path"
 import { VERSION } from "@crosstalk/client/version"
 import WebSocket from "ws"
-import { Rpc } from "../linked/rpc.ts"
+import { Rpc } from "../bridged/rpc.ts"
 
 const PATIENCE_MS = 20_000
 
@@ -21,7 +21,7 @@ export interface Thread {
 
 /** A connection lasts for one piece of work: the daemon keeps a thread loaded while any client follows it. */
 export async function withDaemon<Value>(codexHome: string, work: (request: Request) => Promise<Value>): Promise<Value> {
-  // The link's own path can be too long for a socket's.
+  // The symlink's own path can be too long for a socket's.
   const path = realpathSync(join(codexHome, "app-server-control", "app-server-control.sock"))
   const signal = AbortSignal.timeout(PATIENCE_MS)
   const socket = new WebSocket("ws://localhost", { createConnection: () => connect(path), perMessageDeflate: false })

@@ -8,13 +8,13 @@ import { SECOND_MS, type SessionState } from "@crosstalk/protocol"
 import type { AgentSession } from "@crosstalk/session"
 import type { Call, HostLine, ToolResult } from "../../stdio.ts"
 import { HOOK_TOOL } from "../../tools/catalogue.ts"
+import { effectOf } from "../bridged/effect.ts"
+import type { HostEvent, Outcome, ToolUse } from "../bridged/events.ts"
+import { askDuringTurn } from "../bridged/gate.ts"
+import { BridgedHost } from "../bridged/host.ts"
 import { type Ask, askInForm } from "../common/dialog.ts"
 import { HOST_NAMES } from "../common/names.ts"
 import { type Remark, requireTranscript } from "../common/turns.ts"
-import { effectOf } from "../linked/effect.ts"
-import type { HostEvent, Outcome, ToolUse } from "../linked/events.ts"
-import { askDuringTurn } from "../linked/gate.ts"
-import { LinkedHost } from "../linked/host.ts"
 import { type Request, readThread, runsOurHooks, withDaemon } from "./daemon.ts"
 import { codexKey } from "./hooks.ts"
 import { NAME, PLUGIN_ID } from "./names.ts"
@@ -30,7 +30,7 @@ const OPEN_TERMINAL =
 const READ_LATER =
   "Not read: you may have a terminal open, which crosstalk cannot guard. Carry on, and read once it has ended or your user asks."
 
-export class CodexHost extends LinkedHost {
+export class CodexHost extends BridgedHost {
   readonly name = HOST_NAMES.codex
   protected readonly showDialog: Ask
   #thread: string | undefined
@@ -65,8 +65,8 @@ export class CodexHost extends LinkedHost {
     if (by === undefined && !this.#isInDaemon) this.start()
     if (!this.#thread) {
       this.#thread = thread
-      this.linkAs(codexKey(thread))
-      this.link.tellSiblings(this.settings.folder)
+      this.publishAs(codexKey(thread))
+      this.endpoint.tellSiblings(this.settings.folder)
       session.conversationIs(thread)
     }
     return Promise.resolve({ text: "{}" })

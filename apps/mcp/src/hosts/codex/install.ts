@@ -6,8 +6,8 @@ import { VERSION } from "@crosstalk/client/version"
 import { failure, MINUTE_MS, SECOND_MS } from "@crosstalk/protocol"
 import { readText, writeText } from "../../plugin/host-files.ts"
 import { HOOK_TOOL } from "../../tools/catalogue.ts"
+import { asJson, bridgedInstaller, CALL_TIMEOUT_MS, type Entries, HOOK_TIMEOUT_MS } from "../bridged/installer.ts"
 import { pluginCommand } from "../common/program.ts"
-import { asJson, CALL_TIMEOUT_MS, type Entries, HOOK_TIMEOUT_MS, linkedInstaller } from "../linked/installer.ts"
 import { CODEX_HOOKS } from "./hooks.ts"
 import { NAME, PLUGIN_ID } from "./names.ts"
 
@@ -27,7 +27,7 @@ const EMPTY_HOOK_STATE = /\r?\n\[hooks\.state\]\r?\n(?=\s*(?:\[|$))/
 
 const plugin = pluginCommand("codex")
 
-export const CODEX_INSTALLER = linkedInstaller({
+export const CODEX_INSTALLER = bridgedInstaller({
   id: "codex",
   note: "Codex will ask you to trust the plugin's hooks. Until you do, it is not woken.",
 

@@ -1,6 +1,6 @@
 import * as z from "zod"
+import { JsonLines } from "../bridged/json-lines.ts"
 import type { Remark } from "../common/turns.ts"
-import { JsonLines } from "../linked/json-lines.ts"
 
 const Item = z.object({ type: z.string(), content: z.array(z.object({ text: z.string().optional() })).catch([]) })
 const Row = z.object({ payload: z.object({ type: z.enum(["task_started", "item_completed"]), item: Item.optional() }) })

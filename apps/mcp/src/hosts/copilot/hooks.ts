@@ -1,4 +1,4 @@
-import { type HookDialect, type HostEvent, type Input, isFramed, patchedFiles, toolUse } from "../linked/events.ts"
+import { type HookDialect, type HostEvent, type Input, isFramed, patchedFiles, toolUse } from "../bridged/events.ts"
 
 export const COPILOT_HOOKS = [
   ...["userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure", "notification", "agentStop"],

@@ -7,12 +7,12 @@ import type { SessionState } from "@crosstalk/protocol"
 import type { AgentSession } from "@crosstalk/session"
 import { isGuarded } from "@crosstalk/session/turn"
 import type { HostLine } from "../../stdio.ts"
+import type { HostEvent, Outcome } from "../bridged/events.ts"
+import { runsOnePrompt } from "../bridged/headless.ts"
+import { BridgedHost } from "../bridged/host.ts"
 import { type Ask, askInForm } from "../common/dialog.ts"
 import { HOST_NAMES } from "../common/names.ts"
 import type { Remark } from "../common/turns.ts"
-import type { HostEvent, Outcome } from "../linked/events.ts"
-import { runsOnePrompt } from "../linked/headless.ts"
-import { LinkedHost } from "../linked/host.ts"
 import { copilotKey } from "./hooks.ts"
 import { hooksDisabledBy } from "./settings.ts"
 import { copilotRemarks, SessionFacts } from "./transcript.ts"
@@ -21,7 +21,7 @@ import { copilotRemarks, SessionFacts } from "./transcript.ts"
 const WRITE_PATIENCE_MS = 10_000
 const POLL_MS = 50
 
-export class CopilotHost extends LinkedHost {
+export class CopilotHost extends BridgedHost {
   readonly name = HOST_NAMES.copilot
   override readonly headless = runsOnePrompt(this.settings)
   protected readonly showDialog: Ask
@@ -39,15 +39,15 @@ export class CopilotHost extends LinkedHost {
   constructor(settings: Settings, line: HostLine) {
     super(settings)
     this.showDialog = askInForm(line)
-    this.#id = settings.linkKeys.find((key) => key.startsWith(copilotKey("")))?.slice(copilotKey("").length) ?? ""
+    this.#id = settings.endpointKeys.find((key) => key.startsWith(copilotKey("")))?.slice(copilotKey("").length) ?? ""
     this.#transcript = join(settings.configOf.copilot, "session-state", this.#id, "events.jsonl")
     this.#facts = new SessionFacts(this.#transcript)
     this.#hooksAreOn = !hooksDisabledBy(settings, checkoutOf(settings.folder) ?? settings.folder)
   }
 
   protected start(session: AgentSession): void {
-    this.linkAs(copilotKey(this.#id))
-    this.link.tellSiblings(this.settings.folder)
+    this.publishAs(copilotKey(this.#id))
+    this.endpoint.tellSiblings(this.settings.folder)
     session.conversationIs(this.#id)
   }
 
@@ -68,7 +68,7 @@ export class CopilotHost extends LinkedHost {
 
   protected override async handle(event: HostEvent, session: AgentSession, over: AbortSignal): Promise<Outcome> {
     // The hooks of a subagent's own subagents name only it.
-    if (event.type === "subagent_started" && event.subagent) this.linkAs(copilotKey(event.subagent))
+    if (event.type === "subagent_started" && event.subagent) this.publishAs(copilotKey(event.subagent))
     await this.#catchUp()
     await this.#settleDoubt(session)
     // Copilot has other prompts of its own, which a hook cannot tell from a human's.
@@ -80,7 +80,7 @@ export class CopilotHost extends LinkedHost {
     if (doubt) {
       if (isGuarded(this.journal.state)) this.#doubtedPrompt = { text: doubt.text, at: Date.now() }
       this.#isInFront = true
-      this.link.tellSiblings(this.settings.folder)
+      this.endpoint.tellSiblings(this.settings.folder)
     }
     const outcome = await super.handle({ ...(doubt || event), asksFirst: this.#facts.asksFirst }, session, over)
     if (event.type !== "after_tool" || event.subagent) return outcome

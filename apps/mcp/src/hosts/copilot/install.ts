@@ -4,11 +4,11 @@ import { checkoutOf } from "@crosstalk/client/checkouts"
 import { failed } from "@crosstalk/client/doctor"
 import { SECOND_MS } from "@crosstalk/protocol"
 import { settingIn } from "../../plugin/host-files.ts"
-import { asJson, CALL_TIMEOUT_MS, HOOK_TIMEOUT_MS, linkedInstaller } from "../linked/installer.ts"
+import { asJson, bridgedInstaller, CALL_TIMEOUT_MS, HOOK_TIMEOUT_MS } from "../bridged/installer.ts"
 import { COPILOT_HOOKS } from "./hooks.ts"
 import { copilotSettings, hooksDisabledBy } from "./settings.ts"
 
-export const COPILOT_INSTALLER = linkedInstaller({
+export const COPILOT_INSTALLER = bridgedInstaller({
   id: "copilot",
 
   waking: {

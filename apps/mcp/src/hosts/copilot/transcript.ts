@@ -1,6 +1,6 @@
 import * as z from "zod"
+import { JsonLines } from "../bridged/json-lines.ts"
 import type { Remark } from "../common/turns.ts"
-import { JsonLines } from "../linked/json-lines.ts"
 
 const Row = z.object({
   type: z.string(),

@@ -1,4 +1,4 @@
-import { type HookDialect, type HostEvent, type Input, isFramed, toolUse } from "../linked/events.ts"
+import { type HookDialect, type HostEvent, type Input, isFramed, toolUse } from "../bridged/events.ts"
 import { hasJustTyped } from "./typed.ts"
 
 export const GEMINI_HOOKS = ["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "Notification"]

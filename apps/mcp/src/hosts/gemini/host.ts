@@ -4,18 +4,18 @@ import type { SessionState } from "@crosstalk/protocol"
 import type { AgentSession } from "@crosstalk/session"
 import { isApplied } from "../../plugin/host-files.ts"
 import type { Call, ToolResult } from "../../stdio.ts"
+import type { HostEvent, Outcome } from "../bridged/events.ts"
+import { runsOnePrompt } from "../bridged/headless.ts"
+import { BridgedHost } from "../bridged/host.ts"
 import { HOST_NAMES } from "../common/names.ts"
 import { type Remark, requireTranscript } from "../common/turns.ts"
-import type { HostEvent, Outcome } from "../linked/events.ts"
-import { runsOnePrompt } from "../linked/headless.ts"
-import { LinkedHost } from "../linked/host.ts"
 import { geminiKey } from "./hooks.ts"
 import { geminiRemarks, wasCancelled } from "./transcript.ts"
 import { WaiterStart, wakeSettings } from "./waiter.ts"
 
 const SUBAGENT_TOOL = "invoke_agent"
 
-export class GeminiHost extends LinkedHost {
+export class GeminiHost extends BridgedHost {
   readonly name = HOST_NAMES.gemini
   override readonly headless = runsOnePrompt(this.settings)
   /** Undefined if the settings that a wake needs are off. */
@@ -30,7 +30,7 @@ export class GeminiHost extends LinkedHost {
   }
 
   protected start(): void {
-    this.linkAs(geminiKey(this.settings.host.pid))
+    this.publishAs(geminiKey(this.settings.host.pid))
   }
 
   override intercept(name: string, args: unknown, call: Call, session: AgentSession): Promise<ToolResult> | undefined {

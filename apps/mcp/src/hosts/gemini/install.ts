@@ -4,11 +4,11 @@ import { failed } from "@crosstalk/client/doctor"
 import { shellWord } from "@crosstalk/client/platform"
 import { VERSION } from "@crosstalk/client/version"
 import { settingIn } from "../../plugin/host-files.ts"
-import { asJson, CALL_TIMEOUT_MS, HOOK_TIMEOUT_MS, linkedInstaller, ourTools } from "../linked/installer.ts"
+import { asJson, bridgedInstaller, CALL_TIMEOUT_MS, HOOK_TIMEOUT_MS, ourTools } from "../bridged/installer.ts"
 import { GEMINI_HOOKS, SHELL } from "./hooks.ts"
 import { waiterScript, wakeSettings } from "./waiter.ts"
 
-export const GEMINI_INSTALLER = linkedInstaller({
+export const GEMINI_INSTALLER = bridgedInstaller({
   id: "gemini",
   note: "A session can be woken once its agent has read a file or its mail.",
 

@@ -1,6 +1,6 @@
 import * as z from "zod"
+import { JsonLines } from "../bridged/json-lines.ts"
 import type { Remark } from "../common/turns.ts"
-import { JsonLines } from "../linked/json-lines.ts"
 import { isHumanPrompt } from "./hooks.ts"
 
 const Content = z.union([z.string(), z.array(z.object({ text: z.string().optional() }))])

@@ -8,7 +8,7 @@ import { homePath } from "@crosstalk/client/home"
 import { shellWord } from "@crosstalk/client/platform"
 import type { Settings } from "@crosstalk/client/settings"
 import type { Edit } from "../../plugin/host-files.ts"
-import type { Outcome, ToolUse } from "../linked/events.ts"
+import type { Outcome, ToolUse } from "../bridged/events.ts"
 import { OUR_PREFIX, REPEATABLE, SHELL } from "./hooks.ts"
 
 const OUR_REPEATABLE = ["crosstalk_read", "crosstalk_peers"]

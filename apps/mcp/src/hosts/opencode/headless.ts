@@ -10,7 +10,7 @@ import { runToEnd } from "../common/process-tree.ts"
 const AGENT = "stand-in"
 /** The user's configuration is left out, with its servers, plugins and instructions. These choose their model. */
 const HANDED_OVER = ["provider", "model", "small_model", "enabled_providers", "disabled_providers"]
-const SESSION_VARIABLE = /^(CROSSTALK_LINK|OPENCODE_(CONFIG.*|PERMISSION|PID|AUTO_SHARE))$/
+const SESSION_VARIABLE = /^(CROSSTALK_ENDPOINT|OPENCODE_(CONFIG.*|PERMISSION|PID|AUTO_SHARE))$/
 
 const Event = z.object({
   type: z.string(),

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
-import { CALL_TIMEOUT_MS, type Entries, linkedInstaller } from "../linked/installer.ts"
+import { bridgedInstaller, CALL_TIMEOUT_MS, type Entries } from "../bridged/installer.ts"
 import type { PluginOptions } from "./server-plugin.ts"
 
-export const OPENCODE_INSTALLER = linkedInstaller({
+export const OPENCODE_INSTALLER = bridgedInstaller({
   id: "opencode",
 
   files(entries, config) {

@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto"
 import type { Command } from "@crosstalk/session"
 import { catalogue } from "../../tools/catalogue.ts"
-import { report } from "../linked/client.ts"
-import { type HostEvent, type Input, isFramed, patchedFiles, toolUse } from "../linked/events.ts"
+import { report } from "../bridged/client.ts"
+import { type HostEvent, type Input, isFramed, patchedFiles, toolUse } from "../bridged/events.ts"
 import { opencodeKey } from "./key.ts"
 
 export interface PluginOptions {
@@ -92,7 +92,7 @@ export function serverPlugin({ client, directory }: PluginInput, options: Plugin
     async config(config: Config) {
       const { server, skills, callTimeoutMs } = options
       const command = [server.command, ...server.args]
-      const environment = { CROSSTALK_LINK: key }
+      const environment = { CROSSTALK_ENDPOINT: key }
       config.mcp = {
         ...config.mcp,
         [SERVER]: { type: "local", command, environment, timeout: callTimeoutMs, ...enabling(config) },
@@ -111,7 +111,7 @@ export function serverPlugin({ client, directory }: PluginInput, options: Plugin
     },
 
     async "shell.env"(_input: unknown, { env }: { env: Record<string, string> }) {
-      env.CROSSTALK_LINK = key
+      env.CROSSTALK_ENDPOINT = key
     },
 
     async "chat.message"({ sessionID }: { sessionID: string }, output: { message: { id: string }; parts: Part[] }) {

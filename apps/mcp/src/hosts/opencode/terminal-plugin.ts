@@ -1,6 +1,7 @@
 /** Runs inside OpenCode's terminal UI, which alone knows the conversation on the screen and can open a dialog. */
+
+import { keepListening } from "../bridged/client.ts"
 import type { Remark } from "../common/turns.ts"
-import { keepListening } from "../linked/client.ts"
 import { opencodeKey } from "./key.ts"
 import type { PluginOptions } from "./server-plugin.ts"
 

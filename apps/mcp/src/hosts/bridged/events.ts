@@ -60,7 +60,7 @@ export type Bridge = {
 export interface HookDialect {
   /** The hook that runs before each tool. */
   guardingHook: string
-  /** `key` is the conversation's link. */
+  /** `key` is the conversation's endpoint. */
   read(hook: string, input: never): { key: string; event: HostEvent } | undefined
   write(hook: string, outcome: Outcome): object
 }

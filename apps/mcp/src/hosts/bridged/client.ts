@@ -1,25 +1,25 @@
-/** The host's end of a link. Every hook loads this, so it imports nothing heavy. */
+/** How a host's hooks and bridge reach the server. Every hook loads this, so it imports nothing heavy. */
 import { lstatSync } from "node:fs"
 import { connect, type Socket } from "node:net"
 import { dirname } from "node:path"
 import { setTimeout as pause } from "node:timers/promises"
-import { findLinks, type Link } from "@crosstalk/session/turn"
+import { type Endpoint, findEndpoints } from "@crosstalk/session/turn"
 import type { Bridge, HostEvent, Outcome } from "./events.ts"
 import { type Handlers, Rpc } from "./rpc.ts"
 
 /** A server that has not answered a ping by then is taken to be dead. */
 const PING_PATIENCE_MS = 5000
 const PING_EVERY_MS = 1000
-/** A server answers its host before it has loaded the code that writes its link. */
+/** A server answers its host before it has loaded the code that writes its endpoint. */
 const START_PATIENCE_MS = 5000
 const START_POLL_MS = 100
 const REDIAL_MS = 1000
 
-export function linkOf(home: string, key: string): Link | undefined {
-  return findLinks(home, (each) => each === key)[0]
+export function endpointOf(home: string, key: string): Endpoint | undefined {
+  return findEndpoints(home, (each) => each === key)[0]
 }
 
-/** A link outlasts its socket's folder, and any user can then make a folder of that name. So it must be ours alone. */
+/** An endpoint outlasts its socket's folder, and any user can then make a folder of that name. So it must be ours alone. */
 export function dial(path: string): Socket | undefined {
   const folder = lstatSync(dirname(path), { throwIfNoEntry: false })
   return folder && folder.uid === process.getuid?.() && (folder.mode & 0o077) === 0 ? connect(path) : undefined
@@ -29,15 +29,15 @@ export function dial(path: string): Socket | undefined {
 export async function report(home: string, key: string, event: HostEvent): Promise<Outcome> {
   const isOurCall = event.type === "before_tool" && event.tool.kind === "ours"
   const deadline = performance.now() + (isOurCall || event.type === "starting" ? START_PATIENCE_MS : 0)
-  while (!linkOf(home, key) && performance.now() < deadline) await pause(START_POLL_MS)
-  const link = linkOf(home, key)
-  if (!link && !isOurCall) return {}
-  const outcome = link && (await whileAlive(link, event).catch(() => undefined))
-  return outcome ?? (await import("./without-server.ts")).decideWithoutServer(link, event)
+  while (!endpointOf(home, key) && performance.now() < deadline) await pause(START_POLL_MS)
+  const endpoint = endpointOf(home, key)
+  if (!endpoint && !isOurCall) return {}
+  const outcome = endpoint && (await whileAlive(endpoint, event).catch(() => undefined))
+  return outcome ?? (await import("./without-server.ts")).decideWithoutServer(endpoint, event)
 }
 
 /** The reply may wait for a human, so only the pings have a time limit. */
-async function whileAlive({ socket: path }: Link, event: HostEvent): Promise<Outcome | undefined> {
+async function whileAlive({ socket: path }: Endpoint, event: HostEvent): Promise<Outcome | undefined> {
   const socket = dial(path)
   if (!socket) return undefined
   const rpc = Rpc.over(socket)
@@ -60,12 +60,12 @@ function listen(socket: Socket, bridge: Bridge): Promise<void> {
   return new Promise((resolve) => socket.on("close", () => resolve()))
 }
 
-/** Serves whichever server holds the link, for as long as the host runs. */
+/** Serves whichever server holds the endpoint, for as long as the host runs. */
 export async function keepListening(home: string, key: () => string, bridge: Bridge): Promise<never> {
   const started = performance.now()
   for (;;) {
-    const link = linkOf(home, key())
-    const socket = link && dial(link.socket)
+    const endpoint = endpointOf(home, key())
+    const socket = endpoint && dial(endpoint.socket)
     if (socket) await listen(socket, bridge)
     await pause(performance.now() - started < START_PATIENCE_MS ? START_POLL_MS : REDIAL_MS, undefined, { ref: false })
   }

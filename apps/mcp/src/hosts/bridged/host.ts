@@ -11,7 +11,7 @@ import { lastTurns, type Remark } from "../common/turns.ts"
 import type { HostEvent, Outcome } from "./events.ts"
 import { passGate, recordDialog } from "./gate.ts"
 import type { Rpc } from "./rpc.ts"
-import { LinkServer } from "./server.ts"
+import { EndpointServer } from "./server.ts"
 import { RequestWaker } from "./waker.ts"
 
 /** With its frame, a dialog then fits a terminal of 24 rows. */
@@ -21,15 +21,15 @@ const REQUEST_PATIENCE_MS = 20 * SECOND_MS
 const UNGUARDED =
   "This session's crosstalk hooks are not running, so mail is read only in a turn that your user starts."
 
-/** A host whose hooks reach the server by a link, and which the guard asks in a dialog of its own. */
-export abstract class LinkedHost implements Adapter {
+/** A host whose hooks reach the server by an endpoint, and which the guard asks in a dialog of its own. */
+export abstract class BridgedHost implements Adapter {
   abstract readonly name: string
   readonly wakesByHook = false
   readonly headless: boolean = false
   readonly standIn: Host["standIn"]
   readonly settings: Settings
   readonly journal: Journal
-  protected readonly link: LinkServer
+  protected readonly endpoint: EndpointServer
   /** Our code that stays loaded in the host, while it is connected. */
   protected bridge: Rpc | undefined
   protected transcript: string | undefined
@@ -44,13 +44,13 @@ export abstract class LinkedHost implements Adapter {
     // Started from Claude Code's shell, a host inherits variables that describe that session.
     const host = { pid: settings.host.pid, entrypoint: undefined, conversation: undefined }
     this.settings = { ...settings, host }
-    this.link = new LinkServer(settings)
-    this.journal = this.link.journal
+    this.endpoint = new EndpointServer(settings)
+    this.journal = this.endpoint.journal
     const ask: Ask = (message, signal) => this.showDialog(message, signal)
     this.#dialogs = new Dialogs(ask, DIALOG_ROWS, logged(settings.home, "ask in a dialog"))
   }
 
-  /** Called once the link is served. */
+  /** Called once the endpoint is served. */
   protected abstract start(session: AgentSession): void
   protected abstract showDialog(message: string, signal: AbortSignal): Promise<boolean | undefined>
   protected abstract remarks(): Promise<Remark[]>
@@ -58,7 +58,7 @@ export abstract class LinkedHost implements Adapter {
   attach(session: AgentSession): void {
     this.#session = session
     this.journal.record({ type: "changed", to: { asksFirst: false } })
-    this.link.serve({
+    this.endpoint.serve({
       event: (event, over) => this.#answer(event, session, over),
       turnedAway: ({ folder }) => this.turnedAway(folder),
       listen: (bridge) => {
@@ -74,7 +74,7 @@ export abstract class LinkedHost implements Adapter {
   }
 
   close(): void {
-    this.link.close()
+    this.endpoint.close()
   }
 
   /** A wake carries no words. If the hooks turn out not to run, it is here that they are kept from the model. */
@@ -135,8 +135,8 @@ export abstract class LinkedHost implements Adapter {
     return this.bridge?.request(method, params, signal) ?? Promise.reject(new Error(`${this.name} is not listening`))
   }
 
-  protected linkAs(key: string): void {
-    tryWrite(this.settings.home, "link the session's hooks", () => this.link.linkAs(key))
+  protected publishAs(key: string): void {
+    tryWrite(this.settings.home, "publish the session's endpoint", () => this.endpoint.publishAs(key))
   }
 
   protected turnedAway(_folder: string): void {}

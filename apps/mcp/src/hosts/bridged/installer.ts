@@ -50,7 +50,7 @@ export class Entries {
   }
 
   get server(): Command {
-    return this.#script("linked-server", this.#id, this.home)
+    return this.#script("bridged-server", this.#id, this.home)
   }
 
   get skill(): string {
@@ -59,7 +59,7 @@ export class Entries {
 
   /** With no Node at all no server has started, so there is nothing to guard and the tool must run. */
   hook(name: string): string {
-    return `CROSSTALK_STATUS_WITHOUT_NODE=0 ${this.shellLine("linked-hook", this.#id, name, this.home)}`
+    return `CROSSTALK_STATUS_WITHOUT_NODE=0 ${this.shellLine("bridged-hook", this.#id, name, this.home)}`
   }
 
   /** With `exec`, so that the host is the script's parent. */
@@ -87,7 +87,7 @@ export interface HostSetup {
   check?(settings: Settings): Finding | undefined
 }
 
-export function linkedInstaller(setup: HostSetup): Installer {
+export function bridgedInstaller(setup: HostSetup): Installer {
   const { id, waking } = setup
   const name = HOST_NAMES[id]
   const plugin: Plugin = { root: (home) => homePath(home, `${id}Plugin`), files: () => ({}), activate: makeCurrent }

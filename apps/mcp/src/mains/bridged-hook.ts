@@ -1,11 +1,11 @@
 /** The command hook of Codex, Copilot CLI and Gemini CLI: `HOST HOOK HOME`. */
 import { json } from "node:stream/consumers"
 import { readSettings } from "@crosstalk/client/settings"
+import { report } from "../hosts/bridged/client.ts"
+import type { Outcome } from "../hosts/bridged/events.ts"
 import { codexHooks } from "../hosts/codex/hooks.ts"
 import { copilotHooks } from "../hosts/copilot/hooks.ts"
 import { geminiHooks } from "../hosts/gemini/hooks.ts"
-import { report } from "../hosts/linked/client.ts"
-import type { Outcome } from "../hosts/linked/events.ts"
 
 const DIALECTS = { codex: codexHooks, copilot: copilotHooks, gemini: geminiHooks }
 
