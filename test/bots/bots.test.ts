@@ -11,7 +11,7 @@ import { afterEachLoss, connect, readTexts, shutDown } from "../restores/support
 import type { Person } from "../support/person.ts"
 import { onEachDatabase, type TestRelay } from "../support/relay.ts"
 import { gather, yes } from "../support/rooms.ts"
-import { git, scratchFolder } from "../support/scratch.ts"
+import { git, repository, scratchFolder } from "../support/scratch.ts"
 
 const refusal = (code: string) => ({ refusal: { code } })
 
@@ -96,6 +96,30 @@ onEachDatabase(
       await connect(marie)
       expect(await send("marie@example.com")).toMatchObject({ to: "marie" })
       expect(await relay.dump()).not.toMatch(/example\.com/i)
+    })
+
+    test("from a detached checkout it wakes the session on that branch, and with no relay it fails", async () => {
+      const relay = await newRelay()
+      const { paul, marie } = await team(relay)
+      const { token, send } = await botOf(paul)
+      const clone = () => repository("api", "git@example.com:acme/api.git")
+      const [pushed, job] = [clone(), clone()]
+      git(pushed, "checkout", "-b", "fix")
+      git(job, "commit", "--allow-empty", "--message", "Begin")
+      git(job, "checkout", "--detach")
+      git(job, "commit", "--allow-empty", "--message", "Fix")
+      git(job, "update-ref", "refs/remotes/origin/fix", "HEAD")
+      const onFix = await marie.session({ folder: pushed })
+      const onMain = await marie.session({ folder: clone() })
+      await onMain.hook("UserPromptSubmit")
+      await onMain.hook("Stop")
+
+      await sendAsBot(token, { to: "marie", text: "the build broke", folder: job })
+      await expect.poll(() => onFix.notices.join()).toContain("ci[bot]")
+      expect(await onFix.use("read")).toMatch(/from=ci\[bot\].*branch: fix.*the build broke/s)
+
+      await relay.stop()
+      await expect(send("marie")).rejects.toMatchObject(refusal("unreachable"))
     })
 
     test("the relay confines a bot, and receivers do so if the relay does not", async () => {
