@@ -4,7 +4,7 @@ import { readSettings, type Settings } from "@crosstalk/client/settings"
 import { HOST_NAMES, INSTALLERS } from "@crosstalk/mcp/plugins"
 import { handleFrom, parseLink, parseRelayUrl, Refused } from "@crosstalk/protocol"
 import { explain, handleTerms, joiningTerms, showJoined } from "@crosstalk/text"
-import { accounts, howToUse } from "../chosen-account.ts"
+import { accounts, howToUse, optionFor } from "../chosen-account.ts"
 import { ownCommand, PACKAGE_ROOT } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccountIn } from "../with-account.ts"
@@ -41,7 +41,7 @@ export async function join(terminal: Terminal, pasted: string[], flags: JoinFlag
   const crosstalk = ownCommand(settings.searchPath)
   const lines = [showJoined(joined), ...howToUse(chosen)]
   lines.push(...(first ? showInstalled(hosts) : [`To use it from your coding agent, run: ${crosstalk} install`]))
-  const as = chosen.home === settings.home ? "" : ` --as ${chosen.name}`
+  const as = optionFor(chosen)
   const inAgent = first ? `open ${first.host} and say "tell ${peer} I have joined", or ` : ""
   if (peer) lines.push(`Next, ${inAgent}run: ${crosstalk}${as} send ${peer} "I have joined"`)
   else lines.push(`Next, invite a colleague: ${crosstalk}${as} invite`)
