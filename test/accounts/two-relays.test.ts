@@ -88,12 +88,40 @@ test("a session that moves into the other team's repository stays where it is, a
   expect(await relays.acme.query("select 1 from footprints")).toBeNull()
   const inShell = await kim.run(["send", "bo", "the shop"], { cwd: rocket, env: { CLAUDE_PID: String(process.ppid) } })
   expect(inShell.stderr).toContain("this session is on the account default, and cannot act for beta")
+  const status = await kim.run(["status", "--line", "--json"], { cwd: shop, env: { CLAUDE_PID: String(process.ppid) } })
+  expect(JSON.parse(status.stdout).accounts).toMatchObject([{ account: "default" }])
 
   await session.hook("PostToolBatch", { cwd: shop })
   await session.use("send", { to: "ana", text: "back again" })
   const turns = await session.call("send", { to: "ana", text: "so far", slices: [{ kind: "turns" }] })
   expect(turns.text).toContain("has also worked for another account")
   expect([await ana.readTexts(), await bo.readTexts()]).toEqual([["back again"], []])
+})
+
+test("a further account that is recovered first does not get the unbound repositories", async () => {
+  const { kim, relays } = await onBoth()
+  const { url } = relays.beta.wire
+  const made = await kim.run(["recovery", "--as", "beta", "--yes"])
+  expect(made.stderr).toContain(`crosstalk recover --relay ${url} --as beta`)
+
+  const fresh = new Machine()
+  const { stdout } = await fresh.run(["recover", "--relay", url, "--as", "beta"], { input: made.stdout })
+  expect(stdout).toMatch(/crosstalk --as beta device remove.*crosstalk use beta/s)
+  expect(() => new Accounts(fresh.home).at(cloneShop())).toThrow("on no relay")
+})
+
+test("a bot sends nothing from the other team's repository, or in an account's name", async () => {
+  const { kim, ana, bind } = await onBoth()
+  const [shop, rocket] = [cloneShop(), cloneRocket()]
+  await bind(rocket, "beta")
+  await ana.account.rooms.create("core", false)
+  const env = { CROSSTALK_TOKEN: (await ana.account.bots.create({ name: "ci", room: "core" })).token }
+  const send = (cwd: string, text: string, ...more: string[]) => kim.run(["send", "ana", text, ...more], { cwd, env })
+
+  expect((await send(rocket, "the rocket")).stderr).toContain("your account beta")
+  expect((await send(shop, "for beta", "--as", "beta")).stderr).toContain("--as")
+  await send(shop, "the shop")
+  expect(await ana.readTexts()).toEqual(["the shop"])
 })
 
 test("a binding follows worktrees, submodules, moves and new clones, and no repository can bring one", async () => {

@@ -46,6 +46,8 @@ onEachDatabase(
       await paul.readTexts()
       const [laptop, fresh] = [machineOf(paul), machineOf()]
       expect(await laptop.run(["recovery"])).toMatchObject({ code: 1, stdout: "" })
+      const byAgent = await laptop.run(["recovery", "--yes"], { env: { GEMINI_CLI: "1" } })
+      expect(byAgent).toMatchObject({ stdout: "", stderr: expect.stringContaining("a model would see") })
       const { phrase } = await laptop.json("recovery")
       await expect(paul.send("marie", `keep this: ${phrase}`)).rejects.toThrow("secret_found")
       await marie.send("#core", "while you were away")

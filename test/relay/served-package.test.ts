@@ -53,6 +53,15 @@ test("the note's command installs through a proxy, from a relay under a path", a
   })
 })
 
+test("the installer runs nothing that another user has put in the temporary folder", async () => {
+  const { get, installer } = await served("honest")
+  const shared = scratchFolder("shared")
+  mkdirSync(join(shared, "node_modules", ".bin"), { recursive: true })
+  writeFileSync(join(shared, "node_modules", ".bin", "node"), "#!/bin/sh\nexit 1\n", { mode: 0o755 })
+
+  expect(await paste(await standIn(get), installer, { TMPDIR: shared })).toMatchObject({ installed: true })
+})
+
 test("a relay that swaps the installer, or any of the package, installs nothing", async () => {
   const [honest, forged] = await Promise.all([served("honest"), served("forged")])
   const altered = gunzipSync(await honest.get("/package.tgz"))
@@ -90,6 +99,7 @@ onEachDatabase(
       for (const { account } of [paul.again(), paul.again()]) {
         account.on("news", (line) => news.push(line))
         await expect(account.peers.invite()).rejects.toThrow("not safe to paste")
+        await expect(account.admin.invite(undefined, async () => {})).rejects.toThrow("not safe to paste")
       }
       expect(news).toEqual([expect.stringMatching(/runs crosstalk 9\.1\.0.*crosstalk upgrade/)])
     })

@@ -23,6 +23,15 @@ function bridgedSessions(): Journal[] {
     .filter(({ state }) => state.state !== "idle")
 }
 
+/** For a command that prints a secret. */
+export function requireOwnTerminal(secret: string): void {
+  if (isAgentShell)
+    throw failure(
+      "not_agreed",
+      `Nothing was made: a model would see ${secret}. The user runs this in their own terminal.`,
+    )
+}
+
 export function isUnattended(): boolean {
   return callingSessions.some(({ state }) => state.startedBy !== "human")
 }

@@ -149,6 +149,14 @@ test("an admin who has gone cannot promote at an old head, and what the promoted
   expect([...(await merged(roomRules, removed, further)).state.admins]).toEqual([ids.ana])
 })
 
+test("admins who put each other out on two branches make nobody an admin", async () => {
+  const log = await inRoom(await roomWith("eve", "alias", "ben"), "ana", { op: "promote", person: ids.ben })
+  const one = await inRoom(log, "ana", { op: "remove", person: ids.ben })
+  const both = await merged(roomRules, one, await inRoom(log, "ben", { op: "remove", person: ids.ana }))
+  expect([membersOf(both), both.state.admins.size]).toEqual([["eve", "alias"], 0])
+  expect((await inRoom(both, "alias", { op: "leave" })).state.admins.size).toBe(0)
+})
+
 test("a recovery key serves one person, only adds machines, and adds none once another branch has ended it", async () => {
   const { log, keys } = await personWith("laptop")
   const [phrase, machine] = [newKey(), newKey()]

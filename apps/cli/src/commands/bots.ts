@@ -1,17 +1,13 @@
 import { vouchedInstaller } from "@crosstalk/client"
-import { failure, installCommands } from "@crosstalk/protocol"
+import { installCommands } from "@crosstalk/protocol"
 import { whyNotVouched } from "@crosstalk/text"
-import { isAgentShell } from "../calling-session.ts"
+import { requireOwnTerminal } from "../calling-session.ts"
 import { DIST } from "../package-paths.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccount } from "../with-account.ts"
 
 export async function create(terminal: Terminal, name: string, { room }: { room: string }): Promise<void> {
-  if (isAgentShell)
-    throw failure(
-      "not_agreed",
-      "No bot was made: a model would see its token. The user runs this in their own terminal.",
-    )
+  requireOwnTerminal("the token")
   await withAccount(terminal, async (account) => {
     const { relay, served, ...bot } = await account.bots.create({ name, room })
     const installer = vouchedInstaller(DIST, served)

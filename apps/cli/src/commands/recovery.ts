@@ -2,12 +2,14 @@ import type { Account } from "@crosstalk/client"
 import { parsePhrase, recover } from "@crosstalk/client/recovery"
 import { parseRelayUrl } from "@crosstalk/protocol"
 import { explain } from "@crosstalk/text"
-import { accounts, howToUse } from "../chosen-account.ts"
+import { requireOwnTerminal } from "../calling-session.ts"
+import { accounts, chosenAccount, howToUse, optionFor } from "../chosen-account.ts"
 import { phraseFromStandardInput } from "../standard-input.ts"
 import type { Terminal } from "../terminal.ts"
 import { withAccount, withAccountIn } from "../with-account.ts"
 
-export function makePhrase(terminal: Terminal): Promise<void> {
+export async function makePhrase(terminal: Terminal): Promise<void> {
+  requireOwnTerminal("the phrase")
   return withAccount(terminal, async (account) => {
     const replaces = (await account.devices.phraseMakers()).length > 0
     await terminal.insist(
@@ -16,23 +18,24 @@ export function makePhrase(terminal: Terminal): Promise<void> {
     const phrase = await account.devices.makePhrase()
     await terminal.result({ phrase, relay: account.relay }, phrase)
     terminal.aside(
-      `Write it down, and keep it away from this machine. It is not shown again. On a new machine, run: crosstalk recover --relay ${account.relay}`,
+      `Write it down, and keep it away from this machine. It is not shown again. On a new machine, run: crosstalk recover --relay ${account.relay}${optionFor(chosenAccount(terminal.account))}`,
     )
   })
 }
 
 export async function recoverHere(terminal: Terminal, flags: { relay: string; name?: string }): Promise<void> {
   const relay = parseRelayUrl(flags.relay, "--relay")
-  const chosen = accounts.toJoin(relay, terminal.account)
+  const chosen = accounts.toLink(relay, terminal.account)
   await recover(chosen.home, relay, () => askPhrase(terminal), flags.name)
   return withAccountIn(chosen, terminal, async (account) => {
     const { removed, others } = await offerRemovals(terminal, account)
+    const crosstalk = `crosstalk${optionFor(chosen)}`
     const lines = [
       `You are ${account.handle} again, with your peers, rooms and mail. Your phrase still works.`,
-      "If it could be found on a lost machine, replace it: crosstalk recovery",
+      `If it could be found on a lost machine, replace it: ${crosstalk} recovery`,
       ...removed.map((name) => `${name} is shut out.`),
-      ...others.map((name) => `If ${name} is lost, shut it out: crosstalk device remove ${name}`),
-      "Each machine has its own plugin and trust: crosstalk install, then crosstalk trust HANDLE",
+      ...others.map((name) => `If ${name} is lost, shut it out: ${crosstalk} device remove ${name}`),
+      `Each machine has its own plugin and trust: crosstalk install, then ${crosstalk} trust HANDLE`,
       ...howToUse(chosen),
     ]
     await terminal.result({ handle: account.handle, removed, others }, lines.join("\n"))

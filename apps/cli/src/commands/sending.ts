@@ -1,9 +1,10 @@
 import { isAbsolute, resolve } from "node:path"
-import { type Account, type Override, type SliceRequest, sendAsBot, type Unsent } from "@crosstalk/client"
+import { type Account, type Override, parseToken, type SliceRequest, sendAsBot, type Unsent } from "@crosstalk/client"
 import { botToken } from "@crosstalk/client/settings"
 import { badInput, type Intent, type Outcome, Refused, type Topic } from "@crosstalk/protocol"
 import { showDecided, showMessage, showSent, showSource, showUnanswered } from "@crosstalk/text"
 import { folderFor, isAgentShell, requireNoOpenHandoff } from "../calling-session.ts"
+import { accounts } from "../chosen-account.ts"
 import { messageJson } from "../message-json.ts"
 import { textFromStandardInput } from "../standard-input.ts"
 import type { Terminal } from "../terminal.ts"
@@ -57,7 +58,10 @@ async function sendWithToken(
 ): Promise<void> {
   const { intent, replyTo, thread, topic } = flags
   if (replyTo) throw new Refused({ code: "bot_forbidden" })
+  if (terminal.account !== undefined) throw badInput("Not sent: CROSSTALK_TOKEN is set. Unset it to send with --as.")
   const draft = await draftOf(undefined, terminal, text, flags)
+  const other = accounts.accountBeyond(parseToken(token).relayId, draft.folder)
+  if (other) throw badInput(`Not sent: this repository is on your account ${other}, and the bot is on another relay.`)
   // A build's log is usually ignored by git, or outside the checkout. Whoever wrote the script has named it.
   const humanAgrees = async (): Promise<true | undefined> => !isAgentShell || undefined
   const slices = draft.slices.map((slice) => (slice.kind === "file" ? { ...slice, humanAgrees } : slice))

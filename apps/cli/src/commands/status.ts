@@ -36,7 +36,9 @@ export async function status(terminal: Terminal, { line }: { line?: boolean }): 
 async function showLine(terminal: Terminal): Promise<void> {
   const joined = accounts.all()
   if (joined.length === 0) return terminal.result({ handle: null }, "crosstalk: not joined")
-  const all = await Promise.all((terminal.account ? [accounts.named(terminal.account)] : joined).map(countIn))
+  // A host's status line covers every account. Only the JSON names their relays, which an agent must not see.
+  const covered = terminal.account || terminal.json ? coveredAccounts(terminal.account) : joined
+  const all = await Promise.all(covered.map(countIn))
   const lines = all.map((overview) => ({ name: overview.account, line: statusLine(overview) }))
   await terminal.result({ ...all[0], accounts: all }, joinStatusLines(lines))
 }

@@ -4,7 +4,7 @@ const { execFileSync, execSync } = require("node:child_process")
 const { createHash } = require("node:crypto")
 const { accessSync, constants, mkdirSync, mkdtempSync, rmSync, writeFileSync } = require("node:fs")
 const { homedir, tmpdir } = require("node:os")
-const { delimiter, join } = require("node:path")
+const { delimiter, dirname, join } = require("node:path")
 const { gunzipSync } = require("node:zlib")
 
 /** The build puts the package's digest here. This file is in the package, so the digest is taken with the blank in place. */
@@ -42,7 +42,9 @@ function binOf(prefix) {
 }
 
 /** npm's own, unless that needs an administrator. */
-function writablePrefix(cwd) {
+function writablePrefix() {
+  // `npm exec` prefers the programs of every folder above its own, and anyone can write to the temporary one.
+  const cwd = dirname(process.execPath)
   // `npm prefix` would mask any part of the path that looks like a token.
   const prefix = npm('exec --call "node -p process.env.npm_config_global_prefix"', cwd)
   try {
@@ -65,7 +67,7 @@ async function install(relay) {
   const folder = mkdtempSync(join(tmpdir(), "crosstalk-"))
   try {
     writeFileSync(join(folder, "package.tar"), tar)
-    const prefix = writablePrefix(folder)
+    const prefix = writablePrefix()
     npm("install --global --no-audit --no-fund ./package.tar", folder, { npm_config_prefix: prefix })
     // PowerShell prefers this shim to crosstalk.cmd, and by default refuses to run it.
     rmSync(join(binOf(prefix), "crosstalk.ps1"), { force: true })

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs"
-import { badInput, Refused, slug } from "@crosstalk/protocol"
+import { badInput, type RandomId, Refused, slug } from "@crosstalk/protocol"
 import { replaceFile } from "../base/disk.ts"
 import { checkoutOf, sharedFolderOf } from "../git/checkouts.ts"
 import { Workspace } from "../git/workspace.ts"
@@ -61,6 +61,12 @@ export class Accounts {
     return this.#accountOf(binding)?.home === account.home ? undefined : (binding?.account ?? this.#first.name)
   }
 
+  /** With several accounts: that of the repository around `path`, if it is on another relay than this one. */
+  accountBeyond(relayId: RandomId, path: string): string | undefined {
+    const account = this.all().length > 1 && checkoutOf(path) ? this.at(path) : undefined
+    return account && readMembership(account.home)?.relayId !== relayId ? account.name : undefined
+  }
+
   /** The account neither shows nor sends anything of another account's repository. */
   open(account: AccountFolder, options: Omit<AccountOptions, "home" | "otherAccountAt">): Account {
     return Account.open({
@@ -80,7 +86,7 @@ export class Accounts {
     return this.#first
   }
 
-  /** As `toJoin`, but a named account never becomes the first, which it is not on the machine that made the code. */
+  /** As `toJoin`, but a named account never becomes the first, which it is not where the code or phrase was made. */
   toLink(relay: string, typed: string | undefined): AccountFolder {
     const name = typed === undefined ? DEFAULT_ACCOUNT : accountName(typed)
     if (name === DEFAULT_ACCOUNT) return this.toJoin(relay, typed)

@@ -12,6 +12,7 @@ import {
   Refused,
   type Result,
   randomId,
+  requireSafeToPaste,
 } from "@crosstalk/protocol"
 import { renameOver } from "../base/disk.ts"
 import { syncFolder } from "../base/platform.ts"
@@ -58,6 +59,7 @@ export async function adminInvite(
 ): Promise<{ link: string; expiresAt: Date; replaces?: string }> {
   const replaces = replace === undefined ? undefined : await confirmed(parts, replace, consent)
   const link = newLink((await parts.connection.connect()).publicUrl)
+  requireSafeToPaste(link.relay)
   const { expiresAt, removed } = await parts.connection.request("admin.invite", {
     key: linkSigner(link).publicKey,
     days: DEFAULT_LINK_DAYS,

@@ -51,7 +51,7 @@ export interface Room {
   continues?: Hash
   /** In order of joining. */
   members: Set<PersonId>
-  /** When the last of them goes, the member of longest standing follows. */
+  /** When the last of them leaves, the member of longest standing follows. */
   admins: Set<PersonId>
   /** Each pending invitee, with their inviter. */
   invited: Map<PersonId, PersonId>
@@ -169,7 +169,7 @@ export const roomRules: LogRules<RoomChange, Room> = {
     const leaver = leaverIn(change)
     for (const [id, bot] of room.bots)
       bot.ended ||= bot.maker === leaver || (action.op === "remove_bot" && action.bot === id)
-    if (leaver) depart(room, leaver, hash)
+    if (leaver) depart(room, leaver, hash, action.op === "leave")
     for (const [key, link] of room.links) link.revoked ||= endsLink(entry, key, link, ancestry)
   },
 
@@ -267,14 +267,15 @@ function objectionToGrowth({ members, invited }: Room): string | undefined {
     : `It is at the limit of ${MAX_ROOM_MEMBERS} members.`
 }
 
-function depart(room: Room, person: PersonId, entry: Hash): void {
+function depart(room: Room, person: PersonId, entry: Hash, byChoice: boolean): void {
   room.invited.delete(person)
   const stays = room.stays.get(person)
   if (stays?.at(-1)?.joined) stays.push({ entry, joined: false })
   if (!room.members.delete(person)) return
   room.departures += 1
-  room.admins.delete(person)
+  const wasLastAdmin = room.admins.delete(person) && room.admins.size === 0
   const [longestStanding] = room.members
-  if (room.admins.size === 0 && longestStanding) room.admins.add(longestStanding)
+  // A relay can have two admins remove each other, by calling each one barred. That must not choose their successor.
+  if (wasLastAdmin && byChoice && longestStanding) room.admins.add(longestStanding)
   for (const [invitee, inviter] of room.invited) if (inviter === person) room.invited.delete(invitee)
 }
