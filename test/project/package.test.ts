@@ -129,7 +129,7 @@ async function expectCiToReach(paul: Reader, marie: Reader): Promise<void> {
 
   Object.assign(job.env, { CROSSTALK_TOKEN: token, CROSSTALK_INSTALL: install, npm_config_prefix: job.prefix })
   await job.types(recipe(0))
-  const gitLab = { CI_JOB_STATUS: "failed", CI_COMMIT_AUTHOR: "Marie <marie@example.com>", CI_COMMIT_BRANCH: "next" }
+  const gitLab = { CI_JOB_STATUS: "failed", CI_COMMIT_BRANCH: "next" }
   Object.assign(job.env, gitLab, { CROSSTALK_INSTALL: "" })
   await job.types(recipe(1))
   expect((await job.run(["crosstalk read"])).stderr).toContain("all that a bot can do")
