@@ -6,6 +6,7 @@ import type { OnTransfer } from "../connection/connection.ts"
 import { Connection } from "../connection/connection.ts"
 import { Restores } from "../devices/restores.ts"
 import { tellOfUpgrade } from "../devices/upgrade.ts"
+import { checkoutOf } from "../git/checkouts.ts"
 import { Workspace } from "../git/workspace.ts"
 import { AttentionRules } from "../identity/attention-rules.ts"
 import { Contacts } from "../identity/contacts.ts"
@@ -69,7 +70,9 @@ export function assemble(options: AccountOptions): Parts {
   // What cannot be sent yet stays queued, and a failed sync is repeated on the next connection or hint.
   const flush = (): Promise<void> => parts.outbox.flush().catch(logged(home, "send queued mail"))
   const catchUp = async (): Promise<void> => {
-    const email = commitEmail(parts.workspace.folder).catch(logged(home, "ask git for the commit address"))
+    // A command outside any repository commits nothing, and need not wait for git.
+    const commits = parts.session || checkoutOf(parts.workspace.folder)
+    const email = commits ? commitEmail(parts.workspace.folder) : undefined
     await contacts.sync()
     await claimEmail(parts, await email).catch(logged(home, "claim a commit address"))
     await flush()

@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs"
 import { basename, join, resolve } from "node:path"
 import { badInput, MAX_LABEL_CHARS } from "@crosstalk/protocol"
 import { LRUCache } from "lru-cache"
+import { checkoutOf } from "./checkouts.ts"
 import { tryGit } from "./git.ts"
 
 const CHECKOUTS_KEPT = 16
@@ -72,6 +73,7 @@ class Checkout {
   }
 
   async place(): Promise<Place> {
+    if (!checkoutOf(this.folder)) return {}
     this.#gitDirs ??= this.#git("rev-parse", "--git-dir", "--git-common-dir").then((output) =>
       output?.split(/\r?\n/).map((path) => resolve(this.folder, path)),
     )
