@@ -20,6 +20,10 @@ export default defineConfig({
         test: {
           ...patient,
           name: "product",
+          // A worker goes on to the next file, since loading the code and compiling PGlite anew takes seconds.
+          isolate: false,
+          unstubEnvs: true,
+          restoreMocks: true,
           globalSetup: "test/support/global-setup.ts",
           setupFiles: "test/support/empty-environment.ts",
           include: ["test/**/*.test.ts"],

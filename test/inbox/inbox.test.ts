@@ -214,7 +214,7 @@ onEachDatabase(
         await expect.poll(() => card.textContent()).toMatch(/\d\d:\d\d there.*checkout.*acme\/shop · main.*Idle/)
         expect(await card.textContent()).not.toContain("Cannot be woken")
         await marie.session({ name: "hookless", wake: "hooks" })
-        await expect.poll(() => card.textContent()).toMatch(/hookless\s*Cannot be woken/)
+        await expect.poll(() => card.textContent()).toMatch(/hookless\s*test-host\s*Cannot be woken/)
         await button(card, "Mute").click()
         await button(card, "Until I unmute").click()
         await told(page, "Muted marie")

@@ -9,6 +9,7 @@ import { archiveOf } from "../../apps/relay/src/package/archive.ts"
 import { CHECKOUT, Machine, pairedMachines, stopAll } from "../support/machine.ts"
 import { installerEnv } from "../support/npm.ts"
 import { freePort } from "../support/ports.ts"
+import { readyDatabase } from "../support/relay.ts"
 import { git, scratchFolder } from "../support/scratch.ts"
 
 const FOR_NPM = /^(p?npm_.*|(https?|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i
@@ -143,7 +144,33 @@ async function expectCiToReach(paul: Reader, marie: Reader): Promise<void> {
   )
 }
 
-test("the README's first screen leads from a fresh clone to a colleague's first message, and on to a word from CI", async () => {
+/** A mistake, a second admin, a lost laptop, a second team and a leaver. */
+async function expectMishapsToMend(paul: Reader, marie: Reader): Promise<void> {
+  const json = async (person: Reader, line: string) => JSON.parse(await person.types(`crosstalk ${line} --json`))
+  const { id: mistake } = await json(paul, 'send marie "wrong window"')
+  expect(await paul.types(`crosstalk unsend ${mistake}`)).toContain("deleted for marie")
+  await paul.types("crosstalk room promote core marie --yes")
+
+  const { phrase } = await json(marie, "recovery --yes")
+  const relay = new URL((await json(paul, "invite")).link).origin
+  const spare = new Reader(marie.cwd)
+  spare.env.PATH = marie.env.PATH
+  await spare.types(`echo '${phrase}' | crosstalk recover --relay ${relay} --name spare --yes`)
+  expect(await json(spare, "read")).toEqual([])
+  await spare.types("crosstalk invite --room core")
+
+  const second = await new Machine([join(paul.prefix, "bin", "crosstalk")]).relay(readyDatabase())
+  await spare.types(`crosstalk join "${second.link}" --as beta --name Marie --yes --no-install`)
+  expect(await json(spare, "use beta")).toMatchObject({ account: "beta", relay: second.url })
+
+  marie.cwd = scratchFolder("desk")
+  const { id: lastDay } = await json(marie, 'handoff paul "my last day"')
+  await paul.types("crosstalk admin remove marie --yes")
+  expect(await paul.types("crosstalk read --open")).toMatch(new RegExp(`id=${lastDay}.*state=open.*sender has left`))
+  await paul.types(`crosstalk answer ${lastDay} --outcome accept --yes`)
+}
+
+test("the README's first screen leads from a fresh clone to a colleague's first message, and on through a team's life", async () => {
   const [[start = ""] = [], yours = []] = firstScreen()
   const paul = new Reader(freshClone())
   const marie = new Reader()
@@ -176,6 +203,7 @@ test("the README's first screen leads from a fresh clone to a colleague's first 
   expect(await paul.types("crosstalk read")).toContain("I have joined")
   marie.env.PATH = [join(local, "bin"), marie.env.PATH].join(delimiter)
   await expectCiToReach(paul, marie)
+  await expectMishapsToMend(paul, marie)
 
   const folder = join(local, "lib", "node_modules", "crosstalk-sessions")
   const plugin = ["server.mjs", "hook.mjs", "skills/messaging/SKILL.md"]

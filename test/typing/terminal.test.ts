@@ -75,7 +75,9 @@ onEachDatabase(
       await ben.session({ name: "hookless", wake: "hooks" })
       const anas = machineOf(ana)
       expect(await anas.json("peers")).toMatchObject([{ sessions: [{ wakeable: true }, { wakeable: false }] }])
-      expect((await anas.run(["peers"])).stdout).toContain("ben/api: idle\n  ben/hookless: idle (cannot be woken)\n")
+      expect((await anas.run(["peers"])).stdout).toContain(
+        "ben/api: idle [test-host]\n  ben/hookless: idle (cannot be woken) [test-host]\n",
+      )
     })
 
     test("a peer's local time is that of the session where they last typed", async () => {
