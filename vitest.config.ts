@@ -8,6 +8,8 @@ const oxc = { include: /\.c?tsx?$/ }
 /** These boot no database, and need no build. */
 const UNIT = ["packages/*/test/**/*.test.ts", "test/project/layers.test.ts"]
 
+const TEMPLATE = "test/support/template-setup.ts"
+
 export default defineConfig({
   test: {
     // Tests spend about half their time waiting for a database or another process.
@@ -24,7 +26,7 @@ export default defineConfig({
           isolate: false,
           unstubEnvs: true,
           restoreMocks: true,
-          globalSetup: "test/support/global-setup.ts",
+          globalSetup: [TEMPLATE, "test/support/global-setup.ts"],
           setupFiles: "test/support/empty-environment.ts",
           include: ["test/**/*.test.ts"],
           exclude: ["**/node_modules/**", "test/hosts/**", "test/image/**", ...UNIT],
@@ -35,7 +37,7 @@ export default defineConfig({
         test: {
           ...patient,
           name: "image",
-          globalSetup: "test/support/global-setup.ts",
+          globalSetup: [TEMPLATE, "test/support/global-setup.ts"],
           setupFiles: "test/support/empty-environment.ts",
           include: ["test/image/*.test.ts"],
         },
@@ -45,6 +47,7 @@ export default defineConfig({
         test: {
           ...patient,
           name: "hosts",
+          globalSetup: TEMPLATE,
           setupFiles: "test/support/empty-environment.ts",
           include: ["test/hosts/*.test.ts"],
         },

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
-import { DAY_MS, HOUR_MS } from "@crosstalk/protocol"
+import { DAY_MS, decodeUnverified, EntryFrame, HOUR_MS } from "@crosstalk/protocol"
 import { afterEach, expect, inject, test } from "vitest"
 import { Machine, stopAll } from "../support/machine.ts"
 import { onEachDatabase } from "../support/relay.ts"
@@ -55,8 +55,12 @@ onEachDatabase(
 
       const messages = await paul.peek()
       expect(messages.map(({ message }) => message.content.text)).toEqual(["first", "second", "third"])
-      // The time that Marie signed shows that her clock really was wrong.
-      expect(Math.abs((messages[0]?.message.at ?? 0) - offMs - Date.now())).toBeLessThan(HOUR_MS)
+      // Only the one that waited reads as late.
+      expect(messages.map(({ writtenAt }) => writtenAt !== undefined)).toEqual([false, true, false])
+      // A log entry is signed with the machine's own time, which shows that her clock really was wrong.
+      const [created] = paul.parts.contacts.peers()[0].entries
+      const { at } = decodeUnverified("person-entry", EntryFrame, created).payload
+      expect(Math.abs(at - offMs - Date.now())).toBeLessThan(HOUR_MS)
     })
   },
   [inject("postgresUrl") ? "PostgreSQL" : "embedded"],

@@ -43,6 +43,8 @@ test("a session's code has no other place where it loads a file late", () => {
   )
   expect(late.map((path) => basename(path)).sort()).toEqual([
     "approval.ts",
+    // A hook's own process, like the two beside it.
+    "client.ts",
     "guard.ts",
     "history-file.ts",
     "index.ts",

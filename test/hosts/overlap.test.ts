@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest"
 import { Machine, stopAll } from "../support/machine.ts"
 import { sharedProject, write } from "../support/project.ts"
+import { readyDatabase } from "../support/relay.ts"
 import { PATIENCE_MS, type Seat, Workplace } from "./support/workplace.ts"
 
 const WARNING = /app\.js line 2 conflicts with paul.+s unmerged work/
@@ -9,7 +10,7 @@ const clone = sharedProject()
 const paul = new Machine(undefined, clone())
 
 beforeAll(async () => {
-  await paul.join((await paul.relay()).link, "Paul")
+  await paul.join((await paul.relay(readyDatabase())).link, "Paul")
   write(paul.cwd, { "app.js": "one\nhis\nthree\n" })
   await (await paul.session()).hook("Stop")
 })

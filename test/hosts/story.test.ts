@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { afterAll, expect, onTestFinished, test } from "vitest"
 import { BUILT, stopAll } from "../support/machine.ts"
 import { idIn } from "../support/mcp.ts"
+import { readyDatabase } from "../support/relay.ts"
 import { git, repository, scratchFolder } from "../support/scratch.ts"
 import type { HostId } from "./support/release.ts"
 import { PATIENCE_MS, type Seat, Workplace } from "./support/workplace.ts"
@@ -30,7 +31,7 @@ test("Paul's Claude Code asks Marie's Codex, and she hands the work to Li's Open
     workplace("codex"),
     workplace("opencode"),
   ]
-  await paul.joinWithPlugin((await paul.relay()).link, "Paul")
+  await paul.joinWithPlugin((await paul.relay(readyDatabase())).link, "Paul")
   await marie.joinWithPlugin(await paul.invite(), "Marie")
   await li.joinWithPlugin(await marie.invite(), "Li")
   await Promise.all([paul, marie, li].map((place) => place.open()))

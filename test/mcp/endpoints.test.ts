@@ -8,6 +8,7 @@ import { endpointOf, report } from "../../apps/mcp/src/hosts/bridged/client.ts"
 import { Rpc } from "../../apps/mcp/src/hosts/bridged/rpc.ts"
 import { BUILT, Machine, pairedMachines, type Session, stop, stopAll } from "../support/machine.ts"
 import { Host } from "../support/mcp.ts"
+import { readyDatabase } from "../support/relay.ts"
 import { scratchFolder } from "../support/scratch.ts"
 
 afterAll(stopAll)
@@ -29,7 +30,7 @@ test("a hook tells nothing to a socket whose folder is not private, as one that 
 })
 
 test("the guard holds when hooks stop or the server dies, and its dialog says where a command runs", async () => {
-  const { paul, marie } = await pairedMachines()
+  const { paul, marie } = await pairedMachines(readyDatabase())
   // This process plays OpenCode.
   const key = "opencode-test"
   const node = Object.assign(new Machine([process.execPath], marie.cwd), {
@@ -64,7 +65,7 @@ test("the guard holds when hooks stop or the server dies, and its dialog says wh
 
 test("the guard hears of a read in the shell, and outlasts a restarted and a stalled server", async () => {
   // This process plays Gemini CLI, the parent of both the server and the hooks.
-  const { paul, marie } = await pairedMachines()
+  const { paul, marie } = await pairedMachines(readyDatabase())
   const node = Object.assign(new Machine([process.execPath], marie.cwd), { env: marie.env })
   const script = (name: string) => join(dirname(BUILT[1] ?? ""), "plugin", `${name}.mjs`)
   async function startServer(): Promise<Session> {

@@ -1,15 +1,9 @@
-import { join } from "node:path"
-import { openDatabase } from "@crosstalk/relay"
 import type { TestProject } from "vitest/node"
-import { CHECKOUT } from "./machine.ts"
 import { postgresBinaries, startPostgres } from "./postgres.ts"
-import { removeScratch, scratchFolder } from "./scratch.ts"
 
 declare module "vitest" {
   interface ProvidedContext {
     postgresUrl: string | undefined
-    /** A migrated embedded database to copy, since making one takes seconds. */
-    embeddedTemplate: string
     /** For npm alone, which needs the machine's registry settings. */
     npmEnv: NodeJS.ProcessEnv
   }
@@ -22,11 +16,5 @@ export default async function setup(project: TestProject): Promise<() => Promise
   const server = binaries ? await startPostgres(binaries) : undefined
   project.provide("postgresUrl", server?.url)
   project.provide("npmEnv", { ...process.env })
-  const dataDir = scratchFolder("template")
-  await (await openDatabase({ databaseUrl: undefined, dataDir }, join(CHECKOUT, "migrations"))).close()
-  project.provide("embeddedTemplate", dataDir)
-  return async () => {
-    await server?.stop()
-    removeScratch()
-  }
+  return async () => server?.stop()
 }

@@ -59,6 +59,8 @@ export class Machine {
       PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
       HOME: home,
       TMPDIR: scratchFolder("tmp"),
+      // One for all machines, or on Node 22 and later each would compile the command anew.
+      NODE_COMPILE_CACHE: join(CHECKOUT, "node_modules", ".cache", "compiled"),
       CROSSTALK_HOME: join(home, "crosstalk"),
       CROSSTALK_DATA_DIR: join(home, "relay"),
     }

@@ -31,7 +31,8 @@ async function note(
 ): Promise<boolean> {
   if (sent.status !== "stored") return false
   const { message } = await account.messages.get(sent.id)
-  const to = message.to.map(({ person }) => person)
+  // The outcome of a leaver's handoff goes to nobody but its writer.
+  const to = message.to.map(({ person }) => person).filter((person) => person !== account.id)
   const removed = [account.id, ...to].flatMap((person) => {
     const { state } = parts.contacts.get(person)
     return [...state.devices.keys()].filter((id) => !hasDevice(state, id))

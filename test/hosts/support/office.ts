@@ -3,6 +3,7 @@ import { join } from "node:path"
 import type { Peer } from "@crosstalk/client"
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest"
 import { BUILT, Machine, stopAll } from "../../support/machine.ts"
+import { readyDatabase } from "../../support/relay.ts"
 import { scratchFolder } from "../../support/scratch.ts"
 import { type Claude, type ClaudeOptions, prepareClaude, startClaude } from "./claude.ts"
 import { type Puppet, startPuppet } from "./puppet.ts"
@@ -71,7 +72,7 @@ export class Desk extends Machine {
 export function openOffice(): { paul: Desk; invited(name: string, project?: string, by?: Desk): Promise<Desk> } {
   const paul = new Desk()
   beforeAll(async () => {
-    const relay = await paul.relay({ CROSSTALK_SENDS_PER_MINUTE: "0" })
+    const relay = await paul.relay({ ...readyDatabase(), CROSSTALK_SENDS_PER_MINUTE: "0" })
     await paul.joinWithPlugin(relay.link, "Paul")
   })
   afterAll(stopAll)
