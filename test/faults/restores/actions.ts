@@ -1,6 +1,6 @@
 import type { Account, Sent } from "@crosstalk/client"
 import type { Parts } from "@crosstalk/client/parts"
-import { hasDevice, type Outcome, outcomesOpenTo, parseLink } from "@crosstalk/protocol"
+import { hasDevice, type Outcome, outcomesOpenTo, type PersonLog, parseLink } from "@crosstalk/protocol"
 import { type Dice, nth } from "../dice.ts"
 import type { Record } from "./checker.ts"
 import { type Device, type Team, yes } from "./team.ts"
@@ -20,7 +20,9 @@ export interface Turn {
 
 const pick = <Item>(roll: Dice, items: Item[]): Item | undefined => nth(items, roll(1_000_000))
 const deviceOf = ({ parts }: Pick<Turn, "parts">): string => parts.contacts.device.signing.publicKey
-const somePeer = ({ parts, roll }: Turn): string => pick(roll, parts.contacts.peers())?.state.handle ?? "nobody"
+/** Sorted, since ids are random and a seed should choose the same person each time. */
+const handlesOf = (logs: PersonLog[]): string[] => logs.map(({ state }) => state.handle).sort()
+const somePeer = ({ parts, roll }: Turn): string => pick(roll, handlesOf(parts.contacts.peers())) ?? "nobody"
 const anyAddress = (turn: Turn): string => (turn.roll(3) === 0 ? `#${ROOM}` : somePeer(turn))
 
 /** Notes what the relay acknowledged, and which devices the sender then knew to be removed. */
@@ -83,7 +85,8 @@ async function removeDevice({ account, device, roll, record }: Turn): Promise<un
 }
 
 async function removePerson({ account, team, device, parts, roll, record }: Turn): Promise<unknown> {
-  const target = pick(roll, parts.contacts.peers())
+  const handle = pick(roll, handlesOf(parts.contacts.peers()))
+  const target = parts.contacts.peers().find(({ state }) => state.handle === handle)
   if (!target || team.handles.indexOf(target.state.handle) < 5) return
   await account.admin.remove(target.state.handle, yes)
   return record.removals.push({ what: "person", id: target.id, by: device.home })
@@ -103,7 +106,7 @@ async function changeRoom(turn: Turn): Promise<unknown> {
   const room = (await account.rooms.list())[0]
   if (!room) return
   if (room.pending) return roll(5) === 0 ? account.rooms.decline(ROOM) : account.rooms.accept(ROOM, yes)
-  const peers = turn.parts.contacts.peers().map(({ state }) => state.handle)
+  const peers = handlesOf(turn.parts.contacts.peers())
   const outsider = pick(
     roll,
     peers.filter((handle) => ![...room.members, ...room.invited].includes(handle)),

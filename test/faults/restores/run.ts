@@ -66,6 +66,8 @@ export async function runRestores({ seed, database, steps, losses, onStep }: Pla
       const acting = device.use(async (account, parts) => {
         await account.refresh()
         if (await act({ team, device, account, parts, roll, record })) count(name)
+        // It signs its half of a pairing now, and not only if a hint comes before it closes.
+        await parts.contacts.sync()
       })
       const refusal = await acting.catch(expected)
       if (isRefused(refusal, "device_removed", "person_removed")) device.awayUntil = step + period
