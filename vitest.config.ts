@@ -12,7 +12,7 @@ const TEMPLATE = "test/support/template-setup.ts"
 
 export default defineConfig({
   test: {
-    // Tests spend about half their time waiting for a database or another process.
+    // Tests often wait for a database or another process.
     maxWorkers: 4,
     ...(process.env.CI && { reporters: ["default", noSkips] }),
     projects: [

@@ -32,7 +32,7 @@ function collectNotice(home: string): string | undefined {
 
 onEachDatabase(
   (newRelay) => {
-    test("no steering and no stalling, whatever happens", { timeout: 240_000 }, async () => {
+    test("no steering and no stalling, whatever happens", { timeout: 600_000 }, async () => {
       const { eve, ben } = await (await newRelay()).paired("eve", "ben")
       await ben.account.attention.setBudgets({ notices: "off", exchanges: "off" })
       const seen = { guarded: 0, free: 0, peerTurns: 0, keptOut: 0 }

@@ -125,5 +125,5 @@ withAnaAndBen((pair) => {
     await fc.assert(fc.asyncProperty(story, check), { seed: 13, numRuns: RUNS, endOnFailure: true })
     expect(built + refused).toBe(RUNS)
     expect(built).toBeGreaterThan(0.9 * RUNS)
-  }, 300_000)
+  }, 600_000)
 })

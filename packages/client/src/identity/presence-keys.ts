@@ -193,9 +193,20 @@ export class PresenceKeys {
   }
 }
 
-function derive({ privateKey }: KeyPair, label: string): string {
-  const secret = privateKey.export({ format: "der", type: "pkcs8" })
-  return Buffer.from(hkdfSync("sha256", secret, "", `crosstalk presence ${label}`, 32)).toString("base64url")
+/** Each report and each send needs these, and exporting a key is slow. */
+const derived = new WeakMap<KeyPair, Map<string, string>>()
+
+function derive(key: KeyPair, label: string): string {
+  const known = derived.get(key) ?? new Map<string, string>()
+  derived.set(key, known)
+  if (!known.has(label)) {
+    const secret = key.privateKey.export({ format: "der", type: "pkcs8" })
+    known.set(
+      label,
+      Buffer.from(hkdfSync("sha256", secret, "", `crosstalk presence ${label}`, 32)).toString("base64url"),
+    )
+  }
+  return known.get(label) as string
 }
 
 export function localTimeZone(): string {
