@@ -13,7 +13,10 @@ test("a newcomer joins, invites and focuses by slash commands, and the model see
   await claude.sees("then type: /crosstalk:join LINK")
   await claude.prompt(`/crosstalk:join ${link} --name Ana`)
   await claude.sees("Pair with Paul (paul)?")
-  await claude.choose("Accept")
+  for (const part of [1, 2, 3]) {
+    await claude.sees(`Part ${part} of 3`)
+    await claude.choose("Accept")
+  }
   await claude.sees("and paired with paul")
   ana.handle = "ana"
   await claude.prompt("/crosstalk:peers")

@@ -38,6 +38,9 @@ test.skipIf(!canMountDisks())(
 
     relay.passTime(50 * DAY_MS)
     await expect.poll(database.shortage, { timeout: 50_000 }).toBeUndefined()
+    // A checkpoint alone can free enough of the write-ahead log, so the table is looked at too.
+    const tableBytes = database.prepare("select to_json(pg_total_relation_size('slice_chunks'))")
+    await expect.poll(tableBytes).toBeLessThan(8 * MIB)
     expect(await paul.again().send("marie", "after")).toMatchObject({ status: "stored" })
     expect(await marie.again().readTexts()).toEqual(["newer", "while full", "after"])
     expect([before.length, await chunks()]).toEqual([2, before])

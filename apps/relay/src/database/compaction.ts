@@ -34,8 +34,9 @@ export async function compact(orm: Orm, folder: string): Promise<void> {
       if (bytes <= STEP_BYTES || bytes >= before || shortage(folder, RECOVERY_BYTES)) break
       before = bytes
       const atEnd = `ctid >= '(${(bytes - STEP_BYTES) / PAGE_BYTES},0)'`
+      // As an array, since a delete may not join a TOAST table.
       const moving = toasted
-        ? `pg_column_toast_chunk_id(${toasted}) in (select chunk_id from ${file?.name} where ${atEnd})`
+        ? `pg_column_toast_chunk_id(${toasted}) = any(array(select distinct chunk_id from ${file?.name} where ${atEnd}))`
         : atEnd
       await orm.transaction((tx) =>
         tx.execute(`
