@@ -11,7 +11,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     container:
       image: node:20-bookworm
       # The tests mount small disks, make network namespaces and trace processes. They also need an init to reap orphans.
