@@ -2,7 +2,7 @@
 import assert from "node:assert/strict"
 import { spawn } from "node:child_process"
 import { once } from "node:events"
-import { closeSync, copyFileSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { closeSync, copyFileSync, mkdirSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { delimiter, join } from "node:path"
 import { text } from "node:stream/consumers"
 import { after, test } from "node:test"
@@ -75,6 +75,9 @@ test("git, and the Node of an npm shim, are taken from the PATH and never from t
   // Each of these programs is a copy of Node, which notes where it was started from.
   for (const folder of [installed, paul.cwd])
     for (const name of ["git.exe", "node.exe"]) copyFileSync(process.execPath, join(folder, name))
+  // git is started only in a repository.
+  mkdirSync(join(paul.cwd, ".git"))
+  writeFileSync(join(paul.cwd, ".git", "HEAD"), "ref: refs/heads/main\n")
   const preload = join(installed, "preload.cjs")
   writeFileSync(
     preload,
