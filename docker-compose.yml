@@ -1,4 +1,4 @@
-# Settings come from .env beside this file. See docs/operations.md.
+# Settings come from .env beside this file. See docs/guides/operations.md.
 name: crosstalk
 
 x-service: &service

@@ -1,4 +1,4 @@
-/** The long fault run. docs/faults.md lists the options. */
+/** The long fault run. docs/internals/faults.md lists the options. */
 import { parseArgs } from "node:util"
 import { groupBy, randomId } from "@crosstalk/protocol"
 import { removeScratch } from "../support/scratch.ts"

@@ -106,9 +106,9 @@ function expectNotices(dist: string): void {
   expect(plugin).not.toContain("=\nfastify ")
 }
 
-/** The shell lines of a recipe in docs/ci.md. */
+/** The shell lines of a recipe in docs/guides/ci.md. */
 function recipe(index: number): string {
-  const blocks = readFileSync(join(CHECKOUT, "docs", "ci.md"), "utf8").matchAll(/ \|\n(.*?)```/gs)
+  const blocks = readFileSync(join(CHECKOUT, "docs", "guides", "ci.md"), "utf8").matchAll(/ \|\n(.*?)```/gs)
   return [...blocks][index]?.[1] ?? ""
 }
 

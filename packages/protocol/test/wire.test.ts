@@ -17,7 +17,7 @@ function lines(value: unknown, path: string): string[] {
   ]
 }
 
-/** If this fails, check the change against "Versions" in docs/protocol.md, then run the test with `--update`. */
+/** If this fails, check the change against "Versions" in docs/internals/protocol.md, then run the test with `--update`. */
 test("the wire and the signed formats are as recorded", async () => {
   const { requests, personRules, roomRules } = protocol
   const framing = ["RequestFrame", "ReplyFrame", "RelayEvent", "RelayRefusal", "Challenge", "NewerBody"]

@@ -1,4 +1,4 @@
-/** What lets releases that speak one protocol live together. docs/protocol.md has the rules. */
+/** What lets releases that speak one protocol live together. docs/internals/protocol.md has the rules. */
 import * as z from "zod"
 import manifest from "../../../../package.json" with { type: "json" }
 
