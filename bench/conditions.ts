@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process"
-import { readFileSync } from "node:fs"
 import os from "node:os"
 import { join } from "node:path"
 import { RELEASES } from "@crosstalk/test/hosts/release"
 import { CHECKOUT } from "@crosstalk/test/machine"
 import { NATS, NTFY } from "./load/peer-programs.ts"
+import { CURRENT, type Release, versionOf } from "./release.ts"
 
 export interface Conditions {
   date: string
@@ -12,12 +12,13 @@ export interface Conditions {
   hardware: { system: string; cpu: string; cores: number; memoryGiB: number; loadAtStart: number }
 }
 
-export function conditions(postgresBinaries: string | undefined): Conditions {
+export function conditions(postgresBinaries: string | undefined, older: Release | undefined): Conditions {
   const postgres = postgresBinaries && execFileSync(join(postgresBinaries, "postgres"), ["-V"], { encoding: "utf8" })
   return {
     date: new Date().toISOString(),
     versions: {
-      crosstalk: versionOf(CHECKOUT),
+      crosstalk: CURRENT.version,
+      ...(older && { "older crosstalk": older.version }),
       Node: process.versions.node,
       PGlite: versionOf(join(CHECKOUT, "node_modules", "@electric-sql", "pglite")),
       PostgreSQL: postgres?.match(/\d[\w.]*/)?.[0] ?? "not installed",
@@ -33,8 +34,4 @@ export function conditions(postgresBinaries: string | undefined): Conditions {
       loadAtStart: os.loadavg()[0] ?? 0,
     },
   }
-}
-
-function versionOf(folder: string): string {
-  return (JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) as { version: string }).version
 }

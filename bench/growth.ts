@@ -53,7 +53,6 @@ export async function compareGrowth(
         name: `${step}, growth`,
         value: after.value / before.value,
         unit: "×",
-        atMost: 1.5,
       })
     }
   }

@@ -2,6 +2,7 @@ import { cpSync } from "node:fs"
 import { Machine, stop } from "@crosstalk/test/machine"
 import { createDatabase, type Postgres, postgresBinaries, startPostgres } from "@crosstalk/test/postgres"
 import { scratchFolder } from "@crosstalk/test/scratch"
+import { CURRENT, type Release } from "./release.ts"
 import { openStage, type Stage } from "./stage.ts"
 
 export type DatabaseName = "embedded" | "PostgreSQL"
@@ -10,21 +11,24 @@ export type DatabaseName = "embedded" | "PostgreSQL"
 export class Lab {
   readonly postgresBinaries = postgresBinaries()
   readonly databases: DatabaseName[]
+  /** This one, and then the older one that it is compared with, if any. */
+  readonly releases: Release[]
   /** For the end of the report. */
   readonly notes = new Set<string>()
-  readonly #stages = new Map<DatabaseName, Stage>()
+  readonly #stages = new Map<string, Stage>()
+  readonly #templates = new Map<Release, string>()
   #postgres: Postgres | undefined
-  #template: string | undefined
 
-  constructor(only: DatabaseName | undefined) {
+  constructor(only: DatabaseName | undefined, older: Release | undefined) {
+    this.releases = older ? [CURRENT, older] : [CURRENT]
     this.databases = this.postgresBinaries ? (only ? [only] : ["embedded", "PostgreSQL"]) : ["embedded"]
   }
 
   /** The settings of a relay on a new, empty database. */
-  async relayEnv(database: DatabaseName): Promise<Record<string, string>> {
+  async relayEnv(database: DatabaseName, release = CURRENT): Promise<Record<string, string>> {
     const env = { CROSSTALK_SENDS_PER_MINUTE: "0" }
     if (database === "embedded" || !this.postgresBinaries)
-      return { ...env, CROSSTALK_DATA_DIR: await this.#emptyDataDir() }
+      return { ...env, CROSSTALK_DATA_DIR: await this.#emptyDataDir(release) }
     this.#postgres ??= await startPostgres(this.postgresBinaries)
     return { ...env, DATABASE_URL: await createDatabase(this.#postgres.url) }
   }
@@ -34,13 +38,14 @@ export class Lab {
     return database === "PostgreSQL" && this.#postgres ? [this.#postgres.pid()] : []
   }
 
-  async freshStage(database: DatabaseName): Promise<Stage> {
-    return openStage(await this.relayEnv(database))
+  async freshStage(database: DatabaseName, release = CURRENT): Promise<Stage> {
+    return openStage(await this.relayEnv(database, release), release)
   }
 
-  async sharedStage(database: DatabaseName): Promise<Stage> {
-    const stage = this.#stages.get(database) ?? (await this.freshStage(database))
-    this.#stages.set(database, stage)
+  async sharedStage(database: DatabaseName, release = CURRENT): Promise<Stage> {
+    const key = `${database} ${this.releases.indexOf(release)}`
+    const stage = this.#stages.get(key) ?? (await this.freshStage(database, release))
+    this.#stages.set(key, stage)
     return stage
   }
 
@@ -49,13 +54,15 @@ export class Lab {
   }
 
   /** A copy, since making one takes seconds. */
-  async #emptyDataDir(): Promise<string> {
-    if (!this.#template) {
-      this.#template = scratchFolder("template")
-      await stop((await new Machine().relay({ CROSSTALK_DATA_DIR: this.#template })).process, "SIGTERM")
+  async #emptyDataDir(release: Release): Promise<string> {
+    let template = this.#templates.get(release)
+    if (!template) {
+      template = scratchFolder("template")
+      await stop((await new Machine(release.command).relay({ CROSSTALK_DATA_DIR: template })).process, "SIGTERM")
+      this.#templates.set(release, template)
     }
     const copy = scratchFolder("data")
-    cpSync(this.#template, copy, { recursive: true })
+    cpSync(template, copy, { recursive: true })
     return copy
   }
 }

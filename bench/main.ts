@@ -7,15 +7,16 @@ import { type Options, readOptions, USAGE } from "./options.ts"
 import { type Report, type Result, showReport } from "./report.ts"
 
 const options = optionsOrUsage()
-const lab = new Lab(options.database)
+const lab = new Lab(options.database, options.older)
 
-async function bench({ measures, quick, jsonFile }: Options): Promise<number> {
+async function bench({ measures, quick, jsonFile, older }: Options): Promise<number> {
   const { notes } = lab
-  const start = conditions(lab.postgresBinaries)
+  const start = conditions(lab.postgresBinaries, older)
   notes.add("Real processes on loopback, with sealing and fsync on, and the send limit and notice budgets off.")
   notes.add("A stated baseline was not run here. It is quoted from an earlier measurement on a two-core Linux machine.")
   if (!lab.postgresBinaries)
     notes.add("PostgreSQL is not installed (no initdb), so only the embedded database was measured.")
+  if (older) notes.add("The older release ran its own relay, commands and sessions, in turns with this one.")
   if (quick) notes.add("This was a quick run: too few samples to quote.")
   const figures: Result[] = []
   let failed = false

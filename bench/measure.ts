@@ -1,5 +1,7 @@
-import type { Lab } from "./lab.ts"
+import type { DatabaseName, Lab } from "./lab.ts"
+import { CURRENT } from "./release.ts"
 import type { Stage } from "./stage.ts"
+import { inTurns } from "./turns.ts"
 
 export interface Figure {
   name: string
@@ -8,8 +10,8 @@ export interface Figure {
   value: number
   unit: "ms" | "µs" | "s" | "/s" | "bytes" | "KiB" | "MiB" | "×"
   samples?: number
-  atMost?: number
-  atLeast?: number
+  /** The older release's value, and this one's over it. */
+  older?: { value: number; ratio: number }
   /** A peer's figure that is quoted, not measured in this run. */
   statedBaseline?: { peer: string; value: number }
 }
@@ -24,20 +26,44 @@ export interface Measure {
 
 type Scene = (stage: Stage, quick: boolean) => Promise<Figure[]>
 
-/** On one database straight after the other, so that a busy minute slows both. `fresh` relays hold no other measure's mail. */
-export function onEachDatabase(scene: Scene, relays: "shared" | "fresh" = "shared"): Measure["run"] {
+/** `fresh` relays hold no other measure's mail. */
+type Relays = "shared" | "fresh"
+
+/** On one database straight after the other, so that a busy minute slows both. */
+export function onEachDatabase(scene: Scene, relays: Relays = "shared"): Measure["run"] {
   return async (lab, quick) => {
     const figures: Figure[] = []
-    for (const on of lab.databases) {
-      const stage = await (relays === "fresh" ? lab.freshStage(on) : lab.sharedStage(on))
-      figures.push(...(await scene(stage, quick)).map((figure) => ({ ...figure, on })))
-      if (relays === "fresh") await stage.close()
-    }
+    for (const on of lab.databases)
+      figures.push(
+        ...(await onEachRelease(lab, on, relays, (stage) => scene(stage, quick))).map((figure) => ({ ...figure, on })),
+      )
     return figures
   }
 }
 
 /** For what the database has no part in. */
 export function once(scene: Scene): Measure["run"] {
-  return async (lab, quick) => scene(await lab.sharedStage("embedded"), quick)
+  return (lab, quick) => onEachRelease(lab, "embedded", "shared", (stage) => scene(stage, quick))
+}
+
+/** For a scene that reaches past the command and the tools, or needs what an older release lacks. */
+export function currentOnly(scene: Scene): Scene {
+  return async (stage, quick) => (stage.release === CURRENT ? scene(stage, quick) : [])
+}
+
+async function onEachRelease(
+  lab: Lab,
+  database: DatabaseName,
+  relays: Relays,
+  scene: (stage: Stage) => Promise<Figure[]>,
+): Promise<Figure[]> {
+  const stages: Stage[] = []
+  for (const release of lab.releases)
+    stages.push(await (relays === "fresh" ? lab.freshStage(database, release) : lab.sharedStage(database, release)))
+  const [current = [], older = []] = await inTurns(stages.map((stage) => () => scene(stage)))
+  if (relays === "fresh") await Promise.all(stages.map((stage) => stage.close()))
+  return current.map((figure) => {
+    const value = older.find(({ name }) => name === figure.name)?.value
+    return value === undefined ? figure : { ...figure, older: { value, ratio: figure.value / value } }
+  })
 }

@@ -13,31 +13,35 @@ export interface Report extends Conditions {
 
 export function showReport({ versions, hardware, notes, figures }: Report): string {
   const { system, cpu, cores, memoryGiB, loadAtStart } = hardware
+  const columns = Object.entries(COLUMNS).filter(([, cell]) => figures.some(cell))
+  const rows = figures.map((figure) => columns.map(([, cell]) => cell(figure) ?? ""))
   return [
     Object.entries(versions)
       .map((entry) => entry.join(" "))
       .join(", "),
     `${system}, ${cpu}, ${cores} cores, ${memoryGiB} GiB, load ${loadAtStart.toFixed(2)} at the start`,
     "",
-    ...table(["Measure", "On", "Result", "Samples", "Target", "Stated baseline"], figures.map(row)),
+    ...table(
+      columns.map(([title]) => title),
+      rows,
+    ),
     "",
     ...notes,
   ].join("\n")
 }
 
-function row({ name, on = "", value, unit, samples, atMost, atLeast, statedBaseline }: Result): string[] {
-  const amount = (number: number): string =>
-    `${number.toLocaleString("en", { maximumFractionDigits: number < 10 ? 2 : number < 100 ? 1 : 0 })} ${unit}`
-  const verdict = (met: boolean): string => (met ? "met" : "MISSED")
-  return [
-    name,
-    on,
-    amount(value),
-    String(samples ?? ""),
-    (atMost ? `≤ ${amount(atMost)}: ${verdict(value <= atMost)}` : "") +
-      (atLeast ? `≥ ${amount(atLeast)}: ${verdict(value >= atLeast)}` : ""),
-    statedBaseline ? `${statedBaseline.peer} ${amount(statedBaseline.value)}` : "",
-  ]
+const rounded = (number: number): string =>
+  number.toLocaleString("en", { maximumFractionDigits: number < 10 ? 2 : number < 100 ? 1 : 0 })
+
+/** A column in which no figure has anything is left out. */
+const COLUMNS: Record<string, (figure: Figure) => string | undefined> = {
+  Measure: ({ name }) => name,
+  On: ({ on }) => on,
+  Result: ({ value, unit }) => `${rounded(value)} ${unit}`,
+  Samples: ({ samples }) => samples?.toString(),
+  "Older release": ({ older, unit }) => older && `${rounded(older.value)} ${unit}`,
+  Ratio: ({ older }) => older && `${rounded(older.ratio)} ×`,
+  "Stated baseline": ({ statedBaseline: stated, unit }) => stated && `${stated.peer} ${rounded(stated.value)} ${unit}`,
 }
 
 /** Markdown, padded so that it also reads well in a terminal. */

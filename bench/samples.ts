@@ -1,4 +1,5 @@
 import type { Figure } from "./measure.ts"
+import { offerTurn } from "./turns.ts"
 
 /** How long `work` took, in milliseconds, and what it gave. */
 export async function timed<Value>(work: () => Promise<Value>): Promise<[number, Value]> {
@@ -11,7 +12,10 @@ export async function timed<Value>(work: () => Promise<Value>): Promise<[number,
 export async function sample<Value>(count: number, take: () => Promise<Value>): Promise<Value[]> {
   const warmUp = Math.floor(count / 10)
   const samples: Value[] = []
-  while (samples.length < warmUp + count) samples.push(await take())
+  while (samples.length < warmUp + count) {
+    await offerTurn()
+    samples.push(await take())
+  }
   return samples.slice(warmUp)
 }
 

@@ -2,24 +2,29 @@ import assert from "node:assert/strict"
 import { type Machine, pairedMachines, type Session, stop } from "@crosstalk/test/machine"
 import { sharedProject } from "@crosstalk/test/project"
 import { until } from "@crosstalk/test/until"
+import type { Release } from "./release.ts"
 
 export const SESSION_ENV = { CROSSTALK_WAKE: "channel" }
 
 /** A relay process and two paired people, each on a scratch machine. */
 export interface Stage {
+  release: Release
   paul: Machine
   marie: Machine
   /** Gives each of them one idle session for as long as `work` takes. */
   withSessions<Value>(work: (paul: Session, marie: Session) => Promise<Value>): Promise<Value>
-  /** The same, with each of them in a fresh clone of one project. */
+  /** Puts each of them in a fresh clone of one project for as long as `work` takes. */
+  inClones<Value>(work: () => Promise<Value>): Promise<Value>
+  /** In the clones, with the sessions. */
   inProject<Value>(work: (paul: Session, marie: Session) => Promise<Value>): Promise<Value>
   close(): Promise<void>
 }
 
-export async function openStage(relayEnv: Record<string, string>): Promise<Stage> {
-  const { relay, paul, marie } = await pairedMachines(relayEnv)
+export async function openStage(relayEnv: Record<string, string>, release: Release): Promise<Stage> {
+  const { relay, paul, marie } = await pairedMachines(relayEnv, release.command)
   await Promise.all([paul, marie].map(prepare))
   const stage: Stage = {
+    release,
     paul,
     marie,
     close: () => stop(relay.process),
@@ -35,13 +40,14 @@ export async function openStage(relayEnv: Record<string, string>): Promise<Stage
         await Promise.all(sessions.map((session) => stop(session.process, "SIGTERM")))
       }
     },
-    async inProject(work) {
+    inProject: (work) => stage.inClones(() => stage.withSessions(work)),
+    async inClones(work) {
       const folders = [paul.cwd, marie.cwd] as const
       const clone = sharedProject()
       paul.cwd = clone()
       marie.cwd = clone()
       try {
-        return await stage.withSessions(work)
+        return await work()
       } finally {
         paul.cwd = folders[0]
         marie.cwd = folders[1]

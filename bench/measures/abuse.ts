@@ -68,9 +68,9 @@ async function onNewRelay(lab: Lab, on: DatabaseName, names: string[], plan: typ
       return { name: `${name}: ${what}`, on, value, unit: "×", samples: times.length }
     }
     figures.push(
-      { name: `${name}: the relay grew`, on, value: peak - before, unit: "MiB", atMost: 200 },
+      { name: `${name}: the relay grew`, on, value: peak - before, unit: "MiB" },
       { name: `${name}: quiet p50`, on, value: ranked(50, quiet), unit: "ms", samples: quiet.length },
-      { ...ratio("p50", 50, abused), atMost: 2 },
+      ratio("p50", 50, abused),
       ratio("p90", 90, abused),
       ratio("p50 at first", 50, first),
     )

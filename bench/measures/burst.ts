@@ -1,15 +1,14 @@
 import assert from "node:assert/strict"
 import { readEverything, uniqueText } from "../mail.ts"
 import { type Measure, onEachDatabase } from "../measure.ts"
-import { percentile, timed } from "../samples.ts"
+import { percentile, sample, timed } from "../samples.ts"
 import type { Stage } from "../stage.ts"
 
 export const burst: Measure = {
   name: "burst",
   run: onEachDatabase(async (stage, quick) => {
     const [size, repeats] = quick ? [50, 1] : [1000, 5]
-    const rounds: { sending: number; reading: number }[] = []
-    while (rounds.length < repeats) rounds.push(await inNewSessions(stage, size))
+    const rounds = await sample(repeats, () => inNewSessions(stage, size))
     const median = (name: string, step: "sending" | "reading") =>
       percentile(
         name,
@@ -18,7 +17,7 @@ export const burst: Measure = {
       )
 
     const count = size.toLocaleString("en")
-    const fullSize = quick ? {} : { atMost: 1500, statedBaseline: { peer: "cc-dm", value: 760 } }
+    const fullSize = quick ? {} : { statedBaseline: { peer: "cc-dm", value: 760 } }
     return [
       { ...median(`${count} concurrent MCP sends, all stored`, "sending"), ...fullSize },
       median(`MCP read of all ${count}`, "reading"),

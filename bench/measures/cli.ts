@@ -1,25 +1,38 @@
 import assert from "node:assert/strict"
+import { besideBareNode } from "../bare-node.ts"
 import { uniqueText } from "../mail.ts"
-import { type Measure, onEachDatabase } from "../measure.ts"
-import { percentile, sample, timed } from "../samples.ts"
+import { type Figure, type Measure, onEachDatabase } from "../measure.ts"
+import { medians, sample, timed } from "../samples.ts"
+import type { Stage } from "../stage.ts"
 
 export const cli: Measure = {
   name: "cli",
-  run: onEachDatabase(async ({ paul, marie }, quick) => {
-    const rounds = await sample(quick ? 1 : 15, async () => {
-      const text = uniqueText(100)
-      const [send, { status }] = await timed(() => paul.json("send", "marie", text))
-      const [read, texts] = await timed(() => marie.readTexts())
-      const [peers, list] = await timed(() => paul.json<{ handle: string }[]>("peers"))
-      assert.deepEqual([status, texts, list[0]?.handle], ["stored", [text], "marie"])
-      return { send, read, peers }
-    })
-    return (["send", "read", "peers"] as const).map((command) =>
-      percentile(
-        `crosstalk ${command}, spawn to exit`,
-        50,
-        rounds.map((round) => round[command]),
-      ),
-    )
-  }),
+  run: onEachDatabase(async (stage, quick) => [
+    ...(await commands(stage, quick, "outside a repository")),
+    ...(await stage.inClones(() => commands(stage, quick, "in a repository"))),
+    // A host runs its status line only while a session is open, which keeps the line fresh once it has been asked for.
+    ...(await stage.withSessions(async (paul) => {
+      await statusLine(stage)
+      await paul.hook("Stop")
+      return besideBareNode("crosstalk status --line", quick, () => statusLine(stage))
+    })),
+  ]),
+}
+
+async function commands({ paul, marie }: Stage, quick: boolean, place: string): Promise<Figure[]> {
+  const rounds = await sample(quick ? 1 : 11, async () => {
+    const text = uniqueText(100)
+    const [send, { status }] = await timed(() => paul.json("send", "marie", text))
+    const [read, texts] = await timed(() => marie.readTexts())
+    const [peers, list] = await timed(() => paul.json<{ handle: string }[]>("peers"))
+    assert.deepEqual([status, texts, list[0]?.handle], ["stored", [text], "marie"])
+    return { "crosstalk send": send, "crosstalk read": read, "crosstalk peers": peers }
+  })
+  return medians(rounds, place)
+}
+
+async function statusLine({ paul }: Stage): Promise<number> {
+  const [ms, { stdout }] = await timed(() => paul.run(["status", "--line"]))
+  assert.match(stdout, /^crosstalk: /)
+  return ms
 }

@@ -9,7 +9,7 @@ export const definitions: Measure = {
       const instructions = client.getInstructions()
       assert(instructions, "The server gave no instructions.")
       const value = Buffer.byteLength(JSON.stringify(tools) + instructions)
-      return [{ name: `Definitions of ${tools.length} tools, and instructions`, value, unit: "bytes", atMost: 6000 }]
+      return [{ name: `Definitions of ${tools.length} tools, and instructions`, value, unit: "bytes" }]
     }),
   ),
 }

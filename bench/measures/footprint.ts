@@ -1,8 +1,9 @@
-import { setTimeout as pause } from "node:timers/promises"
 import { Machine, stop } from "@crosstalk/test/machine"
 import { MIB } from "../code.ts"
 import { readEverything, uniqueText } from "../mail.ts"
 import { type Measure, once } from "../measure.ts"
+import { timed } from "../samples.ts"
+import { sitOut } from "../turns.ts"
 import { cpuMs, residentBytes } from "../usage.ts"
 
 const FULL = { exchanges: 100, settleMs: 60_000, idleMs: 60_000 }
@@ -24,28 +25,26 @@ export const footprint: Measure = {
       }
       const busy = residentBytes(pid) / MIB
       // The collector tidies up after the work, which is no part of idling.
-      await pause(settleMs)
-      const cpuAMinute = async (of: number): Promise<number> => {
-        const before = cpuMs([of])
-        await pause(idleMs)
-        return ((cpuMs([of]) - before) * 60_000) / idleMs
-      }
-      const [idleCpu, bareCpu] = await Promise.all([cpuAMinute(pid), cpuAMinute(bare.pid as number)])
+      await sitOut(settleMs)
+      const cpuSoFar = () => ({ session: cpuMs([pid]), bare: cpuMs([bare.pid as number]) })
+      const before = cpuSoFar()
+      const [idled] = await timed(() => sitOut(idleMs))
+      const after = cpuSoFar()
+      const cpuAMinute = (of: "session" | "bare"): number => ((after[of] - before[of]) * 60_000) / idled
       const bareMemory = residentBytes(bare.pid as number) / MIB
       await stop(bare)
-      const inUse = { unit: "MiB", atMost: 80, statedBaseline: { peer: "cc-dm", value: 47 } } as const
+      const inUse = { unit: "MiB", statedBaseline: { peer: "cc-dm", value: 47 } } as const
       return [
         { name: `MCP process, straight after ${exchanges} exchanges`, value: busy, ...inUse },
         { name: "MCP process, idle after them", value: residentBytes(pid) / MIB, ...inUse },
         {
           name: "MCP process, CPU a minute idle",
-          value: idleCpu,
+          value: cpuAMinute("session"),
           unit: "ms",
-          atMost: 10,
           statedBaseline: { peer: "cc-dm", value: 90 },
         },
         { name: "Bare Node, memory", value: bareMemory, unit: "MiB" },
-        { name: "Bare Node with one timer, CPU a minute", value: bareCpu, unit: "ms" },
+        { name: "Bare Node with one timer, CPU a minute", value: cpuAMinute("bare"), unit: "ms" },
       ]
     }),
   ),

@@ -4,14 +4,13 @@ import { type Host, idIn } from "@crosstalk/test/mcp"
 import { padCopy } from "../long-history.ts"
 import { awaitReceipt, readEverything, uniqueText } from "../mail.ts"
 import { type Figure, type Measure, onEachDatabase } from "../measure.ts"
+import { CURRENT } from "../release.ts"
 import { medians, sample, timed } from "../samples.ts"
 import type { Stage } from "../stage.ts"
 
 const SENT_AT_ONCE = 500
 const LONG_HISTORY = 10_000
 const LONG_COPY = 100_000
-const READ_TARGET_MS = 100
-const SEARCH_TARGET_MS = 50
 
 export const history: Measure = {
   name: "history",
@@ -30,14 +29,14 @@ export const history: Measure = {
           stored = count
           const [copying] = await timed(() => stage.marie.json("read", "--search", question))
           const rounds = await sample(quick ? 1 : 10, () => lookEveryWay(stage, paul, marie, question))
-          const target = (name: string) =>
-            count === LONG_HISTORY && name.startsWith("MCP") ? READ_TARGET_MS : undefined
           figures.push(
             { name: `MCP catch-up, first page, ${size}`, value: catchUp, unit: "ms", samples: 1 },
             { name: `crosstalk read --search, filling the copy, ${size}`, value: copying, unit: "ms", samples: 1 },
-            ...medians(rounds, size).map((figure) => ({ ...figure, atMost: target(figure.name) })),
+            ...medians(rounds, size),
           )
         }
+        // Padding reaches into the copy's tables, which an older release lays out otherwise or lacks.
+        if (stage.release !== CURRENT) return figures
         return [...figures, ...(await inLongCopy(stage, paul, marie, question, quick))]
       }),
     "fresh",
@@ -58,10 +57,7 @@ async function inLongCopy(stage: Stage, paul: Host, marie: Host, question: strin
     "MCP read thread by name": await tool("数据库迁移", { thread }),
   }))
   const size = `${count.toLocaleString("en")} messages in a padded copy`
-  return [
-    ...medians(rounds, size).map((figure) => ({ ...figure, atMost: SEARCH_TARGET_MS })),
-    { name: `The file, ${size}`, value: bytes / MIB, unit: "MiB" },
-  ]
+  return [...medians(rounds, size), { name: `The file, ${size}`, value: bytes / MIB, unit: "MiB" }]
 }
 
 async function finding(expected: string, look: () => Promise<unknown>): Promise<number> {

@@ -25,14 +25,11 @@ export const hooks: Measure = {
           50,
           calls.map(({ after }) => after),
         ),
-        {
-          ...percentile(
-            "Both hooks of one tool call",
-            99,
-            calls.map(({ before, after }) => before + after),
-          ),
-          atMost: 10,
-        },
+        percentile(
+          "Both hooks of one tool call",
+          99,
+          calls.map(({ before, after }) => before + after),
+        ),
       ]
     }),
   ),

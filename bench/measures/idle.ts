@@ -58,8 +58,8 @@ async function holdAndRestart(crowd: Crowd, { sessionsEach, restMs }: typeof FUL
 
   const name = `${sessions.length.toLocaleString("en")} idle sessions`
   return [
-    { name: `${name}, relay memory for each`, value: (full - empty) / sessions.length / KIB, unit: "KiB", atMost: 24 },
+    { name: `${name}, relay memory for each`, value: (full - empty) / sessions.length / KIB, unit: "KiB" },
     { name: `${name}, server CPU a minute`, value: (cpu * 60_000) / restMs, unit: "ms" },
-    { name: `${name}, from SIGTERM to all back`, value: ms / 1000, unit: "s", atMost: 60 },
+    { name: `${name}, from SIGTERM to all back`, value: ms / 1000, unit: "s" },
   ]
 }

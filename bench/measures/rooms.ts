@@ -2,7 +2,7 @@ import assert from "node:assert/strict"
 import { type Host, idIn } from "@crosstalk/test/mcp"
 import { until } from "@crosstalk/test/until"
 import { nextNotice, textsIn, uniqueText } from "../mail.ts"
-import { type Figure, type Measure, onEachDatabase } from "../measure.ts"
+import { currentOnly, type Figure, type Measure, onEachDatabase } from "../measure.ts"
 import { joinRoom, type Member, openMember } from "../members.ts"
 import { percentile, sample, timed } from "../samples.ts"
 
@@ -11,21 +11,24 @@ const SIZES = [5, 50, 200]
 
 export const rooms: Measure = {
   name: "rooms",
-  run: onEachDatabase(async (stage, quick) => {
-    await stage.paul.json("room", "create", "all-hands")
-    const { link } = await stage.paul.json<{ link: string }>("invite", "--room", "all-hands", "--uses", "200")
-    const homes: string[] = []
-    const figures: Figure[] = []
-    for (const size of quick ? SIZES.slice(0, 1) : SIZES) {
-      while (homes.length < size - 1) homes.push(await joinRoom(link, `Member ${homes.length + 1}`))
-      const times = await withMembers(homes, (members) =>
-        stage.withSessions((paul) => sample(quick ? 3 : 20, () => postToNotices(paul, members))),
-      )
-      const name = `MCP post to last notice, room of ${size}, all receivers in one process`
-      figures.push({ ...percentile(name, 50, times), ...(size === 50 && { atMost: 100 }) })
-    }
-    return figures
-  }, "fresh"),
+  run: onEachDatabase(
+    currentOnly(async (stage, quick) => {
+      await stage.paul.json("room", "create", "all-hands")
+      const { link } = await stage.paul.json<{ link: string }>("invite", "--room", "all-hands", "--uses", "200")
+      const homes: string[] = []
+      const figures: Figure[] = []
+      for (const size of quick ? SIZES.slice(0, 1) : SIZES) {
+        while (homes.length < size - 1) homes.push(await joinRoom(link, `Member ${homes.length + 1}`))
+        const times = await withMembers(homes, (members) =>
+          stage.withSessions((paul) => sample(quick ? 3 : 20, () => postToNotices(paul, members))),
+        )
+        const name = `MCP post to last notice, room of ${size}, all receivers in one process`
+        figures.push(percentile(name, 50, times))
+      }
+      return figures
+    }),
+    "fresh",
+  ),
 }
 
 async function withMembers<Value>(homes: string[], work: (members: Member[]) => Promise<Value>): Promise<Value> {

@@ -14,7 +14,6 @@ import { percentile, ranked } from "../samples.ts"
 const DURABLE_NATS = "NATS, fsync"
 /** For a machine on which it is not installed. */
 const STATED_NATS = { perSecond: 1830, p99: 17 }
-const TIMES_NATS = { embedded: 2, PostgreSQL: 3 }
 const FULL = { connections: 200, rounds: 5, roundMs: 3000, restMs: 500, sizes: [KIB, 4 * KIB, 64 * KIB] }
 const QUICK = { connections: 4, rounds: 1, roundMs: 100, restMs: 0, sizes: [KIB] }
 
@@ -51,11 +50,7 @@ export const socket: Measure = {
         })
       const rates = medians("Messages stored, delivered and read", "/s", "perSecond")
       const ratios = overNats(rates, bytes === KIB ? STATED_NATS.perSecond : undefined)
-      return [
-        ...rates,
-        ...ratios.map((ratio) => ({ ...ratio, ...(bytes === KIB && { atLeast: TIMES_NATS[ratio.on] }) })),
-        ...medians("Server CPU for each message", "µs", "cpuMicrosEach"),
-      ]
+      return [...rates, ...ratios, ...medians("Server CPU for each message", "µs", "cpuMicrosEach")]
     }
     const latency = async (): Promise<Figure[]> => {
       const bodies = await bodiesOf(KIB)
@@ -66,7 +61,7 @@ export const socket: Measure = {
       const atRank = (rank: number): Figure[] =>
         results.map(([on, times]) => ({ ...percentile("Send to arrival at 1,000 a second", rank, times.flat()), on }))
       const ratios = overNats(atRank(99), STATED_NATS.p99)
-      return [...atRank(50), ...atRank(99), ...ratios.map((ratio) => ({ ...ratio, atMost: 0.5 }))]
+      return [...atRank(50), ...atRank(99), ...ratios]
     }
 
     const figures = await latency()
@@ -89,7 +84,7 @@ async function startPeers({ notes }: Lab, size: number): Promise<Server[]> {
 }
 
 /** Our figures as multiples of the durable NATS's. */
-function overNats(figures: Figure[], stated: number | undefined): (Figure & { on: keyof typeof TIMES_NATS })[] {
+function overNats(figures: Figure[], stated: number | undefined): Figure[] {
   const measured = figures.find(({ on }) => on === DURABLE_NATS)?.value
   const nats = measured ?? stated
   const against = measured === undefined ? `the stated ${stated} of NATS with fsync` : "NATS with fsync"

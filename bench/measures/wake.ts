@@ -24,7 +24,7 @@ export const wake: Measure = {
       assert.equal(status, 0)
       const times: number[] = JSON.parse(stdout)
       const name = `MCP send to the model's request, idle ${RELEASES[host].name}`
-      return [{ ...percentile(name, 50, times), atMost: host === "claude" ? 200 : 250 }, percentile(name, 99, times)]
+      return [percentile(name, 50, times), percentile(name, 99, times)]
     })
   },
 }
