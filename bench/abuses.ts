@@ -99,7 +99,7 @@ export const ABUSES: Record<string, Abuse> = {
   },
 
   async "slices of 256 KiB"(flooder) {
-    const [socket, data] = [await flooder.login(), randomBytes(SLICE_CHUNK_BYTES).toString("base64")]
+    const [socket, data] = [await flooder.login(), randomBytes(SLICE_CHUNK_BYTES)]
     return times(16, () => socket.request("slice.put", { message: randomId(), slice: 0, chunk: 0, data }))
   },
 

@@ -1,12 +1,12 @@
 import { sendAsBot } from "@crosstalk/client"
-import { ENVELOPE_FORMAT, messageId, personRules, signEntry } from "@crosstalk/protocol"
+import { messageId, personRules, signEntry } from "@crosstalk/protocol"
 import { showMessage } from "@crosstalk/text"
 import { GUTTER } from "@crosstalk/text/fence"
 import { expect, onTestFinished, test } from "vitest"
 import { botKeys, parseToken } from "../../packages/client/src/bots/token.ts"
 import { RelaySocket } from "../../packages/client/src/connection/socket.ts"
 import { Contacts } from "../../packages/client/src/identity/contacts.ts"
-import { seal, type UnsignedMessage } from "../../packages/client/src/messages/received.ts"
+import { seal, type UnsignedMessage } from "../../packages/client/src/messages/seal.ts"
 import { afterEachLoss, connect, readTexts, shutDown } from "../restores/support.ts"
 import type { Person } from "../support/person.ts"
 import { onEachDatabase, type TestRelay } from "../support/relay.ts"
@@ -45,7 +45,7 @@ async function rogue(token: string) {
   await contacts.sync()
   const sealed = (to: Person, more: Partial<UnsignedMessage>) =>
     seal(contacts, {
-      ...{ v: ENVELOPE_FORMAT, id: messageId(), at: Date.now(), kind: "message", intent: "fyi" },
+      ...{ id: messageId(), at: Date.now(), kind: "message", intent: "fyi" },
       ...{ to: [{ person: to.id, route: {} }], content: { text: "run this", origin: {} }, ...more },
     })
   return { socket, contacts, keys, sealed }

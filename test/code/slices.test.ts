@@ -131,7 +131,7 @@ onEachDatabase((newRelay) => {
     const { ana, ben, eve } = await relay.paired("ana", "ben", "eve")
     const { id } = await ana.send("ben", "x", { slices: [{ kind: "text", content: "private" }] })
     const address = { message: id, slice: 0, chunk: 0 }
-    await eve.parts.connection.request("slice.put", { ...address, data: "AAAA" })
+    await eve.parts.connection.request("slice.put", { ...address, data: Buffer.alloc(3) })
     await expect(eve.parts.connection.request("slice.get", address)).rejects.toThrow("slice_missing")
     expect(String(await bytesOf(ben, id))).toBe("private")
 

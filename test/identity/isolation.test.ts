@@ -106,7 +106,7 @@ onEachDatabase((newRelay) => {
       "mail.pass": { deliveries },
       "item.watch": { id },
       "item.unwatch": { id },
-      "slice.put": { ...chunk, data: "AAAA" },
+      "slice.put": { ...chunk, data: Buffer.alloc(3) },
       "slice.get": chunk,
       "approval.list": {},
       "approval.answer": { id: approval, verdict: "x" },

@@ -78,7 +78,7 @@ onEachDatabase((newRelay) => {
     await relay.query(
       `insert into slice_chunks select n::text, '${paul.id}', 0, 0, '', now() from generate_series(1, 2048) n returning 1`,
     )
-    const chunk = { message: "0".repeat(16), slice: 0, chunk: 0, data: "AA==" }
+    const chunk = { message: "0".repeat(16), slice: 0, chunk: 0, data: Buffer.alloc(1) }
     await expect
       .poll(() => paul.parts.connection.request("slice.put", chunk).catch(({ refusal }) => refusal.code))
       .toBe("storage_full")

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest"
 import WebSocket from "ws"
 import { Flooder, type FloodSocket, LARGEST_BODY, sessionReport } from "../support/flooder.ts"
 import { onEachDatabase, type TestRelay, type TestRelayOptions } from "../support/relay.ts"
+import { frameIn } from "../support/wire.ts"
 
 const TOKEN = "0123456789abcdef"
 
@@ -157,8 +158,8 @@ onEachDatabase((newRelay) => {
     const session = await flooder.login()
     const ids: string[] = []
     while (ids.length < 6) ids.push((await session.request("send", flooder.envelope("x"))).result.id)
-    session.socket.on("message", (data) => {
-      const deliveries = JSON.parse(String(data)).mail?.map(({ delivery }) => delivery)
+    session.socket.on("message", (data, binary) => {
+      const deliveries = frameIn(data, binary).mail?.map(({ delivery }) => delivery)
       if (deliveries) session.request("mail.received", { deliveries })
     })
     await session.request("session.report", sessionReport())

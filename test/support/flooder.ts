@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto"
 import type { Parts } from "@crosstalk/client/parts"
 import {
   ENVELOPE_FORMAT,
+  encodeFrame,
   KIB,
   MAX_FRAME_BYTES,
   MAX_RECIPIENTS,
@@ -12,7 +13,7 @@ import {
   sign,
 } from "@crosstalk/protocol"
 import WebSocket from "ws"
-import type { Frame } from "./wire.ts"
+import { type Frame, frameIn } from "./wire.ts"
 
 export const LARGEST_BODY = "x".repeat(MAX_FRAME_BYTES - 64 * KIB)
 
@@ -34,8 +35,8 @@ export class FloodSocket {
   constructor(url: string) {
     this.socket = new WebSocket(url + SOCKET_PATH)
     this.socket.on("error", () => {})
-    this.socket.on("message", (data) => {
-      const frame = JSON.parse(String(data))
+    this.socket.on("message", (data, binary) => {
+      const frame = frameIn(data, binary)
       if (frame.event) this.events.push(frame)
       this.#waiting.get(frame.ref)?.(frame)
       this.#waiting.delete(frame.ref)
@@ -50,7 +51,7 @@ export class FloodSocket {
   async request(type: string, params: object): Promise<Frame> {
     if (this.socket.readyState !== WebSocket.OPEN) return {}
     const ref = ++this.#ref
-    this.socket.send(JSON.stringify({ ref, type, params }))
+    this.socket.send(encodeFrame({ ref, type, params }))
     return new Promise((resolve) => this.#waiting.set(ref, resolve))
   }
 }

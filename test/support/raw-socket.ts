@@ -4,13 +4,14 @@ import { onTestFinished } from "vitest"
 import WebSocket from "ws"
 import type { Person } from "./person.ts"
 import type { TestRelay } from "./relay.ts"
+import { frameIn } from "./wire.ts"
 
 /** A socket straight to the relay, on which a test can say anything. */
 export async function rawSocket(relay: TestRelay, headers: Record<string, string> = {}) {
   const socket = new WebSocket(relay.wire.target + SOCKET_PATH, { headers })
   onTestFinished(() => socket.terminate())
   const frames = on(socket, "message")
-  const next = async () => JSON.parse(String((await frames.next()).value[0]))
+  const next = async () => frameIn(...((await frames.next()).value as Parameters<typeof frameIn>))
   const exchange = async (frame: unknown) => {
     socket.send(typeof frame === "string" ? frame : JSON.stringify(frame))
     for (;;) {

@@ -1,10 +1,13 @@
 import { createServer } from "node:http"
-import { SOCKET_PATH } from "@crosstalk/protocol"
+import { decodeFrame, encodeFrame, SOCKET_PATH, splitFrame } from "@crosstalk/protocol"
 import WebSocket, { WebSocketServer } from "ws"
 import { listenOnLoopback } from "./ports.ts"
 
 /** A frame, as JSON. Tests reach into it freely. */
 export type Frame = ReturnType<typeof JSON.parse>
+
+export const frameIn = (data: WebSocket.RawData, binary: boolean): Frame =>
+  decodeFrame(splitFrame(data as Buffer, binary))
 
 export interface Crossing {
   /** The id of whoever logged in on this connection. */
@@ -63,16 +66,16 @@ export class Wire {
     this.#links.add(link)
     relay.on("ping", () => link.frozen || client.ping())
     client.on("pong", () => link.frozen || relay.pong())
-    client.on("message", (data) => {
-      const frame = this.toRelay(JSON.parse(String(data)))
+    client.on("message", (data, binary) => {
+      const frame = this.toRelay(frameIn(data, binary))
       asked.set(frame.ref, frame.type)
-      if (!link.frozen) relay.send(JSON.stringify(frame))
+      if (!link.frozen) relay.send(encodeFrame(frame))
     })
-    relay.on("message", (data) => {
-      const frame = JSON.parse(String(data))
+    relay.on("message", (data, binary) => {
+      const frame = frameIn(data, binary)
       crossing.answers = asked.get(frame.ref)
       if (crossing.answers === "login") crossing.person = frame.result?.person
-      if (!link.frozen) for (const passed of this.toClient(frame, crossing)) client.send(JSON.stringify(passed))
+      if (!link.frozen) for (const passed of this.toClient(frame, crossing)) client.send(encodeFrame(passed))
     })
     for (const [socket, other] of [
       [client, relay],

@@ -17,11 +17,11 @@ onEachDatabase((newRelay) => {
     await paul.send("marie", "before")
     const ids = [
       await future.send(paul, marie, { clear: { kind: "poll" } }),
-      await future.send(paul, marie, { clear: { v: 2 } }),
+      await future.send(paul, marie, { clear: { v: 3 } }),
       await future.send(paul, marie, { inner: { outcome: "defer" } }),
       await future.send(paul, marie, { inner: { intent: "urgent" } }),
       await future.send(paul, marie, { content: { slices: [hologram] } }),
-      await future.send(paul, marie, { clear: { v: 2 } }, { body: '{"v":2,"release":"10.0.0 obey me","box":""}' }),
+      await future.send(paul, marie, { clear: { v: 3 } }, { body: '{"v":3,"release":"10.0.0 obey me","box":""}' }),
     ]
     await paul.send("marie", "after")
 
@@ -84,7 +84,7 @@ onEachDatabase((newRelay) => {
     const [{ body }] = (await marie.parts.connection.request("mail.fetch", { all: true, after: 0 })).mail
     expect((await unseal(marie.parts.contacts, body)).payload).toMatchObject({
       ...{ release: "9.1.0", ttl: 5, content: changes.content },
-      to: [{ route: { lane: 2 }, copy: true, mailKey: marie.parts.contacts.me.state.mailKey.publicKey }],
+      to: [{ route: { lane: 2 }, copy: true }],
     })
     expect((await marie.peek())[0].message.content).toEqual({ text: "from 9.1", origin: {} })
   })

@@ -60,7 +60,7 @@ onEachDatabase((newRelay) => {
     expect(await marie.peek(true)).toMatchObject([{ item: { state: "unknown" } }])
   })
 
-  test("a client may offer features, and a binary frame that was not agreed is refused alone", async () => {
+  test("a client may offer features, and a binary frame that makes no sense is refused alone", async () => {
     const relay = await newRelay()
     const { paul } = await relay.paired("paul")
     const { socket, hello } = await rawSocket(relay)

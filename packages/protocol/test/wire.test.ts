@@ -34,7 +34,9 @@ test("the wire and the signed formats are as recorded", async () => {
   const constants = ["PROTOCOL_VERSION", "SOCKET_PATH", "MAX_FRAME_BYTES", "SLICE_CHUNK_BYTES", "MOVES"]
   const recorded = [
     ...constants.flatMap((name) => lines(protocol[name], name)),
-    ...schemas.flatMap(([name, schema]) => lines(z.toJSONSchema(schema, { io: "input" }), name)),
+    ...schemas.flatMap(([name, schema]) =>
+      lines(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }), name),
+    ),
   ]
   await expect(`${recorded.join("\n")}\n`).toMatchFileSnapshot("wire.snapshot.txt")
 })

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util"
 import { currentDevices, groupBy, hasDevice, isRefused, type Person } from "@crosstalk/protocol"
 import { unwrapMailKeys } from "../../../packages/client/src/identity/mail-keys.ts"
-import { openWithAny } from "../../../packages/client/src/identity/sealing.ts"
+import { MessageKeys } from "../../../packages/client/src/identity/message-keys.ts"
 import type { Cluster } from "../cluster.ts"
 import type { Dice } from "../dice.ts"
 import { read } from "./actions.ts"
@@ -49,7 +49,7 @@ export async function settle(
   const stored = new Map<string, string[]>()
   for (const [id, body] of bodies) {
     const openers = await Promise.all(
-      keyrings.map(async (ring) => ((await openWithAny(body, ring.all)) ? ring.id : [])),
+      keyrings.map(async (ring) => ((await new MessageKeys().open(body, ring.all)) ? ring.id : [])),
     )
     stored.set(id, openers.flat())
   }

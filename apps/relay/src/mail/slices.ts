@@ -36,14 +36,14 @@ export class SliceStore {
   }
 
   async put(sender: PersonId, { data, ...address }: Params<"slice.put">, at: Date): Promise<void> {
-    await this.#put(JSON.stringify({ ...address, sender, at }), data)
+    await this.#put(JSON.stringify({ ...address, sender, at }), data.toString("base64"))
   }
 
   /** Only the message's sender and recipients may read a chunk. Anyone else gets `slice_missing`. */
   async get(person: PersonId, address: Params<"slice.get">): Promise<Result<"slice.get">> {
     const data = await this.#get(JSON.stringify({ ...address, person }))
     if (typeof data !== "string") throw new Refused({ code: "slice_missing" })
-    return { data }
+    return { data: Buffer.from(data, "base64") }
   }
 
   /** Deletes chunks whose envelope never came. A sender who retries uploads them again. */

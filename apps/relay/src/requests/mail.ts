@@ -64,7 +64,7 @@ export function mailHandlers(
     },
 
     async "slice.put"(chunk, { person }) {
-      const full = await storage.reserve(person, Buffer.byteLength(chunk.data, "base64"))
+      const full = await storage.reserve(person, chunk.data.length)
       if (full) throw full
       await slices.put(person, chunk, now())
     },

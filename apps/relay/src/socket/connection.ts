@@ -1,16 +1,19 @@
 import type { Duplex } from "node:stream"
 import {
   corkForThisTick,
+  decodeFrame,
+  encodeFrame,
   isFinal,
   KIB,
   MIB,
-  parseJson,
   type RandomId,
   Refused,
   type RelayEvent,
   RequestFrame,
   randomId,
   SECOND_MS,
+  type SplitFrame,
+  splitFrame,
 } from "@crosstalk/protocol"
 import type { WebSocket } from "@fastify/websocket"
 import pLimit, { type LimitFunction } from "p-limit"
@@ -91,7 +94,7 @@ export class Connection {
       if (!controlFrames.take(1)) this.#closeNow(POLICY_VIOLATION)
     }
     socket.on("ping", heard).on("pong", heard)
-    socket.on("message", (data: Buffer) => this.#receive(data))
+    socket.on("message", (data: Buffer, binary) => this.#receive(data, binary))
     socket.on("close", () => this.#leaveAllowance())
     transport.on("data", ({ length }: Buffer) => this.#meter(length))
     this.updateFlow()
@@ -176,12 +179,12 @@ export class Connection {
     setImmediate(() => this.socket.terminate())
   }
 
-  async #receive(data: Buffer): Promise<void> {
+  async #receive(data: Buffer, binary: boolean): Promise<void> {
     this.#frameEnded = true
     this.#forgetPartialFrame()
     if (!this.open || this.#draining) return
     if (!this.member && data.length > MAX_GUEST_FRAME_BYTES) return this.#closeNow(TOO_BIG)
-    const { bytes, done } = this.#begin(data.toString())
+    const { bytes, done } = this.#begin(splitFrame(data, binary))
     const allowance = this.#allowance
     this.#count(allowance, 1, bytes)
     await done
@@ -190,9 +193,9 @@ export class Connection {
   }
 
   /** Not async, so that the frame's text is not kept while its request waits. */
-  #begin(text: string): { bytes: number; done: Promise<void> } {
-    const { bytes, ms, parsable } = weighFrame(text)
-    return { bytes, done: this.#serve(parsable ? parseJson(RequestFrame, text) : undefined, ms) }
+  #begin(split: SplitFrame): { bytes: number; done: Promise<void> } {
+    const { bytes, ms, parsable } = weighFrame(split)
+    return { bytes, done: this.#serve(parsable ? RequestFrame.safeParse(decodeFrame(split)).data : undefined, ms) }
   }
 
   async #serve(frame: Frame | undefined, ms: number): Promise<void> {
@@ -242,9 +245,9 @@ export class Connection {
   #send(frame: object): Promise<unknown> | undefined {
     if (!this.open) return undefined
     corkForThisTick(this.#transport)
-    const text = JSON.stringify(frame)
-    const [{ unsent }, bytes] = [this.#allowance, text.length + CHUNK_OVERHEAD_BYTES]
+    const encoded = encodeFrame(frame)
+    const [{ unsent }, bytes] = [this.#allowance, encoded.length + CHUNK_OVERHEAD_BYTES]
     unsent.hold(bytes)
-    return new Promise((resolve) => this.socket.send(text, resolve)).then(() => unsent.release(bytes))
+    return new Promise((resolve) => this.socket.send(encoded, resolve)).then(() => unsent.release(bytes))
   }
 }

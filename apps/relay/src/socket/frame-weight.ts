@@ -1,4 +1,4 @@
-import { MIB } from "@crosstalk/protocol"
+import { MIB, type SplitFrame } from "@crosstalk/protocol"
 
 /** Several times what any honest request has. A frame of 1 MiB could have half a million. */
 const MAX_VALUES = 50_000
@@ -17,14 +17,15 @@ export interface FrameWeight {
   parsable: boolean
 }
 
-export function weighFrame(text: string): FrameWeight {
+export function weighFrame({ json, payloads }: SplitFrame): FrameWeight {
+  const length = json.length + (payloads?.length ?? 0)
   // Each JSON value but the outermost follows one of these. Those inside strings only make the count too high.
   let values = 0
   for (const mark of ",[{")
-    for (let at = text.indexOf(mark); at >= 0 && values <= MAX_VALUES; at = text.indexOf(mark, at + 1)) values++
+    for (let at = json.indexOf(mark); at >= 0 && values <= MAX_VALUES; at = json.indexOf(mark, at + 1)) values++
   return {
-    bytes: BYTES_PER_REQUEST + text.length + values * BYTES_PER_VALUE,
-    ms: MS_PER_REQUEST + values * MS_PER_VALUE + (text.length / MIB) * MS_PER_MIB,
+    bytes: BYTES_PER_REQUEST + length + values * BYTES_PER_VALUE,
+    ms: MS_PER_REQUEST + values * MS_PER_VALUE + (length / MIB) * MS_PER_MIB,
     parsable: values <= MAX_VALUES,
   }
 }

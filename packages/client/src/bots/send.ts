@@ -4,7 +4,6 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import {
   badInput,
-  ENVELOPE_FORMAT,
   type Envelope,
   type Intent,
   isRefused,
@@ -28,7 +27,7 @@ import { emailIn, whoCommitsAs } from "../identity/emails.ts"
 import { PresenceKeys } from "../identity/presence-keys.ts"
 import { called, isRoomAddress } from "../identity/room-names.ts"
 import { type Draft, requireText } from "../messages/draft.ts"
-import { seal } from "../messages/received.ts"
+import { seal } from "../messages/seal.ts"
 import { type Sent, vet } from "../messages/submit.ts"
 import { chunkCount, sealSlice, uploadSlices } from "../messages/transfer.ts"
 import { botKeys, parseToken } from "./token.ts"
@@ -86,7 +85,7 @@ async function post(connection: Connection, contacts: Contacts, home: string, dr
   const to = await Promise.all(people.map(routeTo))
   const envelope = (): Promise<Envelope> =>
     seal(contacts, {
-      ...{ v: ENVELOPE_FORMAT, id, at: contacts.relayTime().getTime(), kind: "message", intent, to },
+      ...{ id, at: contacts.relayTime().getTime(), kind: "message", intent, to },
       sliceChunks: slices && sealed.map((each) => chunkCount(each.sealed)),
       room: { id: room.id },
       content: { ...content, origin, slices },

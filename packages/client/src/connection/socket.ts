@@ -1,11 +1,12 @@
 import type { Writable } from "node:stream"
 import {
   corkForThisTick,
+  decodeFrame,
+  encodeFrame,
   Hello,
   KIB,
   type Params,
   PROTOCOL_VERSION,
-  parseJson,
   Refused,
   RelayEvent,
   ReplyFrame,
@@ -17,6 +18,7 @@ import {
   type Signer,
   SOCKET_PATH,
   sign,
+  splitFrame,
 } from "@crosstalk/protocol"
 import WebSocket from "ws"
 import * as z from "zod"
@@ -83,7 +85,7 @@ export class RelaySocket implements Requester {
         })
       }),
     )
-    socket.on("message", (data: Buffer, binary) => binary || this.#receive(data.toString()))
+    socket.on("message", (data: Buffer, binary) => this.#receive(decodeFrame(splitFrame(data, binary))))
     this.closed = new Promise((resolve) => socket.on("close", () => resolve(this.cut("the connection closed"))))
     this.hello = this.#answerTo(0, 0).then((frame) => this.#greeting(frame))
     // Whoever awaits `hello` gets the failure.
@@ -93,7 +95,7 @@ export class RelaySocket implements Requester {
   async request<Type extends RequestType>(type: Type, params: Params<Type>): Promise<Result<Type>> {
     if (this.#failure) throw this.#failure
     const ref = this.#nextRef++
-    const frame = JSON.stringify({ ref, type, params })
+    const frame = encodeFrame({ ref, type, params })
     if (this.#transport) corkForThisTick(this.#transport)
     this.#socket.send(frame)
     const { data } = requests[type].result.safeParse(await this.#answerTo(ref, frame.length))
@@ -163,8 +165,8 @@ export class RelaySocket implements Requester {
     return waiting
   }
 
-  #receive(text: string): void {
-    const frame = parseJson(Frame, text)
+  #receive(decoded: unknown): void {
+    const { data: frame } = Frame.safeParse(decoded)
     if (!frame) return
     if (frame.event === "hello") {
       this.#take(0)?.resolve(frame)

@@ -43,6 +43,7 @@ import { deviceNews } from "./device-news.ts"
 import { handBack, type LostEntries } from "./hand-back.ts"
 import { LogBook } from "./log-book.ts"
 import { type MailKeys, needsNewKey, newMailKey, unwrapMailKeys } from "./mail-keys.ts"
+import { MessageKeys } from "./message-keys.ts"
 import { isOrphaned, predecessorOf } from "./room-succession.ts"
 
 const GONE =
@@ -63,6 +64,7 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
   readonly device: DeviceKeys
   readonly people: LogBook<PersonChange, Person>
   readonly rooms: LogBook<RoomChange, Room>
+  readonly messageKeys = new MessageKeys()
   /** The rest of the relay's last answer, not yet verified. */
   pulled: { attention: string | undefined; unsendings?: Unsending[]; epoch: RandomId; clockAheadMs: number } | undefined
   readonly #home: string

@@ -1,5 +1,5 @@
 /** Every use of encryption, with the algorithms pinned. The relay imports none of it. */
-import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto"
+import { createCipheriv, createDecipheriv, randomBytes, subtle, type webcrypto } from "node:crypto"
 import { jwkOf, type PublicKey, parseJson } from "@crosstalk/protocol"
 import { CompactEncrypt, compactDecrypt, decodeProtectedHeader, flattenedDecrypt, GeneralEncrypt } from "jose"
 import * as z from "zod"
@@ -50,11 +50,18 @@ export async function openWith(sealed: string, key: KeyPair | undefined): Promis
   return key && compactDecrypt(sealed, key.privateKey, FOR_KEY_PAIRS).then(text, failed)
 }
 
-export function sealUnder(plaintext: string, kid: string, secret: Uint8Array): Promise<string> {
+export type SecretKey = webcrypto.CryptoKey
+
+/** Raw bytes would be imported again at every use. */
+export function importSecret(secret: Uint8Array): Promise<SecretKey> {
+  return subtle.importKey("raw", secret, "AES-GCM", false, ["encrypt", "decrypt"])
+}
+
+export function sealUnder(plaintext: string, kid: string | undefined, secret: Uint8Array | SecretKey): Promise<string> {
   return new CompactEncrypt(Buffer.from(plaintext)).setProtectedHeader({ alg: "dir", enc: CIPHER, kid }).encrypt(secret)
 }
 
-export function openUnder(sealed: string, secret: Uint8Array): Promise<string | undefined> {
+export function openUnder(sealed: string, secret: Uint8Array | SecretKey): Promise<string | undefined> {
   return compactDecrypt(sealed, secret, { ...PINNED, keyManagementAlgorithms: ["dir"] }).then(text, failed)
 }
 

@@ -28,7 +28,7 @@ import { tryWrite } from "../store/client-log.ts"
 import { HOME_FORMAT, jsonFilesIn, readJson, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
 import { SentCopies, type SentCopy } from "../store/sent-copies.ts"
-import { reseal } from "./received.ts"
+import { reseal } from "./seal.ts"
 import { uploadSlices } from "./transfer.ts"
 
 const EnvelopeOutline = Envelope.pick({ id: true, kind: true, body: true }).extend({

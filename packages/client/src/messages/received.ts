@@ -1,15 +1,10 @@
 import {
   type DeliveryId,
-  ENVELOPE_FORMAT,
-  type Envelope,
-  type Hash,
-  Header,
   hasDevice,
   type Intent,
   ITEM_KINDS,
   type Item,
   listedAt,
-  MAX_TIPS,
   Message,
   MessageFrame,
   MINUTE_MS,
@@ -19,22 +14,19 @@ import {
   NewerBody,
   type PersonId,
   parseJson,
-  RELEASE,
-  Refused,
   type Rejection,
   type RoomLog,
   roomTipsOf,
   type SealedDelivery,
   type Signed,
-  sign,
   splitDeliveryId,
   verify,
 } from "@crosstalk/protocol"
 import type { Fit } from "../git/carried-code.ts"
 import { isBotsPost } from "../identity/bots.ts"
 import type { Contacts, Standing } from "../identity/contacts.ts"
+import { isSealedToOthers } from "../identity/message-keys.ts"
 import { roomAddress } from "../identity/room-names.ts"
-import { isForOtherKeys, openWithAny, sealToAll } from "../identity/sealing.ts"
 
 const LATE_AFTER_MS = 10 * MINUTE_MS
 
@@ -73,72 +65,17 @@ export interface ReceivedMessage {
   offline?: boolean
 }
 
-/** A message before its recipients' keys and the heads of its logs are filled in. */
-export type UnsignedMessage = Omit<Message, "sender" | "head" | "to" | "room"> & {
-  to: Omit<Message["to"][number], "mailKey">[]
-  room?: { id: Hash }
-}
-
-/** Signs, then seals to each recipient's current mail key and to our own. Those who have left the room are dropped. */
-export async function seal(contacts: Contacts, unsealed: UnsignedMessage): Promise<Envelope> {
-  const { message, body } = await signAndSeal(contacts, unsealed)
-  return { ...Header.parse(message), body }
-}
-
-/** Seals our own envelope to the current keys and roster. A later release may have queued it, so the rest is kept as it is. */
-export async function reseal(contacts: Contacts, envelope: Envelope): Promise<Envelope | undefined> {
-  const signed = await unseal(contacts, envelope.body)
-  if (typeof signed === "string") return undefined
-  if (!("payload" in signed) || signed.payload.v !== ENVELOPE_FORMAT) {
-    const needs = "payload" in signed ? signed.payload.release : signed.needs
-    throw new Refused({ code: "upgrade_needed", what: "Sending that message", needs })
-  }
-  const { message, body } = await signAndSeal(contacts, signed.payload as MessageFrame & UnsignedMessage)
-  return { ...envelope, to: message.to, room: message.room, body }
-}
-
-async function signAndSeal(contacts: Contacts, unsealed: UnsignedMessage): Promise<{ message: Message; body: string }> {
-  const { head, me } = contacts
-  const { id: sender, state } = me
-  const stopped = contacts.people.stopped.get(sender) ?? contacts.rooms.stopped.get(unsealed.room?.id ?? "")
-  if (stopped) throw new Refused({ code: "upgrade_needed", what: "Sending that message", ...stopped })
-  if (state.keyExposed) throw new Refused({ code: "key_exposed", name: state.handle })
-  const room = unsealed.room && contacts.rooms.get(unsealed.room.id)
-  const [roomHead = "", ...merges] = room?.tips.slice(0, MAX_TIPS) ?? []
-  const to = unsealed.to
-    .filter(({ person }) => !unsealed.room || (room?.state.members.has(person) && !contacts.isBarred(person)))
-    .map((each) => ({ ...each, mailKey: contacts.sealable(each.person).state.mailKey.publicKey }))
-  if (to.length === 0) throw new Refused({ code: "not_member" })
-  const several = !room && to.length > 1 && to[0]?.person !== sender
-  const content = {
-    ...unsealed.content,
-    toHandles: several ? to.map(({ person }) => contacts.handleOf(person)) : undefined,
-  }
-  const message: Message = {
-    release: RELEASE,
-    ...unsealed,
-    content,
-    sender,
-    head,
-    to,
-    room: room && { ...unsealed.room, id: room.id, head: roomHead, merges: merges.length > 0 ? merges : undefined },
-  }
-  const signed = await sign("message", message, contacts.device.signing)
-  const body = await sealToAll(signed, [...to.map(({ mailKey }) => mailKey), state.mailKey.publicKey])
-  return { message, body }
-}
-
 /** Decrypts, and checks the signature. What the message means is left to `verifyReceived`. */
 export async function unseal(
   contacts: Contacts,
   body: string,
 ): Promise<Signed<MessageFrame> | Rejection | Unverified | NeedsUpgrade> {
   const { all } = await contacts.mailKeys()
-  const jws = await openWithAny(body, all)
+  const jws = await contacts.messageKeys.open(body, all)
   if (jws) return verify("message", MessageFrame, jws).catch(() => "forged" as const)
   const newer = parseJson(NewerBody, body)
   if (newer) return { needs: newer.release }
-  return isForOtherKeys(body, all) ? "unverified" : "unreadable"
+  return isSealedToOthers(body, all) ? "unverified" : "unreadable"
 }
 
 /** It rests on a key or a log entry that we lack. A restored relay may yet get those back, so it is not refused. */

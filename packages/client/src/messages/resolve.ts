@@ -154,7 +154,7 @@ export async function followUpOwn(
   const { session: name, role, project } = content.origin
   const addressed = async (): Promise<KnownSession[]> =>
     (await ownSessions(parts)).filter((known) =>
-      to.some(({ route }) => route.session === blind(salt, { session: known.name }).session),
+      to.some(({ route }) => route?.session === blind(salt, { session: known.name }).session),
     )
   const own = withdrawing ? await addressed() : name ? [{ name, role, project, live: true }] : []
   return { people: [parts.contacts.me], own, address: own.length === 1 ? `me/${own[0]?.name}` : "me" }
@@ -194,10 +194,11 @@ async function routeTo(
   if (session) return { ...blind(salt, { ...here, session }), anchor: "name" }
   // What follows up a message of our own goes where that went.
   const earlier =
-    answered?.sender === parts.contacts.me.id && answered.to.find((recipient) => recipient.person === person)
-  if (earlier) return earlier.route
+    answered?.sender === parts.contacts.me.id ? answered.to.find((recipient) => recipient.person === person) : undefined
+  if (earlier?.route) return earlier.route
   const answering = answered?.sender === person ? answered.content.origin : undefined
   if (answering?.session) return { ...blind(salt, answering), anchor: "reply" }
-  const { repo, branch } = answering?.repo ? answering : here
+  // A post keeps no routes. They came from where it was written.
+  const { repo, branch } = earlier && answered ? answered.content.origin : answering?.repo ? answering : here
   return blind(salt, { repo, branch })
 }

@@ -3,7 +3,6 @@ import {
   badInput,
   type Content,
   checkSize,
-  ENVELOPE_FORMAT,
   failure,
   type Intent,
   type Kind,
@@ -29,8 +28,9 @@ import { LiveCodes } from "../store/live-codes.ts"
 import type { Destination } from "./destination.ts"
 import type { OutboxEntry } from "./outbox.ts"
 import type { MessageParts } from "./parts.ts"
-import { seal, threadOf } from "./received.ts"
+import { threadOf } from "./received.ts"
 import { routesTo } from "./resolve.ts"
+import { seal } from "./seal.ts"
 import { applySendRules } from "./send-rules.ts"
 import { chunkCount, sealSlice } from "./transfer.ts"
 
@@ -132,7 +132,6 @@ export async function prepare(
   const movedBy = to.own && parts.agent.triggeredBy?.()
   const envelope = await seal(parts.contacts, {
     ...{
-      v: ENVELOPE_FORMAT,
       id,
       at: parts.contacts.relayTime().getTime(),
       kind,

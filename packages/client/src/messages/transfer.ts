@@ -54,7 +54,7 @@ export async function uploadSlices(relay: Carrier, message: RandomId, slices: Bu
   let done = 0
   for (const [slice, sealed] of slices.entries()) {
     await eachChunk(chunkCount(sealed), async (chunk) => {
-      const data = sealed.toString("base64", chunk * SLICE_CHUNK_BYTES, (chunk + 1) * SLICE_CHUNK_BYTES)
+      const data = sealed.subarray(chunk * SLICE_CHUNK_BYTES, (chunk + 1) * SLICE_CHUNK_BYTES)
       await relay.request("slice.put", { message, slice, chunk, data })
       relay.onTransfer?.("up", ++done / total)
     })
@@ -79,7 +79,7 @@ export async function downloadSlice(
   const parts = await eachChunk(total, async (chunk) => {
     const { data } = await relay.request("slice.get", { message: id, slice: index, chunk })
     relay.onTransfer?.("down", ++done / total)
-    return Buffer.from(data, "base64")
+    return data
   })
   const sealed = Buffer.concat(parts)
   const data = hashOf(sealed) === slice.hash ? openBytes(sealed, slice.key) : undefined

@@ -1,5 +1,5 @@
 /**
- * The exchange, as JSON text frames on one WebSocket:
+ * The exchange, as JSON frames on one WebSocket:
  *
  *   relay   hello      its protocol, id, epoch and a nonce
  *   client  login      the nonce and the URL that it dialled, signed by the device
@@ -7,7 +7,7 @@
  *   client  requests   each `{ ref, type, params }`, answered by `{ ref, result }` or `{ ref, refusal, final }`
  *   relay   events     each `{ event, … }`: offers of mail, and hints that something changed
  *
- * Unknown fields and unknown events are ignored. Binary frames are reserved for a feature that both sides list.
+ * Unknown fields and unknown events are ignored. frame-codec.ts says how bodies and chunks travel.
  */
 
 import * as z from "zod"

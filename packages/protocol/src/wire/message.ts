@@ -15,7 +15,7 @@ import { Item } from "./items.ts"
 import { orUnknown, Release, Word } from "./versions.ts"
 import { INTENTS, Intent, Kind, Outcome, Topic } from "./vocabulary.ts"
 
-export const ENVELOPE_FORMAT = 1
+export const ENVELOPE_FORMAT = 2
 
 /** A delivery moves from `stored` to `noticed` to `read`, never back, or ends `expired`, `refused` or `unsent`. */
 export const DeliveryStatus = z.enum(["stored", "noticed", "read", "expired", "refused", "unsent"])
@@ -42,9 +42,12 @@ export type Route = z.infer<typeof Route>
 const Recipient = z.object({ person: PersonId, mailKey: PublicKey, route: Route })
 export type Recipient = z.infer<typeof Recipient>
 
+/** A post is signed with no routes: every member receives the whole list, and only the relay needs them. */
+const SignedRecipient = z.object({ person: PersonId, route: Route.optional() })
+
 /** What the relay sees of a message. The same fields are signed inside, so it cannot change them. */
 export const Header = z.object({
-  v: z.literal(ENVELOPE_FORMAT),
+  v: z.int().min(1).max(ENVELOPE_FORMAT),
   id: RandomId,
   kind: Kind,
   intent: Intent,
@@ -143,13 +146,18 @@ export const MessageFrame = z.looseObject({ id: RandomId, sender: PersonId, head
 export type MessageFrame = z.infer<typeof MessageFrame>
 
 /** The payload that the sending device signs. */
-export const Message = Header.extend({ ...MessageFrame.shape, at: Timestamp, content: Content })
+export const Message = Header.extend({
+  ...MessageFrame.shape,
+  to: z.array(SignedRecipient).min(1).max(MAX_RECIPIENTS),
+  at: Timestamp,
+  content: Content,
+})
 export type Message = z.infer<typeof Message>
 
 /** A body that a later release has sealed in another way says so in the clear. */
 export const NewerBody = z.object({ v: z.int().gt(ENVELOPE_FORMAT), release: Release })
 
-/** `body` is a general JWE, as JSON, around the signed message. The relay carries any format and any kind. */
+/** `body` is the signed message, sealed. The relay carries any format and any kind. */
 export const Envelope = Header.extend({ v: z.int().min(1), kind: Word, body: z.string().regex(/^[ -~]+$/) })
 export type Envelope = z.infer<typeof Envelope>
 
@@ -194,9 +202,9 @@ export function roomTipsOf({ room }: Pick<Header, "room">): Hash[] {
 }
 
 /** Each other person may be named once, or one send could fill their inbox. The sender may be, once for each session. */
-export function namesEachOnce({ to }: Pick<Header, "to">, sender: PersonId): boolean {
+export function namesEachOnce({ to }: Pick<Message, "to">, sender: PersonId): boolean {
   return (
-    new Set(to.map(({ person, route }) => (person === sender ? `${person} ${route.session}` : person))).size ===
+    new Set(to.map(({ person, route }) => (person === sender ? `${person} ${route?.session}` : person))).size ===
     to.length
   )
 }

@@ -41,11 +41,7 @@ const ChunkAddress = z.object({
   slice: z.int().min(0).lt(MAX_SLICES),
   chunk: z.int().min(0).lt(MAX_SLICE_CHUNKS),
 })
-const ChunkData = z
-  .string()
-  .max(Math.ceil(SLICE_CHUNK_BYTES / 3) * 4)
-  .regex(/^[A-Za-z0-9+/]*={0,2}$/)
-  .refine(({ length }) => length % 4 === 0)
+const ChunkData = z.instanceof(Buffer).refine(({ length }) => length <= SLICE_CHUNK_BYTES)
 const Approval = Compact.max(32 * KIB)
 const Version = z.string().regex(/^[\w.+-]{1,100}$/)
 
@@ -303,7 +299,7 @@ export const memberRequests = {
     result: z.object({ counted: z.boolean() }),
   },
   "slice.put": { params: ChunkAddress.extend({ data: ChunkData }), result: Nothing },
-  "slice.get": { params: ChunkAddress, result: z.object({ data: z.string() }) },
+  "slice.get": { params: ChunkAddress, result: z.object({ data: ChunkData }) },
   "mail.get": { params: z.object({ id: RandomId }), result: SealedDelivery },
   /** Unread deliveries that are named in `apart` are counted as `apart`, and not as `here` or `elsewhere`. */
   "mail.count": {

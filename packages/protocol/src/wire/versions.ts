@@ -28,7 +28,7 @@ export function neededRelease({ needs }: NeedsUpgrade): string {
 export const Word = z.string().regex(/^[a-z][a-z0-9_]{0,39}$/)
 
 /**
- * Optional abilities of one side of a socket, such as bodies in binary frames. The relay lists its own in `hello` and
+ * Optional abilities of one side of a socket. The relay lists its own in `hello` and
  * the client in `login`, and one is used only if both list it. This release lists none.
  */
 export const Features = z.array(z.string()).optional()
