@@ -14,6 +14,8 @@ export interface Terminal {
   /** Takes tmux's key names: `Enter`, `Escape`, `Down`, `C-c`, `1`. */
   press(key: string): void
   screen(): string
+  /** The screen row by row, with the escape codes of its colours. */
+  colouredScreen(): string
   /** Waits until the screen shows this, or throws with what it shows instead. */
   sees(expected: string | RegExp): Promise<void>
   close(): Promise<void>
@@ -50,6 +52,7 @@ export function openTerminal(command: string[], env: Record<string, string>, cwd
   return {
     pid,
     screen,
+    colouredScreen: () => tmux(["capture-pane", "-p", "-e", "-N"]),
     type: (text) => void tmux(["load-buffer", "-", ";", "paste-buffer", "-d", "-p"], text),
     press: (key) => void tmux(["send-keys", key]),
     async sees(expected) {
