@@ -6,6 +6,7 @@ import { cli } from "./measures/cli.ts"
 import { decide } from "./measures/decide.ts"
 import { definitions } from "./measures/definitions.ts"
 import { disk } from "./measures/disk.ts"
+import { firstStart } from "./measures/first-start.ts"
 import { footprint } from "./measures/footprint.ts"
 import { handoff } from "./measures/handoff.ts"
 import { history } from "./measures/history.ts"
@@ -35,6 +36,7 @@ export const MEASURES: Measure[] = [
   rooms,
   history,
   startup,
+  firstStart,
   hooks,
   overlap,
   definitions,

@@ -32,6 +32,9 @@ export function cpuMs(pids: number[]): number {
   return total
 }
 
-export function residentBytes(pid: number): number {
-  return Number(/^VmRSS:\s+(\d+) kB/m.exec(read(`/proc/${pid}/status`))?.[1]) * 1024
+function statusBytes(pid: number, field: string): number {
+  return Number(new RegExp(`^${field}:\\s+(\\d+) kB`, "m").exec(read(`/proc/${pid}/status`))?.[1]) * 1024
 }
+
+export const residentBytes = (pid: number): number => statusBytes(pid, "VmRSS")
+export const peakResidentBytes = (pid: number): number => statusBytes(pid, "VmHWM")

@@ -1,4 +1,5 @@
 /** Builds dist/: the `crosstalk` command, the inbox page, and the plugin's files, which must run with nothing installed beside them. */
+import { execFileSync } from "node:child_process"
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { resolve } from "node:path"
 import { type BuildOptions, build } from "esbuild"
@@ -83,6 +84,7 @@ const [command, server, hooks, page] = await Promise.all([
   }),
 ])
 for (const swap of swaps) swap.assertUsed()
+execFileSync(process.execPath, ["--import", "tsx", "apps/relay/scripts/empty-cluster.ts"])
 cpSync("migrations", "dist/migrations", { recursive: true })
 cpSync("skills", "dist/plugin/skills", { recursive: true })
 // Other hosts get only this skill, and put no plugin's name before its own.

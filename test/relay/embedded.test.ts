@@ -1,10 +1,11 @@
-import { cpSync } from "node:fs"
+import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { DAY_MS, MIB } from "@crosstalk/protocol"
 import { openDatabase } from "@crosstalk/relay"
 import { expect, inject, onTestFinished, test } from "vitest"
 import { CHECKOUT } from "../support/machine.ts"
 import { onEachDatabase, TestRelay } from "../support/relay.ts"
+import { scratchFolder } from "../support/scratch.ts"
 import { canMountDisks, smallDisk } from "../support/small-disk.ts"
 
 test.skipIf(!canMountDisks())(
@@ -46,6 +47,21 @@ test.skipIf(!canMountDisks())(
     expect([before.length, await chunks()]).toEqual([2, before])
   },
 )
+
+test("a first start that was cut short is made again, and no two relays share an id", async () => {
+  const dataDir = scratchFolder("data")
+  mkdirSync(join(dataDir, "database.new", "global"), { recursive: true })
+  writeFileSync(join(dataDir, "database.new", "global", "pg_control"), "half written")
+  const ids = new Set<unknown>()
+  for (const folder of [dataDir, scratchFolder("data")]) {
+    const database = await openDatabase({ dataDir: folder }, join(CHECKOUT, "migrations"))
+    onTestFinished(() => database.close())
+    const relay = await new TestRelay(database, {}).open()
+    ids.add((await relay.query("select id from relay"))[0]?.id)
+  }
+  expect([...ids]).toEqual([expect.any(String), expect.any(String)])
+  expect(readdirSync(dataDir).sort()).toEqual(["database", "lock"])
+})
 
 onEachDatabase(
   (newRelay) => {

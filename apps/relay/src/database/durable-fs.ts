@@ -38,7 +38,6 @@ export class DurableFs extends NodeFS {
   }
 }
 
-/** PGlite copies a new cluster into place without syncing it. */
 export function syncTree(folder: string): void {
   for (const name of [...readdirSync(folder, { recursive: true, encoding: "utf8" }), "."]) syncPath(join(folder, name))
 }

@@ -1,22 +1,22 @@
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs"
-import { dirname, join } from "node:path"
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs"
+import { join } from "node:path"
 import { failure } from "@crosstalk/protocol"
 import type { PGlite } from "@electric-sql/pglite"
 import { drizzle } from "drizzle-orm/pglite"
 import { tryLock } from "fs-native-extensions"
 import { describeFailure } from "../failure.ts"
+import { createCluster } from "./cluster.ts"
 import { compact } from "./compaction.ts"
 import type { Database } from "./database.ts"
 import { shortageOfReserve } from "./disk-reserve.ts"
-import { syncPath, syncTree } from "./durable-fs.ts"
-import { Engine, startPGlite } from "./engine.ts"
+import { Engine } from "./engine.ts"
 import { migrate } from "./migrations.ts"
 
 export async function openEmbedded(dataDir: string, migrationsFolder: string): Promise<Database> {
   const lock = lockFolder(dataDir)
   try {
     const folder = join(dataDir, "database")
-    if (!existsSync(folder)) await createCluster(folder)
+    if (!existsSync(folder)) await createCluster(folder, migrationsFolder)
     const engine = new Engine(folder)
     await engine.running()
     const shortage = shortageOfReserve(dataDir)
@@ -66,16 +66,6 @@ function openLockFile(dataDir: string): number {
       `Cannot use the data folder (${describeFailure(error)}). Set CROSSTALK_DATA_DIR to another.`,
     )
   }
-}
-
-/** Built in a temporary folder and renamed, so that an interrupted first start leaves no partial cluster. */
-async function createCluster(folder: string): Promise<void> {
-  const draft = `${folder}.new`
-  rmSync(draft, { recursive: true, force: true })
-  await (await startPGlite(draft)).close()
-  syncTree(draft)
-  renameSync(draft, folder)
-  syncPath(dirname(folder))
 }
 
 /** Forwards the two methods that drizzle calls to the current PGlite, which is replaced after an abort. */

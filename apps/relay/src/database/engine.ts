@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8"
 import { PGlite } from "@electric-sql/pglite"
 import { PLANNER_SETTINGS } from "./database.ts"
 import { RECOVERY_BYTES, shortage } from "./disk-reserve.ts"
@@ -8,7 +9,7 @@ import { Statements } from "./statements.ts"
 const SQL_ERROR = 100
 
 /** Every query waits while a table is analysed, and index look-ups need no more than a small sample. */
-const SETTINGS = { ...PLANNER_SETTINGS, default_statistics_target: 5 }
+const SETTINGS = { ...PLANNER_SETTINGS, default_statistics_target: 5, shared_buffers: "128MB" }
 
 /** The calls that PGlite makes into PostgreSQL for each message. */
 interface MainLoop {
@@ -24,12 +25,12 @@ interface Running {
   statements: Statements
 }
 
-export function startPGlite(folder: string): Promise<PGlite> {
+function startPGlite(folder: string): Promise<PGlite> {
+  // V8 optimises the hot parts of PostgreSQL in the background. Four threads of that take 70 MiB, and the cores.
+  setFlagsFromString("--wasm-num-compilation-tasks=1")
   const settings = Object.entries(SETTINGS).flatMap(([name, value]) => ["-c", `${name}=${value}`])
   return PGlite.create({
     fs: new DurableFs(folder),
-    // A commit that needs a new segment of the log waits while all of it is zeroed and synced. The default is 16 MiB.
-    initDbStartParams: ["--wal-segsize=1"],
     startParams: [...DURABLE_START_PARAMS, ...settings],
   })
 }
