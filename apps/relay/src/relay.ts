@@ -21,6 +21,7 @@ import { databaseCheck } from "./readiness.ts"
 import { type Hint, Replicas } from "./replicas.ts"
 import { adminHandlers } from "./requests/admin.ts"
 import { confiningBots } from "./requests/bots.ts"
+import { followHandlers } from "./requests/follow.ts"
 import { footprintHandlers } from "./requests/footprints.ts"
 import { guestHandlers } from "./requests/guest.ts"
 import { HandBacks } from "./requests/hand-backs.ts"
@@ -33,6 +34,7 @@ import { allowedOrigins, type RelaySettings } from "./settings.ts"
 import { Allowances } from "./socket/allowance.ts"
 import { Connection } from "./socket/connection.ts"
 import { Connections } from "./socket/connections.ts"
+import { Followers } from "./socket/followers.ts"
 import { networkOf } from "./socket/guests.ts"
 
 const LOGIN_WITHIN_MS = 30 * SECOND_MS
@@ -96,8 +98,10 @@ async function start(database: Database, settings: RelaySettings, options: Relay
   )
   const slices = new SliceStore(database)
   const metrics = new Metrics(() => connections.counts(), settings.metricsToken !== undefined)
-  const leases = new Leases(database, Math.ceil(heartbeatMs * DEAD_AFTER_HEARTBEATS), now)
-  const services = { orm, connections, replicas, dispatcher, rollbacks, vouchers, now }
+  const leaseMs = Math.ceil(heartbeatMs * DEAD_AFTER_HEARTBEATS)
+  const leases = new Leases(database, leaseMs, now)
+  const followers = new Followers(orm, connections, leaseMs, reportFailure)
+  const services = { orm, connections, followers, replicas, dispatcher, rollbacks, vouchers, now }
   rollbacks.on("epoch", () => {
     log.warn("The database has lost what this relay acknowledged, as after a rollback. Clients are handing it back.")
     connections.startOver()
@@ -112,6 +116,7 @@ async function start(database: Database, settings: RelaySettings, options: Relay
       ...mailHandlers(services, submissions, slices, storage, retentionMs),
       ...presenceHandlers(services),
       ...footprintHandlers(services),
+      ...followHandlers(services),
       ...adminHandlers(services, log),
     },
     metrics,
@@ -162,7 +167,7 @@ async function start(database: Database, settings: RelaySettings, options: Relay
   const finishWork = async (): Promise<void> => {
     await Promise.all([stopRoutines(), connections.close()])
     await Promise.all([submissions.drained(), storage.close()])
-    await dispatcher.drained()
+    await Promise.all([dispatcher.drained(), followers.drained()])
   }
 
   return {
@@ -179,9 +184,10 @@ async function start(database: Database, settings: RelaySettings, options: Relay
 }
 
 /** Applies other replicas' hints to this relay's connections. */
-async function applyHints(hints: Hint[], { connections, dispatcher, rollbacks }: Services): Promise<void> {
+async function applyHints(hints: Hint[], { connections, dispatcher, followers, rollbacks }: Services): Promise<void> {
   for (const each of hints) {
     if (each.hint === "evict") connections.evict(each.person, each.device)
+    else if (each.hint === "follow") followers.set(each.person, each.connection, each.on)
     else if (each.hint === "epoch") await rollbacks.check()
     else if (each.hint !== "mail") connections.tellHere([each.person], each.hint)
     else if (dispatcher.watches.anyBy(each.person)) connections.tellHere([each.person], "items_changed")

@@ -1,4 +1,4 @@
-import { chunks, type DeviceId, type PersonId, parseJson, randomId } from "@crosstalk/protocol"
+import { chunks, type DeviceId, type PersonId, parseJson, type RandomId, randomId } from "@crosstalk/protocol"
 import * as z from "zod"
 import { Batcher } from "./batcher.ts"
 import type { Channel } from "./database/database.ts"
@@ -9,10 +9,19 @@ const HINTS_PER_NOTIFY = 48
 
 const Hint = z.discriminatedUnion("hint", [
   z.object({
-    hint: z.enum(["mail", "epoch", "contacts_changed", "approvals_changed", "footprints_changed"]),
+    hint: z.enum([
+      "mail",
+      "epoch",
+      "contacts_changed",
+      "approvals_changed",
+      "footprints_changed",
+      "mail_changed",
+      "presence_changed",
+    ]),
     person: z.string(),
   }),
   z.object({ hint: z.literal("evict"), person: z.string(), device: z.string().optional() }),
+  z.object({ hint: z.literal("follow"), person: z.string(), connection: z.string(), on: z.boolean() }),
 ])
 export type Hint = z.infer<typeof Hint>
 const Payload = z.object({ from: z.string(), hints: z.array(Hint) })
@@ -37,8 +46,12 @@ export class Replicas {
   }
 
   /** Call it after the change has been committed. */
-  hint(hint: Hint["hint"], people: PersonId[], device?: DeviceId): void {
+  hint(hint: Exclude<Hint["hint"], "follow">, people: PersonId[], device?: DeviceId): void {
     if (this.#channel && people.length > 0) this.#batcher.submit(people.map((person) => ({ hint, person, device })))
+  }
+
+  hintFollow(person: PersonId, connection: RandomId, on: boolean): void {
+    if (this.#channel) this.#batcher.submit([{ hint: "follow", person, connection, on }])
   }
 
   /** `onGap` runs whenever hints may have been missed. Returns the function that stops listening. */

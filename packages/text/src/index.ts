@@ -9,7 +9,7 @@ export { bodyOf, headingOf, isOwnWords, lateness, showMessage, wordsOf } from ".
 export { sessionLine, showPeers } from "./peers.ts"
 export { showKeptOut, showLeftUnread, showReceipts, showSent } from "./results.ts"
 export { joinRoomQuestion, showRooms, termsOf } from "./rooms.ts"
-export { sliceText } from "./slices.ts"
+export { sliceImage, sliceText } from "./slices.ts"
 export { showSource } from "./source.ts"
 export { statusLine } from "./status.ts"
 export { showTaken } from "./taken.ts"

@@ -78,7 +78,13 @@ export async function countHistory(
 }
 
 /** The progress of an ask, for the call that waits on it. Before the ask is stored, it has no item. */
-export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Date): Promise<Result<"item.watch">> {
+export async function progressOf(
+  orm: Orm,
+  reader: Reader,
+  id: RandomId,
+  now: Date,
+  isFollowing: (person: PersonId) => boolean,
+): Promise<Result<"item.watch">> {
   const [item] = await orm
     .select()
     .from(items)
@@ -87,7 +93,7 @@ export async function progressOf(orm: Orm, reader: Reader, id: RandomId, now: Da
   const state = { state: item.state, taker: item.taker }
   if (item.lastAnswer && !["open", "expired"].includes(item.state))
     return { item: state, answer: await getMail(orm, reader, item.lastAnswer), prospect: "attended", asked: false }
-  const [prospect, asked] = await Promise.all([prospectOf(orm, id, now), isAsked(orm, reader, id, now)])
+  const [prospect, asked] = await Promise.all([prospectOf(orm, id, now, isFollowing), isAsked(orm, reader, id, now)])
   return { item: state, ...prospect, asked }
 }
 
@@ -95,6 +101,7 @@ async function prospectOf(
   orm: Orm,
   id: RandomId,
   now: Date,
+  isFollowing: (person: PersonId) => boolean,
 ): Promise<Pick<Result<"item.watch">, "prospect" | "waits" | "passedOn">> {
   const asked = await orm.select().from(deliveries).where(eq(deliveries.message, id))
   const ask = asked.find(({ holder }) => holder) ?? asked[0]
@@ -106,6 +113,8 @@ async function prospectOf(
   const untold = ask.status === "stored"
   const when = predictLanding(ask, holder, rules(ask.recipient), now)
   if (untold && when === "held") return { prospect: "held", passedOn }
+  // The person can answer on their inbox page, whatever their sessions are doing.
+  if (isFollowing(ask.recipient)) return { prospect: "attended", passedOn }
   const holders = live.filter((session) => asked.some((each) => each.holder === session.id))
   const able = holders.length > 0 ? holders : ask.anchor && ask.status !== "read" ? [] : live
   if (able.length === 0) return { prospect: "no_session" }
@@ -140,21 +149,18 @@ async function isAsked(orm: Orm, { person, session }: Reader, waitingOn: RandomI
   )
 }
 
-function waitingItems(orm: Orm, person: PersonId, before: number, after: number): Promise<{ id: RandomId }[]> {
+/** The items that still wait on this person, or for them. */
+export function concerns(person: PersonId): SQL | undefined {
   const onMe = and(arrayContains(items.recipients, [person]), or(isNull(items.taker), eq(items.taker, person)))
+  return and(sql`${items.state} in ('open', 'accepted')`, or(eq(items.sender, person), onMe))
+}
+
+function waitingItems(orm: Orm, person: PersonId, before: number, after: number): Promise<{ id: RandomId }[]> {
   return orm
     .select({ id: items.id })
     .from(items)
     .innerJoin(deliveries, and(eq(deliveries.message, items.id), seenBy(person)))
-    .where(
-      and(
-        sql`${items.state} in ('open', 'accepted')`,
-        or(eq(items.sender, person), onMe),
-        isMail,
-        lt(deliveries.position, before),
-        gt(deliveries.position, after),
-      ),
-    )
+    .where(and(concerns(person), isMail, lt(deliveries.position, before), gt(deliveries.position, after)))
     .groupBy(items.id, deliveries.position)
     .orderBy(desc(deliveries.position))
     .limit(ONE_MORE_THAN_A_PAGE)

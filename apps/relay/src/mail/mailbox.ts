@@ -3,6 +3,7 @@ import {
   groupBy,
   ITEM_KINDS,
   MAX_PAGE_DELIVERIES,
+  MAX_RECEIPTS,
   NAMED_MAIL_WAIT_MS,
   type Params,
   type PersonId,
@@ -34,8 +35,6 @@ import { anyOf, type Orm, prepared } from "../database/database.ts"
 import { deliveries, items, messages, sessions } from "../database/schema.ts"
 import { isUnread } from "../database/unread.ts"
 import { firstPage } from "./page.ts"
-
-const RECENT_RECEIPTS = 100
 
 /** Not an invitation's notice, and not expired. */
 export const isMail = and(ne(deliveries.kind, "invitation"), gt(deliveries.bytes, 0))
@@ -166,10 +165,10 @@ export async function getMail(orm: Orm, { person, session }: Reader, id: RandomI
   return mail
 }
 
-/** The receipt for one message, or for the most recent, newest first. */
-export function receiptsOf(orm: Orm, sender: PersonId, id?: RandomId): Promise<Receipt[]> {
-  const wanted = id ? eq(messages.id, id) : ne(messages.kind, "invitation")
-  return receiptsWhere(orm, and(eq(messages.sender, sender), wanted), RECENT_RECEIPTS)
+/** The receipt of each of these messages, or of the most recent, newest first. */
+export function receiptsOf(orm: Orm, sender: PersonId, ids?: RandomId[]): Promise<Receipt[]> {
+  const wanted = ids ? anyOf(messages.id, ids) : ne(messages.kind, "invitation")
+  return receiptsWhere(orm, and(eq(messages.sender, sender), wanted), MAX_RECEIPTS)
 }
 
 /** Returns a function that finds a sender's receipt for a message. Many repeats or refusals at once share a query. */
@@ -186,7 +185,7 @@ export function receiptFinder(orm: Orm): (sender: PersonId, id: RandomId) => Pro
       }
       return wanted.map(({ sender, id }) => found.get(sender + id))
     },
-    { maxJobs: RECENT_RECEIPTS, maxBytes: Number.POSITIVE_INFINITY, bytesOf: () => 0 },
+    { maxJobs: MAX_RECEIPTS, maxBytes: Number.POSITIVE_INFINITY, bytesOf: () => 0 },
   )
   return (sender, id) => lookups.submit({ sender, id })
 }

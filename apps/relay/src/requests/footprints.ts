@@ -38,5 +38,5 @@ export async function announceFootprints(
   { orm, connections }: Pick<Services, "orm" | "connections">,
   owner: PersonId,
 ): Promise<void> {
-  connections.tellOfFootprints([owner, ...(await peersOf(orm, owner))])
+  connections.tellSoon([owner, ...(await peersOf(orm, owner))], "footprints_changed")
 }

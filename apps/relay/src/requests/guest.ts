@@ -39,14 +39,14 @@ const RECOVERY_REQUESTS_PER_MINUTE = 20
 
 /** The requests that need no login. */
 export function guestHandlers(
-  { orm, dispatcher, connections, replicas, vouchers, now }: Services,
+  { orm, dispatcher, connections, followers, replicas, vouchers, now }: Services,
   handBacks: HandBacks,
   leases: Leases,
   origins: () => readonly string[],
   reportFailure: ReportFailure,
 ): GuestHandlers<GuestRequest> {
   const approvalsEnded = (person: PersonId): void => connections.tell([person], "approvals_changed")
-  const sessionServices = { orm, dispatcher, leases, now, approvalsEnded }
+  const sessionServices = { orm, dispatcher, followers, leases, now, approvalsEnded }
   const largeOffers = new ByteBudget(MAX_LARGE_OFFERS_BYTES)
   const paced = pacer()
   const guesses = new RateLimit(WRONG_GUESSES_PER_MINUTE, MINUTE_MS)

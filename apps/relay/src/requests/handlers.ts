@@ -6,11 +6,13 @@ import type { Rollbacks } from "../operations/rollbacks.ts"
 import type { Replicas } from "../replicas.ts"
 import type { Connection, Member } from "../socket/connection.ts"
 import type { Connections } from "../socket/connections.ts"
+import type { Followers } from "../socket/followers.ts"
 
 export interface Services {
   orm: Orm
   dispatcher: Dispatcher
   connections: Connections
+  followers: Followers
   replicas: Replicas
   rollbacks: Rollbacks
   vouchers: Vouchers

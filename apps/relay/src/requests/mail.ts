@@ -31,7 +31,7 @@ function timeToHandBack(envelope: Envelope): number {
 }
 
 export function mailHandlers(
-  { orm, connections, dispatcher, now }: Services,
+  { orm, connections, dispatcher, followers, now }: Services,
   submissions: Submissions,
   slices: SliceStore,
   storage: StoredBytes,
@@ -49,6 +49,7 @@ export function mailHandlers(
       // Only lost mail is stored anew with an earlier time. A repeat has no `lowered`.
       if (receipt.lowered !== undefined && receipt.storedAt < at.getTime())
         allowance.time.refund(timeToHandBack(envelope))
+      followers.mailChanged([person, ...envelope.to.map((to) => to.person)])
       connections.tellHere(
         envelope.to.map((to) => to.person).filter((recipient) => dispatcher.watches.anyBy(recipient)),
         "items_changed",
@@ -58,7 +59,7 @@ export function mailHandlers(
 
     async "mail.unsend"({ id }, { person: sender }) {
       await announceUnsending({ connections, dispatcher }, sender, await unsend(orm, { id, sender }, now()))
-      const [receipt] = await receiptsOf(orm, sender, id)
+      const [receipt] = await receiptsOf(orm, sender, [id])
       if (!receipt) throw new Refused({ code: "unknown_message" })
       return receipt
     },
@@ -69,14 +70,19 @@ export function mailHandlers(
       await slices.put(person, chunk, now())
     },
 
+    async "mail.mark"(marks, { person, session }) {
+      await submissions.mark(person, marks, session.offers)
+      followers.marked(person, marks.deliveries)
+    },
+
     "item.watch"({ id }, member) {
       member.session.watch(id)
-      return progressOf(orm, reader(member), id, now())
+      return progressOf(orm, reader(member), id, now(), (person) => followers.has(person))
     },
 
     "item.unwatch": ({ id }, { session }) => session.unwatch(id),
     "slice.get": (address, { person }) => slices.get(person, address),
-    receipts: async ({ id }, { person }) => ({ receipts: await receiptsOf(orm, person, id) }),
+    receipts: async ({ ids }, { person }) => ({ receipts: await receiptsOf(orm, person, ids) }),
     "mail.lost": async ({ ids }, { person }) => ({ ids: await lostAmong(orm, person, ids) }),
     "mail.history": (params, { person }) => historyOf(orm, person, params),
     "mail.tally": async (params, { person }) => ({
@@ -88,7 +94,6 @@ export function mailHandlers(
     "mail.get": ({ id }, member) => getMail(orm, reader(member), id),
     "mail.count": ({ apart }, member) => countMail(orm, reader(member), now(), apart),
     "mail.received": ({ deliveries }, { session }) => session.offers.confirm(deliveries),
-    "mail.mark": (marks, { person, session }) => submissions.mark(person, marks, session.offers),
     "mail.pass": ({ deliveries }, { session }) => session.pass(deliveries),
   }
 }

@@ -10,13 +10,14 @@ type PresenceRequest = Extract<
   "presence.get" | "presence.forget" | "session.report" | `approval.${string}`
 >
 
-export function presenceHandlers({ orm, connections, now }: Services): MemberHandlers<PresenceRequest> {
+export function presenceHandlers({ orm, connections, followers, now }: Services): MemberHandlers<PresenceRequest> {
   // Each announcement makes the other waiting prompts renew, so without a limit two would set each other off for ever.
   const announcements = new RateLimit(1, 2 * SECOND_MS)
   return {
     async "presence.get"(params, { person }) {
       const visible = [person, ...(await peersOf(orm, person))].filter((id) => id === (params.person ?? id))
-      return { people: await presenceOf(orm, person, visible, now()) }
+      const people = await presenceOf(orm, person, visible, now())
+      return { people: people.map((each) => ({ ...each, following: followers.has(each.person) || undefined })) }
     },
 
     async "presence.forget"({ repos }, who) {

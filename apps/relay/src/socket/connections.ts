@@ -17,9 +17,15 @@ const NORMAL_CLOSURE = 1000
 const DRAIN_TIMEOUT_MS = 5 * SECOND_MS
 const DEBOUNCE_FROM_PEOPLE = 25
 const DEBOUNCE_MS = 5 * SECOND_MS
-const FOOTPRINTS_DEBOUNCE_MS = SECOND_MS / 4
+const SHORT_DEBOUNCE_MS = SECOND_MS / 4
 
-export type Change = "contacts_changed" | "approvals_changed" | "items_changed" | "footprints_changed"
+export type Change =
+  | "contacts_changed"
+  | "approvals_changed"
+  | "items_changed"
+  | "footprints_changed"
+  | "mail_changed"
+  | "presence_changed"
 type Announced = Exclude<Change, "items_changed">
 
 export interface ConnectionCounts {
@@ -94,9 +100,9 @@ export class Connections {
     else this.#tellLater(people)
   }
 
-  /** However fast footprints change, a connection gets a few events a second from each replica. */
-  tellOfFootprints(people: PersonId[]): void {
-    this.#tellLater(people, "footprints_changed", FOOTPRINTS_DEBOUNCE_MS)
+  /** However fast these change, a connection gets a few events a second from each replica. */
+  tellSoon(people: PersonId[], event: "footprints_changed" | "presence_changed"): void {
+    this.#tellLater(people, event, SHORT_DEBOUNCE_MS)
   }
 
   #tellLater(people: PersonId[], event: Announced = "contacts_changed", delayMs = DEBOUNCE_MS): void {

@@ -6,10 +6,12 @@ import type { Dispatcher } from "../mail/dispatcher.ts"
 import { type OfferChannel, Offers } from "../mail/offers.ts"
 import { endApprovals } from "../presence/approvals.ts"
 import { type Leases, RETURN_GRACE_MS } from "../presence/leases.ts"
+import type { Followers } from "./followers.ts"
 
 interface RelaySessionServices {
   orm: Orm
   dispatcher: Dispatcher
+  followers: Followers
   leases: Leases
   now(): Date
   /** Called when a closing connection has withdrawn its permission prompts. */
@@ -25,6 +27,7 @@ export class RelaySession {
   readonly #connection: RandomId
   readonly #channel: OfferChannel
   #id: RandomId | undefined
+  #hidden = true
   #lastWrite: Promise<unknown> = Promise.resolve()
 
   constructor(services: RelaySessionServices, who: Identity, connection: RandomId, channel: OfferChannel) {
@@ -50,6 +53,7 @@ export class RelaySession {
       this.#id ??= report.id
       dispatcher.attend(this.#who.person, this.#id, this.offers)
     })
+    this.#tellFollowers(report.hidden)
     await this.#sweep()
   }
 
@@ -80,8 +84,16 @@ export class RelaySession {
       dispatcher.leave(this.#who.person, this.#id, this.offers)
       this.offers.clear()
       await leases.end(this.#connection, closedCleanly)
+      this.#tellFollowers(true)
       await this.#sweep()
     })
+  }
+
+  #tellFollowers(hiddenNow: boolean): void {
+    this.#services.followers
+      .presenceChanged(this.#who.person, this.#hidden && hiddenNow)
+      .catch(this.#channel.reportFailure)
+    this.#hidden = hiddenNow
   }
 
   #sweep(): Promise<void> {

@@ -13,9 +13,11 @@ import { devicesOf, leave, phraseMakers, removeDevice } from "../devices/devices
 import { answer, reply } from "../messages/answer.ts"
 import { ask } from "../messages/ask.ts"
 import { withContext } from "../messages/context.ts"
+import { Conversations } from "../messages/conversations.ts"
 import { decide } from "../messages/decide.ts"
 import { handOff } from "../messages/handoff.ts"
 import { openItems, search, thread } from "../messages/history.ts"
+import { HistoryFollower } from "../messages/history-follower.ts"
 import { receipts } from "../messages/receipts.ts"
 import { send } from "../messages/send.ts"
 import { take } from "../messages/take.ts"
@@ -32,6 +34,7 @@ import {
   createRoom,
   declineInvitation,
   inviteToRoom,
+  knownRooms,
   leaveRoom,
   listRooms,
   pendingRooms,
@@ -91,6 +94,7 @@ export function verbsOn(parts: Parts) {
 
       unread: inbox.unread.bind(inbox),
       unreadSince: inbox.unreadMessages.bind(inbox),
+      latest: (limit: number) => parts.history.find({ limit }),
       count: inbox.count,
       leftUnread: inbox.leftUnread.bind(inbox),
       get: inbox.get.bind(inbox),
@@ -98,10 +102,11 @@ export function verbsOn(parts: Parts) {
       slice: online((_, message: Message, index: number) => downloadSlice(connection, message, index)),
       history: inbox.history.bind(inbox),
       open: bound(openItems),
-      latest: (limit: number) => parts.history.find({ limit }),
       search: bound(search),
       thread: bound(thread),
       watch: bound(watch),
+      follow: () => new HistoryFollower(parts),
+      conversations: new Conversations(parts),
 
       markRead: inbox.consume.bind(inbox),
       markNoticed: inbox.noticed.bind(inbox),
@@ -127,7 +132,8 @@ export function verbsOn(parts: Parts) {
     },
     rooms: {
       list: online(listRooms),
-      /** As of the last sync. */
+      /** These two are as of the last sync. */
+      known: bound(knownRooms),
       pending: bound(pendingRooms),
       create: online(createRoom),
       invite: online(inviteToRoom),

@@ -21,6 +21,8 @@ export interface PatchedFile {
   after: string | undefined
   /** Its content is encoded in the patch, or left out, so no scan would see it. */
   binary: boolean
+  /** The lines before its hunks, with its modes. */
+  header: string
   hunks: string
 }
 
@@ -49,7 +51,7 @@ export function parsePatch(patch: Buffer): PatchedFile[] {
         .split("..")
         .map((side) => (side.match(/[0-9a-f]{40,}/g) ?? []).filter((id) => /[^0]/.test(id)))
       const binary = end < section.length && !section.startsWith("\n@@", end)
-      return { path, oldPath, before, after: after[0], binary, hunks: binary ? "" : section.slice(end + 1) }
+      return { path, oldPath, before, after: after[0], binary, header, hunks: binary ? "" : section.slice(end + 1) }
     })
 }
 

@@ -6,7 +6,10 @@ import {
   type Outcome,
   outcomesOpenTo,
   type RandomId,
+  Refused,
 } from "@crosstalk/protocol"
+import { parseMessageId } from "../base/ids.ts"
+import { catchTransient } from "../connection/transient.ts"
 import { splitSlices } from "../git/outgoing-code.ts"
 import { returnedWork } from "../git/returned-work.ts"
 import { buildSlices } from "../git/slices.ts"
@@ -44,7 +47,7 @@ export function reply(parts: MessageParts, messageId: string, text: string): Pro
 
 async function respond(parts: MessageParts, reply: Reply, onlyWords: boolean): Promise<Sent> {
   const { messageId, text = "", outcome = "answer" } = reply
-  const received = await parts.inbox.get(messageId)
+  const received = await lookUp(parts, messageId)
   const plainReply = onlyWords || (!received.item && outcome === "answer" && !received.own)
   if (!plainReply) requireOpenTo(parts, received, outcome)
   if (outcome === "answer") requireText(text, "the answer")
@@ -88,6 +91,16 @@ async function respond(parts: MessageParts, reply: Reply, onlyWords: boolean): P
   if (!received.own && outcome !== "withdraw" && !followsOwn && !parts.inbox.hasRead(received.delivery))
     await parts.inbox.consume([received.delivery], { unattended: reply.standIn })
   return sent
+}
+
+/** With the relay away, the local copy may have the message, and the response can then be queued. */
+async function lookUp(
+  { inbox, history }: Pick<MessageParts, "inbox" | "history">,
+  typedId: string,
+): Promise<ReceivedMessage> {
+  const asked = await inbox.get(typedId).catch(catchTransient)
+  if (!(asked instanceof Refused)) return asked
+  return (await history.copied(parseMessageId(typedId))) ?? Promise.reject(asked)
 }
 
 /** A `done` is final, so it must not go without the work by accident. */

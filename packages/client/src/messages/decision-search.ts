@@ -21,9 +21,13 @@ export interface FoundDecisions {
   problem?: Error
 }
 
-/** The entries that hold every word, in the DECISIONS.md of the repository around `folder`. */
-export async function searchDecisions(folder: string, typed: string): Promise<FoundDecisions> {
-  const matches = matcher(typed)
+/** The entries that hold every word, in the DECISIONS.md of the repository around `folder`. With no words, all do. */
+export async function searchDecisions(
+  folder: string,
+  typed: string | undefined,
+  limit = MAX_HITS,
+): Promise<FoundDecisions> {
+  const matches = typed === undefined ? () => true : matcher(typed)
   const entries = await readEntries(folder).catch((error: Error) => error)
   if (entries instanceof Error) return { hits: [], total: 0, problem: entries }
   const successors = new Map(
@@ -34,7 +38,7 @@ export async function searchDecisions(folder: string, typed: string): Promise<Fo
   )
   // A union merge or a cherry-pick can leave one entry in the file twice.
   const distinct = [...new Map(found.map((entry) => [entry.id ?? entry.line, entry])).values()]
-  const hits = distinct.slice(-MAX_HITS).reverse()
+  const hits = distinct.slice(-limit).reverse()
   return {
     hits: hits.map((hit) => ({ ...hit, supersededBy: hit.id && successors.get(hit.id) })),
     total: distinct.length,

@@ -1,13 +1,5 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises"
-import {
-  chunks,
-  isRefused,
-  MAX_PAGE_DELIVERIES,
-  MOVES,
-  type RandomId,
-  type Result,
-  SECOND_MS,
-} from "@crosstalk/protocol"
+import { MAX_PAGE_DELIVERIES, type RandomId, type Result, SECOND_MS } from "@crosstalk/protocol"
 import type { Requester } from "../connection/socket.ts"
 import type { Contacts } from "../identity/contacts.ts"
 import type { Filter, HistoryTables, Scope, StoredMessage } from "../store/history.ts"
@@ -17,11 +9,12 @@ import { isReceived, type ReceivedMessage, verifyReceived } from "./received.ts"
 
 /** Well inside the time that a host gives a tool. */
 const TIME_LIMIT_MS = 20 * SECOND_MS
-const REQUESTS_AT_ONCE = 16
 
 export interface Query extends Filter {
   limit: number
   before?: number
+  /** Copies all that is missing, even once it has its hits. */
+  whole?: boolean
   /** Called with the number of messages covered so far. A query with this callback has no time limit. */
   onProgress?(count: number): void
 }
@@ -43,6 +36,16 @@ export interface Found {
 
 export function deadlineOf({ onProgress }: Query): number {
   return onProgress ? Number.POSITIVE_INFINITY : performance.now() + TIME_LIMIT_MS
+}
+
+/** The sender's standing and all names come from the logs as they are now. */
+export function receivedFrom(
+  contacts: Contacts,
+  { mail, signed }: StoredMessage,
+  reader?: RandomId,
+): ReceivedMessage | undefined {
+  const received = signed && verifyReceived(contacts, mail, signed, reader)
+  return received && isReceived(received) ? received : undefined
 }
 
 /** One query on the local copy of history. */
@@ -81,12 +84,12 @@ export class HistoryLook {
       const gap = older.find(({ after }) => after < before - 1)
       const scope = { after: gap ? Math.min(gap.before, before) - 1 : 0, before, since }
       const hits = await file.read(() => tables.find(this.#query, scope, this.#query.limit))
-      const needsMore = gap !== undefined && !this.#isComplete(hits)
+      const needsMore = gap !== undefined && (this.#query.whole || !this.#isComplete(hits))
       if (needsMore && inTime()) {
         this.#query.onProgress?.(await file.read(() => tables.count(scope)))
         await sync.copyPage(gap)
       } else if (compared || (await sync.compare(scope, tally))) {
-        const current = await this.#withCurrentStates(relay, hits)
+        const current = await sync.withCurrentStates(hits)
         // Another process may have stored mail from someone whose log this one has yet to fetch.
         if (current.some((stored) => !this.#received(stored))) await this.#contacts.sync()
         return { ...(await this.#found(current, scope, gap !== undefined, hits)), ...(needsMore && { timedOut: true }) }
@@ -135,36 +138,8 @@ export class HistoryLook {
     })
   }
 
-  /** The sender's standing and all names come from the logs as they are now. */
-  #received({ mail, signed }: StoredMessage): ReceivedMessage | undefined {
-    const received = signed && verifyReceived(this.#contacts, mail, signed, this.#reader)
-    return received && isReceived(received) ? received : undefined
-  }
-
-  /** Refreshes each item whose state can still change. One that the relay no longer has is left out. */
-  async #withCurrentStates(relay: Requester, hits: StoredMessage[]): Promise<StoredMessage[]> {
-    const movable = new Set<string | undefined>(Object.values(MOVES).flatMap((moves) => moves.map(({ from }) => from)))
-    // A state that only a later release knows may change too.
-    movable.add("unknown")
-    const refresh = async (stored: StoredMessage): Promise<StoredMessage | undefined> => {
-      const { mail, signed } = stored
-      if (!signed || !movable.has(mail.item?.state)) return stored
-      try {
-        const { item } = await relay.request("mail.get", { id: signed.payload.id })
-        const isSame = item?.state === mail.item?.state && item?.taker === mail.item?.taker
-        return isSame ? stored : { signed, mail: { ...mail, item } }
-      } catch (error) {
-        if (isRefused(error, "unknown_message")) return undefined
-        throw error
-      }
-    }
-    const current: StoredMessage[] = []
-    for (const chunk of chunks(hits, REQUESTS_AT_ONCE))
-      current.push(...(await Promise.all(chunk.map(refresh))).filter((stored) => stored !== undefined))
-    const unchanged = new Set(hits)
-    const changed = current.filter((stored) => !unchanged.has(stored))
-    if (changed.length > 0) await this.#tables.file.write(() => changed.map((stored) => this.#tables.update(stored)))
-    return current
+  #received(stored: StoredMessage): ReceivedMessage | undefined {
+    return receivedFrom(this.#contacts, stored, this.#reader)
   }
 
   /** Deletes expired messages until the deadline. Queries skip any that remain, and the next run deletes them. */

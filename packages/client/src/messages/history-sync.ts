@@ -4,19 +4,28 @@ import {
   DAY_MS,
   MAX_PAGE_DELIVERIES,
   MINUTE_MS,
+  MOVES,
   type Result,
   SECOND_MS,
   type SealedDelivery,
 } from "@crosstalk/protocol"
 import type { Requester } from "../connection/socket.ts"
+import { tolerating } from "../connection/transient.ts"
 import type { Contacts } from "../identity/contacts.ts"
-import type { HistoryTables, NewRow, Progress } from "../store/history.ts"
+import type { HistoryTables, NewRow, Progress, StoredMessage } from "../store/history.ts"
 import { END, holdsAny, type Range, withoutRange, withRange } from "../store/history-gaps.ts"
 import { indexTerms } from "../store/history-terms.ts"
+import { outlineOf } from "./outline.ts"
 import { isReceived, unseal, verifyReceived } from "./received.ts"
 import { searchableText, threadKey } from "./search-text.ts"
 
 const OPENED_AT_ONCE = 32
+const REQUESTS_AT_ONCE = 16
+/** A state that only a later release knows may change too. */
+const MOVABLE = new Set<string | undefined>([
+  ...Object.values(MOVES).flatMap((moves) => moves.map(({ from }) => from)),
+  "unknown",
+])
 /** A process that dies or freezes while it copies a page holds up the others for this long. */
 const CLAIM_MS = 3 * SECOND_MS
 const CLAIM_POLL_MS = 50
@@ -112,6 +121,28 @@ export class HistorySync {
     return true
   }
 
+  /** Asks the relay for the state of each item that can still change. One that it no longer has is left out. */
+  async withCurrentStates(hits: StoredMessage[]): Promise<StoredMessage[]> {
+    const refresh = async (stored: StoredMessage): Promise<StoredMessage | undefined> => {
+      const { mail, signed } = stored
+      if (!signed || !MOVABLE.has(mail.item?.state)) return stored
+      const current = await this.#relay
+        .request("mail.get", { id: signed.payload.id })
+        .catch(tolerating("unknown_message"))
+      if (!current) return undefined
+      const { item } = current
+      const isSame = item?.state === mail.item?.state && item?.taker === mail.item?.taker
+      return isSame ? stored : { signed, mail: { ...mail, item } }
+    }
+    const current: StoredMessage[] = []
+    for (const chunk of chunks(hits, REQUESTS_AT_ONCE))
+      current.push(...(await Promise.all(chunk.map(refresh))).filter((stored) => stored !== undefined))
+    const unchanged = new Set(hits)
+    const changed = current.filter((stored) => !unchanged.has(stored))
+    if (changed.length > 0) await this.#tables.file.write(() => changed.map((stored) => this.#tables.update(stored)))
+    return current
+  }
+
   async #differences(range: Range, since: number): Promise<Range[]> {
     if (!holdsAny(range)) return []
     const held = await this.#tables.file.read(() => this.#tables.count({ ...range, since }))
@@ -158,7 +189,8 @@ export class HistorySync {
     if (!isReceived(received)) return unopened
     const text = searchableText(received)
     const opened = { mail: { ...mail, body: "" }, signed: { signer: signed.signer, payload: received.message } }
-    return { ...opened, thread: threadKey(received.message), text, terms: indexTerms(text) }
+    const outline = outlineOf(this.#contacts.me.id, received)
+    return { ...opened, outline, thread: threadKey(received.message), text, terms: indexTerms(text) }
   }
 
   /** Logs only grow, and they alone decide what this version can open and verify. */

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs"
-import { isRefused, type Message, type RandomId, Refused, type Result, SECOND_MS } from "@crosstalk/protocol"
+import { failure, isRefused, type Message, type RandomId, Refused, type Result, SECOND_MS } from "@crosstalk/protocol"
 import type { Connection } from "../connection/connection.ts"
 import type { Requester } from "../connection/socket.ts"
 import { tolerating } from "../connection/transient.ts"
@@ -8,7 +8,8 @@ import { readDevice } from "../store/device.ts"
 import { HistoryTables } from "../store/history.ts"
 import { HistoryFailure, HistoryFile } from "../store/history-file.ts"
 import { homePath } from "../store/home.ts"
-import { deadlineOf, type Found, HistoryLook, type Query } from "./history-look.ts"
+import { deadlineOf, type Found, HistoryLook, type Query, receivedFrom } from "./history-look.ts"
+import { HistorySync } from "./history-sync.ts"
 import type { Inbox } from "./inbox.ts"
 import type { ReceivedMessage } from "./received.ts"
 import { searchableText, threadKey } from "./search-text.ts"
@@ -67,6 +68,32 @@ export class LocalHistory {
     if (stored) return stored.payload
     const asking = this.#inbox.get(id).catch(tolerating("unknown_message", "unreachable", "relay_unavailable"))
     return (await asking)?.message
+  }
+
+  /** One message as the copy has it, if there is a copy. */
+  async copied(id: RandomId): Promise<ReceivedMessage | undefined> {
+    if (!existsSync(homePath(this.#home, "history"))) return undefined
+    const stored = await this.#withCopy(undefined, (tables) => tables.file.read(() => tables.get(id)))
+    return stored && receivedFrom(this.#contacts, stored, this.#inbox.reader)
+  }
+
+  /** Works on the copy as it is, without the relay. */
+  async use<Value>(work: (tables: HistoryTables) => Promise<Value>, epoch?: RandomId): Promise<Value> {
+    const done = await this.#withCopy(epoch, async (tables) => ({ value: await work(tables) }))
+    if (done) return done.value
+    throw failure(
+      "file_failed",
+      `The copy of your mail in ${homePath(this.#home, "history")} is locked, or cannot be written.`,
+    )
+  }
+
+  /** Works on the copy and the relay together. */
+  async sync<Value>(
+    work: (tables: HistoryTables, sync: HistorySync, relay: Requester) => Promise<Value>,
+  ): Promise<Value> {
+    const epoch = await this.#epoch()
+    const relay = this.#relayAt(epoch)
+    return this.use((tables) => work(tables, new HistorySync(tables, relay, this.#contacts), relay), epoch)
   }
 
   /** Takes these messages out of the copy, if there is one. */

@@ -23,15 +23,16 @@ export interface Receipts {
   offline?: Refused
 }
 
-/** What became of one message, or of the most recent. */
+/** What became of these messages, or of the most recent. */
 export async function receipts(
   { connection, outbox, contacts }: Pick<MessageParts, "connection" | "contacts" | "outbox">,
-  typedId?: string,
+  ...typedIds: (string | undefined)[]
 ): Promise<Receipts> {
-  const id = typedId === undefined ? undefined : parseMessageId(typedId)
+  const named = typedIds.filter((id) => id !== undefined).map(parseMessageId)
+  const ids = named.length > 0 ? named : undefined
   const asked = await connection
     .connect()
-    .then(() => connection.request("receipts", { id }))
+    .then(() => connection.request("receipts", { ids }))
     .catch(catchTransient)
   const offline = asked instanceof Refused ? asked : undefined
   const stored = (asked instanceof Refused ? [] : asked.receipts).map(
@@ -50,7 +51,7 @@ export async function receipts(
   const unsent = outbox
     .list()
     .filter(
-      ({ envelope }) => envelope.id === (id ?? envelope.id) && !stored.some((message) => message.id === envelope.id),
+      ({ envelope }) => (ids?.includes(envelope.id) ?? true) && !stored.some((message) => message.id === envelope.id),
     )
     .map(
       ({ envelope, queuedAt, refusal, refusedWith }): SentMessage => ({
@@ -65,6 +66,6 @@ export async function receipts(
       }),
     )
   const messages = [...unsent.reverse(), ...stored].sort((a, b) => b.at.getTime() - a.at.getTime())
-  if (messages.length === 0 && (offline || id)) throw offline ?? new Refused({ code: "unknown_message" })
+  if (messages.length === 0 && (offline || ids)) throw offline ?? new Refused({ code: "unknown_message" })
   return { messages, offline, now: contacts.relayTime() }
 }

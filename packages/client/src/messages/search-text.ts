@@ -31,6 +31,21 @@ export function matcher(typed: string): (text: string) => boolean {
   }
 }
 
+/** Where each typed word first stands in a text, and how it is spelled there. */
+export function matchesIn(text: string, typed: string): { at: number; spelling: string }[] {
+  const starts: number[] = []
+  let haystack = ""
+  for (const { 0: letter, index } of text.matchAll(/\P{M}\p{M}*/gu)) {
+    haystack += letter < "\x80" && letter.length === 1 ? letter.toLowerCase() : folded(letter)
+    while (starts.length < haystack.length) starts.push(index)
+  }
+  return searchWords(typed).flatMap((word) => {
+    const found = haystack.indexOf(word)
+    const at = starts[found]
+    return at === undefined ? [] : { at, spelling: text.slice(at, starts[found + word.length]) }
+  })
+}
+
 /** The folded words by which a message is found, with spaces between. */
 export function searchableText({ from, room, message }: ReceivedMessage): string {
   const { text, origin, thread, topic, fromAgent, handoff, decision, slices = [] } = message.content

@@ -28,10 +28,12 @@ export interface PeerSession {
 export interface Peer {
   handle: string
   name: string
+  /** They have a session or their inbox page open. */
   online: boolean
   lastSeen: Date | null
   /** Weekday and time where they are, once they have been online since pairing. */
   localTime: string | null
+  timeZone: string | null
   sessions: PeerSession[]
   /** Sessions that are gone but were seen this week. Mail to one waits for it. */
   recentSessions: SessionName[]
@@ -75,12 +77,15 @@ async function describe(
     }),
   )
   const sessions = opened.flat()
+  const timeZone = humanZone(sessions) ?? (await presenceKeys.of(id))?.timeZone
+  const localTime = timeIn(timeZone, contacts.relayTime())
   const peer = {
     handle: state.handle,
     name: state.name,
-    online: presence?.sessions.some(({ live }) => live) ?? false,
+    online: !!presence?.following || !!presence?.sessions.some(({ live }) => live),
     lastSeen: presence ? new Date(presence.lastSeen) : null,
-    localTime: timeIn(humanZone(sessions) ?? (await presenceKeys.of(id))?.timeZone, contacts.relayTime()),
+    localTime,
+    timeZone: (localTime && timeZone) ?? null,
     sessions: sessions
       .filter(({ live }) => live)
       .map(({ card, state, wakeable }) => ({

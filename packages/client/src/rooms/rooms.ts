@@ -46,6 +46,10 @@ type Consent = (room: RoomView) => Promise<unknown>
 
 export async function listRooms({ contacts }: Pick<IdentityParts, "contacts">): Promise<RoomView[]> {
   await contacts.sync()
+  return knownRooms({ contacts })
+}
+
+export function knownRooms({ contacts }: Pick<IdentityParts, "contacts">): RoomView[] {
   return [...contacts.pendingRooms(), ...contacts.joinedRooms()].map((room) => viewOf(contacts, room))
 }
 

@@ -8,7 +8,7 @@ import { makePrivateFolder, PRIVATE_FILE } from "./files.ts"
 import { homePath } from "./home.ts"
 
 /** Raise it with any change to the tables, or to what is indexed. */
-const FORMAT = 1
+const FORMAT = 2
 /** SQLite waits for a lock on the event loop, so it waits only long enough for readers to finish. */
 const BLOCKING_WAIT_MS = 5
 const LOCK_TIMEOUT_MS = 2 * SECOND_MS

@@ -1,6 +1,7 @@
 import { hashOf, type Message, type SealedDelivery, type Signed } from "@crosstalk/protocol"
 import { DamagedRow, type HistoryFile } from "./history-file.ts"
 import { END, type Range, withRange } from "./history-gaps.ts"
+import { OUTLINE_SCHEMA, type Outline, Outlines } from "./history-outlines.ts"
 import { queryTerms } from "./history-terms.ts"
 
 const SCHEMA = [
@@ -15,6 +16,7 @@ const SCHEMA = [
   "create index if not exists by_thread on messages (thread)",
   "create index if not exists unopened on messages (tried) where tried is not null",
   "create virtual table if not exists terms using fts5 (list, content='', contentless_delete=1, detail=none, tokenize=ascii)",
+  ...OUTLINE_SCHEMA,
 ]
 
 /** How far the copy has got. */
@@ -35,8 +37,14 @@ export interface StoredMessage {
   signed?: Signed<Message>
 }
 
-/** An opened message has its search fields. An unopened one has `tried`: how many log entries were known then. */
-export type NewRow = StoredMessage & { thread?: string; text?: string; terms?: string; tried?: number }
+/** An opened message has its search fields and its outline. An unopened one has `tried`: how many log entries were known then. */
+export type NewRow = StoredMessage & {
+  thread?: string
+  text?: string
+  terms?: string
+  outline?: Outline
+  tried?: number
+}
 
 /** With neither field, every message. `words` and `thread` are folded. */
 export interface Filter {
@@ -52,6 +60,7 @@ const IN_SCOPE = "position > ? and position < ? and stored_at >= ?"
 /** The tables of the copy. Call each method inside `file.read` or `file.write`. */
 export class HistoryTables {
   readonly file: HistoryFile
+  readonly outlines: Outlines
 
   static async in(file: HistoryFile): Promise<HistoryTables> {
     const isNew = await file.read(() => file.all("select 1 from sqlite_schema limit 1").length === 0)
@@ -61,6 +70,7 @@ export class HistoryTables {
 
   private constructor(file: HistoryFile) {
     this.file = file
+    this.outlines = new Outlines(file)
   }
 
   progress(): Progress {
@@ -73,18 +83,20 @@ export class HistoryTables {
     this.file.all("replace into progress values (1, ?)", encode({ ...progress, ...change(progress) }))
   }
 
-  put({ mail, signed, thread, text, terms, tried }: NewRow): void {
+  put({ mail, signed, thread, text, terms, outline, tried }: NewRow): void {
     this.remove([mail.position])
     this.file.all(
       "insert into messages values (?, ?, ?, ?, ?, ?, ?)",
       ...[mail.position, mail.storedAt, signed?.payload.id, thread, tried, text, encode({ mail, signed })],
     )
     if (terms) this.file.all("insert into terms (rowid, list) values (cast(? as integer), ?)", mail.position, terms)
+    if (outline) this.outlines.put(mail.position, mail.storedAt, outline, mail.item?.state)
   }
 
-  /** For a change to an item's state, which is not indexed. */
+  /** For a change to an item's state. */
   update(stored: StoredMessage): void {
     this.file.all("update messages set record = ? where position = ?", encode(stored), stored.mail.position)
+    this.outlines.setState(stored.mail.position, stored.mail.item?.state)
   }
 
   remove(positions: number[]): void {
@@ -134,6 +146,12 @@ export class HistoryTables {
 
   get(id: string): StoredMessage | undefined {
     return this.#records<StoredMessage>("select record from messages where id = ?", id)[0]
+  }
+
+  /** Leaves out a position that has not been copied. */
+  at(positions: number[]): StoredMessage[] {
+    const sql = "select record from json_each(?) cross join messages on position = value"
+    return this.#records(sql, JSON.stringify(positions))
   }
 
   count({ after, before, since }: Scope): number {

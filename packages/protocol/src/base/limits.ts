@@ -24,6 +24,7 @@ export const MAX_RECIPIENTS = MAX_ROOM_MEMBERS
 export const MAX_TOOL_RESULT_CHARS = 40_000
 /** The most deliveries that one frame carries or names. */
 export const MAX_PAGE_DELIVERIES = 256
+export const MAX_RECEIPTS = 100
 export const MAX_LOG_ENTRY_CHARS = 20 * KIB
 /** How many branches of a log one entry can join, or one post can name. */
 export const MAX_TIPS = 16

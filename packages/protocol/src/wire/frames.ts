@@ -58,6 +58,9 @@ export const RelayEvent = z.discriminatedUnion("event", [
   z.object({ event: z.literal("contacts_changed") }),
   z.object({ event: z.literal("approvals_changed") }),
   z.object({ event: z.literal("footprints_changed") }),
+  /** These two are only for someone who follows. Mail of theirs was sent, received or marked. */
+  z.object({ event: z.literal("mail_changed") }),
+  z.object({ event: z.literal("presence_changed") }),
   /** Mail has arrived for someone who waits on an ask, so their `item.watch` may have a new result. */
   z.object({ event: z.literal("items_changed") }),
 ])

@@ -97,6 +97,8 @@ export type PresenceGrant = z.infer<typeof PresenceGrant>
 export const SealedPresence = z.object({
   person: PersonId,
   lastSeen: Timestamp,
+  /** They have their inbox page open. */
+  following: z.boolean().optional(),
   sessions: z.array(
     SessionReport.pick({ id: true, wakeable: true, headless: true, card: true }).extend({
       state: orUnknown(SessionState),

@@ -10,6 +10,7 @@ import {
   MAX_LINK_DAYS,
   MAX_LOG_ENTRY_CHARS,
   MAX_PAGE_DELIVERIES,
+  MAX_RECEIPTS,
   MAX_RECIPIENTS,
   MAX_SLICE_CHUNKS,
   MAX_SLICES,
@@ -251,7 +252,11 @@ export const memberRequests = {
   "mail.lost": { params: MessageIds, result: MessageIds },
   /** Deletes a message for those who have not read it. The receipt says who they are. */
   "mail.unsend": { params: z.object({ id: RandomId }), result: Receipt },
-  receipts: { params: z.object({ id: RandomId.optional() }), result: z.object({ receipts: z.array(Receipt) }) },
+  /** Of these messages, or else of the most recent. */
+  receipts: {
+    params: z.object({ ids: z.array(RandomId).max(MAX_RECEIPTS).optional() }),
+    result: z.object({ receipts: z.array(Receipt) }),
+  },
   "mail.fetch": {
     /** `only` lets a catch-up take asks and handoffs first, then whatever else is above `fyi`, then the rest. */
     params: z.object({
@@ -270,6 +275,13 @@ export const memberRequests = {
   "mail.tally": {
     params: z.object({ after: z.int().min(0), before: z.int().min(0), since: z.int() }),
     result: z.object({ count: z.int(), now: z.int(), retentionMs: z.int().positive() }),
+  },
+  /** While it is `on`, and is renewed, the person counts as online and gets `mail_changed` and `presence_changed`. */
+  follow: { params: z.object({ on: z.boolean() }), result: Nothing },
+  /** The positions of the unread mail, or of the items in one state that wait on this person or for them. Oldest first. */
+  pending: {
+    params: z.object({ state: z.enum(["unread", "open", "accepted"]), after: z.int().min(0) }),
+    result: z.object({ positions: z.array(z.int()), more: z.boolean() }),
   },
   /** Until `item.unwatch`, an answer to this ask is for this connection alone, skips holds and wakes nobody. */
   "item.watch": {
