@@ -294,12 +294,13 @@ importers:
 
   packages/protocol:
     dependencies:
-      jose:
-        specifier: 6.3.1
-        version: 6.3.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      jose:
+        specifier: 6.3.1
+        version: 6.3.1
 
   packages/session:
     dependencies:

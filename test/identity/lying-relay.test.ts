@@ -10,7 +10,7 @@ const change = (relay: TestRelay, statement: string) => relay.query(`${statement
 
 onEachDatabase((newRelay) => {
   test.each([
-    ["a spoilt body", "update messages set body = regexp_replace(body, '([.][^.]+ )', 'AAAA\\1')"],
+    ["a spoilt body", "update messages set body = 'AAAA' || body"],
     ["a spoilt key", 'update messages set body = replace(body, \'"ciphertext":"\', \'"ciphertext":"AAAA\')'],
     ["a body that is no JWE", "update messages set body = 'hello'"],
     ["another sender", "update messages set sender = (select id from people where handle = 'ben')"],

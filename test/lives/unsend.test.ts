@@ -26,7 +26,7 @@ onEachDatabase(
       const { paul, marie } = await relay.paired("paul", "marie")
       const { id } = await paul.send("marie", "the salaries", { slices })
       const [{ body }] = await relay.query("select body from messages")
-      const sealed = body.split(".")[3]
+      const sealed = body.split(" ")[0]
       const copies = () =>
         [paul, marie].flatMap((person) => [...filesWith(person, "salaries"), ...filesWith(person, sealed)])
       expect([await found(paul), await found(marie), copies().length]).toEqual([1, 1, 3])

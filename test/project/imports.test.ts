@@ -63,7 +63,7 @@ test("the protocol does no IO", async () => {
   const outside = (await bundle("packages/protocol")).imports
     .map(({ original }) => original)
     .filter((name) => !name.startsWith("."))
-  expect(new Set(outside)).toEqual(new Set(["zod", "jose", "node:crypto"]))
+  expect(new Set(outside)).toEqual(new Set(["zod", "node:crypto"]))
 })
 
 test("the client can decrypt, and the relay holds no code that can", async () => {

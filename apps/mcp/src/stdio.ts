@@ -23,6 +23,7 @@ import {
   type Tool,
 } from "@modelcontextprotocol/server"
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio"
+import { CallQueue } from "./call-queue.ts"
 import { RetryDialogs } from "./retry-dialogs.ts"
 
 const DIALOG_TIMEOUT_MS = 3_600_000
@@ -141,6 +142,7 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
     onClosed = resolve
   })
   const transport = new HostTransport(streams, onClosed)
+  const calls = new CallQueue()
   const dialogsOfCall = new WeakMap<AbortSignal, RetryDialogs<ElicitRequestFormParams>>()
   let server: Server | undefined
   let onRootsChanged = (): void => {}
@@ -158,7 +160,7 @@ export async function serveOn(streams: Streams, service: Service): Promise<HostL
     signal.addEventListener("abort", () => over.abort())
     if (signal.aborted) over.abort()
     // After a stall, a call and its cancellation are read together. The SDK hands them over one at a time.
-    await new Promise((resolve) => setImmediate(resolve))
+    await calls.turn()
     const dialogs = takesFormInResult(mcpReq.envelope)
       ? new RetryDialogs<ElicitRequestFormParams>(requestState(), inputResponses, () => over.abort())
       : undefined

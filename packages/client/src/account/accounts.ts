@@ -47,7 +47,7 @@ export class Accounts {
       throw badInput(
         `This repository is bound to the account ${binding.account}, which this machine has left, so it is on no relay. Run \`crosstalk use ACCOUNT\` to bind it to another. You have: ${this.#names() || "none"}.`,
       )
-    if (!hasJoined(this.#home) && !binding && this.all().length > 0)
+    if (!binding && !hasJoined(this.#home) && this.all().length > 0)
       throw badInput(
         `This machine has no first account, so this folder is on no relay. Run \`crosstalk use ACCOUNT\` in a repository, or add --as ACCOUNT to a command. You have: ${this.#names()}.`,
       )
@@ -56,9 +56,9 @@ export class Accounts {
 
   /** The account that the repository around `path` is on, if that is not `account`. Other paths are anyone's. */
   otherAccountAt(account: AccountFolder, path: string): string | undefined {
-    if (!checkoutOf(path)) return undefined
     const binding = this.#bindingAt(path)
-    return this.#accountOf(binding)?.home === account.home ? undefined : (binding?.account ?? this.#first.name)
+    const home = binding ? this.#accountOf(binding)?.home : this.#home
+    return home === account.home || !checkoutOf(path) ? undefined : (binding?.account ?? this.#first.name)
   }
 
   /** With several accounts: that of the repository around `path`, if it is on another relay than this one. */

@@ -74,7 +74,8 @@ export function findPeer(contacts: Contacts, typed: string): PersonLog {
   )
     throw badInput(`${bot.handle} is a bot: it receives nothing, and cannot be a peer or be trusted.`)
   // A stranger's exact handle must not fall through to a peer whose first name it happens to be.
-  const stranger = fellowMembers(contacts).find(({ id, state }) => state.handle === slug(typed) && !contacts.isPeer(id))
+  const handle = slug(typed)
+  const stranger = fellowMembers(contacts).find(({ id, state }) => state.handle === handle && !contacts.isPeer(id))
   if (stranger) throw new Refused({ code: "stranger", handle: stranger.state.handle })
   const rooms = contacts.joinedRooms().map(({ id }) => roomAddress(contacts, id))
   return findAmong(

@@ -1,18 +1,8 @@
-import { randomBytes } from "node:crypto"
 import { hashOf, type PublicKey } from "@crosstalk/protocol"
 import { LRUCache } from "lru-cache"
 import type { KeyPair } from "../store/device.ts"
-import {
-  importSecret,
-  isForOtherKeys,
-  openUnder,
-  openWithAny,
-  type SecretKey,
-  sealToAll,
-  sealUnder,
-} from "./sealing.ts"
+import { isForOtherKeys, newSecret, openText, openWithAny, sealText, sealToAll } from "./sealing.ts"
 
-const KEY_BYTES = 32
 const SEALING_KEYS_KEPT = 32
 const OPENING_KEYS_KEPT = 256
 
@@ -24,33 +14,31 @@ const OPENING_KEYS_KEPT = 256
  */
 export class MessageKeys {
   /** By the mail keys that it is sealed to. */
-  readonly #sealing = new LRUCache<string, Promise<{ key: SecretKey; wrapped: string }>>({
+  readonly #sealing = new LRUCache<string, Promise<{ key: string; wrapped: string }>>({
     max: SEALING_KEYS_KEPT,
     memoMethod: async (mailKeys) => {
-      const secret = randomBytes(KEY_BYTES)
-      const wrapping = sealToAll(secret.toString("base64url"), mailKeys.split(","))
-      const [key, wrapped] = await Promise.all([importSecret(secret), wrapping])
-      return { key, wrapped }
+      const key = newSecret()
+      return { key, wrapped: await sealToAll(key, mailKeys.split(",")) }
     },
   })
   /** By the hash of the sealed key, which no other sender can claim for a key of their own. */
-  readonly #opening = new LRUCache<string, Promise<SecretKey | undefined>>({ max: OPENING_KEYS_KEPT })
+  readonly #opening = new LRUCache<string, Promise<string | undefined>>({ max: OPENING_KEYS_KEPT })
 
   async seal(plaintext: string, mailKeys: PublicKey[]): Promise<string> {
     const { key, wrapped } = await this.#sealing.memo(mailKeys.join())
-    return `${await sealUnder(plaintext, undefined, key)} ${wrapped}`
+    return `${sealText(plaintext, key)} ${wrapped}`
   }
 
   async open(body: string, mailKeys: ReadonlyMap<PublicKey, KeyPair>): Promise<string | undefined> {
     const { sealed, wrapped } = partsOf(body)
     if (sealed === undefined) return openWithAny(wrapped, mailKeys)
     const name = hashOf(wrapped)
-    const opening = this.#opening.get(name) ?? unwrap(wrapped, mailKeys)
+    const opening = this.#opening.get(name) ?? openWithAny(wrapped, mailKeys)
     this.#opening.set(name, opening)
     const key = await opening
     // The mail key that it needs may yet arrive.
     if (!key) this.#opening.delete(name)
-    return key && openUnder(sealed, key)
+    return key && openText(sealed, key)
   }
 }
 
@@ -63,9 +51,4 @@ export function isSealedToOthers(body: string, mailKeys: ReadonlyMap<PublicKey, 
 function partsOf(body: string): { sealed?: string; wrapped: string } {
   const space = body.startsWith("{") ? -1 : body.indexOf(" ")
   return space < 0 ? { wrapped: body } : { sealed: body.slice(0, space), wrapped: body.slice(space + 1) }
-}
-
-async function unwrap(wrapped: string, mailKeys: ReadonlyMap<PublicKey, KeyPair>): Promise<SecretKey | undefined> {
-  const secret = Buffer.from((await openWithAny(wrapped, mailKeys)) ?? "", "base64url")
-  return secret.length === KEY_BYTES ? importSecret(secret) : undefined
 }

@@ -1,7 +1,7 @@
 /** Every use of encryption, with the algorithms pinned. The relay imports none of it. */
-import { createCipheriv, createDecipheriv, randomBytes, subtle, type webcrypto } from "node:crypto"
-import { jwkOf, type PublicKey, parseJson } from "@crosstalk/protocol"
-import { CompactEncrypt, compactDecrypt, decodeProtectedHeader, flattenedDecrypt, GeneralEncrypt } from "jose"
+import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto"
+import { type PublicKey, parseJson } from "@crosstalk/protocol"
+import { CompactEncrypt, compactDecrypt, decodeProtectedHeader, flattenedDecrypt, GeneralEncrypt, type JWK } from "jose"
 import * as z from "zod"
 import type { KeyPair } from "../store/device.ts"
 
@@ -18,13 +18,14 @@ const GeneralJwe = z.object({
   recipients: z.array(z.object({ header: z.looseObject({ kid: z.string() }), encrypted_key: z.string() })),
 })
 
+const jwkOf = (x: PublicKey): JWK => ({ kty: "OKP", crv: "X25519", x })
 const text = ({ plaintext }: { plaintext: Uint8Array }): string => new TextDecoder().decode(plaintext)
 const failed = (): undefined => undefined
 
 /** One ciphertext that each of `keys` can open. */
 export async function sealToAll(plaintext: string, keys: Iterable<PublicKey>): Promise<string> {
   const jwe = new GeneralEncrypt(Buffer.from(plaintext)).setProtectedHeader({ enc: CIPHER })
-  for (const kid of new Set(keys)) jwe.addRecipient(jwkOf("X25519", kid)).setUnprotectedHeader({ alg: KEY_WRAP, kid })
+  for (const kid of new Set(keys)) jwe.addRecipient(jwkOf(kid)).setUnprotectedHeader({ alg: KEY_WRAP, kid })
   return JSON.stringify(await jwe.encrypt())
 }
 
@@ -43,25 +44,18 @@ export function isForOtherKeys(sealed: string, keys: ReadonlyMap<PublicKey, KeyP
 export function sealTo(plaintext: string, kid: PublicKey): Promise<string> {
   return new CompactEncrypt(Buffer.from(plaintext))
     .setProtectedHeader({ alg: KEY_WRAP, enc: CIPHER, kid })
-    .encrypt(jwkOf("X25519", kid))
+    .encrypt(jwkOf(kid))
 }
 
 export async function openWith(sealed: string, key: KeyPair | undefined): Promise<string | undefined> {
   return key && compactDecrypt(sealed, key.privateKey, FOR_KEY_PAIRS).then(text, failed)
 }
 
-export type SecretKey = webcrypto.CryptoKey
-
-/** Raw bytes would be imported again at every use. */
-export function importSecret(secret: Uint8Array): Promise<SecretKey> {
-  return subtle.importKey("raw", secret, "AES-GCM", false, ["encrypt", "decrypt"])
-}
-
-export function sealUnder(plaintext: string, kid: string | undefined, secret: Uint8Array | SecretKey): Promise<string> {
+export function sealUnder(plaintext: string, kid: string, secret: Uint8Array): Promise<string> {
   return new CompactEncrypt(Buffer.from(plaintext)).setProtectedHeader({ alg: "dir", enc: CIPHER, kid }).encrypt(secret)
 }
 
-export function openUnder(sealed: string, secret: Uint8Array | SecretKey): Promise<string | undefined> {
+export function openUnder(sealed: string, secret: Uint8Array): Promise<string | undefined> {
   return compactDecrypt(sealed, secret, { ...PINNED, keyManagementAlgorithms: ["dir"] }).then(text, failed)
 }
 
@@ -74,26 +68,50 @@ export function keyIdOf(sealed: string): string {
   }
 }
 
-/** For slices, which are too large to encode as a JWE. Each key is used once, so the nonce can be fixed. */
-const SLICE_NONCE = Buffer.alloc(12)
+const KEY_BYTES = 32
+const NONCE_BYTES = 12
 const TAG_BYTES = 16
+/** A slice's key is used once, so its nonce can be fixed. */
+const SLICE_NONCE = Buffer.alloc(NONCE_BYTES)
 
+/** In base64url. */
+export function newSecret(): string {
+  return randomBytes(KEY_BYTES).toString("base64url")
+}
+
+/** For slices, which are too large to encode as a JWE. */
 export function sealBytes(data: Buffer): { key: string; sealed: Buffer } {
-  const key = randomBytes(32)
-  const cipher = createCipheriv("aes-256-gcm", key, SLICE_NONCE)
-  return {
-    key: key.toString("base64url"),
-    sealed: Buffer.concat([cipher.update(data), cipher.final(), cipher.getAuthTag()]),
-  }
+  const key = newSecret()
+  return { key, sealed: Buffer.concat(encrypt(data, key, SLICE_NONCE)) }
 }
 
 export function openBytes(sealed: Buffer, key: string): Buffer | undefined {
+  return decrypt(sealed, key, SLICE_NONCE)
+}
+
+/** For messages, under a key that seals many: a random nonce, the ciphertext and the tag, in base64url. */
+export function sealText(plaintext: string, key: string): string {
+  const nonce = randomBytes(NONCE_BYTES)
+  return Buffer.concat([nonce, ...encrypt(Buffer.from(plaintext), key, nonce)]).toString("base64url")
+}
+
+export function openText(sealed: string, key: string): string | undefined {
+  const bytes = Buffer.from(sealed, "base64url")
+  return decrypt(bytes.subarray(NONCE_BYTES), key, bytes.subarray(0, NONCE_BYTES))?.toString()
+}
+
+function encrypt(data: Buffer, key: string, nonce: Buffer): Buffer[] {
+  const cipher = createCipheriv("aes-256-gcm", Buffer.from(key, "base64url"), nonce)
+  return [cipher.update(data), cipher.final(), cipher.getAuthTag()]
+}
+
+function decrypt(sealed: Buffer, key: string, nonce: Buffer): Buffer | undefined {
   try {
-    const decipher = createDecipheriv("aes-256-gcm", Buffer.from(key, "base64url"), SLICE_NONCE, {
-      authTagLength: TAG_BYTES,
-    })
-    decipher.setAuthTag(sealed.subarray(-TAG_BYTES))
-    return Buffer.concat([decipher.update(sealed.subarray(0, -TAG_BYTES)), decipher.final()])
+    const decipher = createDecipheriv("aes-256-gcm", Buffer.from(key, "base64url"), nonce, { authTagLength: TAG_BYTES })
+    const data = decipher.setAuthTag(sealed.subarray(-TAG_BYTES)).update(sealed.subarray(0, -TAG_BYTES))
+    // It checks the tag. In this mode it gives no more bytes.
+    decipher.final()
+    return data
   } catch {
     // The wrong key or altered bytes: the caller reports either.
     return undefined

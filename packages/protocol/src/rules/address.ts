@@ -19,7 +19,7 @@ export function splitList(typed: string): string[] {
 
 /** Everyone whom `typed` could mean. A handle beats a full name, which beats a first name. */
 export function peopleCalled<Person extends Named>(typed: string, people: readonly Person[]): Person[] {
-  if (/^\s*(#|room:)/i.test(typed)) return []
+  if (people.length === 0 || /^\s*(#|room:)/i.test(typed)) return []
   const wanted = comparable(typed)
   if (!wanted) return []
   // `marie,li` is never Marie Li: only a name that holds a comma is typed with one.
@@ -30,7 +30,8 @@ export function peopleCalled<Person extends Named>(typed: string, people: readon
     ({ name }) => comparable(name) === wanted,
     ({ name, handle }) => comparable(name.trim().split(/\s+/)[0] ?? "") === wanted || handle.split("-")[0] === wanted,
   ]
-  return readings.map((matches) => people.filter(matches)).find((found) => found.length > 0) ?? []
+  const best = readings.find((matches) => people.some(matches))
+  return best ? people.filter(best) : []
 }
 
 /** A name with no letters has no slug, and is compared as written. */

@@ -1,7 +1,19 @@
-import { createPrivateKey, type KeyObject } from "node:crypto"
-import { CompactSign, compactVerify, decodeJwt, decodeProtectedHeader, type JWK } from "jose"
-import type * as z from "zod"
+/**
+ * Compact JWS (RFC 7515) with Ed25519, on Node's synchronous calls. Through WebCrypto, as a JOSE library goes, the trip
+ * to a worker thread costs three times the signature.
+ */
+
+import {
+  createPrivateKey,
+  createPublicKey,
+  type KeyObject,
+  sign as signBytes,
+  verify as verifyBytes,
+} from "node:crypto"
+import * as z from "zod"
+import { decode, encode, isBase64url } from "../base/base64url.ts"
 import { PublicKey } from "../base/ids.ts"
+import { parseJson } from "../base/json.ts"
 import { Refused } from "./refusal.ts"
 
 const ALGORITHM = "Ed25519"
@@ -45,21 +57,18 @@ export function keysFromSeed(
   return { privateKey, publicKey: PublicKey.parse(privateKey.export({ format: "jwk" }).x) }
 }
 
-export function sign(purpose: Purpose, payload: object, signer: Signer): Promise<string> {
-  return new CompactSign(Buffer.from(JSON.stringify(payload)))
-    .setProtectedHeader({ alg: ALGORITHM, typ: `crosstalk-${purpose}`, kid: signer.publicKey })
-    .sign(signer.privateKey)
-}
+/** No extension is understood, so a header may mark none as critical. */
+const JwsHeader = z.object({
+  alg: z.literal(ALGORITHM),
+  typ: z.string(),
+  kid: PublicKey,
+  crit: z.undefined().optional(),
+})
 
-/** jose keeps an imported key for as long as it sees the same object. Anyone can name a key, so the cache is bounded. */
-const jwks = new Map<string, JWK>()
-const MAX_CACHED_KEYS = 1000
-
-export function jwkOf(crv: "Ed25519" | "X25519", x: PublicKey): JWK {
-  if (jwks.size >= MAX_CACHED_KEYS) jwks.clear()
-  const jwk = jwks.get(crv + x) ?? { kty: "OKP", crv, x }
-  jwks.set(crv + x, jwk)
-  return jwk
+export async function sign(purpose: Purpose, payload: object, signer: Signer): Promise<string> {
+  const header = { alg: ALGORITHM, typ: `crosstalk-${purpose}`, kid: signer.publicKey }
+  const signed = `${encode(JSON.stringify(header))}.${encode(JSON.stringify(payload))}`
+  return `${signed}.${signBytes(null, Buffer.from(signed), signer.privateKey).toString("base64url")}`
 }
 
 /** Proves only that `signer` signed it. The caller must check whose key that is. */
@@ -69,21 +78,30 @@ export async function verify<Payload>(
   jws: string,
 ): Promise<Signed<Payload>> {
   const signed = decodeUnverified(purpose, schema, jws)
-  try {
-    await compactVerify(jws, jwkOf("Ed25519", signed.signer), { algorithms: [ALGORITHM] })
-  } catch {
-    throw new Refused({ code: "bad_signature" })
-  }
+  if (!isSignedBy(signed.signer, jws)) throw new Refused({ code: "bad_signature" })
   return signed
+}
+
+function isSignedBy(x: PublicKey, jws: string): boolean {
+  const end = jws.lastIndexOf(".")
+  try {
+    const key = createPublicKey({ key: { kty: "OKP", crv: ALGORITHM, x }, format: "jwk" })
+    return verifyBytes(null, Buffer.from(jws.slice(0, end)), key, decode(jws.slice(end + 1)))
+  } catch {
+    return false
+  }
 }
 
 /** Reads a JWS without checking its signature. Safe only if it was verified before it was stored. */
 export function decodeUnverified<Payload>(purpose: Purpose, schema: z.ZodType<Payload>, jws: string): Signed<Payload> {
-  try {
-    const { typ, kid } = decodeProtectedHeader(jws)
-    if (typ === `crosstalk-${purpose}`) return { signer: PublicKey.parse(kid), payload: schema.parse(decodeJwt(jws)) }
-  } catch {
-    // Refused below, like a signature for another purpose.
-  }
-  throw new Refused({ code: "bad_signature" })
+  const parts = jws.split(".", 4)
+  const [header = "", body = ""] = parts
+  const { typ, kid: signer } = decodePart(JwsHeader, header) ?? {}
+  const payload = signer && parts.length === 3 && typ === `crosstalk-${purpose}` && decodePart(schema, body)
+  if (!payload) throw new Refused({ code: "bad_signature" })
+  return { signer, payload }
+}
+
+function decodePart<Value>(schema: z.ZodType<Value>, part: string): Value | undefined {
+  return isBase64url(part) ? parseJson(schema, Buffer.from(part, "base64url").toString()) : undefined
 }
