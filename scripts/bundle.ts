@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process"
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { resolve } from "node:path"
-import { type BuildOptions, build } from "esbuild"
+import { type BuildOptions, build, type Plugin } from "esbuild"
 import { LAUNCHER } from "../apps/mcp/src/plugin/launch.ts"
 import { writeStamp } from "../apps/mcp/src/plugin/stamp.ts"
 import { writeInstaller } from "../apps/relay/src/package/archive.ts"
@@ -42,9 +42,11 @@ const shared: BuildOptions & { metafile: true } = {
   target: "node20",
   minifySyntax: true,
   minifyWhitespace: true,
+  outExtension: { ".js": ".mjs" },
   chunkNames: "chunks/[name]-[hash]",
-  // ws loads the last two only if they are there.
-  external: [...VENDORED.map(({ name }) => name), "bufferutil", "utf-8-validate"],
+  external: VENDORED.map(({ name }) => name),
+  // ws would search the disk for two optional native modules at each start.
+  define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" },
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
@@ -54,22 +56,43 @@ const shared: BuildOptions & { metafile: true } = {
   metafile: true,
   logLevel: "warning",
 }
-const plugin = { ...shared, outdir: "dist/plugin", outExtension: { ".js": ".mjs" } }
+const plugin = { ...shared, outdir: "dist/plugin" }
+const commonJs: typeof shared = { ...shared, format: "cjs", splitting: false, banner: {} }
+/** One function for `runBundle`. A part that is named by `import()` is inside it, and runs only when it is needed. */
+const script: typeof shared = {
+  ...commonJs,
+  banner: { js: '(function(module,require){"use strict";' },
+  footer: { js: "})" },
+  supported: { "dynamic-import": false },
+}
+const relayApart: Plugin = {
+  name: "relay apart",
+  setup: ({ onResolve }) => onResolve({ filter: /relay-main\.ts$/ }, () => ({ path: "./relay.mjs", external: true })),
+}
 const mains = (...names: string[]) => Object.fromEntries(names.map((name) => [name, `apps/mcp/src/mains/${name}.ts`]))
 
+/** esbuild leaves regular expressions as they are, and one wide character doubles the size of a source in V8. */
+function escapeToAscii(path: string): void {
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`
+  writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escaped))
+}
+
 rmSync("dist", { recursive: true, force: true })
-const [command, server, hooks, page] = await Promise.all([
-  build({ ...shared, outdir: "dist", entryPoints: { crosstalk: "apps/cli/src/main.ts" } }),
+const [launcher, commands, relay, session, server, hooks, page] = await Promise.all([
+  build({ ...commonJs, outfile: "dist/crosstalk.js", entryPoints: ["apps/cli/src/main.ts"], plugins: [relayApart] }),
+  build({ ...script, outfile: "dist/commands.js", entryPoints: ["apps/cli/src/commands-main.ts"] }),
+  build({ ...shared, outdir: "dist", entryPoints: { relay: "apps/cli/src/relay-main.ts" } }),
+  build({ ...script, outfile: "dist/plugin/session.js", entryPoints: ["apps/mcp/src/index.ts"] }),
   build({
     ...plugin,
     entryPoints: {
-      ...mains("server", "approval", "guard", "bridged-server"),
+      ...mains("approval", "guard"),
       ...mains("bridged-hook", "gemini-waiter", "copilot-extension", "opencode-plugin"),
     },
   }),
   build({
     ...plugin,
-    entryPoints: mains("hook", "stand-in"),
+    entryPoints: mains("server", "bridged-server", "hook", "stand-in"),
     splitting: false,
   }),
   build({
@@ -84,7 +107,9 @@ const [command, server, hooks, page] = await Promise.all([
   }),
 ])
 for (const swap of swaps) swap.assertUsed()
+for (const path of [commands, session].flatMap(({ metafile }) => Object.keys(metafile.outputs))) escapeToAscii(path)
 execFileSync(process.execPath, ["--import", "tsx", "apps/relay/scripts/empty-cluster.ts"])
+writeFileSync("dist/package.json", JSON.stringify({ type: "commonjs" }))
 cpSync("migrations", "dist/migrations", { recursive: true })
 cpSync("skills", "dist/plugin/skills", { recursive: true })
 // Other hosts get only this skill, and put no plugin's name before its own.
@@ -95,8 +120,8 @@ cpSync(`apps/mcp/src/plugin/${LAUNCHER}`, `dist/plugin/${LAUNCHER}`)
 const vendored = VENDORED.flatMap(({ name, from }) => vendor(name, resolve(from)))
 
 // The plugin's folder is copied out by itself, so it has notices of its own.
-const inPlugin = bundledPackages(server.metafile, hooks.metafile)
-const inCommand = bundledPackages(command.metafile, page.metafile)
+const inPlugin = bundledPackages(session.metafile, server.metafile, hooks.metafile)
+const inCommand = bundledPackages(launcher.metafile, commands.metafile, relay.metafile, page.metafile)
 writeFileSync("dist/plugin/THIRD-PARTY-NOTICES.txt", notices(inPlugin))
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices([...inCommand, ...inPlugin, ...vendored]))
 writeStamp("dist/plugin")

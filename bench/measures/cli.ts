@@ -10,12 +10,7 @@ export const cli: Measure = {
   run: onEachDatabase(async (stage, quick) => [
     ...(await commands(stage, quick, "outside a repository")),
     ...(await stage.inClones(() => commands(stage, quick, "in a repository"))),
-    // A host runs its status line only while a session is open, which keeps the line fresh once it has been asked for.
-    ...(await stage.withSessions(async (paul) => {
-      await statusLine(stage)
-      await paul.hook("Stop")
-      return besideBareNode("crosstalk status --line", quick, () => statusLine(stage))
-    })),
+    ...(await statusLines(stage, quick)),
   ]),
 }
 
@@ -29,6 +24,12 @@ async function commands({ paul, marie }: Stage, quick: boolean, place: string): 
     return { "crosstalk send": send, "crosstalk read": read, "crosstalk peers": peers }
   })
   return medians(rounds, place)
+}
+
+/** A host runs its status line only while a session is open, which keeps the line fresh once it has been asked for. */
+async function statusLines(stage: Stage, quick: boolean): Promise<Figure[]> {
+  await statusLine(stage)
+  return stage.withSessions(() => besideBareNode("crosstalk status --line", quick, () => statusLine(stage)))
 }
 
 async function statusLine({ paul }: Stage): Promise<number> {

@@ -12,14 +12,13 @@ export class PackageCopy {
 
   constructor() {
     cpSync(join(CHECKOUT, "dist"), this.dist, { recursive: true, filter: (path) => basename(path) !== "node_modules" })
-    writeFileSync(join(this.dist, "package.json"), JSON.stringify({ type: "module" }))
   }
 
   /** Its skill then ends in "New in VERSION." */
   becomes(version: string): this {
-    for (const folder of [join(this.dist, "chunks"), join(this.bundle, "chunks")])
-      for (const file of readdirSync(folder).map((name) => join(folder, name)))
-        writeFileSync(file, readFileSync(file, "utf8").replace(/(?<="crosstalk-sessions",version:")[^"]+/, version))
+    const names = readdirSync(this.dist, { recursive: true, encoding: "utf8" })
+    for (const file of names.filter((name) => /\.m?js$/.test(name)).map((name) => join(this.dist, name)))
+      writeFileSync(file, readFileSync(file, "utf8").replace(/(?<="crosstalk-sessions",version:")[^"]+/, version))
     appendFileSync(join(this.bundle, "skills", "messaging", "SKILL.md"), `\nNew in ${version}.\n`)
     writeStamp(this.bundle)
     return this

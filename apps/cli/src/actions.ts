@@ -1,18 +1,16 @@
+import { readSettings } from "@crosstalk/client/settings"
 import type { CommandName } from "@crosstalk/commands/grammar"
-import type { Terminal } from "./terminal.ts"
-
-/** Called with the terminal, the command's arguments, then its options. */
-type Action = (terminal: Terminal, ...rest: never[]) => Promise<void>
+import { PLUGIN_FILES } from "./package-paths.ts"
+import type { Action } from "./program.ts"
 
 /** Each command's code is loaded only when it runs. */
-export const ACTIONS: Record<CommandName, () => Promise<Action>> = {
-  relay: async () => (await import("./commands/relay.ts")).relay,
+export const ACTIONS: Record<Exclude<CommandName, "relay">, () => Promise<Action>> = {
   join: async () => (await import("./commands/join.ts")).join,
   install: async () => (await import("./commands/plugin.ts")).install,
   uninstall: async () => (await import("./commands/plugin.ts")).uninstall,
   upgrade: async () => (await import("./commands/upgrade.ts")).upgrade,
   doctor: async () => (await import("./commands/doctor.ts")).doctor,
-  mcp: async () => async () => (await import("@crosstalk/mcp")).serveStdio(),
+  mcp: async () => async () => (await import("@crosstalk/mcp/start")).startSession(PLUGIN_FILES, readSettings()),
 
   send: async () => (await import("./commands/sending.ts")).sendMessage,
   read: async () => (await import("./commands/reading.ts")).read,

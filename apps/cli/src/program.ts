@@ -1,17 +1,19 @@
 import { botToken, readSettings } from "@crosstalk/client/settings"
 import { VERSION } from "@crosstalk/client/version"
-import { createProgram } from "@crosstalk/commands/grammar"
+import { type CommandName, createProgram } from "@crosstalk/commands/grammar"
 import { isOutdated, pluginFolders } from "@crosstalk/mcp/installed"
 import { Refused } from "@crosstalk/protocol"
 import { CommanderError } from "commander"
-import { ACTIONS } from "./actions.ts"
 import { PLUGIN_FILES } from "./package-paths.ts"
 import { type CommonFlags, Terminal } from "./terminal.ts"
 
-export async function run(argv: string[]): Promise<void> {
+/** Called with the terminal, the command's arguments, then its options. */
+export type Action = (terminal: Terminal, ...rest: never[]) => Promise<void>
+
+export async function run(argv: string[], load: (name: CommandName) => Promise<Action>): Promise<void> {
   const program = createProgram(VERSION, async (name, command) => {
     if (botToken() && name !== "send") throw new Refused({ code: "bot_forbidden" })
-    const action = await ACTIONS[name]()
+    const action = await load(name)
     const terminal = new Terminal(command.optsWithGlobals<CommonFlags>())
     await action(terminal, ...([...command.processedArgs, command.opts()] as never[]))
   })

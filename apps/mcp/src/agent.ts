@@ -1,4 +1,3 @@
-import { loadLazyParts } from "@crosstalk/client"
 import type { Settings } from "@crosstalk/client/settings"
 import { AgentSession } from "@crosstalk/session"
 import type { Timing } from "@crosstalk/session/timing"
@@ -9,8 +8,6 @@ import { projectFolder } from "./roots.ts"
 import type { Call, HostLine, ToolResult } from "./stdio.ts"
 import { toolHandlers } from "./tools/handlers.ts"
 import { Tools } from "./tools/tools.ts"
-
-await loadLazyParts()
 
 /** Joins a host's tool calls and hooks to one session. */
 export class Agent {

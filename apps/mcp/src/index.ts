@@ -1,7 +1,6 @@
 import { once } from "node:events"
-import { setFlagsFromString } from "node:v8"
 import { isRunning } from "@crosstalk/client/platform"
-import { readSettings, type Settings } from "@crosstalk/client/settings"
+import type { Settings } from "@crosstalk/client/settings"
 import { TIMING, type Timing } from "@crosstalk/session/timing"
 import type { Agent } from "./agent.ts"
 import { type Streams, serveOn } from "./stdio.ts"
@@ -11,15 +10,6 @@ import { INSTRUCTIONS, listTools } from "./tools/catalogue.ts"
 const LOAD_DELAY_MS = 20
 /** For a host that dies while something else keeps our input open. We must be gone in two seconds. */
 const HOST_CHECK_MS = 1500
-/**
- * A person has many sessions, and each is mostly idle: keep the heap small, and optimise only tight loops. Without
- * these a session takes a third more memory (`npm run bench -- footprint`). They only tune heuristics, so V8 takes them
- * after its start. A flag that changes how it collects would crash it.
- */
-const LEAN_ENGINE = [
-  "--optimize-for-size --semi-space-growth-factor=1 --heap-growing-percent=200",
-  "--max-optimized-bytecode-size=200 --no-turbo-inlining",
-].join(" ")
 
 /** Serves one session until its host goes away or `stop` fires. */
 export async function serve(
@@ -56,8 +46,7 @@ export async function serve(
   await (await agent)?.close()
 }
 
-export async function serveStdio(settings: Settings = readSettings()): Promise<never> {
-  setFlagsFromString(LEAN_ENGINE)
+export async function serveStdio(settings: Settings): Promise<never> {
   const stop = new AbortController()
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort())
   // The host does not restart a server that has died, and every hook would then print an error.

@@ -7,7 +7,7 @@ import { checkHooks, checkPlugin, checkWake, claudeConfigOf, marketplaceFolder }
 import { otherHomeOf } from "@crosstalk/mcp/other-home"
 import { HOST_NAMES, INSTALLERS } from "@crosstalk/mcp/plugins"
 import { SECOND_MS } from "@crosstalk/protocol"
-import { relaySettings } from "@crosstalk/relay"
+import { relaySettings } from "@crosstalk/relay/settings"
 import { errorFields } from "@crosstalk/text/explain"
 import { freshFence } from "@crosstalk/text/fence"
 import { accounts, coveredAccounts } from "../chosen-account.ts"

@@ -2,12 +2,12 @@
 import { delimiter } from "node:path"
 import { readSettings } from "@crosstalk/client/settings"
 import { hostBehindWrappers } from "../hosts/claude/wrappers.ts"
-import { serveStdio } from "../index.ts"
+import { startSession } from "../start.ts"
 
 const [script = "", installedHome, claudeFolder = ""] = process.argv.slice(1)
 const settings = readSettings(installedHome)
 
-await serveStdio({
+await startSession(import.meta.dirname, {
   ...settings,
   host: { ...settings.host, pid: hostBehindWrappers(settings, script) },
   searchPath: settings.searchPath + delimiter + claudeFolder,

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { homePath, PLUGIN_FOLDERS } from "@crosstalk/client/home"
-import { VERSION } from "@crosstalk/client/version"
+import { compareVersions, VERSION } from "@crosstalk/client/version"
 import { stampOf } from "./stamp.ts"
 
 export interface Installed {
@@ -50,5 +50,5 @@ export function isOutdated(root: string, bundle: string): boolean {
 
 /** Above zero if `version` is newer than this program. */
 export function compareToOwn(version: string): number {
-  return version.localeCompare(VERSION, "en", { numeric: true })
+  return compareVersions(version, VERSION)
 }

@@ -36,7 +36,7 @@ export function createFile(path: string, content: string | Uint8Array, options?:
 }
 
 /** Readers see the old file or the new one. */
-export function replaceFile(path: string, content: string, options?: Options): void {
+export function replaceFile(path: string, content: string | Uint8Array, options?: Options): void {
   const draft = `${path}.${process.pid}_${process.hrtime.bigint()}.tmp`
   try {
     createFile(draft, content, options)

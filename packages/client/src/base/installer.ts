@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { type Hash, type Hello, hashOf, INSTALLER } from "@crosstalk/protocol"
-import { VERSION } from "./version.ts"
+import { compareVersions, VERSION } from "./version.ts"
 
 /** What a relay says of the package that it serves. */
 export type ServedPackage = Pick<Hello, "release" | "installer">
@@ -14,5 +14,5 @@ export function vouchedInstaller(dist: string | undefined, served: ServedPackage
 }
 
 export function isNewerThanOurs({ release }: ServedPackage): boolean {
-  return release !== undefined && release.localeCompare(VERSION, "en", { numeric: true }) > 0
+  return release !== undefined && compareVersions(release, VERSION) > 0
 }

@@ -5,7 +5,6 @@ import type * as z from "zod"
 import type { Requester } from "../connection/socket.ts"
 import { openUnder, sealUnder } from "../identity/sealing.ts"
 import { type Code, newWords } from "./code.ts"
-import loadOpaque from "./opaque.cts"
 
 const POLL_MS = 200
 /** For each step once both sides are there. */
@@ -132,4 +131,11 @@ class SlotLine {
       "The other side stopped answering, and the code is spent. Start again for a new one.",
     )
   }
+}
+
+/** Starting this library costs 8 MiB, and few processes ever pair. */
+async function loadOpaque(): Promise<typeof import("@serenity-kit/opaque")> {
+  const opaque = await import("@serenity-kit/opaque")
+  await opaque.ready
+  return opaque
 }

@@ -1,11 +1,8 @@
 import { isLoopback, Refused } from "@crosstalk/protocol"
 import type { HttpsProxyAgent } from "https-proxy-agent"
 import { getProxyForUrl } from "proxy-from-env"
-import { lazy } from "../base/lazy.ts"
 import { trustFor } from "./certificates.ts"
 import { proxyRemedy } from "./obstacles.ts"
-
-const loadAgent = lazy(() => import("https-proxy-agent"))
 
 /** A WebSocket needs a CONNECT tunnel even to a plain `http` relay, so HTTPS_PROXY comes first for both. */
 export async function proxyAgentFor(relay: string): Promise<HttpsProxyAgent<string> | undefined> {
@@ -20,6 +17,6 @@ export async function proxyAgentFor(relay: string): Promise<HttpsProxyAgent<stri
       step: "proxy",
       remedy: proxyRemedy(relay),
     })
-  const { HttpsProxyAgent } = await loadAgent()
+  const { HttpsProxyAgent } = await import("https-proxy-agent")
   return new HttpsProxyAgent(proxy, trustFor(proxy))
 }

@@ -1,7 +1,7 @@
 import { type Hash, MINUTE_MS, Refused, SECOND_MS } from "@crosstalk/protocol"
 import { isNewerThanOurs } from "../base/installer.ts"
 import { isPrivate, shellWord } from "../base/platform.ts"
-import { VERSION } from "../base/version.ts"
+import { compareVersions, VERSION } from "../base/version.ts"
 import { type Obstacle, proxyRemedy } from "../connection/obstacles.ts"
 import { proxyAgentFor } from "../connection/proxy.ts"
 import type { IdentityParts } from "../identity/parts.ts"
@@ -13,7 +13,7 @@ const OLDEST_NODE = "20.19"
 const MAX_SKEW_MS = 2 * MINUTE_MS
 
 export function checkNode(version = process.versions.node): Finding {
-  return version.localeCompare(OLDEST_NODE, "en", { numeric: true }) >= 0
+  return compareVersions(version, OLDEST_NODE) >= 0
     ? ok(version)
     : failed(`${version} is too old.`, `Install Node ${OLDEST_NODE} or later.`)
 }

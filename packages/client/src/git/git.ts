@@ -7,6 +7,7 @@ import { badInput, failure, MAX_SLICE_BYTES } from "@crosstalk/protocol"
 import { oneLine } from "../base/harmless.ts"
 import { findBinary } from "../base/platform.ts"
 import { currentSearchPath, gitEnvironment } from "../base/settings.ts"
+import { compareVersions } from "../base/version.ts"
 import { checkoutOf } from "./checkouts.ts"
 
 export interface GitOptions {
@@ -75,7 +76,7 @@ export async function gitBytes(folder: string, args: string[], options: GitOptio
 
 async function requireRecentGit(folder: string): Promise<void> {
   const version = /\d+\.\d+/.exec(await git(folder, ["version"]))?.[0]
-  if (version && version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0)
+  if (version && compareVersions(version, OLDEST_GIT) < 0)
     throw failure("git_failed", `This needs git ${OLDEST_GIT} or later, and the one on the PATH is ${version}.`)
 }
 

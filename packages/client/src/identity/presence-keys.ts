@@ -72,7 +72,10 @@ export class PresenceKeys {
       salt: derive(first, "salt"),
       keys: Object.fromEntries(generations.map((generation) => [generation, derive(current, generation)])),
       emails: this.#emails(),
-      timeZone: localTimeZone(),
+      // Most callers want only the salt, and Intl is slow to start.
+      get timeZone() {
+        return localTimeZone()
+      },
     }
   }
 

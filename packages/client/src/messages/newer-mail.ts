@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs"
 import { DeliveryId, MAX_UNREAD_MESSAGES, type NeedsUpgrade, RELEASE, Release } from "@crosstalk/protocol"
 import * as z from "zod"
+import { compareVersions } from "../base/version.ts"
 import { tryWrite } from "../store/client-log.ts"
 import { HOME_FORMAT, ifPresent, readJson, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
@@ -45,7 +46,7 @@ export class NewerMail {
     const added = mail.filter(({ delivery }) => !listed.has(delivery)).slice(0, MAX_UNREAD_MESSAGES - listed.size)
     if (added.length === 0) return []
     const releases = [before, ...added].flatMap(({ needs }) => needs ?? [])
-    const needs = releases.sort(new Intl.Collator("en", { numeric: true }).compare).at(-1)
+    const needs = releases.sort(compareVersions).at(-1)
     const file = { release: RELEASE, needs, deliveries: [...listed, ...added.map(({ delivery }) => delivery)] }
     this.#unsaved = tryWrite(this.#home, "list newer mail", () => writeJson(this.#path, file)) ? undefined : file
     return added

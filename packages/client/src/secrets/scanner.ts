@@ -1,3 +1,2 @@
-import { lazy } from "../base/lazy.ts"
-
-export const loadScanner = lazy(() => import("./scan.ts"))
+/** Its rules are slow to start, so they wait for the first send. */
+export const loadScanner = () => import("./scan.ts")

@@ -45,6 +45,7 @@ const OF_MACHINE = {
   ...OF_PLUGINS,
   accounts: "accounts",
   bindings: "bindings.json",
+  codeCache: "code-cache",
   notify: "notify",
   statusLine: "status-line",
   wakeTrace: "wake-trace",

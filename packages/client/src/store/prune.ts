@@ -81,6 +81,7 @@ function stepsOf(
     ...(["codes", "notices"] as const).map((what) => inFolder(what, (_, stats) => older(LEFTOVERS_KEPT_MS, stats))),
     ...(["people", "rooms"] as const).map((what) => inFolder(what, () => false)),
     inFolder("notify", (_, stats) => older(mailKeptMs, stats)),
+    inFolder("codeCache", (_, stats) => older(UNUSED_KEPT_MS, stats)),
     inFolder("pruned", (day) => Number(day) < today - 1),
     () =>
       removeFrom(home, (name, stats) => {

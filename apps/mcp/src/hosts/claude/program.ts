@@ -3,6 +3,7 @@ import { homedir } from "node:os"
 import { delimiter, join } from "node:path"
 import { findProgram } from "@crosstalk/client/platform"
 import type { Settings } from "@crosstalk/client/settings"
+import { compareVersions } from "@crosstalk/client/version"
 
 /** Where VS Code and its relatives keep an `extensions` folder, under the user's home. */
 const EDITORS = [
@@ -35,6 +36,6 @@ function extensions(): string[] {
     .filter((folder) => existsSync(folder))
     .flatMap((folder) => readdirSync(folder).map((name) => ({ folder, name })))
     .filter(({ name }) => EXTENSION.test(name))
-    .sort((one, other) => other.name.localeCompare(one.name, "en", { numeric: true }))
+    .sort((one, other) => compareVersions(other.name, one.name))
     .map(({ folder, name }) => join(folder, name, "resources", "native-binary"))
 }

@@ -1,0 +1,62 @@
+/**
+ * Runs a bundle from the bytecode that an earlier run left, which halves a command's time. Node's own compile
+ * cache needs Node 22, and keeps only a file's top level. The launcher imports this, so it loads nothing heavy.
+ */
+import { existsSync, readFileSync } from "node:fs"
+import { createRequire } from "node:module"
+import { dirname, join } from "node:path"
+import { Script } from "node:vm"
+import { crc32 } from "node:zlib"
+import { makeFolder, replaceFile } from "../base/disk.ts"
+import { sharedCodeCache } from "../base/settings.ts"
+import { homePath } from "./home.ts"
+
+const CHECKSUM_BYTES = 4
+/** By then a process that lives on has compiled what it starts with, and V8 has discarded none of it. */
+const SAVE_AFTER_MS = 2000
+
+/** Gives the bundle's exports. Each `use` has a cache of its own, since only the functions that ran are kept. */
+export function runBundle<Exports>(file: string, home: string, use: string): Exports {
+  const source = readFileSync(file)
+  const folder = sharedCodeCache() ?? homePath(home, "codeCache")
+  const path = join(folder, `${use}.bytecode`)
+  // V8 checks only its own version and the source's length, and would crash on damaged bytecode.
+  const origin = crc32(source, crc32(`${process.version} ${process.arch}`))
+  const cachedData = readCache(path, origin)
+  // The build makes it ASCII, so it needs no decoding.
+  const script = new Script(source.toString("latin1"), { filename: file, cachedData })
+
+  if (!cachedData || script.cachedDataRejected) {
+    const save = (): void => {
+      process.off("exit", save)
+      // A failed command may be a typing error. A bot has no home, and must leave none.
+      if (!process.exitCode && existsSync(dirname(folder))) writeCache(path, origin, script.createCachedData())
+    }
+    process.on("exit", save)
+    setTimeout(save, SAVE_AFTER_MS).unref()
+  }
+  const module = { exports: {} }
+  script.runInThisContext()(module, createRequire(file))
+  return module.exports as Exports
+}
+
+function readCache(path: string, origin: number): Buffer | undefined {
+  try {
+    const stored = readFileSync(path)
+    const bytecode = stored.subarray(CHECKSUM_BYTES)
+    return stored.readUInt32BE() === crc32(bytecode, origin) ? bytecode : undefined
+  } catch {
+    return undefined
+  }
+}
+
+function writeCache(path: string, origin: number, bytecode: Buffer): void {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES)
+  checksum.writeUInt32BE(crc32(bytecode, origin))
+  try {
+    makeFolder(dirname(path))
+    replaceFile(path, Buffer.concat([checksum, bytecode]), { mode: 0o600 })
+  } catch {
+    // A full or read-only disk costs only time.
+  }
+}
