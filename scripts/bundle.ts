@@ -65,9 +65,10 @@ const script: typeof shared = {
   footer: { js: "})" },
   supported: { "dynamic-import": false },
 }
-const relayApart: Plugin = {
-  name: "relay apart",
-  setup: ({ onResolve }) => onResolve({ filter: /relay-main\.ts$/ }, () => ({ path: "./relay.mjs", external: true })),
+const serversApart: Plugin = {
+  name: "servers apart",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /servers-main\.ts$/ }, () => ({ path: "./servers.mjs", external: true })),
 }
 const mains = (...names: string[]) => Object.fromEntries(names.map((name) => [name, `apps/mcp/src/mains/${name}.ts`]))
 
@@ -78,10 +79,10 @@ function escapeToAscii(path: string): void {
 }
 
 rmSync("dist", { recursive: true, force: true })
-const [launcher, commands, relay, session, server, hooks, page] = await Promise.all([
-  build({ ...commonJs, outfile: "dist/crosstalk.js", entryPoints: ["apps/cli/src/main.ts"], plugins: [relayApart] }),
+const [launcher, commands, servers, session, server, hooks, page] = await Promise.all([
+  build({ ...commonJs, outfile: "dist/crosstalk.js", entryPoints: ["apps/cli/src/main.ts"], plugins: [serversApart] }),
   build({ ...script, outfile: "dist/commands.js", entryPoints: ["apps/cli/src/commands-main.ts"] }),
-  build({ ...shared, outdir: "dist", entryPoints: { relay: "apps/cli/src/relay-main.ts" } }),
+  build({ ...shared, outdir: "dist", entryPoints: { servers: "apps/cli/src/servers-main.ts" } }),
   build({ ...script, outfile: "dist/plugin/session.js", entryPoints: ["apps/mcp/src/index.ts"] }),
   build({
     ...plugin,
@@ -121,7 +122,7 @@ const vendored = VENDORED.flatMap(({ name, from }) => vendor(name, resolve(from)
 
 // The plugin's folder is copied out by itself, so it has notices of its own.
 const inPlugin = bundledPackages(session.metafile, server.metafile, hooks.metafile)
-const inCommand = bundledPackages(launcher.metafile, commands.metafile, relay.metafile, page.metafile)
+const inCommand = bundledPackages(launcher.metafile, commands.metafile, servers.metafile, page.metafile)
 writeFileSync("dist/plugin/THIRD-PARTY-NOTICES.txt", notices(inPlugin))
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices([...inCommand, ...inPlugin, ...vendored]))
 writeStamp("dist/plugin")

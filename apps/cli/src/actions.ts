@@ -4,7 +4,7 @@ import { PLUGIN_FILES } from "./package-paths.ts"
 import type { Action } from "./program.ts"
 
 /** Each command's code is loaded only when it runs. */
-export const ACTIONS: Record<Exclude<CommandName, "relay">, () => Promise<Action>> = {
+export const ACTIONS: Record<Exclude<CommandName, "relay" | "inbox">, () => Promise<Action>> = {
   join: async () => (await import("./commands/join.ts")).join,
   install: async () => (await import("./commands/plugin.ts")).install,
   uninstall: async () => (await import("./commands/plugin.ts")).uninstall,
@@ -14,7 +14,6 @@ export const ACTIONS: Record<Exclude<CommandName, "relay">, () => Promise<Action
 
   send: async () => (await import("./commands/sending.ts")).sendMessage,
   read: async () => (await import("./commands/reading.ts")).read,
-  inbox: async () => (await import("./commands/inbox.ts")).inbox,
   slice: async () => (await import("./commands/reading.ts")).slice,
   sent: async () => (await import("./commands/reading.ts")).sent,
   unsend: async () => (await import("./commands/sending.ts")).unsend,

@@ -1,4 +1,4 @@
-/** Every command but `relay`, which main.ts never sends here. */
+/** Every command but the servers, which main.ts never sends here. */
 import { interpretSchemas } from "@crosstalk/client/schemas"
 import { ACTIONS } from "./actions.ts"
 

@@ -19,6 +19,6 @@ else runCommand()
 
 function runCommand(): void {
   const [name = ""] = parseArgs({ strict: false, options: { as: { type: "string" } } }).positionals
-  if (name === "relay") import("./relay-main.ts")
+  if (name === "relay" || name === "inbox") import("./servers-main.ts")
   else runBundle(join(DIST, "commands.js"), settings.home, /^[a-z]+$/.test(name) ? name : "help")
 }

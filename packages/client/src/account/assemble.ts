@@ -19,7 +19,7 @@ import { Outbox } from "../messages/outbox.ts"
 import type { Agent, MessageParts } from "../messages/parts.ts"
 import { forgetUnsent } from "../messages/unsend.ts"
 import { forgetQueued } from "../presence/forgetting.ts"
-import { claimEmail, commitEmail } from "../presence/own-emails.ts"
+import { claimEmail } from "../presence/own-emails.ts"
 import { Profile } from "../presence/profile.ts"
 import { leaveReplacedRooms } from "../rooms/continuation.ts"
 import { signRemovals } from "../rooms/removals.ts"
@@ -27,6 +27,7 @@ import { logFailure, logged, tryWrite } from "../store/client-log.ts"
 import { SessionNames } from "../store/contact-files.ts"
 import type { Membership } from "../store/device.ts"
 import { readDevice } from "../store/device.ts"
+import { GitAnswers } from "../store/git-answers.ts"
 import { ReadIds } from "../store/read-ids.ts"
 
 export interface AccountOptions extends Agent {
@@ -70,11 +71,10 @@ export function assemble(options: AccountOptions): Parts {
   // What cannot be sent yet stays queued, and a failed sync is repeated on the next connection or hint.
   const flush = (): Promise<void> => parts.outbox.flush().catch(logged(home, "send queued mail"))
   const catchUp = async (): Promise<void> => {
-    // A command outside any repository commits nothing, and need not wait for git.
-    const commits = parts.session || checkoutOf(parts.workspace.folder)
-    const email = commits ? commitEmail(parts.workspace.folder) : undefined
     await contacts.sync()
-    await claimEmail(parts, await email).catch(logged(home, "claim a commit address"))
+    // A command outside any repository commits nothing.
+    if (parts.session || checkoutOf(parts.workspace.folder))
+      await claimEmail(parts).catch(logged(home, "claim a commit address"))
     await flush()
   }
   const afterSync = async (): Promise<void> => {
@@ -109,7 +109,7 @@ export function assemble(options: AccountOptions): Parts {
       return membership
     },
     profile: new Profile(session),
-    workspace: new Workspace(folder, otherAccountAt),
+    workspace: new Workspace(folder, otherAccountAt, new GitAnswers(home)),
     sessionNames: new SessionNames(home),
     attention: new AttentionRules(home, contacts, connection),
     presenceKeys: new PresenceKeys(contacts, connection, () => parts.attention.current.emails),

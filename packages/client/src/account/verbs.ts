@@ -4,7 +4,6 @@ import type { Message } from "@crosstalk/protocol"
 import { adminInvite, backUp, listEveryone, promote, removePerson } from "../admin/admin.ts"
 import { attentionOf, focus, hide, mute, quiet, setBudgets, unmute } from "../attention/attention.ts"
 import { distrust, listTrust, trust } from "../attention/trust.ts"
-import { lazy } from "../base/lazy.ts"
 import { createBot, listBots, removeBot } from "../bots/manage.ts"
 import type { Code } from "../codes/code.ts"
 import { catchTransient } from "../connection/transient.ts"
@@ -45,8 +44,8 @@ import { AwayLog } from "../store/away.ts"
 import { NoticeLog } from "../store/notice-log.ts"
 import type { Parts } from "./assemble.ts"
 
-const loadCodes = lazy(() => import("../codes/index.ts"))
-const loadRecovery = lazy(() => import("../devices/recovery-phrase.ts"))
+const loadCodes = () => import("../codes/index.ts")
+const loadRecovery = () => import("../devices/recovery-phrase.ts")
 
 type ShowCode = (code: Code) => Promise<void>
 type Verb<Args extends unknown[], Result> = (parts: Parts, ...args: Args) => Result

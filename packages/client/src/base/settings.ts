@@ -110,6 +110,16 @@ export function currentSearchPath(): string {
   return process.env.PATH ?? "/usr/bin:/bin"
 }
 
+/** Where git finds the user's own settings. */
+export function userGitSettings(env: NodeJS.ProcessEnv = process.env): { files: string[]; variables: string } {
+  const home = env.HOME || homedir()
+  const usual = [join(home, ".gitconfig"), join(env.XDG_CONFIG_HOME || join(home, ".config"), "git", "config")]
+  return {
+    files: env.GIT_CONFIG_GLOBAL ? [env.GIT_CONFIG_GLOBAL] : usual,
+    variables: JSON.stringify(Object.entries(env).filter(([name]) => name.startsWith("GIT_CONFIG"))),
+  }
+}
+
 /** Inside a git hook or alias, these would point git at another repository or index, or reshape a diff. Nor does git need a token. */
 export function gitEnvironment(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_DIFF_OPTS, CROSSTALK_TOKEN, ...rest } = env

@@ -1,8 +1,10 @@
 import { existsSync, statSync } from "node:fs"
-import { basename, join, resolve } from "node:path"
+import { basename, join } from "node:path"
 import { badInput, MAX_LABEL_CHARS } from "@crosstalk/protocol"
 import { LRUCache } from "lru-cache"
-import { checkoutOf } from "./checkouts.ts"
+import { userGitSettings } from "../base/settings.ts"
+import type { GitAnswers } from "../store/git-answers.ts"
+import { checkoutOf, gitFolderOf, sharedFolderOf } from "./checkouts.ts"
 import { tryGit } from "./git.ts"
 
 const CHECKOUTS_KEPT = 16
@@ -37,12 +39,10 @@ export class Workspace {
   folder: string
   /** Names the account that the repository around a path is on, if that is another of this machine's. */
   readonly otherAccountAt: (path: string) => string | undefined
-  readonly #checkouts = new LRUCache<string, Checkout>({
-    max: CHECKOUTS_KEPT,
-    memoMethod: (folder) => new Checkout(folder),
-  })
+  readonly #checkouts: LRUCache<string, Checkout>
 
-  constructor(folder: string, otherAccountAt: Workspace["otherAccountAt"] = () => undefined) {
+  constructor(folder: string, otherAccountAt: Workspace["otherAccountAt"] = () => undefined, answers?: GitAnswers) {
+    this.#checkouts = new LRUCache({ max: CHECKOUTS_KEPT, memoMethod: (each) => new Checkout(each, answers) })
     this.start = folder
     this.folder = folder
     this.otherAccountAt = otherAccountAt
@@ -51,6 +51,11 @@ export class Workspace {
   /** Empty for another account's repository. */
   async place(folder = this.folder): Promise<Place> {
     return this.otherAccountAt(folder) ? {} : this.#checkouts.memo(folder).place()
+  }
+
+  /** git's `user.email` here. Unless it is `fresh`, it may be an earlier answer. */
+  commitEmail({ fresh }: { fresh: boolean }): Promise<string | undefined> {
+    return this.#checkouts.memo(this.folder).email(fresh)
   }
 
   requireOwn(path: string): void {
@@ -62,46 +67,75 @@ export class Workspace {
   }
 }
 
-/** The repository and branch of a folder. git is asked again only when its HEAD or its settings have changed. */
+/** What git says of a folder. It is asked again only when its HEAD or its settings have changed. */
 class Checkout {
-  readonly folder: string
-  #gitDirs: Promise<string[] | undefined> | undefined
+  readonly #folder: string
+  readonly #answers: GitAnswers | undefined
+  #gitFolders: { own: string; shared: string } | undefined
   #known: { stamp: string; place: Promise<Place> } | undefined
 
-  constructor(folder: string) {
-    this.folder = folder
+  constructor(folder: string, answers: GitAnswers | undefined) {
+    this.#folder = folder
+    this.#answers = answers
   }
 
   async place(): Promise<Place> {
-    if (!checkoutOf(this.folder)) return {}
-    this.#gitDirs ??= this.#git("rev-parse", "--git-dir", "--git-common-dir").then((output) =>
-      output?.split(/\r?\n/).map((path) => resolve(this.folder, path)),
-    )
-    const [own, common] = (await this.#gitDirs) ?? []
-    if (!own || !common) {
-      if (existsSync(join(this.folder, ".git"))) this.#gitDirs = undefined
-      return {}
-    }
-    const stamp = [join(own, "HEAD"), join(own, "reftable"), join(common, "config")]
-      .map((path) => statSync(path, { throwIfNoEntry: false }))
-      .map((stats) => `${stats?.ino} ${stats?.mtimeMs}`)
-      .join()
-    if (this.#known?.stamp !== stamp) this.#known = { stamp, place: this.#ask(common) }
+    const stamp = this.#stamp()
+    if (!stamp) return {}
+    if (this.#known?.stamp !== stamp) this.#known = { stamp, place: this.#lookUp(stamp) }
     return this.#known.place
   }
 
-  async #ask(commonDir: string): Promise<Place> {
-    const [remotes = "", branch] = await Promise.all([
-      this.#git("remote", "-v"),
-      this.#git("symbolic-ref", "--short", "-q", "HEAD"),
-    ])
-    const fetched = [...remotes.matchAll(/^(\S+)\t(.+) \(fetch\)/gm)]
-    const remote = (fetched.find(([, name]) => name === "origin") ?? fetched[0])?.[2]
-    const repo = remote ? normaliseRemote(remote) : basename(commonDir.replace(/[/\\]?\.git$/, "")).toLowerCase()
-    return { repo: repo.slice(-MAX_LABEL_CHARS), branch: branch?.slice(0, MAX_LABEL_CHARS) }
+  async #lookUp(stamp: string): Promise<Place> {
+    const [repo, branch] = (await this.#answer("place", stamp, () => this.#askPlace())) ?? []
+    // git may come to accept the folder, as when the user declares it safe.
+    if (repo === undefined) this.#known = undefined
+    return repo === undefined ? {} : { repo, branch }
   }
 
-  #git(...args: string[]): Promise<string | undefined> {
-    return tryGit(this.folder, args)
+  async #askPlace(): Promise<string[] | undefined> {
+    const [remotes, branch] = await Promise.all([
+      tryGit(this.#folder, ["remote", "-v"]),
+      tryGit(this.#folder, ["symbolic-ref", "--short", "-q", "HEAD"], { mayFindNothing: true }),
+    ])
+    if (remotes === undefined || branch === undefined) return undefined
+    const fetched = [...remotes.matchAll(/^(\S+)\t(.+) \(fetch\)/gm)]
+    const remote = (fetched.find(([, name]) => name === "origin") ?? fetched[0])?.[2]
+    const folderName = basename(this.#gitFolders?.shared.replace(/[/\\]?\.git$/, "") ?? "").toLowerCase()
+    const repo = (remote ? normaliseRemote(remote) : folderName).slice(-MAX_LABEL_CHARS)
+    return branch ? [repo, branch.slice(0, MAX_LABEL_CHARS)] : [repo]
   }
+
+  async email(fresh: boolean): Promise<string | undefined> {
+    const ask = async (): Promise<string[] | undefined> => {
+      const email = await tryGit(this.#folder, ["config", "user.email"], { mayFindNothing: true })
+      return email === undefined ? undefined : [email]
+    }
+    return (await (fresh ? ask() : this.#answer("email", this.#stamp() ?? "", ask)))?.[0]
+  }
+
+  #answer(question: string, stamp: string, ask: () => Promise<string[] | undefined>): Promise<string[] | undefined> {
+    const { files, variables } = userGitSettings()
+    return this.#answers?.to(`${question} ${this.#folder}`, `${stamp} ${stampOf(files)} ${variables}`, ask) ?? ask()
+  }
+
+  /** Undefined outside a repository. */
+  #stamp(): string | undefined {
+    const checkout = checkoutOf(this.#folder)
+    if (!checkout) return undefined
+    if (!this.#gitFolders) {
+      const [own, shared] = [gitFolderOf(checkout), sharedFolderOf(checkout)]
+      if (!own || !shared) return undefined
+      this.#gitFolders = { own, shared }
+    }
+    const { own, shared } = this.#gitFolders
+    return stampOf([join(own, "HEAD"), join(own, "reftable"), join(shared, "config")])
+  }
+}
+
+function stampOf(paths: string[]): string {
+  return paths
+    .map((path) => (existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined))
+    .map((stats) => `${stats?.ino} ${stats?.mtimeMs}`)
+    .join()
 }

@@ -1,21 +1,22 @@
 import { type BlindName, badInput, MAX_EMAILS } from "@crosstalk/protocol"
-import { tryGit } from "../git/git.ts"
 import { blindEmail, emailIn } from "../identity/emails.ts"
 import type { PresenceParts } from "./parts.ts"
 import { visiblePlace } from "./place.ts"
 
 type Parts = Pick<PresenceParts, "attention" | "contacts" | "presenceKeys" | "workspace">
 
-export async function commitEmail(folder: string): Promise<string | undefined> {
-  return emailIn((await tryGit(folder, ["config", "user.email"])) ?? "")
+/** The list is kept with the attention rules, so that all of a person's machines add to one. */
+export async function claimEmail(parts: Parts): Promise<void> {
+  // An earlier answer may show that there is nothing to do, but must not claim again what was since disowned.
+  if (!(await unclaimed(parts, { fresh: false })) || (await visiblePlace(parts)).hidden) return
+  const name = await unclaimed(parts, { fresh: true })
+  if (name) await change(parts, (emails) => [...new Set([...emails, name])].slice(-MAX_EMAILS))
 }
 
-/** The list is kept with the attention rules, so that all of a person's machines add to one. */
-export async function claimEmail(parts: Parts, email: string | undefined): Promise<void> {
-  if (!email) return
-  const name = blindEmail((await parts.presenceKeys.own()).salt, email)
-  if (parts.attention.current.emails?.includes(name) || (await visiblePlace(parts)).hidden) return
-  await change(parts, (emails) => [...new Set([...emails, name])].slice(-MAX_EMAILS))
+async function unclaimed(parts: Parts, asking: { fresh: boolean }): Promise<BlindName | undefined> {
+  const email = emailIn((await parts.workspace.commitEmail(asking)) ?? "")
+  const name = email && blindEmail((await parts.presenceKeys.own()).salt, email)
+  return name && !parts.attention.current.emails?.includes(name) ? name : undefined
 }
 
 export async function disownEmail(parts: Parts, typed: string): Promise<string> {

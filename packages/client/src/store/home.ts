@@ -26,6 +26,7 @@ const OF_IDENTITY = {
   history: "history",
   footprintsExplained: "footprints-explained.json",
   checkouts: "checkouts",
+  gitAnswers: "git-answers",
   toForget: "to-forget",
   accountName: "account-name",
 }

@@ -78,7 +78,9 @@ function stepsOf(
     inFolder("registrations", (_, stats) => older(UNUSED_KEPT_MS, stats)),
     inFolder("trusted", (name, stats) => older(UNUSED_KEPT_MS, stats) && !trusted().includes(idOf(name))),
     inFolder("sessionNames", (name, stats) => !isAddressable(idOf(name)) && older(LEFTOVERS_KEPT_MS, stats)),
-    ...(["codes", "notices"] as const).map((what) => inFolder(what, (_, stats) => older(LEFTOVERS_KEPT_MS, stats))),
+    ...(["codes", "notices", "gitAnswers"] as const).map((what) =>
+      inFolder(what, (_, stats) => older(LEFTOVERS_KEPT_MS, stats)),
+    ),
     ...(["people", "rooms"] as const).map((what) => inFolder(what, () => false)),
     inFolder("notify", (_, stats) => older(mailKeptMs, stats)),
     inFolder("codeCache", (_, stats) => older(UNUSED_KEPT_MS, stats)),

@@ -42,6 +42,8 @@ export function slug(name: string, maxChars = Number.POSITIVE_INFINITY): string 
  * Only Latin letters lose their accents, because elsewhere a mark can be a vowel.
  */
 export function unicodeSlug(name: string, maxChars = Number.POSITIVE_INFINITY): string {
+  // Each pattern below takes a millisecond to compile.
+  if (/^[ -~]*$/.test(name)) return hyphenated(name.toLowerCase().replaceAll("'", ""), /[^a-z0-9]+/g, maxChars)
   const letters = decomposed(name).replace(/(?<=^|[^\p{Ll}\p{Lo}\p{Lm}\p{M}]|\p{Script=Latin})\p{M}+/gu, "")
   return hyphenated(letters.normalize("NFC"), /[^\p{Ll}\p{Lo}\p{Lm}\p{M}\p{N}]+/gu, maxChars)
 }
