@@ -32,7 +32,15 @@ test.skipIf(!strace)("the embedded database syncs its log before each acknowledg
   const { relay, paul } = await pairedMachines(readyDatabase())
   const session = await paul.session()
   await session.use("peers")
-  const tracer = spawn(strace, ["-y", "-s", "200", "-e", "trace=fsync,write,writev", "-p", String(relay.process.pid)])
+  const tracer = spawn(strace, [
+    "-y",
+    "-s",
+    "200",
+    "-e",
+    "trace=fdatasync,write,writev",
+    "-p",
+    String(relay.process.pid),
+  ])
   let trace = ""
   tracer.stderr.on("data", (chunk) => {
     trace += chunk
@@ -44,7 +52,7 @@ test.skipIf(!strace)("the embedded database syncs its log before each acknowledg
 
   const steps = trace
     .split("\n")
-    .map((line) => (/^fsync.*pg_wal/.test(line) ? "sync " : line.includes("storedAt") ? "ack " : ""))
+    .map((line) => (/^fdatasync.*pg_wal/.test(line) ? "sync " : line.includes("storedAt") ? "ack " : ""))
   expect(steps.join("")).toMatch(/^((sync )+ack ){3}(sync )*$/)
 })
 

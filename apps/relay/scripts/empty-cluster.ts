@@ -22,9 +22,16 @@ crypto.randomFillSync = <View extends NodeJS.ArrayBufferView>(view: View): View 
   return view
 }
 
-// A commit that needs a new segment of the log waits while all of it is zeroed and synced. The default is 16 MiB.
-// The small cache saves the build's memory. A relay sets its own.
-const client = await PGlite.create({ initDbStartParams: ["--wal-segsize=1", "--set=shared_buffers=2MB"] })
+const client = await PGlite.create({
+  initDbStartParams: [
+    // A commit that needs a new segment of the log waits while all of it is zeroed and synced. The default is 16 MiB.
+    "--wal-segsize=1",
+    // The same order as the default, C.UTF-8, without a copy of both texts for each comparison.
+    "--lc-collate=C",
+    // It saves the build's memory. A relay sets its own.
+    "--set=shared_buffers=2MB",
+  ],
+})
 // The templates are two thirds of the files, and serve only CREATE DATABASE.
 for (const name of ["template0", "template1"]) {
   await client.exec(`alter database ${name} is_template false`)

@@ -4,8 +4,8 @@ import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core"
 /** The query builder, or a transaction of it. */
 export type Orm = PgDatabase<PgQueryResultHKT>
 
-/** Takes text and gives one JSON value, the one shape on which both drivers agree. */
-export type Statement = (...params: string[]) => Promise<unknown>
+/** Takes text or bytes, and gives one JSON value or bytes: the shapes on which both drivers agree. */
+export type Statement = (...params: (string | Buffer)[]) => Promise<unknown>
 
 /** LISTEN and NOTIFY. */
 export interface Channel {

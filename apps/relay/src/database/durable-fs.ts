@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, openSync, readdirSync, statSync } from "node:fs"
+import { closeSync, fdatasyncSync, fsyncSync, openSync, readdirSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { PGlite } from "@electric-sql/pglite"
 import { NodeFS } from "@electric-sql/pglite/nodefs"
@@ -30,7 +30,8 @@ export class DurableFs extends NodeFS {
         fs.tryFSOperation(() => {
           // Windows syncs only a handle that can write, and PostgreSQL also syncs files that it opened to read.
           if (nfd === undefined || (flags & ACCESS_MODE) === READ_ONLY) syncPath(fs.realPath(node))
-          else fsyncSync(nfd)
+          // As PostgreSQL does for its log: a file's times need not be on disk, and writing them doubles a commit's wait.
+          else fdatasyncSync(nfd)
           return 0
         })
     }

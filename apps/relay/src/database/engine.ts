@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8"
-import { PGlite } from "@electric-sql/pglite"
+import { PGlite, types } from "@electric-sql/pglite"
 import { PLANNER_SETTINGS } from "./database.ts"
 import { RECOVERY_BYTES, shortage } from "./disk-reserve.ts"
 import { DURABLE_START_PARAMS, DurableFs } from "./durable-fs.ts"
@@ -8,8 +8,13 @@ import { Statements } from "./statements.ts"
 /** The exit status by which PGlite's PostgreSQL reports an ordinary SQL error. */
 const SQL_ERROR = 100
 
-/** Every query waits while a table is analysed, and index look-ups need no more than a small sample. */
-const SETTINGS = { ...PLANNER_SETTINGS, default_statistics_target: 5, shared_buffers: "128MB" }
+const SETTINGS = {
+  ...PLANNER_SETTINGS,
+  // Every query waits while a table is analysed, and index look-ups need no more than a small sample.
+  default_statistics_target: 5,
+  // Enough for the index pages that new mail goes into. The system's own cache holds the rest, and can give it up.
+  shared_buffers: "48MB",
+}
 
 /** The calls that PGlite makes into PostgreSQL for each message. */
 interface MainLoop {
@@ -31,6 +36,8 @@ function startPGlite(folder: string): Promise<PGlite> {
   const settings = Object.entries(SETTINGS).flatMap(([name, value]) => ["-c", `${name}=${value}`])
   return PGlite.create({
     fs: new DurableFs(folder),
+    // PGlite's own parser takes a byte at a time.
+    parsers: { [types.BYTEA]: (hex) => Buffer.from(hex.slice("\\x".length), "hex") },
     startParams: [...DURABLE_START_PARAMS, ...settings],
   })
 }

@@ -35,6 +35,8 @@ export class Statements {
       const { name, paramTypes, columns } = this.#described.get(text) ?? (await this.#describe(text))
       const values = params.map((param, index) => {
         if (param === null || param === undefined) return null
+        // Bytes are bound as they are, in the binary format.
+        if (param instanceof Uint8Array) return param
         const type = paramTypes[index] ?? types.TEXT
         const value = (serializers[type] ?? String)(param)
         // PGlite would encode it a character at a time.

@@ -9,18 +9,18 @@ const FOUND_AT_ONCE = 4096
 /** A slice cannot change or grow once its message is stored. */
 const PUT = `
   insert into slice_chunks (message, sender, slice, chunk, data, stored_at)
-  select message, sender, slice, chunk, decode($2::text, 'base64'), at
+  select message, sender, slice, chunk, $2::bytea, at
   from json_to_record($1::text::json) as given(message text, sender text, slice int, chunk int, at timestamptz)
   where (select true from messages where id = given.message) is null
   on conflict do nothing`
 
 const GET = `
-  select to_json(replace(encode(data, 'base64'), E'\\n', ''))
+  select data
   from json_to_record($1::text::json) as wanted(message text, slice int, chunk int, person text)
   join slice_chunks c using (message, slice, chunk)
   where exists (
     select from deliveries d
-    where d.message = c.message and d.sender = c.sender 
+    where d.message = c.message and d.sender = c.sender
       and (wanted.person = d.sender or wanted.person = d.recipient and d.status <> 'unsent'))`
 
 /** Encrypted slices, in chunks. They stay out of the group commit, which they would hold up. */
@@ -36,14 +36,14 @@ export class SliceStore {
   }
 
   async put(sender: PersonId, { data, ...address }: Params<"slice.put">, at: Date): Promise<void> {
-    await this.#put(JSON.stringify({ ...address, sender, at }), data.toString("base64"))
+    await this.#put(JSON.stringify({ ...address, sender, at }), data)
   }
 
   /** Only the message's sender and recipients may read a chunk. Anyone else gets `slice_missing`. */
   async get(person: PersonId, address: Params<"slice.get">): Promise<Result<"slice.get">> {
     const data = await this.#get(JSON.stringify({ ...address, person }))
-    if (typeof data !== "string") throw new Refused({ code: "slice_missing" })
-    return { data: Buffer.from(data, "base64") }
+    if (!Buffer.isBuffer(data)) throw new Refused({ code: "slice_missing" })
+    return { data }
   }
 
   /** Deletes chunks whose envelope never came. A sender who retries uploads them again. */

@@ -1,7 +1,7 @@
 import { chunks, MINUTE_MS, SECOND_MS } from "@crosstalk/protocol"
 import { and, eq } from "drizzle-orm"
 import { anyOf, type Database } from "../database/database.ts"
-import { runMaintenance } from "../database/maintenance.ts"
+import { checkpointIfDue, vacuumTables } from "../database/maintenance.ts"
 import { devices } from "../database/schema.ts"
 import type { ReportFailure } from "../failure.ts"
 import { type Dispatcher, PEOPLE_PER_SWEEP } from "../mail/dispatcher.ts"
@@ -16,7 +16,8 @@ import { expireMail } from "./retention.ts"
 import type { Rollbacks } from "./rollbacks.ts"
 
 export const UPKEEP_MS = 10 * MINUTE_MS
-const MAINTENANCE_MS = 10 * SECOND_MS
+const VACUUM_CHECK_MS = 5 * SECOND_MS
+const CHECKPOINT_CHECK_MS = SECOND_MS
 
 interface Routines {
   database: Database
@@ -69,13 +70,17 @@ export function startRoutines(routines: Routines): () => Promise<unknown> {
     await slices.dropAbandoned(now())
     await database.reclaim?.()
   })
-  const stopMaintenance = every(Math.min(MAINTENANCE_MS, routines.upkeepMs), reportFailure, async () => {
-    if (database.exclusive) await runMaintenance(database, now())
+  const pacedChore = pacer()
+  const stopVacuums = every(Math.min(VACUUM_CHECK_MS, routines.upkeepMs), reportFailure, async () => {
+    if (database.exclusive) await vacuumTables(orm, pacedChore)
+  })
+  const stopCheckpoints = every(Math.min(CHECKPOINT_CHECK_MS, routines.upkeepMs), reportFailure, async () => {
+    if (database.exclusive) await checkpointIfDue(database, now(), pacedChore)
   })
   return () => {
     stopped = true
     clearInterval(pinging)
-    return Promise.all([stopHeartbeat(), stopSweeps(), stopUpkeep(), stopMaintenance()])
+    return Promise.all([stopHeartbeat(), stopSweeps(), stopUpkeep(), stopVacuums(), stopCheckpoints()])
   }
 }
 
