@@ -27,7 +27,8 @@ onEachDatabase((newRelay) => {
     const read = await bens.use("read")
     expect(read).toMatch(/kind=ask state=open/)
     await expect.poll(() => progress.length).toBeGreaterThan(0)
-    await bens.use("answer", { message_id: idIn(read), text: "8080" })
+    const answered = await bens.use("answer", { message_id: idIn(read), text: "8080" })
+    expect(answered).toMatch(/^stored id=\w+ for ana\.\n/)
 
     expect((await asking).content[0].text).toMatch(/from=ben .*<(untrusted-\w+)>\n.*\n8080\n<\/\1>.*0 unread/s)
     expect(await anas.use("read")).toContain("No new messages")

@@ -90,7 +90,9 @@ async function respond(parts: MessageParts, reply: Reply, onlyWords: boolean): P
   // Whoever has dealt with it needs no notice of it.
   if (!received.own && outcome !== "withdraw" && !followsOwn && !parts.inbox.hasRead(received.delivery))
     await parts.inbox.consume([received.delivery], { unattended: reply.standIn })
-  return sent
+  // The relay predicts a notice, but a call that is waiting on the ask gets the answer at once, and with no notice.
+  const mayBeAwaited = message.kind === "ask" && !plainReply && outcome !== "withdraw"
+  return sent.status === "stored" && mayBeAwaited ? { ...sent, landing: undefined } : sent
 }
 
 /** With the relay away, the local copy may have the message, and the response can then be queued. */
