@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process"
-import { mkdirSync, writeFileSync } from "node:fs"
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { BUILT, Machine } from "../support/machine.ts"
 import { commit, write } from "../support/project.ts"
@@ -22,9 +22,12 @@ export class Company {
     git(first, "init", "-b", "main")
     commit(first, "Start the API", PROJECT)
     git(server, "clone", "--bare", first, "acme/api.git")
-    this.#program("crosstalk", `exec "${BUILT.join('" "')}" "$@"`)
+    const [node = "", crosstalk = ""] = BUILT
+    symlinkSync(node, join(this.#bin, "node"))
+    symlinkSync(crosstalk, join(this.#bin, "crosstalk"))
     // Git's command for the server is the last argument. It runs here, so the remote can have a name that looks real.
-    this.#program("ssh", `for last; do :; done; cd "${server}" && exec sh -c "$last"`)
+    const ssh = `#!/bin/sh\nfor last; do :; done; cd "${server}" && exec sh -c "$last"\n`
+    writeFileSync(join(this.#bin, "ssh"), ssh, { mode: 0o755 })
   }
 
   /** Has a clone in ~/api, and has not joined a relay. */
@@ -38,10 +41,6 @@ export class Company {
     execFileSync("git", ["clone", "--quiet", "git@git.example.com:acme/api.git"], { cwd: home, env: machine.env })
     machine.cwd = join(home, "api")
     return machine
-  }
-
-  #program(name: string, script: string): void {
-    writeFileSync(join(this.#bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 })
   }
 }
 

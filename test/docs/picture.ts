@@ -1,6 +1,7 @@
 /** Makes the README's picture from two real Claude Code sessions and a real relay. Only the model is scripted. */
 import { createRequire } from "node:module"
 import { join } from "node:path"
+import { stripVTControlCharacters } from "node:util"
 import { chromium } from "playwright-core"
 import { type Claude, prepareClaude, startClaude } from "../hosts/support/claude.ts"
 import { type Reply, startModel } from "../hosts/support/model.ts"
@@ -17,8 +18,8 @@ import { Company } from "./company.ts"
 const COLUMNS = 60
 const ISOLATED = "--isolated"
 const MIGRATION = "migrations/0042_cents.sql"
-const QUESTION = "Does your migration change orders.total? Paul is writing a revenue report that sums it."
-const REPLY = "Yes: 0042 replaces it with total_cents, a bigint. It is not pushed yet."
+const QUESTION = "Does your migration change `orders.total`?"
+const REPLY = "Yes, 0042 replaces it with `total_cents`. It is not pushed yet."
 
 const STYLE = `
   body { display: flex; gap: 14px; width: max-content; margin: 0; }
@@ -55,37 +56,45 @@ async function converse(): Promise<Record<string, string>> {
     },
     () => ({ tool: ANSWER, input: { message_id: id, text: REPLY } }),
     () => ({
-      text: "Paul asked whether your migration changes `orders.total`. I told him that it becomes `total_cents`.",
+      text: `**Paul asked:** ${QUESTION}\n\n**I answered, with your yes:** ${REPLY}`,
     }),
   ])
   const his = await openClaude(paul, [
     () => ({ tool: ASK, input: { to: "marie", text: QUESTION } }),
     (heard) => {
       if (!heard.includes(REPLY)) throw new Error(`Paul's agent got no answer: ${heard}`)
-      return { text: "It does. Her unpushed migration 0042 replaces `total` with `total_cents`, so I will sum that." }
+      return { text: `**Marie's agent answered:** ${REPLY}\n\nI will write the report against \`total_cents\`.` }
     },
   ])
   await until(async () => (await paul.run(["peers"])).stdout.includes("idle"))
 
-  await his.prompt("Ask Marie if her migration changes orders.total, before you write the revenue report")
+  await his.prompt("Write the revenue report. First ask Marie if her migration changes orders.total")
   await hers.sees(/esc to cancel/i)
-  console.log(hers.screen().trimEnd(), his.screen().trimEnd())
   await hers.answer("Enter")
   await hers.sees("Paul asked")
-  await his.sees("It does.")
-  await until(() => ![his, hers].some((claude) => claude.screen().includes("esc to interrupt")))
-  console.log(hers.screen().trimEnd(), his.screen().trimEnd())
-  return { "Paul's laptop": his.colouredScreen(), "Marie's laptop": hers.colouredScreen() }
+  await his.sees("I will write")
+  await until(() => ![his, hers].some((claude) => /esc to interrupt|\/effort/.test(claude.screen())))
+  const [left = "", right = ""] = shortened([his.colouredScreen(), hers.colouredScreen()])
+  return { "Paul's laptop": left, "Marie's laptop": right }
+}
+
+/** Closes the gap above the input box, by the same number of rows in each screen. */
+function shortened(screens: string[]): string[] {
+  const rowsOf = screens.map((screen) => screen.split("\n"))
+  const isEmpty = (index: number): boolean =>
+    rowsOf.every((rows) => !stripVTControlCharacters(rows[index] ?? "").trim())
+  return rowsOf.map((rows) => rows.filter((_, index) => !(isEmpty(index) && isEmpty(index - 1))).join("\n"))
 }
 
 /** Replays each screen in xterm.js, under its title. */
 async function draw(screens: Record<string, string>, path: string): Promise<void> {
-  const { resolve } = createRequire(import.meta.url)
+  const require = createRequire(import.meta.url)
   const browser = await chromium.launch({ executablePath: CHROMIUM })
   cleanups.unshift(() => browser.close())
   const page = await browser.newPage({ deviceScaleFactor: 2 })
-  await page.addScriptTag({ path: resolve("@xterm/xterm") })
-  await page.addStyleTag({ path: resolve("@xterm/xterm/css/xterm.css") })
+  await page.setContent("<!doctype html>")
+  await page.addScriptTag({ path: require.resolve("@xterm/xterm") })
+  await page.addStyleTag({ path: require.resolve("@xterm/xterm/css/xterm.css") })
   await page.addStyleTag({ content: STYLE })
   const options = {
     cols: COLUMNS,
@@ -93,7 +102,7 @@ async function draw(screens: Record<string, string>, path: string): Promise<void
     convertEol: true,
     fontFamily: "DejaVu Sans Mono",
     fontSize: 15,
-    lineHeight: 1.1,
+    lineHeight: 1,
     theme: { background: "#16181d", foreground: "#e6e8eb" },
   }
   for (const [title, screen] of Object.entries(screens)) {

@@ -12,7 +12,7 @@ const read = (path) => readFileSync(join(CHECKOUT, path), "utf8")
 test("the table of error codes names each code once, and no other", () => {
   // The compiler holds these cases to the `Refusal` type.
   const explained = [...read("packages/text/src/advice.ts").matchAll(/case "(\w+)":/g)].map(([, code]) => code)
-  const section = read("docs/reference/commands.md").split("## Errors")[1].split("\n## ")[0]
+  const section = read("docs/reference/errors.md").split("## Codes")[1].split("\n## ")[0]
   const documented = [...section.matchAll(/^\| (`.*?) \|/gm)].flatMap(([, cell]) => cell.match(/\w+/g) ?? [])
   expect(documented.sort()).toEqual([...explained, ...FAILURE_CODES, "usage", "failed"].sort())
 })

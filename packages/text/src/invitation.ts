@@ -29,7 +29,7 @@ export function showInvitation(invitation: Invitation, installer: Hash | undefin
     lines.push(
       "",
       `This link works only on this machine, or through an SSH forward to it, since the relay's address is ${relay}.`,
-      "For a colleague on your LAN or VPN, restart the relay with --host 0.0.0.0 and invite again. The README has other ways.",
+      "For a colleague on your LAN or VPN, restart the relay with --host 0.0.0.0 and invite again. Other ways are in docs/guides/team.md.",
     )
   }
   return lines.join("\n")
