@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process"
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs"
+import { symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { BUILT, Machine } from "../support/machine.ts"
 import { commit, write } from "../support/project.ts"
@@ -34,9 +34,11 @@ export class Company {
   computerOf(handle: string): Machine {
     const machine = new Machine()
     const home = machine.env.HOME as string
-    const env = { PATH: `${this.#bin}:/usr/bin:/bin`, CROSSTALK_HOME: join(home, ".config", "crosstalk"), TZ: "UTC" }
-    Object.assign(machine.env, env)
-    mkdirSync(join(home, ".config"))
+    Object.assign(machine.env, {
+      PATH: `${this.#bin}:/usr/bin:/bin`,
+      CROSSTALK_DATA_DIR: join(home, ".local", "share", "crosstalk-relay"),
+      TZ: "UTC",
+    })
     write(home, { ".gitconfig": `[user]\nname = ${nameOf(handle)}\nemail = ${handle}@example.com\n` })
     execFileSync("git", ["clone", "--quiet", "git@git.example.com:acme/api.git"], { cwd: home, env: machine.env })
     machine.cwd = join(home, "api")

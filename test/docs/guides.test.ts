@@ -31,7 +31,6 @@ async function followed(page: string): Promise<string> {
   const paul = machineOf("paul")
   const port = await freePort()
   paul.env.CROSSTALK_PORT = String(port)
-  examples.stands("/home/paul/.local/share/crosstalk-relay", paul.env.CROSSTALK_DATA_DIR as string)
   examples.stands("http://127.0.0.1:7117", `http://127.0.0.1:${port}`)
   examples.stands("[Claude Code]", "[test-host]")
   if (!page.includes("$ crosstalk relay")) {
