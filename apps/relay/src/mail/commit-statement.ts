@@ -31,14 +31,14 @@ export const MOVE_ITEMS = `
 
 const CHECK = `
   incoming as (
-    select * from rows from (json_to_recordset($2::text::json) as (
+    select * from rows from (json_to_recordset($1::text::json) as (
       id text, format int, sender text, device text, kind text, outcome text,
       reply_to text, room text, stored_at timestamptz, body_at int, bytes int, chunks int, is_item boolean, moves json,
       resent boolean, bot boolean
     )) with ordinality
   ),
   wanted as (
-    select * from json_to_recordset($3::text::json) as wanted(
+    select * from json_to_recordset($2::text::json) as wanted(
       id text, job int, recipient text, mail_key text, intent text, over_quota boolean,
       holder text, anchor text, session text, repo text, branch text, sent_by text
     )
@@ -90,12 +90,12 @@ const JUDGE_WITH_ITEMS = `
 
 const JUDGE = `judged as not materialized (select *, coalesce(refusal, 'stored') as verdict from checked)`
 
-/** The bodies, which are ASCII, come end to end in $4. In the JSON they would be escaped, parsed and copied at each step. */
+/** The bodies, which are ASCII, come end to end in $3. In the JSON they would be escaped, parsed and copied at each step. */
 const STORE = `
   stored as (
     insert into messages (id, format, sender, kind, outcome, reply_to, room, body, stored_at)
     select id, format, sender, kind, outcome, reply_to, room,
-      convert_from(substr((select convert_to($4::text, 'UTF8')), body_at + 1, bytes), 'UTF8'), stored_at
+      convert_from(substr((select convert_to($3::text, 'UTF8')), body_at + 1, bytes), 'UTF8'), stored_at
     from judged where verdict = 'stored' order by ordinality
     returning id, position
   ),
@@ -112,10 +112,10 @@ const STORE = `
     where j.verdict = 'stored'
   )`
 
-const MARK = `
+const markFrom = (parameter: string): string => `
   marks as (
     select distinct on (id, recipient) *
-    from json_to_recordset($1::text::json) as marks(
+    from json_to_recordset(${parameter}::text::json) as marks(
       id text, recipient text, status text, reason text, unattended boolean, skimmed boolean)
     order by id, recipient, status = 'noticed'
   ),
@@ -141,8 +141,8 @@ const VERDICTS = `
  * inside it: nothing can change between a check and its insert. Setting a statement up is most of the cost of a small
  * batch, so each kind of batch has only the steps that it needs.
  */
-export const COMMIT = {
-  marks: `with ${MARK} select null`,
-  mail: `with ${[MARK, CHECK, JUDGE, STORE]} ${VERDICTS}`,
-  items: `with ${[MARK, CHECK, JUDGE_WITH_ITEMS, STORE]} ${VERDICTS}`,
+export function commitStatement(has: { mail: boolean; items: boolean; marks: boolean }): string {
+  if (!has.mail) return `with ${markFrom("$1")} select null`
+  const steps = [CHECK, has.items ? JUDGE_WITH_ITEMS : JUDGE, STORE]
+  return `with ${has.marks ? [markFrom("$4"), ...steps] : steps} ${VERDICTS}`
 }

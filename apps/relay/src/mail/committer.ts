@@ -13,7 +13,7 @@ import {
 import { Batcher } from "../batcher.ts"
 import type { Database, Statement } from "../database/database.ts"
 import type { Identity } from "../identity/login.ts"
-import { COMMIT } from "./commit-statement.ts"
+import { commitStatement } from "./commit-statement.ts"
 
 const MAX_BATCH_JOBS = 500
 const MAX_BATCH_BYTES = 4 * MIB
@@ -52,7 +52,8 @@ type Job = Submission | Marking
 
 /** The group commit. A promise resolves only once its rows are on disk. */
 export class Committer {
-  readonly #statements: Record<keyof typeof COMMIT, Statement>
+  readonly #prepare: Database["prepare"]
+  readonly #statements = new Map<string, Statement>()
   readonly #batcher = new Batcher<Job, Verdict | undefined>((jobs) => this.#commit(jobs), {
     maxJobs: MAX_BATCH_JOBS,
     maxBytes: MAX_BATCH_BYTES,
@@ -61,9 +62,8 @@ export class Committer {
     keyOf: (job) => ("envelope" in job && job.envelope.kind === "answer" ? job.envelope.replyTo : undefined),
   })
 
-  constructor(database: Database) {
-    const { prepare } = database
-    this.#statements = { marks: prepare(COMMIT.marks), mail: prepare(COMMIT.mail), items: prepare(COMMIT.items) }
+  constructor({ prepare }: Database) {
+    this.#prepare = prepare
   }
 
   store(submission: Submission): Promise<Verdict> {
@@ -78,6 +78,13 @@ export class Committer {
     return this.#batcher.drained()
   }
 
+  #statementFor(has: Parameters<typeof commitStatement>[0]): Statement {
+    const name = Object.values(has).join()
+    const statement = this.#statements.get(name) ?? this.#prepare(commitStatement(has))
+    this.#statements.set(name, statement)
+    return statement
+  }
+
   async #commit(jobs: Job[]): Promise<(Verdict | undefined)[]> {
     const [messages, deliveries, marks]: [MessageRow[], object[], object[]] = [[], [], []]
     let bodies = ""
@@ -88,10 +95,15 @@ export class Committer {
         bodies += job.envelope.body
       } else marks.push(...markRows(job))
     }
-    if (messages.length === 0) return this.#statements.marks(JSON.stringify(marks)).then(() => [])
-    const statement = this.#statements[messages.some((row) => row.is_item || row.moves) ? "items" : "mail"]
-    const rows = [marks, messages, deliveries].map((each) => JSON.stringify(each))
-    const verdicts = (await statement(...rows, bodies)) as Verdict[]
+    const has = {
+      mail: messages.length > 0,
+      items: messages.some((row) => row.is_item || row.moves),
+      marks: messages.length < jobs.length,
+    }
+    const verdicts = (await this.#statementFor(has)(
+      ...(has.mail ? [JSON.stringify(messages), JSON.stringify(deliveries), bodies] : []),
+      ...(has.marks ? [JSON.stringify(marks)] : []),
+    )) as Verdict[]
     return jobs.map((job) => ("envelope" in job ? verdicts.shift() : undefined))
   }
 }
