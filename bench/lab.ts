@@ -39,7 +39,7 @@ export class Lab {
   }
 
   async freshStage(database: DatabaseName, release = CURRENT): Promise<Stage> {
-    return openStage(await this.relayEnv(database, release), release)
+    return openStage(await this.relayEnv(database, release), release, this.databasePids(database))
   }
 
   async sharedStage(database: DatabaseName, release = CURRENT): Promise<Stage> {

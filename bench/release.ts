@@ -4,6 +4,7 @@ import { CHECKOUT } from "@crosstalk/test/machine"
 
 /** A built crosstalk. */
 export interface Release {
+  folder: string
   version: string
   command: string[]
 }
@@ -16,7 +17,7 @@ export function versionOf(folder: string): string {
 export function releaseIn(folder: string): Release {
   const program = join(folder, "dist", "crosstalk.js")
   if (!existsSync(program)) throw new Error(`${folder} holds no built crosstalk: ${program} is missing.`)
-  return { version: versionOf(folder), command: [process.execPath, program] }
+  return { folder, version: versionOf(folder), command: [process.execPath, program] }
 }
 
 export const CURRENT = releaseIn(CHECKOUT)

@@ -9,6 +9,8 @@ export const SESSION_ENV = { CROSSTALK_WAKE: "channel" }
 /** A relay process and two paired people, each on a scratch machine. */
 export interface Stage {
   release: Release
+  /** The relay's process, and any database server's. */
+  serverPids: number[]
   paul: Machine
   marie: Machine
   /** Gives each of them one idle session for as long as `work` takes. */
@@ -20,11 +22,16 @@ export interface Stage {
   close(): Promise<void>
 }
 
-export async function openStage(relayEnv: Record<string, string>, release: Release): Promise<Stage> {
+export async function openStage(
+  relayEnv: Record<string, string>,
+  release: Release,
+  databasePids: number[],
+): Promise<Stage> {
   const { relay, paul, marie } = await pairedMachines(relayEnv, release.command)
   await Promise.all([paul, marie].map(prepare))
   const stage: Stage = {
     release,
+    serverPids: [relay.process.pid as number, ...databasePids],
     paul,
     marie,
     close: () => stop(relay.process),
