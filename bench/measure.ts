@@ -1,5 +1,4 @@
 import type { DatabaseName, Lab } from "./lab.ts"
-import { CURRENT } from "./release.ts"
 import type { Stage } from "./stage.ts"
 import { inTurns } from "./turns.ts"
 
@@ -44,11 +43,6 @@ export function onEachDatabase(scene: Scene, relays: Relays = "shared"): Measure
 /** For what the database has no part in. */
 export function once(scene: Scene): Measure["run"] {
   return (lab, quick) => onEachRelease(lab, "embedded", "shared", (stage) => scene(stage, quick))
-}
-
-/** For a scene that reaches past the command and the tools, or needs what an older release lacks. */
-export function currentOnly(scene: Scene): Scene {
-  return async (stage, quick) => (stage.release === CURRENT ? scene(stage, quick) : [])
 }
 
 async function onEachRelease(

@@ -7,7 +7,7 @@ import { type Host, idIn } from "@crosstalk/test/mcp"
 import { until } from "@crosstalk/test/until"
 import { nextNotice, textsIn, uniqueText } from "../mail.ts"
 import { type Figure, type Measure, onEachDatabase } from "../measure.ts"
-import type * as Members from "../members.ts"
+import type { joinRoom, Member, openMember } from "../members.ts"
 import { medians, sample, timed } from "../samples.ts"
 import type { Stage } from "../stage.ts"
 import { cpuMs } from "../usage.ts"
@@ -23,16 +23,16 @@ export const rooms: Measure = {
     // The receivers run in this process, from their own release's source, which an installed package does not have.
     const source = join(stage.release.folder, "bench", "members.ts")
     if (!existsSync(source)) return []
-    const { joinRoom, openMember }: typeof Members = await import(pathToFileURL(source).href)
+    const own: { joinRoom: typeof joinRoom; openMember: typeof openMember } = await import(pathToFileURL(source).href)
     await stage.paul.json("room", "create", "all-hands")
     const { link } = await stage.paul.json<{ link: string }>("invite", "--room", "all-hands", "--uses", "200")
     const homes: string[] = []
     const figures: Figure[] = []
     for (const size of quick ? SIZES.slice(0, 1) : SIZES) {
-      while (homes.length < size - 1) homes.push(await joinRoom(link, `Member ${homes.length + 1}`))
-      const members: Members.Member[] = []
+      while (homes.length < size - 1) homes.push(await own.joinRoom(link, `Member ${homes.length + 1}`))
+      const members: Member[] = []
       try {
-        for (const home of homes) members.push(await openMember(home))
+        for (const home of homes) members.push(await own.openMember(home))
         figures.push(...(await timePosts(stage, members, quick ? 3 : 20)))
       } finally {
         await Promise.all(members.map((member) => member.close()))

@@ -30,10 +30,11 @@ export class Batcher<Job, Result> {
     this.#limits = limits
   }
 
-  submit(job: Job): Promise<Result> {
+  /** A first job waits for others that come in the same turn of the event loop, unless it is `urgent`. */
+  submit(job: Job, urgent = false): Promise<Result> {
     return new Promise((resolve, reject) => {
       this.#queue.push({ job, resolve, reject })
-      this.#draining ??= this.#drain()
+      this.#draining ??= this.#drain(urgent)
     })
   }
 
@@ -41,8 +42,8 @@ export class Batcher<Job, Result> {
     await this.#draining
   }
 
-  async #drain(): Promise<void> {
-    await nextTurn()
+  async #drain(urgent: boolean): Promise<void> {
+    await (urgent ? undefined : nextTurn())
     while (this.#queue.length > 0) {
       // The embedded database never yields to the event loop, so without this wait no batch would form. With a
       // PostgreSQL server the wait ends during the batch, so the next batch starts before these replies are sent.

@@ -120,7 +120,8 @@ export class Dispatcher {
       "mail",
       arrivals.map(({ pending }) => pending.recipient).filter((person) => !this.#allSessionsAreLocal(person)),
     )
-    return this.#batcher.submit({ arrived: arrivals })
+    // Arrivals come a commit at a time, so there are none to wait for.
+    return this.#batcher.submit({ arrived: arrivals }, true)
   }
 
   settled(person: PersonId, ids: DeliveryId[], marker: Offers): Promise<void> {

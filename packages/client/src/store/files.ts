@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs"
 import { dirname } from "node:path"
 import { parseJson, Refused } from "@crosstalk/protocol"
 import type * as z from "zod"
@@ -10,7 +10,7 @@ export const HOME_FORMAT = 1
 export const PRIVATE_FILE = 0o600
 
 export function makePrivateFolder(folder: string): void {
-  const created = makeFolder(folder)
+  const created = !existsSync(folder) && makeFolder(folder)
   if (created) syncFolder(dirname(created))
 }
 

@@ -127,13 +127,13 @@ export class Journal {
   }
 
   #markGuarded(): void {
-    this.#write(() => writeFileSync(this.#stem + GUARDED, "", PRIVATE))
+    if (!existsSync(this.#stem + GUARDED)) this.#write(() => writeFileSync(this.#stem + GUARDED, "", PRIVATE))
   }
 
   /** Says whether it worked. On a disk that cannot be written, the server still guards from memory. */
   #write(change: () => void): boolean {
     try {
-      mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
+      if (!existsSync(this.#folder)) mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
       change()
       return true
     } catch {
