@@ -15,6 +15,8 @@ import { idle } from "./measures/idle.ts"
 import { notice } from "./measures/notice.ts"
 import { overlap } from "./measures/overlap.ts"
 import { peers } from "./measures/peers.ts"
+import { plugin } from "./measures/plugin.ts"
+import { rare } from "./measures/rare.ts"
 import { read } from "./measures/read.ts"
 import { rooms } from "./measures/rooms.ts"
 import { slices } from "./measures/slices.ts"
@@ -42,7 +44,9 @@ export const MEASURES: Measure[] = [
   definitions,
   disk,
   footprint,
+  rare,
   wake,
+  plugin,
   socket,
   idle,
   soak,
