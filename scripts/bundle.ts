@@ -31,6 +31,8 @@ const swaps = [
   ),
   new Swap(/modelcontextprotocol.core.dist.schemas-[\w-]+\.mjs$/, dropUnusedSchemas),
   new Swap(/modelcontextprotocol.server.dist.src-[\w-]+\.mjs$/, buildSchemasOnFirstUse),
+  // At each start, debug would search the disk for an optional package.
+  new Swap(/debug.src.node\.js$/, (source) => source.replace("require('supports-color')", "undefined")),
   new Swap(/jose.dist.webapi.util.base64url\.js$/, () => `export * from ${JSON.stringify(resolve(BASE64URL))}`),
 ]
 

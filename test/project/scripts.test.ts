@@ -74,8 +74,8 @@ test.runIf(process.platform === "linux")(
     // PostgreSQL may run as another user, who cannot enter a scratch folder.
     const env = { INIT_CWD: folder, TMPDIR: tmpdir(), PATH: process.env.PATH ?? "" }
     const files = readdirSync(join(CHECKOUT, "bench", "measures"))
-    // That one needs Claude Code, so .ci/run has it after the host tests.
-    const measures = files.map((file) => file.replace(/\.ts$/, "")).filter((name) => name !== "wake")
+    // These need Claude Code, so .ci/run has them after the host tests.
+    const measures = files.map((file) => file.replace(/\.ts$/, "")).filter((name) => !["wake", "plugin"].includes(name))
     const args = ["--quick", "--json", "figures.json", ...measures]
     const { code, stdout, stderr } = await script("bench/main.ts").run(args, { env })
 

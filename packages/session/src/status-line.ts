@@ -11,7 +11,7 @@ export function keepStatusLine(account: Account): { refresh(): void; close(): vo
   })
   const refresh = (): void =>
     void (!closed && statusCache.wanted && write().catch(logged(account.home, "write the status line")))
-  const timer = setInterval(refresh, STATUS_LIFETIME_MS / 4).unref()
+  const timer = setInterval(refresh, STATUS_LIFETIME_MS / 2).unref()
   account.session?.on("offered", refresh).on("retracted", refresh).on("reset", refresh)
   account.on("recheck", refresh)
   return {

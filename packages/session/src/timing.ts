@@ -19,7 +19,7 @@ export const TIMING = {
   pruneMs: 600_000,
   /** The least time between two looks for overlaps. */
   overlapRestMs: 1000,
-  /** Between checks of which account the session is on. */
+  /** Between checks of which account the session is on, while it cannot watch the home folder. */
   identityPollMs: 1000,
 }
 

@@ -77,6 +77,8 @@ export function assemble(options: AccountOptions): Parts {
       await claimEmail(parts).catch(logged(home, "claim a commit address"))
     await flush()
   }
+  /** Whoever needs them meets any failure again. */
+  const unwrapKeys = async (): Promise<unknown> => contacts.mailKeys()
   const afterSync = async (): Promise<void> => {
     await forgetUnsent(parts).catch(logged(home, "delete unsent mail"))
     // Not awaited: a flush may need the next sync.
@@ -95,6 +97,8 @@ export function assemble(options: AccountOptions): Parts {
   const connection = new Connection({
     ...{ membership: currentMembership, patienceMs, onTransfer },
     async logIn(socket) {
+      // Most verbs need the mail keys, and this process is idle while the relay checks its proof.
+      if (!countOnly) setImmediate(() => unwrapKeys().catch(() => {}))
       await restores.logIn(socket)
       if (!countOnly) tellOfUpgrade(home, await socket.hello, tell)
     },

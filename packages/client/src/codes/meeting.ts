@@ -6,7 +6,9 @@ import type { Requester } from "../connection/socket.ts"
 import { openUnder, sealUnder } from "../identity/sealing.ts"
 import { type Code, newWords } from "./code.ts"
 
-const POLL_MS = 200
+/** The other side's program answers in milliseconds, and a human types for minutes, so the pause grows. */
+const FIRST_POLL_MS = 10
+const LAST_POLL_MS = 200
 /** For each step once both sides are there. */
 const STEP_PATIENCE_MS = 30 * SECOND_MS
 /** Stretching protects a stored password record. This one lives in memory, for a single attempt. */
@@ -120,7 +122,9 @@ class SlotLine {
   }
 
   async hear(patienceMs = STEP_PATIENCE_MS): Promise<string> {
-    for (const started = performance.now(); performance.now() - started < patienceMs; await pause(POLL_MS)) {
+    const started = performance.now()
+    const waited = (): number => performance.now() - started
+    for (; waited() < patienceMs; await pause(Math.min(FIRST_POLL_MS + waited() / 4, LAST_POLL_MS))) {
       const next = (await this.#relay.request("slot.exchange", this.#address)).heard[this.#heard]
       if (next === undefined) continue
       this.#heard += 1

@@ -70,7 +70,7 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
   readonly #home: string
   readonly #relay: Requester
   readonly #afterSync: () => Promise<unknown>
-  #mailKeys: { count: number; keys: Promise<MailKeys> } | undefined
+  #mailKeys: { state: Person; keys: Promise<MailKeys> } | undefined
   /** Entries that the relay has and no longer shows us, as after a parting. They are not offered again in that epoch. */
   readonly #hidden = new Set<string>()
 
@@ -163,8 +163,7 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
 
   mailKeys(): Promise<MailKeys> {
     const { state } = this.me
-    const count = state.mailKeys.length
-    if (this.#mailKeys?.count !== count) this.#mailKeys = { count, keys: unwrapMailKeys(state, this.device) }
+    if (this.#mailKeys?.state !== state) this.#mailKeys = { state, keys: unwrapMailKeys(state, this.device) }
     return this.#mailKeys.keys
   }
 

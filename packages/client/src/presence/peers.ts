@@ -7,6 +7,7 @@ import type {
   SessionName,
   SessionState,
 } from "@crosstalk/protocol"
+import { LRUCache } from "lru-cache"
 import { catchTransient } from "../connection/transient.ts"
 import type { KnownSession } from "../store/contact-files.ts"
 import type { PresenceParts } from "./parts.ts"
@@ -118,10 +119,17 @@ function humanZone(sessions: { promptedLast: boolean; headless: boolean; card: S
   return others.length === 0 ? zone : undefined
 }
 
+/** By time zone. Making one takes far longer than using it. */
+const clocks = new LRUCache<string, Intl.DateTimeFormat>({
+  max: 100,
+  memoMethod: (timeZone) =>
+    new Intl.DateTimeFormat("en-GB", { timeZone, weekday: "short", hour: "2-digit", minute: "2-digit" }),
+})
+
 function timeIn(timeZone: string | undefined, now: Date): string | null {
   if (!timeZone) return null
   try {
-    return now.toLocaleString("en-GB", { timeZone, weekday: "short", hour: "2-digit", minute: "2-digit" })
+    return clocks.memo(timeZone).format(now)
   } catch {
     // The peer's time zone is unknown here, so their time is left out.
     return null
