@@ -1,6 +1,6 @@
 /** Runs a guide's `console` blocks. "Writing a guide" in CONTRIBUTING.md has their syntax. */
 import { onTestFinished } from "vitest"
-import { openTerminal, type Terminal } from "../hosts/support/terminal.ts"
+import { isRunning, openTerminal, type Terminal } from "../hosts/support/terminal.ts"
 import type { Machine } from "../support/machine.ts"
 import { until } from "../support/until.ts"
 import type { Examples } from "./examples.ts"
@@ -37,7 +37,8 @@ export async function follow(page: string, machineOf: (who: string) => Machine, 
       await (await machine.session({ cwd, env: { CROSSTALK_WAKE: "channel" } })).hook("Stop")
       return step
     }
-    const script = `cd "${cwd}" && ${examples.real(command)}\necho "[exit $?]"; read -r _`
+    // The first row is left empty, since tmux scrolls it away when the command ends.
+    const script = `echo; cd "${cwd}" && ${examples.real(command)}\necho "[exit $?]"`
     const terminal = openTerminal(["sh", "-c", script], machine.env, machine.cwd, COLUMNS)
     onTestFinished(terminal.close)
     if (opening.endsWith("running")) {
@@ -72,6 +73,8 @@ async function finish(terminal: Terminal, expected: string): Promise<string> {
     terminal.press(KEYS[answer] ?? "Enter")
     await until(() => terminal.screen().split("◇").length > answered)
   }
+  // Cheaper to watch than the screen, which takes a process at each look.
+  await until(() => !isRunning(terminal.pid))
   return outputIn(await pause(terminal))
 }
 
@@ -84,6 +87,7 @@ async function pause(terminal: Terminal): Promise<string> {
 /** Leaves out the progress line, and the bare bar above a prompt. */
 function outputIn(screen: string): string {
   const output = screen
+    .replace(/^\n/, "")
     .replace(EXIT, "")
     .replace(PROGRESS, "")
     .replaceAll(/^│\n(?=◇)/gm, "")

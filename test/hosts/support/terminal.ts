@@ -64,7 +64,7 @@ export function openTerminal(command: string[], env: Record<string, string>, cwd
   }
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return !/^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, "utf8"))
   } catch {
