@@ -1,3 +1,4 @@
+import { isatty } from "node:tty"
 import type { News } from "@crosstalk/client"
 import { harmless, harmlessJson } from "@crosstalk/client/harmless"
 import { failure } from "@crosstalk/protocol"
@@ -12,6 +13,9 @@ export interface CommonFlags {
   as?: string
 }
 
+/** Asked by number, since `process.stdin` and `process.stderr` each open a stream. */
+const [STDIN, STDERR] = [0, 2]
+
 /** One progress line, shared by every `Terminal` of the process. */
 const progress = new Progress()
 
@@ -20,11 +24,11 @@ export class Terminal {
   readonly json: boolean
   /** The account that `--as` names. */
   readonly account: string | undefined
-  readonly interactive = process.stdin.isTTY === true && process.stderr.isTTY === true
+  readonly interactive = isatty(STDIN) && isatty(STDERR)
   readonly piped = !process.stdout.isTTY
   /** Piped output may well be read by a model. */
   readonly fence: Fence = this.piped ? freshFence() : GUTTER
-  readonly asideFence: Fence = process.stderr.isTTY ? GUTTER : freshFence()
+  readonly asideFence: Fence = isatty(STDERR) ? GUTTER : freshFence()
   readonly #yes: boolean
 
   constructor({ json = false, yes = false, as }: CommonFlags) {

@@ -15,3 +15,13 @@ export function chunks<Item>(items: readonly Item[], size: number): Item[][] {
     items.slice(index * size, (index + 1) * size),
   )
 }
+
+/** A table whose values are each made by their function, when they are first read. */
+export function builtOnFirstUse<Table extends object>(makers: { [Key in keyof Table]: () => Table[Key] }): Table {
+  const table = {} as Table
+  for (const key in makers) {
+    let value: Table[typeof key] | undefined
+    Object.defineProperty(table, key, { enumerable: true, get: () => (value ??= makers[key]()) })
+  }
+  return table
+}

@@ -1,6 +1,7 @@
 /** Every request, with the shapes of its parameters and its result. */
 
 import * as z from "zod"
+import { builtOnFirstUse } from "../base/collections.ts"
 import { BlindName, Compact, DeliveryId, Hash, PersonId, PublicKey, RandomId, Timestamp, Voucher } from "../base/ids.ts"
 import {
   KIB,
@@ -79,7 +80,7 @@ export type SlotPurpose = z.infer<typeof SlotPurpose>
 const SlotNumber = z.int().min(1).max(999_999)
 
 export const guestRequests = {
-  "link.inspect": {
+  "link.inspect": () => ({
     params: z.object({ proof: Sealed }),
     /** A room's first entry gives its name, and its tips let the holder sign their way in. */
     result: z.object({
@@ -88,13 +89,13 @@ export const guestRequests = {
       /** Set if the link is for replacing the person who had this handle. */
       handle: Handle.optional(),
     }),
-  },
-  register: {
+  }),
+  register: () => ({
     params: z.object({ entries: z.array(LogEntry).min(1).max(2), proof: Sealed }),
     result: VouchedLog.pick({ vouchers: true }),
-  },
+  }),
   /** `lastSent`, `rulings` and `unsendings` are what this device knows the relay to have stored. `lost`: it lacks that message. */
-  login: {
+  login: () => ({
     params: z.object({
       protocol: z.int(),
       client: Version,
@@ -107,30 +108,30 @@ export const guestRequests = {
       unsendings: Unsendings,
     }),
     result: z.object({ person: PersonId, lost: z.boolean().optional() }),
-  },
+  }),
   /** Hands back entries that the relay has lost. It needs no login, since one of them may have added this device. */
-  "log.handBack": {
+  "log.handBack": () => ({
     params: z.object({
       id: Hash,
       room: z.boolean(),
       entries: z.array(z.object({ entry: LogEntry, voucher: Voucher.optional() })).max(MAX_HANDED_BACK_ENTRIES),
     }),
     result: Nothing,
-  },
+  }),
   /** Gives the log that lists the recovery key that signed `proof`, after appending any `entry` by that key. */
-  recover: { params: z.object({ proof: Sealed, entry: LogEntry.optional() }), result: VouchedLog },
-  "slot.claim": {
+  recover: () => ({ params: z.object({ proof: Sealed, entry: LogEntry.optional() }), result: VouchedLog }),
+  "slot.claim": () => ({
     params: z.object({ slot: SlotNumber, purpose: SlotPurpose }),
     result: z.object({ ticket: RandomId }),
-  },
-  "slot.exchange": {
+  }),
+  "slot.exchange": () => ({
     params: z.object({ slot: SlotNumber, ticket: RandomId, say: Sealed.optional() }),
     result: z.object({ heard: z.array(Sealed) }),
-  },
+  }),
 }
 
 export const memberRequests = {
-  contacts: {
+  contacts: () => ({
     params: z.object({
       have: z.record(
         Hash,
@@ -151,24 +152,24 @@ export const memberRequests = {
       epoch: RandomId,
       now: Timestamp,
     }),
-  },
-  "log.append": {
+  }),
+  "log.append": () => ({
     params: z.object({ entry: LogEntry }),
     result: z.object({ voucher: Voucher, linkExpiresAt: Timestamp.optional() }),
-  },
+  }),
   /** `bot` is the log of the bot that the entry adds. */
-  "room.append": {
+  "room.append": () => ({
     params: z.object({ room: Hash.optional(), entry: LogEntry, bot: LogEntry.optional() }),
     result: Nothing,
-  },
-  "bot.introduce": {
+  }),
+  "bot.introduce": () => ({
     params: z.object({
       bot: PersonId,
       grants: z.array(z.object({ about: PersonId, grant: Sealed })).max(MAX_RECIPIENTS),
     }),
     result: Nothing,
-  },
-  "admin.people": {
+  }),
+  "admin.people": () => ({
     params: Nothing,
     result: z.object({
       people: z.array(
@@ -183,19 +184,19 @@ export const memberRequests = {
         }),
       ),
     }),
-  },
-  "admin.invite": {
+  }),
+  "admin.invite": () => ({
     params: z.object({ key: PublicKey, days: z.number().positive().max(MAX_LINK_DAYS), replace: Handle.optional() }),
     result: z.object({ expiresAt: Timestamp, removed: Ruling.optional() }),
-  },
-  "admin.promote": { params: z.object({ handle: Handle }), result: Ruling },
-  "admin.remove": { params: z.object({ handle: Handle }), result: Ruling },
+  }),
+  "admin.promote": () => ({ params: z.object({ handle: Handle }), result: Ruling }),
+  "admin.remove": () => ({ params: z.object({ handle: Handle }), result: Ruling }),
   /** One snapshot a connection, in base64 chunks. */
-  "admin.backup": {
+  "admin.backup": () => ({
     params: z.object({ offset: z.int().min(0) }),
     result: z.object({ data: z.string(), done: z.boolean() }),
-  },
-  links: {
+  }),
+  links: () => ({
     params: Nothing,
     result: z.object({
       links: z.array(
@@ -208,37 +209,40 @@ export const memberRequests = {
         }),
       ),
     }),
-  },
-  "slot.open": { params: z.object({ purpose: SlotPurpose }), result: z.object({ slot: SlotNumber, ticket: RandomId }) },
-  "attention.set": { params: z.object({ signed: Compact.max(64 * KIB) }), result: Nothing },
-  "presence.grant": {
+  }),
+  "slot.open": () => ({
+    params: z.object({ purpose: SlotPurpose }),
+    result: z.object({ slot: SlotNumber, ticket: RandomId }),
+  }),
+  "attention.set": () => ({ params: z.object({ signed: Compact.max(64 * KIB) }), result: Nothing }),
+  "presence.grant": () => ({
     params: z.object({
       grants: z.array(z.object({ peer: PersonId, version: Version, grant: Sealed })).max(MAX_RECIPIENTS),
     }),
     result: Nothing,
-  },
-  "presence.get": {
+  }),
+  "presence.get": () => ({
     params: z.object({ person: PersonId.optional() }),
     result: z.object({ people: z.array(SealedPresence) }),
-  },
+  }),
   /** Takes one's own sessions in a repository off show. */
-  "presence.forget": { params: z.object({ repos: RepositoryNames }), result: Nothing },
-  "footprint.put": {
+  "presence.forget": () => ({ params: z.object({ repos: RepositoryNames }), result: Nothing }),
+  "footprint.put": () => ({
     params: z.object({ checkout: BlindName, repos: RepositoryNames, sealed: SealedFootprint }),
     result: Nothing,
-  },
-  "footprint.drop": { params: z.object({ checkout: BlindName }), result: Nothing },
+  }),
+  "footprint.drop": () => ({ params: z.object({ checkout: BlindName }), result: Nothing }),
   /** One's own and one's peers'. `repos` names a repository as each of them does, and `have` lists versions. */
-  "footprint.list": {
+  "footprint.list": () => ({
     params: z.object({
       repos: z.array(BlindName).max(MAX_QUERIED_REPOSITORIES),
       have: z.array(RandomId).max(MAX_FOOTPRINTS_CACHED),
     }),
     result: z.object({ footprints: z.array(StoredFootprint).max(MAX_FOOTPRINTS_LISTED) }),
-  },
+  }),
   /** The relay answers only after it has offered the mail that the new state makes due. */
-  "session.report": { params: SessionReport, result: Nothing },
-  send: {
+  "session.report": () => ({ params: SessionReport, result: Nothing }),
+  send: () => ({
     /** With its voucher, a message that the relay has lost is stored as it was, at its first time and at no cost. */
     params: Envelope.extend({ voucher: Voucher.optional() }),
     /** `lowered`: `blocking` landed as `question`. `landing` is null if no session can be told. A repeat has neither. */
@@ -247,17 +251,17 @@ export const memberRequests = {
       lowered: z.boolean().optional(),
       landing: Landing.nullish().catch(undefined),
     }),
-  },
+  }),
   /** Which of the messages that this person sent the relay does not have. */
-  "mail.lost": { params: MessageIds, result: MessageIds },
+  "mail.lost": () => ({ params: MessageIds, result: MessageIds }),
   /** Deletes a message for those who have not read it. The receipt says who they are. */
-  "mail.unsend": { params: z.object({ id: RandomId }), result: Receipt },
+  "mail.unsend": () => ({ params: z.object({ id: RandomId }), result: Receipt }),
   /** Of these messages, or else of the most recent. */
-  receipts: {
+  receipts: () => ({
     params: z.object({ ids: z.array(RandomId).max(MAX_RECEIPTS).optional() }),
     result: z.object({ receipts: z.array(Receipt) }),
-  },
-  "mail.fetch": {
+  }),
+  "mail.fetch": () => ({
     /** `only` lets a catch-up take asks and handoffs first, then whatever else is above `fyi`, then the rest. */
     params: z.object({
       all: z.boolean(),
@@ -265,26 +269,26 @@ export const memberRequests = {
       only: z.enum(["items", "pressing", "rest"]).optional(),
     }),
     result: Page,
-  },
+  }),
   /** Mail sent and received, read or not, newest first. `open` keeps only the items that still wait on someone. */
-  "mail.history": {
+  "mail.history": () => ({
     params: z.object({ before: z.int().min(0).optional(), after: z.int().min(0).optional(), open: z.boolean() }),
     result: Page,
-  },
+  }),
   /** How many messages `mail.history` has between two positions that were stored at `since` or later. A copy checks itself by it. */
-  "mail.tally": {
+  "mail.tally": () => ({
     params: z.object({ after: z.int().min(0), before: z.int().min(0), since: z.int() }),
     result: z.object({ count: z.int(), now: z.int(), retentionMs: z.int().positive() }),
-  },
+  }),
   /** While it is `on`, and is renewed, the person counts as online and gets `mail_changed` and `presence_changed`. */
-  follow: { params: z.object({ on: z.boolean() }), result: Nothing },
+  follow: () => ({ params: z.object({ on: z.boolean() }), result: Nothing }),
   /** The positions of the unread mail, or of the items in one state that wait on this person or for them. Oldest first. */
-  pending: {
+  pending: () => ({
     params: z.object({ state: z.enum(["unread", "open", "accepted"]), after: z.int().min(0) }),
     result: z.object({ positions: z.array(z.int()), more: z.boolean() }),
-  },
+  }),
   /** Until `item.unwatch`, an answer to this ask is for this connection alone, skips holds and wakes nobody. */
-  "item.watch": {
+  "item.watch": () => ({
     params: z.object({ id: RandomId }),
     result: z.object({
       item: Item.nullish(),
@@ -298,41 +302,42 @@ export const memberRequests = {
       /** Their stand-in could not answer. */
       passedOn: z.boolean().optional(),
     }),
-  },
-  "item.unwatch": { params: z.object({ id: RandomId }), result: Nothing },
+  }),
+  "item.unwatch": () => ({ params: z.object({ id: RandomId }), result: Nothing }),
   /** Posts or renews a permission prompt. It ends with this connection. */
-  "approval.ask": {
+  "approval.ask": () => ({
     params: z.object({ id: RandomId, request: Approval }),
     result: z.object({ verdict: Approval.nullish() }),
-  },
-  "approval.list": { params: Nothing, result: z.object({ requests: z.array(Approval) }) },
-  "approval.answer": {
+  }),
+  "approval.list": () => ({ params: Nothing, result: z.object({ requests: z.array(Approval) }) }),
+  "approval.answer": () => ({
     params: z.object({ id: RandomId, verdict: Compact.max(4 * KIB) }),
     result: z.object({ counted: z.boolean() }),
-  },
-  "slice.put": { params: ChunkAddress.extend({ data: ChunkData }), result: Nothing },
-  "slice.get": { params: ChunkAddress, result: z.object({ data: ChunkData }) },
-  "mail.get": { params: z.object({ id: RandomId }), result: SealedDelivery },
+  }),
+  "slice.put": () => ({ params: ChunkAddress.extend({ data: ChunkData }), result: Nothing }),
+  "slice.get": () => ({ params: ChunkAddress, result: z.object({ data: ChunkData }) }),
+  "mail.get": () => ({ params: z.object({ id: RandomId }), result: SealedDelivery }),
   /** Unread deliveries that are named in `apart` are counted as `apart`, and not as `here` or `elsewhere`. */
-  "mail.count": {
+  "mail.count": () => ({
     params: z.object({ apart: z.array(DeliveryId).max(MAX_UNREAD_MESSAGES).optional() }),
     result: z.object({ here: z.int(), elsewhere: z.int(), apart: z.int().optional() }),
-  },
+  }),
   /** Acknowledges an offer, so that the relay may offer more. Unlike a mark, it changes no receipt. */
-  "mail.received": { params: z.object({ deliveries: Deliveries }), result: Nothing },
-  "mail.mark": {
+  "mail.received": () => ({ params: z.object({ deliveries: Deliveries }), result: Nothing }),
+  "mail.mark": () => ({
     params: ReadManner.extend({
       deliveries: Deliveries,
       status: z.enum(["noticed", "read", "refused"]),
       reason: Rejection.optional(),
     }),
     result: Nothing,
-  },
+  }),
   /** This session has had every reminder of these deliveries, so the relay may route them to another. */
-  "mail.pass": { params: z.object({ deliveries: Deliveries }), result: Nothing },
+  "mail.pass": () => ({ params: z.object({ deliveries: Deliveries }), result: Nothing }),
 }
 
-export const requests = { ...guestRequests, ...memberRequests }
+/** A command makes a few of these requests, and building the schemas of all would be a tenth of its time. */
+export const requests = builtOnFirstUse({ ...guestRequests, ...memberRequests })
 export type GuestRequest = keyof typeof guestRequests
 export type MemberRequest = keyof typeof memberRequests
 export type RequestType = keyof typeof requests
