@@ -4,7 +4,7 @@ import { Accounts, joinRelay } from "@crosstalk/client"
 import { parseLink } from "@crosstalk/protocol"
 import { expect, test } from "vitest"
 import { look } from "../overlap/support.ts"
-import { startInbox } from "../support/browser.ts"
+import { enterInbox, startInbox } from "../support/inbox.ts"
 import { CHECKOUT, Machine } from "../support/machine.ts"
 import { idIn } from "../support/mcp.ts"
 import { Person } from "../support/person.ts"
@@ -197,14 +197,11 @@ test("a further account's permission prompts go to its own relay", async () => {
 test("the inbox has a page for each account, behind one token", async () => {
   const { kims, bo } = await onBoth()
   await bo.send("kim", "the rocket is late")
-  const { origin, hash } = new URL((await startInbox(kims)).url)
-  const get = (url: string) => fetch(url, { headers: { authorization: `Bearer ${hash.slice(1)}` } })
-  const pages = await (await get(`${origin}/api/accounts`)).json()
-  expect(pages).toMatchObject([{ name: "default", origin }, { name: "beta" }])
-  const shown = async (index: number) => (await get(`${pages[index].origin}/api/snapshot`)).text()
-  await expect.poll(() => shown(1)).toContain("the rocket is late")
-  expect(await shown(0)).not.toContain("rocket")
-  expect((await fetch(`${pages[1].origin}/api/accounts`)).status).toBe(401)
+  const tab = await enterInbox((await startInbox(kims)).url)
+  expect(tab?.accounts).toEqual(["default", "beta"])
+  const shown = async (account: string) => JSON.stringify(await tab?.call("list", { view: "inbox", limit: 9 }, account))
+  await expect.poll(() => shown("beta")).toContain("the rocket is late")
+  expect(await shown("default")).toMatch(/^{"sections"(?!.*rocket)/)
 })
 
 test("joining from another home leaves the plugin where it is, even with --yes", async () => {

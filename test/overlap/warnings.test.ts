@@ -2,7 +2,7 @@ import { rmSync } from "node:fs"
 import { join } from "node:path"
 import { FOOTPRINT_TERMS } from "@crosstalk/text/overlaps"
 import { expect, test } from "vitest"
-import { startInbox } from "../support/browser.ts"
+import { enterInbox, startInbox } from "../support/inbox.ts"
 import { Machine } from "../support/machine.ts"
 import type { Person, TestSession } from "../support/person.ts"
 import { sharedProject, write } from "../support/project.ts"
@@ -144,14 +144,10 @@ onEachDatabase(
       expect(await overlapsOf(marie, hers)).toEqual([])
 
       await look(paul, machine.cwd)
-      const { origin, hash } = new URL((await startInbox(paul)).url)
-      const counts = async (): Promise<unknown> => {
-        const response = await fetch(`${origin}/api/snapshot`, {
-          headers: { authorization: `Bearer ${hash.slice(1)}` },
-        })
-        return ((await response.json()) as { overlaps: unknown }).overlaps
-      }
-      await expect.poll(counts).toEqual([{ handle: "marie", shared: 3, conflicts: 2 }])
+      const tab = await enterInbox((await startInbox(paul)).url)
+      await expect
+        .poll(async () => (await tab?.call("summary"))?.overlaps)
+        .toMatchObject([true, true, false].map((conflict) => ({ handle: "marie", conflict })))
     })
   },
   ["embedded"],

@@ -1,47 +1,43 @@
 import { once } from "node:events"
+import { dirname } from "node:path"
 import { createInterface } from "node:readline"
 import { findProgram } from "@crosstalk/client/platform"
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core"
-import { onTestFinished } from "vitest"
-import { Machine, type RunOptions, stop } from "./machine.ts"
-import type { Person } from "./person.ts"
+import { type Browser, chromium } from "playwright-core"
+import { Machine, type RunOptions } from "./machine.ts"
+import { scratchFolder } from "./scratch.ts"
 
-export const CHROMIUM = ["chromium", "chromium-browser", "google-chrome"]
-  .map((name) => findProgram(name, process.env.PATH ?? ""))
-  .find(Boolean)
+const find = (...names: string[]): string | undefined =>
+  names.map((name) => findProgram(name, process.env.PATH ?? "")).find(Boolean)
 
-export interface Tab {
-  page: Page
-  /** Every address that the page asked for. */
-  requested: string[]
-  /** Uncaught errors, and whatever the content security policy had to stop. */
-  complaints: string[]
-}
+export const CHROMIUM = find("chromium", "chromium-browser", "google-chrome")
+export const FIREFOX = find("firefox-esr", "firefox")
 
-/** It can resolve no name, so it reaches nothing but loopback. */
-export function launchBrowser(): Promise<Browser> {
+/** A browser gets none of the developer's settings. */
+const scratchEnv = (program: string) => ({ PATH: `${dirname(program)}:/usr/bin:/bin`, HOME: scratchFolder("browser") })
+
+/** It can resolve no name but localhost, so it reaches nothing but loopback. */
+export function launchChromium(): Promise<Browser> {
   return chromium.launch({
     executablePath: CHROMIUM,
-    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    env: scratchEnv(CHROMIUM ?? ""),
+    args: [
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+      ...["--disable-gpu", "--disable-quic", "--no-first-run"],
+      ...["--disable-background-networking", "--disable-component-update", "--disable-sync"],
+    ],
   })
 }
 
-export async function openTab(browser: Browser, url: string, options: BrowserContextOptions = {}): Promise<Tab> {
-  const context = await browser.newContext(options)
-  onTestFinished(() => context.close())
-  const tab: Tab = { page: await context.newPage(), requested: [], complaints: [] }
-  context.setDefaultTimeout(15_000)
-  context.on("request", (request) => tab.requested.push(request.url()))
-  tab.page.on("pageerror", ({ message }) => tab.complaints.push(message))
-  tab.page.on("console", (line) => /Security Policy|Trusted/.test(line.text()) && tab.complaints.push(line.text()))
-  await tab.page.goto(url)
-  return tab
+/** Through WebDriver BiDi, with Puppeteer: Playwright drives only its own build of Firefox. It resolves no name either. */
+export async function launchFirefox() {
+  const { launch } = await import("puppeteer-core")
+  const extraPrefsFirefox = { "network.dns.disabled": true }
+  return launch({ browser: "firefox", executablePath: FIREFOX, env: scratchEnv(FIREFOX ?? ""), extraPrefsFirefox })
 }
 
-/** Runs the real command on this person's home. */
-export async function startInbox({ home }: Person, flags = ["--no-open"], env: RunOptions["env"] = {}) {
-  const child = new Machine().spawn(["inbox", ...flags], { env: { ...env, CROSSTALK_HOME: home } })
-  onTestFinished(() => stop(child))
-  const [url]: string[] = await once(createInterface(child.stdout), "line")
+/** Runs the real command on this home. The caller stops it. */
+export async function spawnInbox(home: string, flags = ["--no-open"], { env, cwd }: RunOptions = {}) {
+  const child = new Machine().spawn(["inbox", ...flags], { env: { ...env, CROSSTALK_HOME: home }, cwd })
+  const [url = ""]: string[] = await once(createInterface(child.stdout), "line")
   return { url, child }
 }

@@ -1,62 +1,52 @@
-import type { AccountPage } from "../account-page.ts"
+import { useLayoutEffect, useState } from "preact/hooks"
 import type { Calls } from "../server/calls.ts"
-import type { Json, Snapshot } from "../view.ts"
+import type { Json } from "../view.ts"
+import { link } from "./link.ts"
 
-export type State = Json<Snapshot>
 export type Params<Name extends keyof Calls> = Parameters<Calls[Name]>[0]
+export type Result<Name extends keyof Calls> = Json<Awaited<ReturnType<Calls[Name]>>>
+export type State = Result<"summary">
 
-/** `locked`: our token is not this server's. `stopped`: there is no server. */
-export class Cut extends Error {
-  readonly why: "locked" | "stopped"
-
-  constructor(why: Cut["why"]) {
-    super("The inbox is not running. Start it again with `crosstalk inbox`.")
-    this.why = why
-  }
+export function currentAccount(): string {
+  const named = new URLSearchParams(location.search).get("account")
+  return link.accounts.find((name) => name === named) ?? link.accounts[0] ?? ""
 }
 
-/** Session storage belongs to one port. A cookie would go to every server on this machine. */
-const TOKEN = "token"
-
-/** Exchanges the secret in the URL for a token, and removes the secret from the address bar. */
-export async function enter(): Promise<void> {
-  const offered = location.hash.slice(1)
-  if (!offered) return
-  history.replaceState(null, "", "/")
-  const response = await request("/enter", { method: "POST", headers: { authorization: `Bearer ${offered}` } })
-  sessionStorage.setItem(TOKEN, (await response.json()).token)
+export function call<Name extends keyof Calls>(name: Name, params: Params<Name>): Promise<Result<Name>> {
+  return link.request({ account: currentAccount(), name, params }) as Promise<Result<Name>>
 }
 
-export async function call<Name extends keyof Calls>(
+/**
+ * The result of a call, which is made again at each change that the server pushes. A result stays until the next one
+ * comes, for as long as `subject` is the same.
+ */
+export function useLive<Name extends keyof Calls>(
   name: Name,
-  params: Params<Name>,
-): Promise<Awaited<ReturnType<Calls[Name]>>> {
-  const headers = { "content-type": "application/json" }
-  return (await request(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(params) })).json()
-}
-
-export async function accountPages(): Promise<AccountPage[]> {
-  return (await request("/api/accounts", { headers: {} })).json()
-}
-
-/** Every account's page takes the same token. */
-export function switchTo(origin: string): void {
-  location.replace(`${origin}/#${sessionStorage.getItem(TOKEN)}`)
-}
-
-/** Undefined if nothing has changed since `etag`. */
-export async function snapshot(etag: string): Promise<{ state: State; etag: string } | undefined> {
-  const response = await request("/api/snapshot", { headers: { "if-none-match": etag } })
-  return response.ok ? { state: await response.json(), etag: response.headers.get("etag") ?? "" } : undefined
-}
-
-async function request(path: string, init: RequestInit & { headers: Record<string, string> }): Promise<Response> {
-  const headers = { authorization: `Bearer ${sessionStorage.getItem(TOKEN)}`, ...init.headers }
-  // Under `no-referrer`, some browsers send `Origin: null`.
-  const response = await fetch(path, { ...init, headers, referrerPolicy: "same-origin" }).catch(() => {
-    throw new Cut("stopped")
-  })
-  if (response.status === 401) throw new Cut("locked")
-  if (response.status >= 400) throw new Error((await response.json()).message)
-  return response
+  params: Params<Name> | undefined,
+  subject = "",
+): { data?: Result<Name>; failure?: string } {
+  const [seen, setSeen] = useState<{ subject: string; data?: Result<Name>; failure?: string }>()
+  useLayoutEffect(() => {
+    if (!params) return
+    let [wanted, asking, due] = [true, false, false]
+    const ask = async (): Promise<void> => {
+      due = true
+      while (due && wanted && !asking && link.status === "live") {
+        ;[asking, due] = [true, false]
+        const outcome = await call(name, params).then(
+          (data) => ({ data, failure: undefined }),
+          ({ message }: Error) => ({ failure: message }),
+        )
+        if (wanted) setSeen((last) => ({ ...(last?.subject === subject && last), subject, ...outcome }))
+        asking = false
+      }
+    }
+    ask()
+    const stops = [link.on("changed", ask), link.on("status", ask)]
+    return () => {
+      wanted = false
+      for (const stop of stops) stop()
+    }
+  }, [name, JSON.stringify(params), subject])
+  return seen?.subject === subject ? seen : {}
 }

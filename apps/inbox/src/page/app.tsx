@@ -1,19 +1,31 @@
-import { CloudOff, KeyRound, LoaderCircle, PowerOff, X } from "lucide-preact"
-import { useEffect, useState } from "preact/hooks"
-import { Cut, call, type State } from "./api.ts"
+import { CloudOff, Info, KeyRound, LoaderCircle, type LucideIcon, PowerOff, X } from "lucide-preact"
+import type { ComponentChildren } from "preact"
+import { useEffect, useLayoutEffect, useState } from "preact/hooks"
+import type { Done } from "../view.ts"
+import { call, type State, useLive } from "./api.ts"
 import { type Desk, DeskContext } from "./desk.ts"
-import { useLive } from "./live.ts"
+import { link, type Status } from "./link.ts"
 import { Mail } from "./mail.tsx"
 import { Command, Empty } from "./parts.tsx"
 import { People } from "./people.tsx"
+import { useRoute } from "./route.ts"
 import { Sidebar } from "./sidebar.tsx"
-import type { View } from "./threads.ts"
+import { count } from "./words.ts"
 
 const TOAST_MS = 5000
+const MINUTE_MS = 60_000
+
+const TROUBLES: Partial<Record<Status, string>> = {
+  locked: "Open the whole address that `crosstalk inbox` printed.",
+  stopped: "The inbox is not running. Start it with `crosstalk inbox`, and this page carries on.",
+  silent: "The inbox does not answer. It may be suspended in its terminal.",
+}
 
 export function App() {
-  const { state, failure, refresh } = useLive()
-  const [view, setView] = useState<View>("inbox")
+  const status = useStatus()
+  const route = useRoute()
+  const now = useNow()
+  const { data: state, failure } = useLive("summary", {})
   const [busy, setBusy] = useState(false)
   const [toast, setToast] = useState<{ text: string; failed?: boolean }>()
 
@@ -24,29 +36,29 @@ export function App() {
     return () => clearTimeout(timer)
   }, [toast])
 
-  if (!state || (failure instanceof Cut && failure.why === "locked")) return <Splash failure={failure} />
+  const trouble = TROUBLES[status] ?? failure
+  if (!state) return <Splash status={status} trouble={trouble} />
 
   const act: Desk["act"] = async (name, params) => {
     setBusy(true)
     try {
-      const done = await call(name, params)
-      await refresh()
-      setToast(done?.notice ? { text: done.notice } : undefined)
-      return true
+      const done = (await call(name, params)) as Done
+      setToast({ text: done.notice })
+      return done
     } catch (error) {
       setToast({ text: (error as Error).message, failed: true })
-      return false
     } finally {
       setBusy(false)
     }
   }
+  const frozen = busy || status !== "live"
 
   return (
-    <DeskContext.Provider value={{ state, act, frozen: busy || !!failure || !!state.away }}>
+    <DeskContext.Provider value={{ state, route, now, act, frozen, offline: frozen || !!state.away }}>
       <div class="app">
-        <Banner state={state} failure={failure} />
-        <Sidebar view={view} show={setView} />
-        {view === "people" ? <People /> : <Mail key={view} view={view} />}
+        <Banners state={state} trouble={trouble} />
+        <Sidebar />
+        {route.view === "people" ? <People /> : <Mail />}
       </div>
       <div role="status">
         {toast && (
@@ -62,27 +74,72 @@ export function App() {
   )
 }
 
-function Banner({ state: { away, loaded }, failure }: { state: State; failure?: Error }) {
-  if (!failure && !away) return null
+function useStatus(): Status {
+  const [status, setStatus] = useState(link.status)
+  useLayoutEffect(() => link.on("status", () => setStatus(link.status)), [])
+  return status
+}
+
+function useNow(): Date {
+  const [now, setNow] = useState(new Date())
+  useEffect(() => {
+    const timer = setTimeout(() => setNow(new Date()), MINUTE_MS - (now.getTime() % MINUTE_MS))
+    return () => clearTimeout(timer)
+  }, [now])
+  return now
+}
+
+function Banners({ state: { away, copied, leftUnread }, trouble }: { state: State; trouble?: string }) {
   return (
-    <p class="banner" role="alert">
-      {failure ? <PowerOff size={16} /> : <CloudOff size={16} />}
-      <span>
-        <b>{failure ? "Not updating." : "Offline."}</b> {failure?.message ?? away}
-        {loaded && " This is your mail as it was last seen."}
-      </span>
+    <div class="banners">
+      <div role="alert">
+        {trouble ? (
+          <Banner icon={PowerOff}>
+            <b>Not updating.</b> {trouble}
+          </Banner>
+        ) : (
+          away && (
+            <Banner icon={CloudOff}>
+              <b>Offline.</b> {away} This is your mail as it was last seen, and what you send is queued.
+            </Banner>
+          )
+        )}
+        {leftUnread && <Banner icon={Info}>{leftUnread}</Banner>}
+      </div>
+      {copied !== undefined && (
+        <section aria-label="Progress">
+          <Banner icon={LoaderCircle}>
+            Copying older mail to this machine: {count(copied, "message")} so far. Lists and counts are not whole yet.
+          </Banner>
+        </section>
+      )}
+    </div>
+  )
+}
+
+function Banner(props: { icon: LucideIcon; children: ComponentChildren }) {
+  return (
+    <p class="banner">
+      <props.icon size={16} />
+      <span>{props.children}</span>
     </p>
   )
 }
 
 /** The whole page, until there is something to show. */
-function Splash({ failure }: { failure?: Error }) {
-  if (!failure) return <Empty icon={LoaderCircle} title="Opening your inbox…" />
-  const locked = failure instanceof Cut && failure.why === "locked"
+function Splash({ status, trouble }: { status: Status; trouble?: string }) {
+  const locked = status === "locked"
   return (
-    <Empty icon={locked ? KeyRound : PowerOff} title={locked ? "This inbox is locked" : "The inbox cannot open"}>
-      <p>{locked ? "Open the whole address that this command printed. It changes at each start." : failure.message}</p>
-      <Command>crosstalk inbox</Command>
-    </Empty>
+    <main class="splash">
+      <h1 class="unseen">crosstalk</h1>
+      {trouble ? (
+        <Empty icon={locked ? KeyRound : PowerOff} title={locked ? "This inbox is locked" : "The inbox cannot open"}>
+          <p>{locked ? "Open the whole address that this command printed. It changes at each start." : trouble}</p>
+          <Command>crosstalk inbox</Command>
+        </Empty>
+      ) : (
+        <Empty icon={LoaderCircle} title="Opening your inbox…" />
+      )}
+    </main>
   )
 }

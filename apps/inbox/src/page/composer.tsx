@@ -1,70 +1,68 @@
 import type { Outcome } from "@crosstalk/protocol"
 import { useLayoutEffect, useState } from "preact/hooks"
-import { useDesk } from "./desk.ts"
-import { Command } from "./parts.tsx"
-import { lineOf, type Thread, waitsOnMe } from "./threads.ts"
+import type { Done, Thread } from "../view.ts"
+import { nameOf, useDesk } from "./desk.ts"
+import { draftOf, useDraft, writeDraft } from "./drafts.ts"
+import { onSendKeys } from "./keys.tsx"
+import { plainLine } from "./markdown-tree.ts"
 
-const LABELS: Record<Outcome, string> = {
-  decline: "Decline",
-  withdraw: "Withdraw",
-  done: "Mark done",
-  accept: "Accept",
-  answer: "Answer",
-}
+const LABELS = { decline: "Decline", done: "Mark done", accept: "Accept", answer: "Answer" }
+const MAX_CHOICE_CHARS = 100
 
-/** Unsent text by thread, so that switching threads loses nothing. */
-const drafts = new Map<string, string>()
-/** The item that each draft was written for. */
-const pins = new Map<string, string | undefined>()
-
-export function Composer({ thread }: { thread: Thread }) {
-  const { frozen, act } = useDesk()
-  const { key, messages, party, last } = thread
-  const [text, setText] = useState(drafts.get(key) ?? "")
-  const [pinned, pin] = useState(text ? pins.get(key) : undefined)
-  const items = messages.filter(({ outcomes }) => outcomes.length > 0)
-  // A reply or click meant for one item must never apply to a newer item in the same thread.
-  const item = pinned ? items.find(({ id }) => id === pinned) : (items.find(waitsOnMe) ?? items[0])
-  const mustChoose = !item && items.length > 0
-  const outcomes = (Object.keys(LABELS) as Outcome[]).filter((outcome) => item?.outcomes.includes(outcome))
-  const answering = outcomes.includes("answer")
-  const main = outcomes.findLast((outcome) => outcome !== "decline" && outcome !== "withdraw")
+export function Composer({
+  threadKey,
+  thread,
+  onSent,
+}: {
+  threadKey: string
+  thread: Thread
+  onSent(done: Done): void
+}) {
+  const { state, frozen, act } = useDesk()
+  const { items, party, replyTo } = thread
+  const { text = "", item: writtenFor } = useDraft(threadKey)
+  const [chosen, choose] = useState<string>()
+  const [withCode, setWithCode] = useState(true)
   const blank = !text.trim()
+  // A reply or click meant for one item must never apply to a newer item in the same thread.
+  const pinned = blank ? chosen : writtenFor
+  const item = pinned === undefined ? items[0] : items.find(({ id }) => id === pinned)
+  const mustChoose = !item && items.length > 0
+  const outcomes = (Object.keys(LABELS) as (keyof typeof LABELS)[]).filter((each) => item?.outcomes.includes(each))
+  // The asker's call waits for an answer, and would not be given a mere reply.
+  const answering = outcomes.includes("answer")
+  const main = outcomes.findLast((outcome) => outcome !== "decline")
 
-  const held = items.length === 0 && blank ? undefined : (pinned ?? item?.id)
-  useLayoutEffect(() => {
-    pin(held)
-    pins.set(key, held)
-  }, [key, held])
+  const held = items.length === 0 ? undefined : (pinned ?? item?.id)
+  useLayoutEffect(() => choose(held), [held])
 
-  const write = (draft: string): void => {
-    drafts.set(key, draft)
-    setText(draft)
-  }
+  if (!replyTo && items.length === 0 && blank) return null
+
   const submit = async (outcome?: Outcome): Promise<void> => {
-    const target = messages.findLast(({ own }) => !own) ?? last
-    const worked = await (item && outcome
-      ? act("answer", { id: item.id, outcome, text })
-      : act("reply", { id: target.id, text }))
-    if (worked && drafts.get(key) === text) write("")
+    const done = await (item && outcome
+      ? act("answer", { id: item.id, outcome, text, noDiff: !withCode })
+      : act("reply", { id: item?.id ?? replyTo ?? "", text }))
+    if (!done) return
+    if (draftOf(threadKey).text === text) writeDraft(threadKey)
+    // What the person closed themselves needs no warning.
+    if (outcome && outcome !== "accept") choose(undefined)
+    onSent(done)
   }
-  const onKeyDown = ({ key: pressed, ctrlKey, metaKey }: KeyboardEvent): void => {
-    if (pressed === "Enter" && (ctrlKey || metaKey) && !blank && !frozen && !mustChoose)
-      submit(answering ? "answer" : undefined)
-  }
+  const canWrite = !frozen && !blank && !mustChoose && !!(item ?? replyTo)
+  const pick = (id: string): void => (blank ? choose(id) : writeDraft(threadKey, { item: id }))
 
   return (
     <div class="composer">
       {(items.length > 1 || mustChoose) && (
-        <select aria-label="Act on" value={item?.id ?? ""} onChange={({ currentTarget }) => pin(currentTarget.value)}>
+        <select aria-label="Act on" value={item?.id ?? ""} onChange={({ currentTarget }) => pick(currentTarget.value)}>
           {mustChoose && (
             <option value="" disabled>
-              That one is closed. Choose what to act on.
+              This thread has changed. Choose what to act on.
             </option>
           )}
           {items.map((each) => (
             <option key={each.id} value={each.id}>
-              {each.from}: {lineOf(each)}
+              {each.from}: {plainLine(each.text.slice(0, MAX_CHOICE_CHARS))}
             </option>
           ))}
         </select>
@@ -72,22 +70,27 @@ export function Composer({ thread }: { thread: Thread }) {
       <textarea
         id="reply"
         rows={2}
+        dir="auto"
         aria-label="Your reply"
-        placeholder={`${answering ? "Answer" : "Reply to"} ${party === "me" ? "your session" : party}…`}
+        placeholder={`${answering ? "Answer" : "Reply to"} ${party === "me" ? "your session" : nameOf(state, party)}…`}
         value={text}
-        onInput={({ currentTarget }) => write(currentTarget.value)}
-        onKeyDown={onKeyDown}
+        onInput={({ currentTarget: { value } }) =>
+          writeDraft(threadKey, value ? { text: value, item: pinned ?? item?.id ?? "" } : undefined)
+        }
+        onKeyDown={onSendKeys(() => canWrite && submit(answering ? "answer" : undefined))}
       />
       <div class="actions">
-        {item?.kind === "handoff" && item.handoff?.base && waitsOnMe(item) && (
-          <span title="Builds it in a new worktree. Run it in your clone.">
-            <Command>{`crosstalk take ${item.id}`}</Command>
-          </span>
+        {outcomes.includes("done") && (
+          <label class="check" title="What you changed in the worktree that crosstalk take made">
+            <input type="checkbox" checked={withCode} onChange={() => setWithCode(!withCode)} /> Send my changes back
+          </label>
         )}
         <span class="spacer" />
-        <button type="button" class={main ? "" : "primary last"} disabled={frozen || blank} onClick={() => submit()}>
-          Reply
-        </button>
+        {!answering && (
+          <button type="button" class={main ? "" : "primary"} disabled={!canWrite} onClick={() => submit()}>
+            Reply
+          </button>
+        )}
         {outcomes.map((outcome) => (
           <button
             key={outcome}

@@ -1,58 +1,76 @@
-import { parse } from "diff2html/lib/diff-parser.js"
-import type { DiffFile } from "diff2html/lib/types.js"
-import { useMemo } from "preact/hooks"
+import { ChevronRight } from "lucide-preact"
+import { useMemo, useState } from "preact/hooks"
+import type { DiffFile } from "../view.ts"
+import { count } from "./words.ts"
 
-const PLAIN_MODE = "100644"
+const LINES_A_STEP = 1000
+const FILES_A_STEP = 200
+const UNFOLDED_FILES = 10
+const LINE_CLASSES: Record<string, string> = { "+": "insert", "-": "delete", "@": "hunk", "\\": "remark" }
 
-export function Diff({ patch }: { patch: string }) {
-  const files = useMemo(() => filesOf(patch), [patch])
-  if (files.length === 0) return <pre>{patch}</pre>
-  return files.map((file) => (
-    <div class="diff" key={file.newName + file.oldName}>
-      <div class="file">
-        <span>{nameOf(file)}</span>
-        <small>{notesOn(file)}</small>
-        <span class="added">+{file.addedLines}</span>
-        <span class="removed">−{file.deletedLines}</span>
-      </div>
+export const lineClass = (line: string): string => LINE_CLASSES[line.charAt(0)] ?? ""
+
+export function Diff({ files }: { files: DiffFile[] }) {
+  const [shown, setShown] = useState(FILES_A_STEP)
+  return (
+    <>
+      {files.slice(0, shown).map((file, index) => (
+        <File key={`${index} ${file.name}`} file={file} unfolded={index < UNFOLDED_FILES} />
+      ))}
+      <More left={files.length - shown} noun="file" show={() => setShown(shown + FILES_A_STEP)} />
+    </>
+  )
+}
+
+export function More({ left, noun, show }: { left: number; noun: string; show(): void }) {
+  if (left <= 0) return null
+  return (
+    <button type="button" class="quiet more" onClick={show}>
+      Show more ({count(left, noun)} left)
+    </button>
+  )
+}
+
+function File({ file, unfolded }: { file: DiffFile; unfolded: boolean }) {
+  const [open, setOpen] = useState(unfolded)
+  const [shown, setShown] = useState(LINES_A_STEP)
+  const lines = useMemo(() => (open ? numbered(file.hunks) : []), [open, file.hunks])
+  return (
+    <details class="diff" open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary class="file">
+        <ChevronRight size={14} />
+        <span class="name">{file.name}</span>
+        <small>{file.notes.join(", ")}</small>
+        <span class="added">+{file.added}</span>
+        <span class="removed">−{file.removed}</span>
+      </summary>
       <table>
-        {file.blocks.map(({ header, lines }) => (
-          <tbody key={header}>
-            <tr class="hunk">
-              <td colSpan={3}>{header}</td>
+        <tbody>
+          {lines.slice(0, shown).map(({ index, text, before, after }) => (
+            <tr key={index} class={lineClass(text)}>
+              <td class="number">{before}</td>
+              <td class="number">{after}</td>
+              <td>{text}</td>
             </tr>
-            {lines.map(({ type, oldNumber, newNumber, content }) => (
-              <tr class={type} key={`${oldNumber} ${newNumber}`}>
-                <td class="number">{oldNumber}</td>
-                <td class="number">{newNumber}</td>
-                <td>{content}</td>
-              </tr>
-            ))}
-          </tbody>
-        ))}
+          ))}
+        </tbody>
       </table>
-    </div>
-  ))
+      <More left={lines.length - shown} noun="line" show={() => setShown(shown + LINES_A_STEP)} />
+    </details>
+  )
 }
 
-/** A peer's patch need not be well formed. */
-function filesOf(patch: string): DiffFile[] {
-  try {
-    return parse(patch)
-  } catch {
-    // A patch that cannot be parsed has no files to show.
-    return []
-  }
-}
-
-function nameOf({ oldName, newName, isNew, isDeleted }: DiffFile): string {
-  if (isDeleted) return oldName
-  return isNew || oldName === newName ? newName : `${oldName} → ${newName}`
-}
-
-function notesOn({ isNew, isDeleted, isRename, isBinary, newMode, newFileMode }: DiffFile): string {
-  const mode = newMode ?? (newFileMode === PLAIN_MODE ? undefined : newFileMode)
-  return [isNew && "new", isDeleted && "deleted", isRename && "renamed", isBinary && "binary", mode && `mode ${mode}`]
-    .filter(Boolean)
-    .join(", ")
+function numbered(hunks: string): { index: number; text: string; before?: number; after?: number }[] {
+  let [before, after] = [0, 0]
+  return (hunks.match(/[^\n]+/g) ?? []).map((text, index) => {
+    const [, oldStart, newStart] = /^@@ -(\d+)\S* \+(\d+)/.exec(text) ?? []
+    if (oldStart) [before, after] = [Number(oldStart), Number(newStart)]
+    const sign = text.charAt(0)
+    return {
+      index,
+      text,
+      before: " -".includes(sign) ? before++ : undefined,
+      after: " +".includes(sign) ? after++ : undefined,
+    }
+  })
 }

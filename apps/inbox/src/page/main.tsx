@@ -1,11 +1,20 @@
 import { render } from "preact"
-import { enter } from "./api.ts"
 import { App } from "./app.tsx"
+import { keepDrafts } from "./drafts.ts"
+import { link } from "./link.ts"
 
-// If this fails, the next poll shows the error.
-const tryToEnter = (): Promise<void> => enter().catch(() => {})
+/** Takes the secret out of the address bar, if the fragment is one and no route. */
+function takeSecret(): string | undefined {
+  const secret = /^#([\w-]+)$/.exec(location.hash)?.[1]
+  if (secret) history.replaceState(null, "", location.pathname + location.search)
+  return secret
+}
 
-// Pasting the full URL into an open tab changes only the hash, and does not reload the page.
-addEventListener("hashchange", tryToEnter)
-await tryToEnter()
+// Pasting the full address into an open tab changes only the fragment, and does not reload the page.
+addEventListener("popstate", () => {
+  const secret = takeSecret()
+  if (secret) link.open(secret)
+})
+keepDrafts()
+link.open(takeSecret())
 render(<App />, document.body.appendChild(document.createElement("div")))

@@ -1,75 +1,44 @@
-import MarkdownIt from "markdown-it"
 import { type ComponentChild, h } from "preact"
 import { useMemo } from "preact/hooks"
+import { lineClass } from "./diff.tsx"
+import { type Element, type Node, textOf, treeOf } from "./markdown-tree.ts"
 
-/** Images load from elsewhere, references hide text, and entities bring back the characters that the server exposed. */
-const parser = new MarkdownIt({ html: false, linkify: true, breaks: true }).disable(["image", "reference", "entity"])
-parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false })
-parser.validateLink = (url) => /^https?:\/\//i.test(url) && URL.canParse(url)
-// Decoding escapes and punycode would bring back hidden and look-alike characters.
-parser.normalizeLinkText = (text) => text
-
-type Token = ReturnType<typeof parser.parse>[number]
-
-const LINE_CLASSES: Record<string, string> = { "+": "insert", "-": "delete", "@": "hunk" }
-
-/** Builds elements from the parser's tokens. No peer's text is ever parsed as HTML. */
+/** No peer's text is ever parsed as HTML. Each block takes the direction of its own words. */
 export function Markdown({ text }: { text: string }) {
-  return <div class="prose">{useMemo(() => elementsOf(parser.parse(text, {})), [text])}</div>
+  return <div class="prose">{useMemo(() => treeOf(text).map((node) => drawn(node, "auto")), [text])}</div>
 }
 
-function elementsOf(tokens: Token[]): ComponentChild[] {
-  const outer: { opener: Token; siblings: ComponentChild[] }[] = []
-  let current: ComponentChild[] = []
-  for (const token of tokens) {
-    if (token.nesting === 1) {
-      outer.push({ opener: token, siblings: current })
-      current = []
-      continue
-    }
-    const closed = token.nesting === -1 ? outer.pop() : undefined
-    const element = closed ? container(closed.opener, current) : leaf(token)
-    current = closed?.siblings ?? current
-    current.push(element)
-  }
-  return current
+function drawn(node: Node, dir?: "auto"): ComponentChild {
+  if (typeof node === "string") return node
+  const { tag, detail = "" } = node
+  if (tag === "a") return linkOf(node)
+  if (tag === "br" || tag === "hr") return h(tag, null)
+  if (tag === "pre") return <pre>{codeOf(textOf(node.children), detail)}</pre>
+  const children = node.children.map((child) => drawn(child))
+  if (tag === "plain" || /^h\d$/.test(tag))
+    return (
+      <p class={tag === "plain" ? tag : "title"} dir={dir}>
+        {children}
+      </p>
+    )
+  // An item keeps its own number or sign: `- old` and `+ new` are often a diff.
+  if (tag === "li") return <li data-marker={detail === "*" ? "•" : detail}>{children}</li>
+  return h(tag, { dir: tag === "code" ? "ltr" : dir }, children)
 }
 
-function container(opener: Token, children: ComponentChild[]): ComponentChild {
-  if (opener.hidden) return children
-  if (opener.tag === "ol") return <ol start={Number(opener.attrGet("start") ?? 1)}>{children}</ol>
-  if (opener.tag !== "a") return h(/^h\d$/.test(opener.tag) ? "h4" : opener.tag, null, children)
-  const url = new URL(String(opener.attrGet("href")))
+function linkOf({ detail = "", children }: Element): ComponentChild {
+  const url = URL.parse(detail)
   // A link's words can name one site while it leads to another.
-  const [words] = children
-  const namesItsSite = children.length === 1 && typeof words === "string" && `${words}/`.startsWith(`${url.origin}/`)
+  const namesItsSite = url && `${textOf(children)}/`.startsWith(`${url.origin}/`)
   return (
-    <a href={url.href} target="_blank" rel="noopener noreferrer">
-      {children}
-      {!namesItsSite && <small> ({url.host})</small>}
+    <a href={url?.href} target="_blank" rel="noopener noreferrer">
+      {children.map((child) => drawn(child))}
+      {url && !namesItsSite && <small> ({url.host})</small>}
     </a>
   )
 }
 
-function leaf({ type, content, info, children }: Token): ComponentChild {
-  switch (type) {
-    case "inline":
-      return elementsOf(children ?? [])
-    case "softbreak":
-    case "hardbreak":
-      return <br />
-    case "hr":
-      return <hr />
-    case "code_inline":
-      return <code>{content}</code>
-    case "fence":
-    case "code_block":
-      return <pre>{/^(diff|patch)$/.test(info.trim()) ? content.split(/^/m).map(diffLine) : content}</pre>
-    default:
-      return content
-  }
-}
-
-function diffLine(line: string): ComponentChild {
-  return <span class={`line ${LINE_CLASSES[line.charAt(0)] ?? ""}`}>{line}</span>
+function codeOf(code: string, language: string): ComponentChild {
+  if (language !== "diff" && language !== "patch") return code
+  return code.split(/^/m).map((line) => h("span", { class: `line ${lineClass(line)}` }, line))
 }

@@ -1,14 +1,14 @@
-import { Check, Copy, Hash, type LucideIcon } from "lucide-preact"
+import { Check, Copy, GitBranch, Hash, type LucideIcon } from "lucide-preact"
 import type { ComponentChildren } from "preact"
-import { useState } from "preact/hooks"
-import type { MessageView } from "../view.ts"
-import { useDesk } from "./desk.ts"
+import { useId, useState } from "preact/hooks"
+import type { Marks } from "../view.ts"
 import { capital, when } from "./words.ts"
 
 const HUES = 6
+const PAST: Record<string, string> = { accept: "accepted", decline: "declined", withdraw: "withdrawn" }
 
 export function Avatar({ handle, online }: { handle: string; online?: boolean }) {
-  const hue = [...handle].reduce((sum, message) => (sum * 29 + message.charCodeAt(0)) % 997, 0) % HUES
+  const hue = [...handle].reduce((sum, letter) => (sum * 29 + letter.charCodeAt(0)) % 997, 0) % HUES
   const room = handle.startsWith("#")
   return (
     <span class={`avatar ${room ? "room" : `hue-${hue}`}${online ? " online" : ""}`} aria-hidden="true">
@@ -17,7 +17,8 @@ export function Avatar({ handle, online }: { handle: string; online?: boolean })
   )
 }
 
-export function Time({ at }: { at: string }) {
+export function Time({ at }: { at?: string }) {
+  if (!at) return null
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()}>
       {when(at)}
@@ -25,28 +26,38 @@ export function Time({ at }: { at: string }) {
   )
 }
 
-/** What kind of message it is, and how it stands. */
-export function Badges({ message }: { message: MessageView }) {
-  const { id, from, kind, intent, outcome, state, taker, standing } = message
-  const { messages } = useDesk().state
-  const successor = messages.find(({ decision }) => decision?.supersedes === id)
+export function Badges({ marks }: { marks: Marks }) {
+  const { kind, intent, outcome, state, taker, standing, standIn, waitsOn, isReply, queued, replacedBy } = marks
   const label = kind === "message" ? intent : kind === "answer" ? (outcome ?? kind) : kind
-  const past: Record<string, string> = { accept: "accepted", decline: "declined", withdraw: "withdrawn" }
+  // A reply takes on the intent of what it answers, which says little once it has been read.
+  const isPlain = label === "fyi" || (label === "question" && isReply && !waitsOn)
+  const passed = state === "open" && !waitsOn && !queued
   return (
     <>
-      {label !== "fyi" && <span class={`badge ${label}`}>{capital(past[label] ?? label)}</span>}
+      {queued && <span class="badge caution">Not sent yet</span>}
+      {!isPlain && <span class={`badge ${label}`}>{capital(PAST[label] ?? label)}</span>}
+      {passed && <span class="badge">Left to others</span>}
       {state && state !== "open" && (
         <span class={`badge ${state}`}>
           {capital(state)}
           {state === "accepted" && taker && ` by ${taker}`}
         </span>
       )}
-      {kind === "decision" && successor && (
-        <span class="badge">Superseded{successor.from !== from && ` by ${successor.from}`}</span>
-      )}
-      {message.standIn && <span class="badge">Stand-in</span>}
+      {replacedBy && <span class="badge">Replaced</span>}
+      {standIn && <span class="badge">Stand-in</span>}
+      {standing === "bot" && <span class="badge">Bot</span>}
       {standing === "stranger" && <span class="badge caution">Stranger</span>}
     </>
+  )
+}
+
+export function Place({ repo, branch }: { repo: string; branch?: string | null }) {
+  return (
+    <span class="place" title={repo}>
+      <GitBranch size={12} />
+      {repo.split("/").slice(-2).join("/")}
+      {branch && ` · ${branch}`}
+    </span>
   )
 }
 
@@ -72,5 +83,34 @@ export function Command({ children }: { children: string }) {
         {copied ? <Check size={14} /> : <Copy size={14} />}
       </button>
     </span>
+  )
+}
+
+/** A button for what cannot be undone. It says what will happen, and waits for a second click. */
+export function Confirm(props: {
+  icon: LucideIcon
+  label: string
+  warning: string
+  disabled: boolean
+  run(): unknown
+}) {
+  const id = useId()
+  return (
+    <>
+      <button type="button" class="quiet" popovertarget={id} disabled={props.disabled}>
+        <props.icon size={14} /> {props.label}
+      </button>
+      <div id={id} popover="auto" class="menu confirm">
+        <p>{props.warning}</p>
+        <div class="actions">
+          <button type="button" popovertarget={id}>
+            Cancel
+          </button>
+          <button type="button" class="primary" popovertarget={id} onClick={props.run}>
+            Yes, {props.label.toLowerCase()}
+          </button>
+        </div>
+      </div>
+    </>
   )
 }

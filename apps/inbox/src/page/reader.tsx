@@ -1,64 +1,167 @@
-import { ArrowLeft, CheckCheck, Users } from "lucide-preact"
+import { ArrowDown, ArrowLeft, CheckCheck, MailX, Users } from "lucide-preact"
 import type { ComponentChildren } from "preact"
-import { useEffect, useRef, useState } from "preact/hooks"
-import type { MessageView } from "../view.ts"
-import { call } from "./api.ts"
+import { useLayoutEffect, useRef, useState } from "preact/hooks"
+import type { Target } from "../view.ts"
+import { type State, useLive } from "./api.ts"
 import { MuteButton } from "./attention.tsx"
 import { Composer } from "./composer.tsx"
-import { nameOf, useDesk } from "./desk.ts"
+import { isMuted, nameOf, useDesk } from "./desk.ts"
+import { rangesOf } from "./highlight.ts"
+import { useKeys } from "./keys.tsx"
+import { plainLine } from "./markdown-tree.ts"
 import { MessageCard } from "./message.tsx"
 import { Empty } from "./parts.tsx"
-import { type Room, type Thread, threadsOf } from "./threads.ts"
+import { count, timeIn } from "./words.ts"
 
-export function ThreadReader({ thread: listed, back }: { thread: Thread; back(): void }) {
-  const { state, frozen, act } = useDesk()
-  const [earlier, setEarlier] = useState<MessageView[]>([])
-  const scroller = useRef<HTMLDivElement>(null)
-  const thread = threadsOf([...earlier, ...listed.messages]).find(({ key }) => key === listed.key) ?? listed
-  const { party, messages, last } = thread
-  const unread = messages.filter((message) => message.unread).map(({ id }) => id)
-  const localTime = state.peers.find(({ handle }) => handle === party)?.localTime
+/** How many messages are loaded on each side of where a thread opens, and then at each click. */
+const STEP = 100
+const MAX_TITLE_CHARS = 200
 
-  // The list holds only recent mail, and a thread may have begun before that.
-  useEffect(() => {
-    if (state.more)
-      call("thread", { id: last.id }).then(
-        (found) => setEarlier(found.messages),
-        // The thread shows what is already loaded, and the page's banner says if the relay is away.
-        () => {},
-      )
-  }, [state.more, last.id])
-  useEffect(() => {
-    if (messages.length > 1) scroller.current?.lastElementChild?.scrollIntoView({ block: "nearest" })
-  }, [messages.length])
+/** The message at the top of the reader, and how far it is scrolled. A reload goes back there. */
+type Spot = { id: string; offset?: number }
 
+export function ThreadReader({ target, matches, back }: { target: Target; matches: string[]; back(): void }) {
+  const desk = useDesk()
+  const { state, now, offline, act } = desk
+  const { key } = target
+  const spotKey = `${key} ${target.at ?? ""}`
+  const [resumed] = useState((): Spot | undefined =>
+    history.state?.spotKey === spotKey ? history.state.spot : undefined,
+  )
+  const [span, setSpan] = useState({ at: resumed?.id ?? target.at, before: STEP, after: STEP })
+  const { data, failure } = useLive("thread", { key, ...span })
+  const thread = data?.thread
+  const ids = thread?.messages.filter(({ from }) => from === state.me.handle).map(({ id }) => id) ?? []
+  const { data: receipts } = useLive("receipts", ids.length > 0 ? { ids } : undefined)
+  const scroller = useRef<HTMLElement>(null)
+  /** Where to scroll once it is drawn. Only the person's own steps set it, and never new mail. */
+  const due = useRef<Spot | undefined>(resumed ?? (target.at ? { id: target.at } : undefined))
+  const lastId = thread?.messages.at(-1)?.id
+  const [seenLast, setSeenLast] = useState<string>()
+
+  const onScroll = (): void => {
+    const element = scroller.current
+    if (!element) return
+    const last = element.querySelector<HTMLElement>(".message:last-of-type")
+    if (last && last.offsetTop < element.scrollTop + element.clientHeight) setSeenLast(last.id)
+  }
+  const keepSpot = (): Spot | undefined => {
+    const element = scroller.current
+    const cards = [...(element?.querySelectorAll<HTMLElement>(".message") ?? [])]
+    const top = cards.find((card) => card.offsetTop + card.offsetHeight > (element?.scrollTop ?? 0))
+    const spot = element && top ? { id: top.id, offset: element.scrollTop - top.offsetTop } : undefined
+    history.replaceState({ spotKey, spot }, "")
+    return spot
+  }
+
+  useLayoutEffect(() => {
+    if (!thread) return
+    // The anchor is pinned, or it would move when its message is read or answered.
+    if (!span.at) {
+      due.current = { id: thread.anchor }
+      setSpan({ ...span, at: thread.anchor })
+    }
+    if (seenLast === undefined) setSeenLast(lastId)
+    if (due.current && scroller.current && scrollTo(scroller.current, due.current, matches)) due.current = undefined
+    onScroll()
+  })
+  const markRead = () =>
+    thread && thread.unread > 0 && !offline && act("markRead", { conversation: key, upTo: thread.upTo })
+  useKeys({ e: markRead })
+
+  if (!thread)
+    return (
+      <>
+        <Heading title={data || failure ? "No thread" : "Opening…"} about="" back={back} />
+        {(data || failure) && (
+          <Empty icon={MailX} title="There is nothing to show">
+            <p>{failure ?? "Its messages were unsent or have expired, or are still to be copied to this machine."}</p>
+          </Empty>
+        )}
+      </>
+    )
+
+  const { party, messages, earlier, later, unread } = thread
+  const peer = state.peers?.find(({ handle }) => handle === party)
+  const canMute = peer || isMuted(desk, party) || state.rooms.some((room) => room.address === party && !room.pending)
   const about = [
     nameOf(state, party),
-    localTime && `${localTime} there`,
-    unread.length > 0 && "still unread for your agent",
+    peer?.timeZone && `${timeIn(peer.timeZone, now, "short")} there`,
+    party.startsWith("#") && !thread.replyTo && "you are not in this room",
+    unread > 0 && "still unread for your agent",
   ]
+  const showEarlier = (): void => {
+    const first = scroller.current?.querySelector<HTMLElement>(".message")
+    first?.scrollIntoView()
+    setSpan({ ...span, before: span.before + STEP })
+  }
+  const jumpTo = (id: string | undefined): void => {
+    if (!id) return
+    due.current = { id }
+    setSpan({ ...span, at: id })
+  }
+  const title =
+    thread.name ?? (plainLine(thread.opening.trim().slice(0, MAX_TITLE_CHARS).split("\n")[0] ?? "") || "No text")
+
   return (
     <>
-      <Heading title={thread.title} about={about.filter(Boolean).join(" · ")} back={back}>
-        {unread.length > 0 && (
-          <button type="button" id="mark-read" disabled={frozen} onClick={() => act("markRead", { ids: unread })}>
-            <CheckCheck size={14} /> Mark read
+      <Heading title={title} about={about.filter(Boolean).join(" · ")} back={back}>
+        {unread > 0 && (
+          <button type="button" disabled={offline} onClick={markRead}>
+            <CheckCheck size={14} /> <span class="label">Mark read</span>
           </button>
         )}
-        {party !== "me" && <MuteButton who={party} />}
+        {canMute && <MuteButton who={party} />}
       </Heading>
-      <div class="messages" ref={scroller}>
+      <section
+        class="messages"
+        aria-label="Messages"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: It takes the focus so that the keyboard can scroll it.
+        tabIndex={0}
+        ref={scroller}
+        onScroll={onScroll}
+        onScrollEnd={keepSpot}
+      >
+        {earlier > 0 && (
+          <button type="button" class="quiet more gap" onClick={showEarlier}>
+            {count(earlier, "earlier message")}
+          </button>
+        )}
         {messages.map((message) => (
-          <MessageCard key={message.id} message={message} />
+          <MessageCard key={message.id} message={message} recipients={receipts?.[message.id]} />
         ))}
-      </div>
-      <Composer thread={thread} />
+        {later > 0 && (
+          <button type="button" class="quiet more gap" onClick={() => setSpan({ ...span, after: span.after + STEP })}>
+            {count(later, "later message")}
+          </button>
+        )}
+      </section>
+      {seenLast && seenLast !== lastId && later === 0 && (
+        <div class="below">
+          <button type="button" class="primary" onClick={() => jumpTo(lastId)}>
+            <ArrowDown size={14} /> More below
+          </button>
+        </div>
+      )}
+      <Composer threadKey={key} thread={thread} onSent={({ sent }) => sent?.key === key && jumpTo(sent.at)} />
     </>
   )
 }
 
-export function InvitationReader({ room, back }: { room: Room; back(): void }) {
-  const { state, frozen, act } = useDesk()
+/** Gives false if the message is not drawn yet, or its pane is hidden. */
+function scrollTo(scroller: HTMLElement, { id, offset }: Spot, matches: string[]): boolean {
+  const card = document.getElementById(id)
+  if (!card || scroller.clientHeight === 0) return false
+  scroller.scrollTop = card.offsetTop + (offset ?? 0)
+  const [match] = offset === undefined ? rangesOf(card, matches) : []
+  const { top, bottom, height } = scroller.getBoundingClientRect()
+  const found = match?.getBoundingClientRect()
+  if (found && found.bottom > bottom) scroller.scrollTop += found.top - top - height / 2
+  return true
+}
+
+export function InvitationReader({ room, back }: { room: State["rooms"][number]; back(): void }) {
+  const { state, offline, act } = useDesk()
   const respond = (accept: boolean) => () => act("invitation", { room: room.address, accept })
   return (
     <>
@@ -67,10 +170,10 @@ export function InvitationReader({ room, back }: { room: Room; back(): void }) {
         <p>{room.terms}</p>
         <p>Members: {room.members.join(", ")}</p>
         <div class="actions">
-          <button type="button" disabled={frozen} onClick={respond(false)}>
+          <button type="button" disabled={offline} onClick={respond(false)}>
             Decline
           </button>
-          <button type="button" class="primary" disabled={frozen} onClick={respond(true)}>
+          <button type="button" class="primary" disabled={offline} onClick={respond(true)}>
             Accept
           </button>
         </div>
@@ -79,15 +182,17 @@ export function InvitationReader({ room, back }: { room: Room; back(): void }) {
   )
 }
 
-function Heading(props: { title: string; about: string; back(): void; children?: ComponentChildren }) {
+export function Heading(props: { title: string; about: string; back(): void; children?: ComponentChildren }) {
   return (
     <header class="heading">
       <button type="button" class="quiet back" aria-label="Back to the list" onClick={props.back}>
         <ArrowLeft size={18} />
       </button>
       <hgroup>
-        <h2>{props.title}</h2>
-        <small>{props.about}</small>
+        <h2 dir="auto">{props.title}</h2>
+        <p>
+          <small>{props.about}</small>
+        </p>
       </hgroup>
       {props.children}
     </header>

@@ -1,52 +1,75 @@
-import { Paperclip } from "lucide-preact"
+import { BellOff, Paperclip } from "lucide-preact"
 import type { ComponentChildren } from "preact"
-import { nameOf, useDesk } from "./desk.ts"
+import { useMemo } from "preact/hooks"
+import type { Row } from "../view.ts"
+import type { State } from "./api.ts"
+import { isMuted, nameOf, useDesk } from "./desk.ts"
+import { useDraft } from "./drafts.ts"
+import { plainLine } from "./markdown-tree.ts"
 import { Avatar, Badges, Time } from "./parts.tsx"
-import { lineOf, type Room, type Thread } from "./threads.ts"
 
 interface Choosable {
   current: boolean
   choose(): void
 }
 
-export function ThreadRow({ thread, ...row }: { thread: Thread } & Choosable) {
-  const { state } = useDesk()
-  const { party, title, messages, last, lead, unread } = thread
-  const alone = messages.length === 1
-  const line = lineOf(last, alone && !last.threadName ? 1 : 0)
-  const signed = !alone || party.startsWith("#")
+export function ThreadRow({ row, ...choosable }: { row: Row } & Choosable) {
+  const desk = useDesk()
+  const { state } = desk
+  const { key, party, from, count, outgoing, literal } = row
+  const hasDraft = !!useDraft(key).text?.trim()
+  const title = useMemo(() => (literal?.title ? row.title : plainLine(row.title)), [row.title])
+  const preview = useMemo(() => (literal?.preview ? row.preview : plainLine(row.preview)), [row.preview])
+  const isSigned = count > 1 || party.startsWith("#")
   return (
-    <Row party={party} {...row}>
+    <RowButton party={party} {...choosable}>
       <span class="top">
-        <b>{alone && last.own ? `To ${nameOf(state, party)}` : nameOf(state, party)}</b>
-        {!alone && <small>{messages.length}</small>}
-        <Badges message={lead} />
-        {messages.some(({ slices }) => slices.length > 0) && <Paperclip size={12} />}
-        <Time at={last.at} />
-        {unread && <span class="dot" role="img" aria-label="Unread" />}
+        <b>
+          {!isSigned && outgoing && "To "}
+          <bdi>{nameOf(state, party)}</bdi>
+        </b>
+        {count > 1 && <small>{count.toLocaleString("en")}</small>}
+        {row.attached && <Paperclip size={12} role="img" aria-label="Has attachments" />}
+        {(isMuted(desk, party) || isMuted(desk, from)) && <BellOff size={12} role="img" aria-label="Muted" />}
+        <Time at={row.time} />
+        {row.unread && <span class="dot" role="img" aria-label="Unread" />}
       </span>
-      <span class="title">{title}</span>
-      {line && <small class="preview">{signed ? `${nameOf(state, last.from)}: ${line}` : line}</small>}
-    </Row>
+      <span class="title" dir="auto">
+        {title || "No text"}
+      </span>
+      <span class="bottom">
+        {hasDraft && <span class="badge caution">Draft</span>}
+        <Badges marks={row.marks} />
+        {(preview || isSigned) && (
+          <small class="preview" dir={isSigned ? undefined : "auto"}>
+            {isSigned && <bdi>{nameOf(state, from)}</bdi>}
+            {isSigned && preview && ": "}
+            {isSigned ? <bdi>{preview}</bdi> : preview}
+          </small>
+        )}
+      </span>
+    </RowButton>
   )
 }
 
-export function InvitationRow({ room, ...row }: { room: Room } & Choosable) {
+export function InvitationRow({ room, ...choosable }: { room: State["rooms"][number] } & Choosable) {
   const { state } = useDesk()
   return (
-    <Row party={room.address} {...row}>
+    <RowButton party={room.address} {...choosable}>
       <span class="top">
         <b>{room.address}</b>
-        <span class="badge question">Invitation</span>
       </span>
       <span class="title">
-        {nameOf(state, room.invitedBy ?? "")} invites you to this {room.team ? "team room" : "room"}
+        <bdi>{nameOf(state, room.invitedBy ?? "")}</bdi> invites you to this {room.team ? "team room" : "room"}
       </span>
-    </Row>
+      <span class="bottom">
+        <span class="badge question">Invitation</span>
+      </span>
+    </RowButton>
   )
 }
 
-function Row({ party, current, choose, children }: { party: string; children: ComponentChildren } & Choosable) {
+function RowButton({ party, current, choose, children }: { party: string; children: ComponentChildren } & Choosable) {
   return (
     <button type="button" class="row" aria-current={current} onClick={choose}>
       <Avatar handle={party} />

@@ -1,23 +1,43 @@
-import { CircleCheck, CloudOff, Hourglass, Inbox, Search as Lens, Signpost, UserPlus } from "lucide-preact"
+import {
+  CircleAlert,
+  CircleCheck,
+  CloudOff,
+  Hash,
+  Hourglass,
+  Inbox,
+  Search as Lens,
+  LoaderCircle,
+  Signpost,
+  UserPlus,
+} from "lucide-preact"
 import { useDesk } from "./desk.ts"
+import { compose } from "./new-message.tsx"
 import { Command, Empty } from "./parts.tsx"
-import type { Search } from "./search.ts"
-import type { View } from "./threads.ts"
 
 /** Why a view has nothing in it, and what would fill it. */
-export function Vacant({ view, search }: { view: View; search?: Search }) {
-  const { loaded, peers } = useDesk().state
-  if (!loaded)
+export function Vacant({ failure }: { failure?: string }) {
+  const { state, route } = useDesk()
+  const { peers, away, copied } = state
+  const { view, words, unread } = route
+  const room = state.rooms.find(({ id }) => id === route.room)
+  if (failure)
+    return (
+      <Empty icon={CircleAlert} title="This list cannot be shown">
+        <p>{failure}</p>
+      </Empty>
+    )
+  if (!peers && away)
     return (
       <Empty icon={CloudOff} title="Waiting for the relay">
         <p>Your mail is kept there, and appears as soon as it can be reached.</p>
         <Command>crosstalk doctor</Command>
       </Empty>
     )
-  if (search)
+  if (!peers || copied !== undefined) return <Empty icon={LoaderCircle} title="Fetching your mail…" />
+  if (words)
     return (
-      <Empty icon={Lens} title={search.failure ? "Cannot search" : search.hits ? "Nothing found" : "Searching…"}>
-        <p>{search.failure ?? (search.hits && `None of ${search.hits.lookedAt} messages holds all those words.`)}</p>
+      <Empty icon={Lens} title="Nothing found">
+        <p>No message or decision holds all those words.</p>
       </Empty>
     )
   if (view === "me")
@@ -34,19 +54,24 @@ export function Vacant({ view, search }: { view: View; search?: Search }) {
     )
   if (view === "decisions")
     return (
-      <Empty icon={Signpost} title="No recent decisions">
-        <p>Those that you tell a colleague, or are told, appear here. DECISIONS.md holds all of a repository's.</p>
+      <Empty icon={Signpost} title="No decisions yet">
+        <p>Those that you tell or are told appear here, with those in this repository's DECISIONS.md.</p>
       </Empty>
     )
-  return peers[0] ? (
-    <Empty icon={Inbox} title="No mail yet">
-      <p>Ask your agent to tell {peers[0].name} something, or write from a terminal.</p>
-      <Command>{`crosstalk send ${peers[0].handle} "hello"`}</Command>
-    </Empty>
-  ) : (
-    <Empty icon={UserPlus} title="Bring in a colleague">
-      <p>This makes a link that pairs you with whoever uses it.</p>
-      <Command>crosstalk invite</Command>
+  if (unread) return <Empty icon={CircleCheck} title="Nothing is unread" />
+  if (!room && !peers[0])
+    return (
+      <Empty icon={UserPlus} title="Bring in a colleague">
+        <p>This makes a link that pairs you with whoever uses it.</p>
+        <Command>crosstalk invite</Command>
+      </Empty>
+    )
+  return (
+    <Empty icon={room ? Hash : Inbox} title={room ? "No posts yet" : "No mail yet"}>
+      <p>Ask your agent to tell {room?.address ?? peers[0]?.name} something, or write it yourself.</p>
+      <button type="button" class="primary" onClick={() => compose(room?.address)}>
+        Write a message
+      </button>
     </Empty>
   )
 }

@@ -13,3 +13,11 @@ export function when(iso: string): string {
 export function capital(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1)
 }
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`
+}
+
+export function timeIn(timeZone: string, now: Date, weekday?: "short"): string {
+  return now.toLocaleString([], { timeZone, weekday, hour: "numeric", minute: "2-digit" })
+}

@@ -1,13 +1,14 @@
+import { once } from "node:events"
 import { readFileSync } from "node:fs"
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http"
+import type { AddressInfo } from "node:net"
 import { join } from "node:path"
-import { type Account, harmless } from "@crosstalk/client"
-import { hashOf, Refused } from "@crosstalk/protocol"
-import { explain } from "@crosstalk/text"
-import Fastify, { type FastifyInstance, type FastifyRequest } from "fastify"
-import type { AccountPage } from "../account-page.ts"
+import type { Account } from "@crosstalk/client"
+import { hashOf, MIB } from "@crosstalk/protocol"
+import { WebSocketServer } from "ws"
 import { Access } from "./access.ts"
-import { callsOn } from "./calls.ts"
-import { SnapshotLoader } from "./snapshot-loader.ts"
+import { LastRun } from "./last-run.ts"
+import { Tabs } from "./tabs.ts"
 
 export interface InboxServer {
   /** Holds the token: for the person's eyes, never for a command line. */
@@ -19,20 +20,7 @@ export interface InboxServer {
   close(): Promise<void>
 }
 
-const HEADERS = {
-  "content-security-policy": [
-    "default-src 'none'",
-    ...["script-src", "style-src", "img-src", "connect-src"].map((directive) => `${directive} 'self'`),
-    ...["base-uri", "form-action", "frame-ancestors", "trusted-types"].map((directive) => `${directive} 'none'`),
-    "require-trusted-types-for 'script'",
-  ].join("; "),
-  "cache-control": "no-store",
-  "cross-origin-opener-policy": "same-origin",
-  "cross-origin-resource-policy": "same-origin",
-  "referrer-policy": "no-referrer",
-  "x-content-type-options": "nosniff",
-  "x-dns-prefetch-control": "off",
-}
+const HOST = "127.0.0.1"
 
 const FILES = {
   "/": ["index.html", "text/html"],
@@ -41,79 +29,75 @@ const FILES = {
   "/icon.svg": ["icon.svg", "image/svg+xml"],
 } as const
 
-const LOCKED = { message: "This needs the address that `crosstalk inbox` printed." }
-
-/** Serves the page in `pageFolder` on loopback. Each account has a port of its own, and the first one's is opened. */
+/** Serves the page in `pageFolder` on loopback, on the port of the last run if that is free. */
 export async function serveInbox(accounts: Map<string, Account>, pageFolder: string): Promise<InboxServer> {
-  const access = new Access()
-  const servers: FastifyInstance[] = []
-  const pages: AccountPage[] = []
-  for (const [name, account] of accounts) {
-    const server = await serverFor(account, pageFolder, access, pages)
-    servers.push(server)
-    pages.push({ name, origin: await server.listen({ host: "127.0.0.1", port: 0 }) })
-    account.stayConnected()
-  }
-  const origin = pages[0]?.origin
+  const [{ home }] = [...accounts.values()] as [Account]
+  const files = new Map(
+    Object.entries(FILES).map(([path, [file, type]]) => [
+      path,
+      { type, content: readFileSync(join(pageFolder, file)) },
+    ]),
+  )
+  const lastRun = new LastRun(home)
+  const server = createServer()
+  const port = await listen(server, lastRun.port).catch(() => listen(server, 0))
+  lastRun.keepPort(port)
+  const host = `${HOST}:${port}`
+  const origin = `http://${host}`
+  const access = new Access(origin, lastRun.keys)
+  const build = hashOf(Buffer.concat([...files.values()].map(({ content }) => content)))
+  const tabs = new Tabs(accounts, access, lastRun, build)
+
+  // Host stops DNS rebinding, and Origin stops other sites, including those on another port of this machine.
+  server.on("request", ({ method, url = "", headers }: IncomingMessage, response: ServerResponse) => {
+    const file = method === "GET" && files.get(url.replace(/\?.*/, ""))
+    if (headers.host === `localhost:${port}`) response.writeHead(307, { location: origin }).end()
+    else if (headers.host !== host || !file)
+      response
+        .writeHead(headers.host === host ? 404 : 403, headersFor(host, "text/plain"))
+        .end("Open the address that `crosstalk inbox` printed.")
+    else response.writeHead(200, headersFor(host, file.type)).end(file.content)
+  })
+  const sockets = new WebSocketServer({
+    server,
+    maxPayload: MIB,
+    verifyClient: ({ req: { headers } }: { req: IncomingMessage }) =>
+      headers.host === host && headers.origin === origin,
+  })
+  sockets.on("connection", (socket) => tabs.greet(socket))
+
   return {
     url: `${origin}/#${access.token}`,
     oneTimeUrl: `${origin}/#${access.ticket}`,
     voidTicket: () => access.voidTicket(),
-    close: async () => void (await Promise.all(servers.map((server) => server.close()))),
+    async close() {
+      tabs.close()
+      for (const socket of sockets.clients) socket.terminate()
+      server.close().closeAllConnections()
+      await once(server, "close")
+    },
   }
 }
 
-async function serverFor(
-  account: Account,
-  pageFolder: string,
-  access: Access,
-  pages: AccountPage[],
-): Promise<FastifyInstance> {
-  const server = Fastify({ forceCloseConnections: true })
+async function listen(server: Server, port: number): Promise<number> {
+  await once(server.listen(port, HOST), "listening")
+  return (server.address() as AddressInfo).port
+}
 
-  // Host stops DNS rebinding, and Origin stops other sites, including those on another port of this machine.
-  server.addHook("onRequest", async ({ method, headers }, reply) => {
-    const own = server.listeningOrigin
-    const origin = headers.origin ?? (method === "GET" ? own : undefined)
-    reply.headers(HEADERS)
-    if (`http://${headers.host}` !== own || origin !== own) return reply.code(403).send(LOCKED)
-  })
-  server.setErrorHandler((error: Error & { statusCode?: number }, _request, reply) =>
-    reply.code(error instanceof Refused ? 422 : (error.statusCode ?? 500)).send({ message: harmless(explain(error)) }),
-  )
-  for (const [path, [file, type]] of Object.entries(FILES)) {
-    const content = readFileSync(join(pageFolder, file))
-    server.get(path, (_request, reply) => reply.type(`${type}; charset=utf-8`).send(content))
+function headersFor(host: string, type: string): Record<string, string> {
+  return {
+    "content-type": `${type}; charset=utf-8`,
+    "content-security-policy": [
+      "default-src 'none'",
+      ...["script-src 'self'", "style-src 'self'", "img-src 'self' blob:", `connect-src ws://${host}`],
+      ...["base-uri", "form-action", "frame-ancestors", "trusted-types"].map((directive) => `${directive} 'none'`),
+      "require-trusted-types-for 'script'",
+    ].join("; "),
+    "cache-control": "no-store",
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+    "x-dns-prefetch-control": "off",
   }
-  server.post("/enter", (request, reply) => {
-    const token = access.enter(bearerOf(request))
-    return token ? reply.send({ token }) : reply.code(401).send(LOCKED)
-  })
-  await server.register(async (api) => addApi(api, account, access, pages), { prefix: "/api" })
-  return server
-}
-
-function addApi(api: FastifyInstance, account: Account, access: Access, pages: AccountPage[]): void {
-  const snapshots = new SnapshotLoader(account)
-  api.addHook("onRequest", async (request, reply) => {
-    if (!access.allows(bearerOf(request))) return reply.code(401).send(LOCKED)
-    reply.type("application/json")
-  })
-  api.get("/accounts", async () => visibleJson(pages))
-  api.get("/snapshot", async ({ headers }, reply) => {
-    const body = visibleJson(await snapshots.look())
-    const etag = `"${hashOf(body)}"`
-    return headers["if-none-match"] === etag ? reply.code(304).send() : reply.header("etag", etag).send(body)
-  })
-  for (const [name, run] of Object.entries(callsOn(account, snapshots)))
-    api.post(`/${name}`, async ({ body }) => visibleJson((await run(body as never)) ?? {}))
-}
-
-function bearerOf({ headers }: FastifyRequest): string {
-  return headers.authorization?.replace(/^Bearer /, "") ?? ""
-}
-
-/** No string reaches the page with a character that hides or reorders text. */
-function visibleJson(value: unknown): string {
-  return JSON.stringify(value, (_key, each: unknown) => (typeof each === "string" ? harmless(each) : each))
 }

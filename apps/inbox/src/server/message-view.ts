@@ -1,35 +1,35 @@
-import { type Account, folded, type ReceivedMessage, threadOf } from "@crosstalk/client"
+import { type Account, carriedCode, isReturnedWork, type ListedMessage } from "@crosstalk/client"
 import { outcomesOpenTo, RandomId, SELF } from "@crosstalk/protocol"
 import type { MessageView } from "../view.ts"
 
-/** What we wrote to a session of ours, from this page or a terminal, is that session's to read. */
-export function isOutgoing(account: Account, { own, message }: ReceivedMessage): boolean {
-  return own || (message.sender === account.id && !message.content.origin.session)
-}
-
-export function messageView(account: Account, received: ReceivedMessage, unread = false): MessageView {
-  const { message, item, position, from, to, room, standing, partial, intent } = received
-  const { text, origin, toSession, fromAgent, standIn, decision, handoff, thread, slices = [] } = message.content
-  const ours = message.sender === account.id
-  const own = isOutgoing(account, received)
-  const party = room ?? (received.own ? to : ours ? SELF : from)
+export function messageView(account: Account, listed: ListedMessage): MessageView {
+  const { message, item, from, to, standing, partial, intent, outgoing, unread, waitsOn, queued } = listed
+  const { fromLeaver, storedAt, writtenAt } = listed
+  const { id, kind, outcome } = message
+  const { text, origin, toSession, fromAgent, standIn, decision, handoff, slices = [] } = message.content
+  // A room's handoff stays open after we have declined it, and then no longer waits on us.
+  const open = item && waitsOn ? outcomesOpenTo(account.id, message, item) : []
   return {
-    ...{
-      id: message.id,
-      kind: message.kind,
-      outcome: message.outcome,
-      at: (received.writtenAt ?? received.storedAt).toISOString(),
-    },
-    ...{ position, from, to, party, own, standing, partial, intent, unread: unread && !own },
+    ...{ id, kind, outcome, from, to, standing, partial, intent, outgoing, unread, waitsOn, queued, fromLeaver },
     ...{ text, origin, toSession, fromAgent, standIn, decision, handoff },
-    // The sender chooses a thread's name. The party is in the key, so nobody can write into another's conversation.
-    thread: `${party} ${folded(threadOf(message))}`,
-    threadName: RandomId.safeParse(thread).success ? undefined : thread,
-    relayed: ours && received.triggeredBy.length > 0,
+    at: (writtenAt ?? storedAt).toISOString(),
+    arrivedAt: writtenAt && storedAt.toISOString(),
+    isReply: message.replyTo !== undefined,
+    relayed: message.sender === account.id && listed.triggeredBy.length > 0,
     state: item?.state,
-    fromLeaver: received.fromLeaver,
     taker: item?.taker ? account.peers.handleOf(item.taker) : undefined,
-    outcomes: item ? outcomesOpenTo(account.id, message, item) : [],
+    outcomes: open.filter((each) => !outgoing || each === "withdraw"),
+    takeable: !outgoing && (kind === "handoff" ? open.length > 0 && !!carriedCode(message) : isReturnedWork(message)),
     slices: slices.map(({ key, hash, ...described }) => described),
   }
+}
+
+/** The other side of its thread: a handle, several, a room, or `me`. */
+export function partyOf(account: Account, { room, own, from, to, message }: ListedMessage): string {
+  return room ?? (own ? to : message.sender === account.id ? SELF : from)
+}
+
+export function threadNameOf({ message }: ListedMessage): string | undefined {
+  const { thread } = message.content
+  return RandomId.safeParse(thread).success ? undefined : thread
 }

@@ -92,8 +92,6 @@ export function verbsOn(parts: Parts) {
       unsend: bound(unsend),
 
       unread: inbox.unread.bind(inbox),
-      unreadSince: inbox.unreadMessages.bind(inbox),
-      latest: (limit: number) => parts.history.find({ limit }),
       count: inbox.count,
       leftUnread: inbox.leftUnread.bind(inbox),
       get: inbox.get.bind(inbox),

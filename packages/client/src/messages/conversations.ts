@@ -12,8 +12,6 @@ import { searchWords } from "./search-text.ts"
 export interface ListedMessage extends ReceivedMessage, Pick<Outline, "conversation" | "outgoing"> {
   unread: boolean
   waitsOn?: "me" | "them"
-  /** The decision that replaces this one. */
-  successor?: ReceivedMessage
   /** It is still in the outbox. */
   queued?: boolean
 }
@@ -47,6 +45,8 @@ export interface Counts {
   /** Conversations. */
   onMe: number
   onThem: number
+  /** The position of the newest message that was counted. */
+  upTo: number
 }
 
 type Parts = Pick<MessageParts, "contacts" | "history" | "inbox" | "outbox">
@@ -67,6 +67,7 @@ export class Conversations {
         unreadIn: Object.fromEntries(unread.flatMap(({ room, count }) => (room ? [[room, count]] : []))),
         onMe: outlines.countConversations("onMe"),
         onThem: outlines.countConversations("onThem"),
+        upTo: outlines.conversations("all", undefined, 1)[0]?.last ?? 0,
       }
     })
   }
@@ -143,6 +144,13 @@ export class Conversations {
     )
   }
 
+  /** The decisions that replace these. */
+  successors(ids: RandomId[]): Promise<ListedMessage[]> {
+    return this.#read((tables) =>
+      this.#listed(tables, tables.at(ids.flatMap((id) => tables.outlines.successorOf(id) ?? []))),
+    )
+  }
+
   /** What is in the outbox, refused or not, oldest first. */
   async queued(): Promise<ListedMessage[]> {
     const { contacts, outbox } = this.#parts
@@ -204,15 +212,12 @@ export class Conversations {
         tables,
         opened.map(({ conversation }) => conversation),
       )
-    return opened.map(({ received, conversation, outgoing, decision }) => {
-      const { position, message } = received
+    return opened.map(({ received, conversation, outgoing }) => {
+      const { position } = received
       const { unread, onMe, onThem } = places(conversation)
-      const replacedAt = decision ? tables.outlines.successorOf(message.id) : undefined
-      const [successor] = replacedAt && replacedAt !== position ? tables.at([replacedAt]) : []
       return {
         ...{ ...received, conversation, outgoing, unread: unread.includes(position) },
         waitsOn: onMe.includes(position) ? "me" : onThem.includes(position) ? "them" : undefined,
-        successor: successor && receivedFrom(contacts, successor),
       }
     })
   }

@@ -101,19 +101,6 @@ export class Inbox {
     }
   }
 
-  /** The unread messages after a position. None is opened, so the ids are not verified. */
-  async unreadMessages(from: number): Promise<Set<RandomId>> {
-    const ids = new Set<RandomId>()
-    for (let after = from, more = true; more; ) {
-      const page = await this.#connection.request("mail.fetch", { all: true, after })
-      for (const { delivery } of page.mail) if (!this.hasRead(delivery)) ids.add(splitDeliveryId(delivery).message)
-      const last = page.mail.at(-1)?.position ?? 0
-      more = page.more && last > after
-      after = last
-    }
-    return ids
-  }
-
   /** Mail sent and received, newest first. With `open`, only the items that still wait on someone. */
   async *history(open: boolean, from?: number, after?: number): AsyncGenerator<ReceivedMessage> {
     await this.#connection.connect()

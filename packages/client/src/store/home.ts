@@ -24,6 +24,8 @@ const OF_IDENTITY = {
   registrations: "registrations",
   taken: "taken",
   history: "history",
+  drafts: "drafts.json",
+  inbox: "inbox.json",
   footprintsExplained: "footprints-explained.json",
   checkouts: "checkouts",
   gitAnswers: "git-answers",
