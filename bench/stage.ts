@@ -1,5 +1,5 @@
 import assert from "node:assert/strict"
-import { type Machine, pairedMachines, type Session, stop } from "@crosstalk/test/machine"
+import { type Machine, pairedMachines, type RelayProcess, type Session, stop } from "@crosstalk/test/machine"
 import { sharedProject } from "@crosstalk/test/project"
 import { until } from "@crosstalk/test/until"
 import type { Release } from "./release.ts"
@@ -11,6 +11,7 @@ export interface Stage {
   release: Release
   /** The relay's process, and any database server's. */
   serverPids: number[]
+  relay: RelayProcess
   paul: Machine
   marie: Machine
   /** Gives each of them one idle session for as long as `work` takes. */
@@ -31,6 +32,7 @@ export async function openStage(
   await Promise.all([paul, marie].map(prepare))
   const stage: Stage = {
     release,
+    relay,
     serverPids: [relay.process.pid as number, ...databasePids],
     paul,
     marie,

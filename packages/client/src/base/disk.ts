@@ -1,9 +1,15 @@
 /** Writes that leave nothing behind when they fail. Hooks import this, so it loads nothing heavy. */
-import { existsSync, mkdirSync, renameSync, rmSync, type WriteFileOptions, writeFileSync } from "node:fs"
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { isHeldOpen } from "./platform.ts"
 
-type Options = Exclude<WriteFileOptions, string | null>
+/** Whole, or in pieces. */
+export type Content = string | Uint8Array | Iterable<string>
+
+interface Options {
+  mode?: number
+  flush?: boolean
+}
 
 /** A reader holds a file for a moment, and a virus scanner for somewhat longer. */
 const HELD_OPEN_PATIENCE_MS = 2000
@@ -25,18 +31,25 @@ export function makeFolder(folder: string): string | undefined {
 }
 
 /** For a file that does not exist yet. A part of one is removed. */
-export function createFile(path: string, content: string | Uint8Array, options?: Options): void {
+export function createFile(path: string, content: Content, { mode, flush }: Options = {}): void {
+  // If it cannot even be opened, whatever is there is someone else's.
+  const descriptor = openSync(path, "wx", mode)
   try {
-    writeFileSync(path, content, { ...options, flag: "wx" })
+    try {
+      const pieces = typeof content === "string" || content instanceof Uint8Array ? [content] : content
+      for (const piece of pieces) writeFileSync(descriptor, piece)
+      if (flush) fsyncSync(descriptor)
+    } finally {
+      closeSync(descriptor)
+    }
   } catch (error) {
-    // If it could not even be opened, whatever is there is someone else's.
-    if ((error as NodeJS.ErrnoException).syscall !== "open") rmSync(path, { force: true })
+    rmSync(path, { force: true })
     throw about(path, error)
   }
 }
 
 /** Readers see the old file or the new one. */
-export function replaceFile(path: string, content: string | Uint8Array, options?: Options): void {
+export function replaceFile(path: string, content: Content, options?: Options): void {
   const draft = `${path}.${process.pid}_${process.hrtime.bigint()}.tmp`
   try {
     createFile(draft, content, options)

@@ -29,7 +29,7 @@ import { called, isRoomAddress } from "../identity/room-names.ts"
 import { type Draft, requireText } from "../messages/draft.ts"
 import { seal } from "../messages/seal.ts"
 import { type Sent, vet } from "../messages/submit.ts"
-import { chunkCount, sealSlice, uploadSlices } from "../messages/transfer.ts"
+import { sealSlice, uploadSlices } from "../messages/transfer.ts"
 import { botKeys, parseToken } from "./token.ts"
 
 type BotDraft = Draft & { folder: string; intent?: Intent }
@@ -86,7 +86,7 @@ async function post(connection: Connection, contacts: Contacts, home: string, dr
   const envelope = (): Promise<Envelope> =>
     seal(contacts, {
       ...{ id, at: contacts.relayTime().getTime(), kind: "message", intent, to },
-      sliceChunks: slices && sealed.map((each) => chunkCount(each.sealed)),
+      sliceChunks: slices && sealed.map((each) => each.sealed.chunkCount),
       room: { id: room.id },
       content: { ...content, origin, slices },
     })

@@ -23,12 +23,22 @@ export function withCommits(attachments: Attachment[]): Attachment[] {
 
 export function textAttachment(kind: Slice["kind"], label: string, data: Buffer, path?: string): Attachment {
   if (data.length > MAX_SLICE_BYTES) throw tooLargeForASlice(label)
-  const text = data.toString("latin1")
-  const lines = data.includes(0) ? decodeText(data)?.text : text
-  const summary =
-    lines === undefined
-      ? "binary"
-      : plural(lines.replace(/[^\n]+/g, "").length + Number(/[^\n]$/.test(lines.slice(-1))), "line")
+  const lines = data.includes(0) ? decodeText(data)?.text : data.toString("latin1")
+  const summary = lines === undefined ? "binary" : plural(countLines(lines), "line")
   const files = path ? [path] : undefined
-  return { kind, label: label.slice(-MAX_LABEL_CHARS), summary, data, files, passages: [{ name: label, path, text }] }
+  const passage = {
+    name: label,
+    path,
+    // Made when it is scanned, so that a message's slices are not all in memory twice.
+    get text(): string {
+      return data.toString("latin1")
+    },
+  }
+  return { kind, label: label.slice(-MAX_LABEL_CHARS), summary, data, files, passages: [passage] }
+}
+
+function countLines(text: string): number {
+  let lines = 0
+  for (let start = 0; start < text.length; lines++) start = text.indexOf("\n", start) + 1 || text.length
+  return lines
 }

@@ -1,5 +1,5 @@
 /** Every use of encryption, with the algorithms pinned. The relay imports none of it. */
-import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto"
+import { type CipherGCM, createCipheriv, createDecipheriv, randomBytes } from "node:crypto"
 import { type PublicKey, parseJson } from "@crosstalk/protocol"
 import { CompactEncrypt, compactDecrypt, decodeProtectedHeader, flattenedDecrypt, GeneralEncrypt, type JWK } from "jose"
 import * as z from "zod"
@@ -79,10 +79,23 @@ export function newSecret(): string {
   return randomBytes(KEY_BYTES).toString("base64url")
 }
 
-/** For slices, which are too large to encode as a JWE. */
-export function sealBytes(data: Buffer): { key: string; sealed: Buffer } {
+/**
+ * For slices. Each call of `chunks` gives the ciphertext and its tag again, cut to `chunkBytes`. All calls use one key
+ * and nonce, so `data` must never change.
+ */
+export function sealBytes(data: Buffer): { key: string; chunks(chunkBytes: number): Generator<Buffer> } {
   const key = newSecret()
-  return { key, sealed: Buffer.concat(encrypt(data, key, SLICE_NONCE)) }
+  function* chunks(chunkBytes: number): Generator<Buffer> {
+    const cipher = cipherOf(key, SLICE_NONCE)
+    let at = 0
+    for (; at + chunkBytes <= data.length; at += chunkBytes) yield cipher.update(data.subarray(at, at + chunkBytes))
+    yield* cut(Buffer.concat(finish(cipher, data.subarray(at))), chunkBytes)
+  }
+  return { key, chunks }
+}
+
+export function* cut(bytes: Buffer, chunkBytes: number): Generator<Buffer> {
+  for (let at = 0; at < bytes.length; at += chunkBytes) yield bytes.subarray(at, at + chunkBytes)
 }
 
 export function openBytes(sealed: Buffer, key: string): Buffer | undefined {
@@ -92,7 +105,7 @@ export function openBytes(sealed: Buffer, key: string): Buffer | undefined {
 /** For messages, under a key that seals many: a random nonce, the ciphertext and the tag, in base64url. */
 export function sealText(plaintext: string, key: string): string {
   const nonce = randomBytes(NONCE_BYTES)
-  return Buffer.concat([nonce, ...encrypt(Buffer.from(plaintext), key, nonce)]).toString("base64url")
+  return Buffer.concat([nonce, ...finish(cipherOf(key, nonce), Buffer.from(plaintext))]).toString("base64url")
 }
 
 export function openText(sealed: string, key: string): string | undefined {
@@ -100,9 +113,12 @@ export function openText(sealed: string, key: string): string | undefined {
   return decrypt(bytes.subarray(NONCE_BYTES), key, bytes.subarray(0, NONCE_BYTES))?.toString()
 }
 
-function encrypt(data: Buffer, key: string, nonce: Buffer): Buffer[] {
-  const cipher = createCipheriv("aes-256-gcm", Buffer.from(key, "base64url"), nonce)
-  return [cipher.update(data), cipher.final(), cipher.getAuthTag()]
+function cipherOf(key: string, nonce: Buffer): CipherGCM {
+  return createCipheriv("aes-256-gcm", Buffer.from(key, "base64url"), nonce)
+}
+
+function finish(cipher: CipherGCM, rest: Buffer): Buffer[] {
+  return [cipher.update(rest), cipher.final(), cipher.getAuthTag()]
 }
 
 function decrypt(sealed: Buffer, key: string, nonce: Buffer): Buffer | undefined {

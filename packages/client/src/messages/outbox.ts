@@ -7,6 +7,7 @@ import {
   HOUR_MS,
   isFinal,
   isRefused,
+  KIB,
   MAX_PAGE_DELIVERIES,
   type Params,
   PersonId,
@@ -25,11 +26,11 @@ import { tolerating } from "../connection/transient.ts"
 import type { Contacts } from "../identity/contacts.ts"
 import { withAdvisoryLock } from "../store/advisory-lock.ts"
 import { tryWrite } from "../store/client-log.ts"
-import { HOME_FORMAT, jsonFilesIn, readJson, writeJson } from "../store/files.ts"
+import { HOME_FORMAT, jsonFilesIn, readJson, writeDurably, writeJson } from "../store/files.ts"
 import { homePath } from "../store/home.ts"
 import { SentCopies, type SentCopy } from "../store/sent-copies.ts"
 import { reseal } from "./seal.ts"
-import { uploadSlices } from "./transfer.ts"
+import { type SealedSlice, sealedSliceOf, uploadSlices } from "./transfer.ts"
 
 const EnvelopeOutline = Envelope.pick({ id: true, kind: true, body: true }).extend({
   to: z.array(z.object({ person: PersonId })),
@@ -55,12 +56,14 @@ export type OutboxFile = z.infer<typeof OutboxFile>
 /** An envelope, and the encrypted slices that must reach the relay before it. */
 export interface OutboxEntry {
   envelope: Envelope
-  slices: Buffer[]
+  slices: SealedSlice[]
   voucher?: Voucher
 }
 
 /** How long a refusal that is unknown, and not final, may hold up the mail behind it. */
 const RETRY_UNKNOWN_FOR_MS = HOUR_MS
+/** A multiple of three, so that the pieces join up, and small enough for V8 to use their memory again. */
+const BASE64_PIECE_BYTES = 48 * KIB
 
 /**
  * Sealed mail that the relay has not acknowledged, one file each, named in order. Any process may flush it, since the
@@ -91,7 +94,7 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
     const queuedAt = Date.now()
     // After the last file, even if the clock has gone back.
     const order = Math.max(queuedAt, Number.parseInt(jsonFilesIn(this.#queue).at(-1) ?? "0", 10) + 1 || 0)
-    writeJson(
+    writeDurably(
       join(this.#queue, `${String(order).padStart(15, "0")}-${entry.envelope.id}.json`),
       fileOf(entry, queuedAt),
     )
@@ -166,7 +169,7 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
       const queued = this.#read(path)
       if (!queued) continue
       const { envelope, voucher } = queued
-      const entry = { envelope, voucher, slices: queued.slices.map((slice) => Buffer.from(slice, "base64")) }
+      const entry = { envelope, voucher, slices: queued.slices.map(sealedSliceOf) }
       try {
         // An earlier attempt may have uploaded the slices, so the relay is asked first.
         if (!(await this.#send(entry).catch(tolerating("slice_missing")))) await this.submit(entry)
@@ -232,6 +235,16 @@ export class Outbox extends EventEmitter<{ news: [News] }> {
   }
 }
 
-function fileOf({ envelope, slices, voucher }: OutboxEntry, queuedAt: number): OutboxFile {
-  return { format: HOME_FORMAT, envelope, queuedAt, voucher, slices: slices.map((slice) => slice.toString("base64")) }
+/** The text of an `OutboxFile`, in pieces: whole, it can take 170 MiB. */
+function* fileOf({ envelope, slices, voucher }: OutboxEntry, queuedAt: number): Generator<string> {
+  const file: OutboxFile = { format: HOME_FORMAT, envelope, queuedAt, voucher, slices: [] }
+  const [text, end] = [JSON.stringify(file), "]}"]
+  if (slices.length === 0) return yield text
+  yield text.slice(0, -end.length)
+  for (const [index, { chunks }] of slices.entries()) {
+    yield index === 0 ? '"' : ',"'
+    for (const chunk of chunks(BASE64_PIECE_BYTES)) yield chunk.toString("base64")
+    yield '"'
+  }
+  yield end
 }

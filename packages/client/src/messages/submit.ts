@@ -32,7 +32,7 @@ import { threadOf } from "./received.ts"
 import { routesTo } from "./resolve.ts"
 import { seal } from "./seal.ts"
 import { applySendRules } from "./send-rules.ts"
-import { chunkCount, sealSlice } from "./transfer.ts"
+import { sealSlice } from "./transfer.ts"
 
 /** The input that every sending verb builds. */
 export interface OutgoingMessage {
@@ -139,7 +139,7 @@ export async function prepare(
       outcome,
       replyTo: answering?.id,
     },
-    sliceChunks: slices && sealed.map((each) => chunkCount(each.sealed)),
+    sliceChunks: slices && sealed.map((each) => each.sealed.chunkCount),
     room: to.room ? { id: to.room } : undefined,
     to: await routesTo(parts, to, origin, answering),
     content: {

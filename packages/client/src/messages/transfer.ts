@@ -14,7 +14,7 @@ import {
 import type { OnTransfer } from "../connection/connection.ts"
 import type { Requester } from "../connection/socket.ts"
 import type { Attachment } from "../git/attachment.ts"
-import { openBytes, sealBytes } from "../identity/sealing.ts"
+import { cut, openBytes, sealBytes } from "../identity/sealing.ts"
 
 /** Enough to keep the link busy, and few enough that a slow one still answers in time. */
 const CHUNKS_IN_FLIGHT = 4
@@ -23,13 +23,31 @@ const MAX_FILE_NAMES_BYTES = 8 * KIB
 
 type Carrier = Requester & { onTransfer?: OnTransfer }
 
+/** A slice's ciphertext. Its chunks are made at each use, so that a message's slices are not all in memory twice. */
+export interface SealedSlice {
+  chunkCount: number
+  chunks(chunkBytes: number): Generator<Buffer>
+}
+
 export function sealSlice({ kind, label, summary, base, data, files = [] }: Attachment): {
   slice: Slice
-  sealed: Buffer
+  sealed: SealedSlice
 } {
-  const { key, sealed } = sealBytes(data)
+  const { key, chunks } = sealBytes(data)
+  const all = [...chunks(SLICE_CHUNK_BYTES)]
   const names = fileNames(files.filter((path) => path !== label))
-  return { slice: { kind, label, summary, base, files: names, bytes: data.length, key, hash: hashOf(sealed) }, sealed }
+  return {
+    slice: { kind, label, summary, base, files: names, bytes: data.length, key, hash: hashOf(all) },
+    sealed: { chunkCount: all.length, chunks },
+  }
+}
+
+/** As the outbox keeps it. */
+export function sealedSliceOf(base64: string): SealedSlice {
+  return {
+    chunkCount: Math.ceil(Buffer.byteLength(base64, "base64") / SLICE_CHUNK_BYTES),
+    chunks: (chunkBytes) => cut(Buffer.from(base64, "base64"), chunkBytes),
+  }
 }
 
 /** As many as fit. A path outside the project would tell the peer of this machine's folders. */
@@ -45,16 +63,13 @@ function fileNames(paths: string[]): string[] | undefined {
   return names.length > 0 ? names : undefined
 }
 
-export function chunkCount(sealed: Buffer): number {
-  return Math.ceil(sealed.length / SLICE_CHUNK_BYTES)
-}
-
-export async function uploadSlices(relay: Carrier, message: RandomId, slices: Buffer[]): Promise<void> {
-  const total = slices.reduce((sum, sealed) => sum + chunkCount(sealed), 0)
+export async function uploadSlices(relay: Carrier, message: RandomId, slices: SealedSlice[]): Promise<void> {
+  const total = slices.reduce((sum, { chunkCount }) => sum + chunkCount, 0)
   let done = 0
   for (const [slice, sealed] of slices.entries()) {
-    await eachChunk(chunkCount(sealed), async (chunk) => {
-      const data = sealed.subarray(chunk * SLICE_CHUNK_BYTES, (chunk + 1) * SLICE_CHUNK_BYTES)
+    const chunks = sealed.chunks(SLICE_CHUNK_BYTES)
+    await eachChunk(sealed.chunkCount, async (chunk) => {
+      const data: Buffer = chunks.next().value
       await relay.request("slice.put", { message, slice, chunk, data })
       relay.onTransfer?.("up", ++done / total)
     })
@@ -81,12 +96,12 @@ export async function downloadSlice(
     relay.onTransfer?.("down", ++done / total)
     return data
   })
-  const sealed = Buffer.concat(parts)
-  const data = hashOf(sealed) === slice.hash ? openBytes(sealed, slice.key) : undefined
+  const data = hashOf(parts) === slice.hash ? openBytes(Buffer.concat(parts), slice.key) : undefined
   if (data?.length !== slice.bytes) throw new Refused({ code: "slice_damaged" })
   return { slice, data }
 }
 
+/** Starts the transfers in order, a few at a time. */
 async function eachChunk<Value>(count: number, transfer: (chunk: number) => Promise<Value>): Promise<Value[]> {
   const results: Value[] = []
   let next = 0

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs"
 import { dirname } from "node:path"
 import { parseJson, Refused } from "@crosstalk/protocol"
 import type * as z from "zod"
-import { makeFolder, replaceFile } from "../base/disk.ts"
+import { type Content, makeFolder, replaceFile } from "../base/disk.ts"
 import { syncFolder } from "../base/platform.ts"
 
 /** The format version, written in every JSON file of the home folder. */
@@ -46,7 +46,11 @@ export function readJson<Value>(path: string, schema: z.ZodType<Value>, remedy: 
 
 /** Readers see the old file or the new one, and the new one is on disk when this returns. */
 export function writeJson(path: string, value: object): void {
+  writeDurably(path, JSON.stringify({ format: HOME_FORMAT, ...value }))
+}
+
+export function writeDurably(path: string, content: Content): void {
   makePrivateFolder(dirname(path))
-  replaceFile(path, JSON.stringify({ format: HOME_FORMAT, ...value }), { mode: PRIVATE_FILE, flush: true })
+  replaceFile(path, content, { mode: PRIVATE_FILE, flush: true })
   syncFolder(dirname(path))
 }

@@ -31,13 +31,13 @@ export class SentCopies {
   }
 
   /** No fsync, and errors are ignored: the relay has the message, and this is only a second copy. */
-  keep({ storedAt, id, voucher }: Result<"send">, file: object): void {
+  keep({ storedAt, id, voucher }: Result<"send">, content: Iterable<string>): void {
     const day = Math.floor(storedAt / DAY_MS)
     this.#lastOrder = Math.max(storedAt, this.#lastOrder + 1)
     try {
       if (day !== this.#today) this.#turnTo(day)
       const name = `${String(this.#lastOrder).padStart(15, "0")}-${id}-${voucher}.json`
-      createFile(join(this.#folder, String(day), name), JSON.stringify(file), { mode: PRIVATE_FILE })
+      createFile(join(this.#folder, String(day), name), content, { mode: PRIVATE_FILE })
     } catch (error) {
       logFailure(this.#home, "keep a sent copy", error)
       this.#today = undefined

@@ -43,8 +43,10 @@ export type Voucher = string
 /** Milliseconds since 1970, within what a `Date` can hold. */
 export const Timestamp = z.int().min(0).max(8.64e15)
 
-export function hashOf(data: string | Uint8Array): Hash {
-  return createHash("sha256").update(data).digest("hex")
+export function hashOf(data: string | Uint8Array | Uint8Array[]): Hash {
+  const hash = createHash("sha256")
+  for (const part of Array.isArray(data) ? data : [data]) hash.update(part)
+  return hash.digest("hex")
 }
 
 export function randomId(): RandomId {
