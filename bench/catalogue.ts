@@ -1,6 +1,7 @@
 import type { Measure } from "./measure.ts"
 import { abuse } from "./measures/abuse.ts"
 import { ask } from "./measures/ask.ts"
+import { backup } from "./measures/backup.ts"
 import { burst } from "./measures/burst.ts"
 import { cli } from "./measures/cli.ts"
 import { decide } from "./measures/decide.ts"
@@ -39,6 +40,7 @@ export const MEASURES: Measure[] = [
   history,
   startup,
   firstStart,
+  backup,
   hooks,
   overlap,
   definitions,

@@ -13,7 +13,9 @@ import { endEveryLease } from "../presence/leases.ts"
 import { BACKUP_FORMAT, Header, TABLES, Trailer } from "./backup-format.ts"
 
 const BATCH_BYTES = 4 * MIB
-const Line = z.tuple([z.enum(TABLES), z.record(z.string(), z.unknown())])
+/** Only the database parses the rows: parsing them here too took half of a restore. */
+const LINE = new RegExp(`^\\["(${TABLES.join("|")})",`)
+const Row = z.record(z.string(), z.unknown())
 
 /**
  * Restores in one transaction, into an empty database, embedded or not. Returns the time at which the backup was taken.
@@ -54,7 +56,7 @@ export async function restoreBackup(orm: Orm, path: string, now = new Date()): P
 async function load(tx: Orm, lines: AsyncIterable<string>, refuse: (problem: string) => Error): Promise<Date> {
   const hash = createHash("sha256")
   let header: z.infer<typeof Header> | undefined
-  let batch = { table: "", rows: [] as object[], bytes: 0 }
+  let batch = { table: "", rows: [] as string[], bytes: 0 }
   for await (const text of lines) {
     const line = text.trim()
     if (!header) {
@@ -63,18 +65,18 @@ async function load(tx: Orm, lines: AsyncIterable<string>, refuse: (problem: str
       if (header.crosstalkBackup > BACKUP_FORMAT || header.schema > (await schemaVersion(tx)))
         throw refuse("was made by a newer crosstalk. Upgrade this relay")
     } else {
-      const [table, row] = parseJson(Line, line) ?? []
+      const [start = "", table] = LINE.exec(line) ?? []
       if (table !== batch.table || batch.bytes > BATCH_BYTES) {
         await insert(tx, batch.table, batch.rows).catch((error: unknown) => {
           throw refuse(`could not be loaded (${describeFailure(error)})`)
         })
         batch = { table: table ?? "", rows: [], bytes: 0 }
       }
-      if (!row) {
+      if (!table) {
         if (parseJson(Trailer, line)?.sha256 !== hash.digest("hex")) break
         return new Date(header.at)
       }
-      batch.rows.push(row)
+      batch.rows.push(line.slice(start.length, -1))
       batch.bytes += line.length
     }
     hash.update(`${line}\n`)
@@ -82,9 +84,10 @@ async function load(tx: Orm, lines: AsyncIterable<string>, refuse: (problem: str
   throw refuse("is damaged or cut short")
 }
 
-async function insert(tx: Orm, table: string, rows: object[]): Promise<void> {
-  const [first] = rows
-  if (!first) return
+async function insert(tx: Orm, table: string, rows: string[]): Promise<void> {
+  if (rows[0] === undefined) return
+  const first = parseJson(Row, rows[0])
+  if (!first) throw new Error(`a row of ${table} is damaged`)
   const name = sql.identifier(table)
   // Column names come from the backup file, so they are reduced to word characters.
   const columns = sql.join(
@@ -92,5 +95,5 @@ async function insert(tx: Orm, table: string, rows: object[]): Promise<void> {
     sql`, `,
   )
   await tx.execute(sql`insert into ${name} (${columns}) overriding system value
-    select ${columns} from json_populate_recordset(null::${name}, ${JSON.stringify(rows)}::text::json)`)
+    select ${columns} from json_populate_recordset(null::${name}, ${`[${rows.join()}]`}::text::json)`)
 }

@@ -73,10 +73,10 @@ function forwardingClient(engine: Engine, shortage: () => string | undefined): P
   const calls: Pick<PGlite, "query" | "transaction"> = {
     query: async (text, params, options) => (await engine.running()).statements.query(text, params, options),
     async transaction(work) {
-      const { client } = await engine.running()
+      const { client, statements } = await engine.running()
       // Deleting mail logs about as many bytes as it frees, and only a checkpoint lets the log's space be used again.
       if (shortage()) await client.exec("checkpoint")
-      return client.transaction(work)
+      return statements.transaction(work)
     },
   }
   return calls as PGlite

@@ -5,6 +5,7 @@ import {
   protocol,
   type QueryOptions,
   type Results,
+  type Transaction,
   types,
 } from "@electric-sql/pglite"
 
@@ -30,21 +31,34 @@ export class Statements {
 
   query<Row>(text: string, params: unknown[] = [], options?: QueryOptions): Promise<Results<Row>> {
     if (params.length > MAX_KEPT_PARAMS) return this.#client.query(text, params, options)
-    const { serializers, parsers } = this.#client
-    return this.#client._runExclusiveTransaction(async () => {
-      const { name, paramTypes, columns } = this.#described.get(text) ?? (await this.#describe(text))
-      const values = params.map((param, index) => {
-        if (param === null || param === undefined) return null
-        // Bytes are bound as they are, in the binary format.
-        if (param instanceof Uint8Array) return param
-        const type = paramTypes[index] ?? types.TEXT
-        const value = (serializers[type] ?? String)(param)
-        // PGlite would encode it a character at a time.
-        return type === types.TEXT ? Buffer.from(value) : value
-      })
-      const reply = await this.#exchange(serialize.bind({ statement: name, values }), serialize.execute())
-      return parse.parseResults([...columns, ...reply], parsers, options)[0] as Results<Row>
+    return this.#client._runExclusiveTransaction(() => this.#run(text, params, options))
+  }
+
+  transaction<Value>(work: (tx: Transaction) => Promise<Value>): Promise<Value> {
+    return this.#client.transaction((tx) => {
+      // Here, a text with no parameters is mostly run once, as a migration's is.
+      const query: Transaction["query"] = (text, params = [], options) =>
+        tx.closed || params.length === 0 || params.length > MAX_KEPT_PARAMS
+          ? tx.query(text, params, options)
+          : this.#client._runExclusiveQuery(() => this.#run(text, params, options))
+      return work({ ...tx, query })
     })
+  }
+
+  async #run<Row>(text: string, params: unknown[], options: QueryOptions | undefined): Promise<Results<Row>> {
+    const { serializers, parsers } = this.#client
+    const { name, paramTypes, columns } = this.#described.get(text) ?? (await this.#describe(text))
+    const values = params.map((param, index) => {
+      if (param === null || param === undefined) return null
+      // Bytes are bound as they are, in the binary format.
+      if (param instanceof Uint8Array) return param
+      const type = paramTypes[index] ?? types.TEXT
+      const value = (serializers[type] ?? String)(param)
+      // PGlite would encode it a character at a time.
+      return type === types.TEXT ? Buffer.from(value) : value
+    })
+    const reply = await this.#exchange(serialize.bind({ statement: name, values }), serialize.execute())
+    return parse.parseResults([...columns, ...reply], parsers, options)[0] as Results<Row>
   }
 
   async #describe(text: string): Promise<Described> {
