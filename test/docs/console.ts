@@ -34,7 +34,10 @@ export async function follow(page: string, machineOf: (who: string) => Machine, 
     const machine = machineOf(who)
     const cwd = examples.real(folder).replace("~", machine.env.HOME as string)
     if (command === "(a session opens)") {
-      await (await machine.session({ cwd, env: { CROSSTALK_WAKE: "channel" } })).hook("Stop")
+      const session = await machine.session({ cwd, env: { CROSSTALK_WAKE: "channel" } })
+      // Once a tool has answered, the relay knows the session. The end of a turn shares its footprint.
+      await session.use("peers")
+      await session.hook("Stop")
       return step
     }
     // The first row is left empty, since tmux scrolls it away when the command ends.

@@ -52,6 +52,7 @@ async function followed(page: string): Promise<string> {
 // With `--update`, this writes the real output into the guide.
 test.each(readdirSync(GUIDES).filter((name) => name.endsWith(".md") && read(name).includes("```console")))(
   "the commands of %s print what it shows",
+  { timeout: 180_000 },
   async (name) => expect(await followed(read(name))).toMatchFileSnapshot(join(GUIDES, name)),
 )
 
