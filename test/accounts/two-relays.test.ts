@@ -14,7 +14,7 @@ import { seenBy, type Teams, twoTeams } from "./support.ts"
 
 const start = twoTeams()
 const [cloneShop, cloneRocket] = [sharedProject("shop"), sharedProject("rocket")]
-const timing = { identityPollMs: 20, overlapRestMs: 0 }
+const timing = { overlapRestMs: 0 }
 
 /** Kim has joined Bo's relay too, as the account beta. */
 async function onBoth(): Promise<Teams & { accounts: Accounts; bind(folder: string, name: string): Promise<unknown> }> {
