@@ -24,7 +24,11 @@ onEachDatabase(
       expect(place.repo).toBe("example.com/acme/api")
       expect(await withoutGit(() => placeOf(paul, folder))).toEqual(place)
       const kept = join(paul.home, "git-answers")
-      expect(readdirSync(kept).map((name) => readFileSync(join(kept, name), "utf8")).join()).not.toContain("hunter2")
+      expect(
+        readdirSync(kept)
+          .map((name) => readFileSync(join(kept, name), "utf8"))
+          .join(),
+      ).not.toContain("hunter2")
 
       git(folder, "checkout", "-b", "fix")
       expect(await placeOf(paul, folder)).toMatchObject({ branch: "fix" })
