@@ -1,6 +1,7 @@
 import axe from "axe-core"
 import type { Page } from "playwright-core"
 import { expect, test } from "vitest"
+import { look } from "../overlap/support.ts"
 import { startInbox } from "../support/inbox.ts"
 import { Person } from "../support/person.ts"
 import { sharedProject, write } from "../support/project.ts"
@@ -51,14 +52,20 @@ inChromium((newRelay, open) => {
     await li.account.rooms.invite("gamma", "paul")
     const asked = await ask(paul, "li", "Which region?")
     await li.account.messages.answer({ messageId: asked, text: "eu-west", standIn: true, consent: yes })
-    const folder = sharedProject()()
+    const clone = sharedProject()
+    const [folder, his] = [clone(), clone()]
     write(folder, { "app.js": "one\n2\nthree\n" })
+    write(his, { "app.js": "one\nzwei\nthree\n" })
+    for (const { parts } of [paul, marie]) await parts.contacts.sync()
+    await look(marie, folder)
     const { id } = await eve
       .again(folder)
       .account.messages.handOff({ to: "#beta", text: "Finish the retry logic", left: "tests" })
     await paul.account.messages.answer({ messageId: id, outcome: "accept", consent: yes })
     await eve.send("#beta", "Thanks, and see [this](https://example.com)", { replyTo: id })
-    const { page, complaints } = await open((await startInbox(paul)).url, { viewport: { width: 1280, height: 800 } })
+    const { page, complaints } = await open((await startInbox(paul, undefined, { cwd: his })).url, {
+      viewport: { width: 1280, height: 800 },
+    })
     await page.evaluate(axe.source)
 
     await page.locator(".diff .insert").waitFor()
@@ -87,6 +94,8 @@ inChromium((newRelay, open) => {
     await expect
       .poll(() => card.textContent())
       .toMatch(/\d:\d\d.* there.*checkout.*acme\/shop · feature.*test-host.*Cannot be woken/)
+    await card.getByText("You both change 1 file").click()
+    await card.getByText("app.js Conflict").waitFor()
     await button(card, "Mute").click()
     await button(card, "For 1 day").click()
     await card.getByText(/^Muted until \S/).waitFor()

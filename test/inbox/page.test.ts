@@ -192,6 +192,11 @@ inChromium((newRelay, open) => {
     expect(await page.getByLabel("Your reply").inputValue()).toBe("Half a thou")
     expect((await marie.readTexts()).join()).not.toContain("Half")
 
+    const { id } = await marie.account.messages.handOff({ to: "#beta", text: "Fix the build" })
+    await expectCounts(page, [1, 2, 0])
+    await li.account.messages.answer({ messageId: id, outcome: "accept", consent: yes })
+    await expectCounts(page, [1, 1, 0])
+
     await li.readTexts()
     await start("li", "Ask", "Which region?")
     await start("li", "Question", "Any news?")
@@ -205,7 +210,7 @@ inChromium((newRelay, open) => {
       ["message", "question"],
     ])
     await view(page, "beta").click()
-    await expectTitles(page, ["Rewrite the docs"])
+    await expectTitles(page, ["Fix the build", "Rewrite the docs"])
     await paul.account.rooms.leave("beta")
     await shown(page, "you are not in this room")
     expect([await button(page, "Mute").count(), await button(page, "Reply").count(), complaints]).toEqual([0, 0, []])
@@ -242,13 +247,15 @@ inChromium((newRelay, open) => {
       .poll(() => page.getByAltText("shot.png").evaluate((image: HTMLImageElement) => image.naturalWidth))
       .toBe(1)
 
-    await page.getByText("+one^M").scrollIntoViewIfNeeded()
     const scrolled = () => page.locator(".messages").evaluate((pane) => pane.scrollTop)
     await page.getByText("+line").nth(300).scrollIntoViewIfNeeded()
     const before = await scrolled()
     await marie.send("paul", "One more thing", { replyTo: id })
     await button(page, "More below").waitFor()
     expect(await scrolled()).toBe(before)
+    await expect.poll(() => page.evaluate(() => history.state?.spot.offset)).toBe(before)
+    await page.reload()
+    await expect.poll(scrolled).toBe(before)
 
     await button(page, "Accept").click()
     await shown(page, "Accepted by paul")

@@ -39,6 +39,8 @@ class Link extends EventTarget {
     this.#expectBeat()
     socket.onopen = () => socket.send(JSON.stringify({ nonce }))
     socket.onclose = () => {
+      // A secret that was turned down must not stand in the way of one that still works.
+      if (answered && proved) this.#offered = undefined
       this.#drop()
       this.#set(answered ? "locked" : "stopped")
       this.#timer = window.setTimeout(() => this.open(), RETRY_MS)

@@ -12,6 +12,7 @@ import { Empty } from "./parts.tsx"
 import { InvitationReader, ThreadReader } from "./reader.tsx"
 import { change, go, NEW, read, VIEWS } from "./route.ts"
 import { InvitationRow, ThreadRow } from "./rows.tsx"
+import { useSeen } from "./scrolling.ts"
 import { Vacant } from "./vacant.tsx"
 
 const ROWS_A_STEP = 50
@@ -185,11 +186,8 @@ function SectionHeading({ section, shown, total = 0 }: { section: SectionName; s
 /** Loads more as soon as it is scrolled into sight. */
 function MoreRows({ show }: { show(): void }) {
   const button = useRef<HTMLButtonElement>(null)
-  useEffect(() => {
-    const observer = new IntersectionObserver(([entry]) => entry?.isIntersecting && show())
-    if (button.current) observer.observe(button.current)
-    return () => observer.disconnect()
-  }, [])
+  const seen = useSeen(button)
+  useEffect(() => void (seen && show()), [seen])
   return (
     <button type="button" class="quiet more" ref={button} onClick={show}>
       Show more

@@ -1,5 +1,5 @@
 import { Check, CheckCheck, CircleAlert, Code, Trash2, Undo2 } from "lucide-preact"
-import { useState } from "preact/hooks"
+import { useRef, useState } from "preact/hooks"
 import type { DecisionLink, MessageView, Recipient } from "../view.ts"
 import { Muted } from "./attention.tsx"
 import { nameOf, useDesk } from "./desk.ts"
@@ -7,6 +7,7 @@ import { Markdown } from "./markdown.tsx"
 import { plainLine } from "./markdown-tree.ts"
 import { Avatar, Badges, Command, Confirm, Place, Time } from "./parts.tsx"
 import { read } from "./route.ts"
+import { useSeen } from "./scrolling.ts"
 import { Slice } from "./slice.tsx"
 import { when } from "./words.ts"
 
@@ -30,6 +31,8 @@ const STATUSES: Record<Recipient["status"], [string, typeof Check]> = {
 export function MessageCard({ message, recipients = [] }: { message: MessageView; recipients?: Recipient[] }) {
   const { state } = useDesk()
   const [source, setSource] = useState(false)
+  const card = useRef<HTMLElement>(null)
+  const seen = useSeen(card)
   const { id, from, to, text, origin, toSession, fromAgent, handoff, decision, arrivedAt } = message
   const show = (words: string) => (source ? <pre class="source">{words}</pre> : <Markdown text={words} />)
   const sections = Object.entries({
@@ -47,15 +50,14 @@ export function MessageCard({ message, recipients = [] }: { message: MessageView
   }).filter(([, content]) => content)
   const caution = [
     CAUTIONS[message.standing ?? ""],
-    message.standIn &&
-      `A stand-in wrote this from the code alone. ${message.from === state.me.handle ? "You were" : "Its person was"} not asked.`,
+    message.standIn && "A stand-in wrote this: a model that read the repository, with no person involved.",
     message.fromLeaver && "They have left. This handoff can still be taken and closed.",
     message.partial && "It was sent to only some of the room.",
     message.relayed && "Your session wrote this in a turn that another person's message started.",
   ].filter(Boolean)
 
   return (
-    <article class="message" id={id}>
+    <article class="message" id={id} ref={card}>
       <header>
         <Avatar handle={from} />
         <div class="who">
@@ -111,7 +113,7 @@ export function MessageCard({ message, recipients = [] }: { message: MessageView
       )}
       {message.slices.map((slice, index) => {
         const asText = source && slice.kind === "diff"
-        return <Slice key={`${index} ${asText}`} id={id} index={index} slice={slice} source={asText} />
+        return <Slice key={`${index} ${asText}`} id={id} index={index} slice={slice} source={asText} seen={seen} />
       })}
       <Footer message={message} recipients={recipients} />
     </article>

@@ -1,69 +1,44 @@
 import { ArrowDown, ArrowLeft, CheckCheck, MailX, Users } from "lucide-preact"
 import type { ComponentChildren } from "preact"
-import { useLayoutEffect, useRef, useState } from "preact/hooks"
+import { useLayoutEffect, useState } from "preact/hooks"
 import type { Target } from "../view.ts"
 import { type State, useLive } from "./api.ts"
 import { MuteButton } from "./attention.tsx"
 import { Composer } from "./composer.tsx"
 import { isMuted, nameOf, useDesk } from "./desk.ts"
-import { rangesOf } from "./highlight.ts"
 import { useKeys } from "./keys.tsx"
 import { plainLine } from "./markdown-tree.ts"
 import { MessageCard } from "./message.tsx"
 import { Empty } from "./parts.tsx"
+import { spotLeftIn, useScrolling } from "./scrolling.ts"
 import { count, timeIn } from "./words.ts"
 
 /** How many messages are loaded on each side of where a thread opens, and then at each click. */
 const STEP = 100
 const MAX_TITLE_CHARS = 200
 
-/** The message at the top of the reader, and how far it is scrolled. A reload goes back there. */
-type Spot = { id: string; offset?: number }
-
 export function ThreadReader({ target, matches, back }: { target: Target; matches: string[]; back(): void }) {
   const desk = useDesk()
   const { state, now, offline, act } = desk
   const { key } = target
   const spotKey = `${key} ${target.at ?? ""}`
-  const [resumed] = useState((): Spot | undefined =>
-    history.state?.spotKey === spotKey ? history.state.spot : undefined,
-  )
-  const [span, setSpan] = useState({ at: resumed?.id ?? target.at, before: STEP, after: STEP })
+  const [start] = useState(() => spotLeftIn(spotKey) ?? (target.at ? { id: target.at } : undefined))
+  const [span, setSpan] = useState({ at: start?.id, before: STEP, after: STEP })
   const { data, failure } = useLive("thread", { key, ...span })
   const thread = data?.thread
   const ids = thread?.messages.filter(({ from }) => from === state.me.handle).map(({ id }) => id) ?? []
   const { data: receipts } = useLive("receipts", ids.length > 0 ? { ids } : undefined)
-  const scroller = useRef<HTMLElement>(null)
-  /** Where to scroll once it is drawn. Only the person's own steps set it, and never new mail. */
-  const due = useRef<Spot | undefined>(resumed ?? (target.at ? { id: target.at } : undefined))
   const lastId = thread?.messages.at(-1)?.id
-  const [seenLast, setSeenLast] = useState<string>()
+  const { pane, hasMoreBelow, goTo } = useScrolling(spotKey, start, lastId, matches)
 
-  const onScroll = (): void => {
-    const element = scroller.current
-    if (!element) return
-    const last = element.querySelector<HTMLElement>(".message:last-of-type")
-    if (last && last.offsetTop < element.scrollTop + element.clientHeight) setSeenLast(last.id)
+  const jumpTo = (id: string | undefined): void => {
+    if (!id) return
+    goTo(id)
+    setSpan({ ...span, at: id })
   }
-  const keepSpot = (): Spot | undefined => {
-    const element = scroller.current
-    const cards = [...(element?.querySelectorAll<HTMLElement>(".message") ?? [])]
-    const top = cards.find((card) => card.offsetTop + card.offsetHeight > (element?.scrollTop ?? 0))
-    const spot = element && top ? { id: top.id, offset: element.scrollTop - top.offsetTop } : undefined
-    history.replaceState({ spotKey, spot }, "")
-    return spot
-  }
-
+  // The server's anchor is pinned, or it would move when its message is read or answered.
   useLayoutEffect(() => {
-    if (!thread) return
-    // The anchor is pinned, or it would move when its message is read or answered.
-    if (!span.at) {
-      due.current = { id: thread.anchor }
-      setSpan({ ...span, at: thread.anchor })
-    }
-    if (seenLast === undefined) setSeenLast(lastId)
-    if (due.current && scroller.current && scrollTo(scroller.current, due.current, matches)) due.current = undefined
-    onScroll()
+    if (!span.at) jumpTo(thread?.anchor)
   })
   const markRead = () =>
     thread && thread.unread > 0 && !offline && act("markRead", { conversation: key, upTo: thread.upTo })
@@ -91,14 +66,9 @@ export function ThreadReader({ target, matches, back }: { target: Target; matche
     unread > 0 && "still unread for your agent",
   ]
   const showEarlier = (): void => {
-    const first = scroller.current?.querySelector<HTMLElement>(".message")
-    first?.scrollIntoView()
+    // With the button out of sight, the browser keeps the first message in place as others come above it.
+    pane.ref.current?.querySelector(".message")?.scrollIntoView()
     setSpan({ ...span, before: span.before + STEP })
-  }
-  const jumpTo = (id: string | undefined): void => {
-    if (!id) return
-    due.current = { id }
-    setSpan({ ...span, at: id })
   }
   const title =
     thread.name ?? (plainLine(thread.opening.trim().slice(0, MAX_TITLE_CHARS).split("\n")[0] ?? "") || "No text")
@@ -118,9 +88,7 @@ export function ThreadReader({ target, matches, back }: { target: Target; matche
         aria-label="Messages"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: It takes the focus so that the keyboard can scroll it.
         tabIndex={0}
-        ref={scroller}
-        onScroll={onScroll}
-        onScrollEnd={keepSpot}
+        {...pane}
       >
         {earlier > 0 && (
           <button type="button" class="quiet more gap" onClick={showEarlier}>
@@ -136,7 +104,7 @@ export function ThreadReader({ target, matches, back }: { target: Target; matche
           </button>
         )}
       </section>
-      {seenLast && seenLast !== lastId && later === 0 && (
+      {hasMoreBelow && later === 0 && (
         <div class="below">
           <button type="button" class="primary" onClick={() => jumpTo(lastId)}>
             <ArrowDown size={14} /> More below
@@ -146,18 +114,6 @@ export function ThreadReader({ target, matches, back }: { target: Target; matche
       <Composer threadKey={key} thread={thread} onSent={({ sent }) => sent?.key === key && jumpTo(sent.at)} />
     </>
   )
-}
-
-/** Gives false if the message is not drawn yet, or its pane is hidden. */
-function scrollTo(scroller: HTMLElement, { id, offset }: Spot, matches: string[]): boolean {
-  const card = document.getElementById(id)
-  if (!card || scroller.clientHeight === 0) return false
-  scroller.scrollTop = card.offsetTop + (offset ?? 0)
-  const [match] = offset === undefined ? rangesOf(card, matches) : []
-  const { top, bottom, height } = scroller.getBoundingClientRect()
-  const found = match?.getBoundingClientRect()
-  if (found && found.bottom > bottom) scroller.scrollTop += found.top - top - height / 2
-  return true
 }
 
 export function InvitationReader({ room, back }: { room: State["rooms"][number]; back(): void }) {

@@ -17,9 +17,9 @@ function startsUnfolded({ kind, label, bytes }: Described): boolean {
   return /\.(png|jpe?g|gif|webp)$/i.test(label) && bytes <= MAX_UNFOLDED_IMAGE_BYTES
 }
 
-/** An attachment, fetched when it is first unfolded. Give it a new key when `source` changes. */
-export function Slice(props: { id: string; index: number; slice: Described; source: boolean }) {
-  const { id, index, slice, source } = props
+/** An attachment, fetched once it is unfolded and its message has been `seen`. Give it a new key when `source` changes. */
+export function Slice(props: { id: string; index: number; slice: Described; source: boolean; seen: boolean }) {
+  const { id, index, slice, source, seen } = props
   const isAway = !!useDesk().state.away
   const [open, setOpen] = useState(startsUnfolded(slice))
   const [content, setContent] = useState<SliceView>()
@@ -29,9 +29,9 @@ export function Slice(props: { id: string; index: number; slice: Described; sour
 
   // It tries again when the relay is back.
   useEffect(() => {
-    if (open && !content)
+    if (open && seen && !content)
       call("slice", { id, index, source }).then(setContent, ({ message }: Error) => setFailure(message))
-  }, [open, content, id, index, source, isAway])
+  }, [open, seen, content, id, index, source, isAway])
 
   return (
     <details class="slice" open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>

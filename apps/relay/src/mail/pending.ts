@@ -1,4 +1,4 @@
-import type { DeliveryId, Params, PersonId, Result } from "@crosstalk/protocol"
+import type { DeliveryId, Params, PersonId, RandomId, Result } from "@crosstalk/protocol"
 import { and, eq, gt, sql } from "drizzle-orm"
 import { anyOf, type Orm } from "../database/database.ts"
 import { deliveries, items, messages } from "../database/schema.ts"
@@ -34,6 +34,11 @@ export async function pendingOf(
     .from(page)
   const positions = row?.list?.split(",").map(Number) ?? []
   return { positions, more: positions.length === POSITIONS_PER_PAGE }
+}
+
+export async function recipientsOf(orm: Orm, item: RandomId): Promise<PersonId[]> {
+  const [row] = await orm.select({ recipients: items.recipients }).from(items).where(eq(items.id, item))
+  return row?.recipients ?? []
 }
 
 export async function sendersOf(orm: Orm, ids: DeliveryId[]): Promise<PersonId[]> {

@@ -49,7 +49,7 @@ export function mailHandlers(
       // Only lost mail is stored anew with an earlier time. A repeat has no `lowered`.
       if (receipt.lowered !== undefined && receipt.storedAt < at.getTime())
         allowance.time.refund(timeToHandBack(envelope))
-      followers.mailChanged([person, ...envelope.to.map((to) => to.person)])
+      followers.sent(person, envelope)
       connections.tellHere(
         envelope.to.map((to) => to.person).filter((recipient) => dispatcher.watches.anyBy(recipient)),
         "items_changed",

@@ -1,9 +1,9 @@
-import type { DeliveryId, PersonId, RandomId } from "@crosstalk/protocol"
+import type { DeliveryId, Envelope, PersonId, RandomId } from "@crosstalk/protocol"
 import { Batcher } from "../batcher.ts"
 import type { Orm } from "../database/database.ts"
 import type { ReportFailure } from "../failure.ts"
 import { peersOf } from "../identity/contacts.ts"
-import { sendersOf } from "../mail/pending.ts"
+import { recipientsOf, sendersOf } from "../mail/pending.ts"
 import type { Connections } from "./connections.ts"
 
 /**
@@ -18,7 +18,7 @@ export class Followers {
   /** The timer that ends each follow, by person and connection. */
   readonly #follows = new Map<PersonId, Map<RandomId, NodeJS.Timeout>>()
   readonly #receipts = new Batcher<DeliveryId[], void>(async (marked) => {
-    this.mailChanged(await sendersOf(this.#orm, marked.flat()))
+    this.#mailChanged(await sendersOf(this.#orm, marked.flat()))
     return []
   })
 
@@ -42,14 +42,18 @@ export class Followers {
     else this.#follows.delete(person)
   }
 
-  mailChanged(people: PersonId[]): void {
-    if (this.#follows.size > 0) this.#connections.tell(this.#among(people), "mail_changed")
+  /** An outcome of a room's handoff goes to its sender alone, and changes what the other members can do. */
+  sent(sender: PersonId, { to, room, outcome, replyTo }: Envelope): void {
+    if (this.#follows.size === 0) return
+    this.#mailChanged([sender, ...to.map(({ person }) => person)])
+    if (room && outcome && replyTo)
+      recipientsOf(this.#orm, replyTo).then((people) => this.#mailChanged(people), this.#reportFailure)
   }
 
   /** A mark changes the recipient's unread mail, and each sender's receipts. */
   marked(recipient: PersonId, deliveries: DeliveryId[]): void {
     if (this.#follows.size === 0) return
-    this.mailChanged([recipient])
+    this.#mailChanged([recipient])
     this.#receipts.submit(deliveries).catch(this.#reportFailure)
   }
 
@@ -62,6 +66,10 @@ export class Followers {
 
   drained(): Promise<void> {
     return this.#receipts.drained()
+  }
+
+  #mailChanged(people: PersonId[]): void {
+    this.#connections.tell(this.#among(people), "mail_changed")
   }
 
   #among(people: PersonId[]): PersonId[] {

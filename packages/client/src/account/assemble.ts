@@ -102,7 +102,6 @@ export function assemble(options: AccountOptions): Parts {
       await restores.logIn(socket)
       if (!countOnly) tellOfUpgrade(home, await socket.hello, tell)
     },
-    onDialFailure: logged(home, "connect"),
     setUp: countOnly ? undefined : catchUp,
   })
   const contacts = new Contacts(home, membership.person, keys, connection, afterSync)
@@ -123,7 +122,7 @@ export function assemble(options: AccountOptions): Parts {
     outbox: new Outbox(home, connection, contacts),
   }
   const restores: Restores = new Restores(parts)
-  connection.on("tick", flush)
+  connection.on("tick", flush).on("dialFailed", logged(home, "connect"))
   connection.on("event", ({ event }) => {
     if (event === "contacts_changed") contacts.sync().catch(logged(home, "sync contacts"))
   })

@@ -22,6 +22,8 @@ interface ConnectionEvents {
   event: [RelayEvent]
   up: []
   down: []
+  /** A dial that no caller waits for has failed. */
+  dialFailed: [error: unknown]
   /** Fires regularly, but only after `setUp`: an earlier flush could overtake the mail that a restored relay lost. */
   tick: []
 }
@@ -35,8 +37,6 @@ export interface ConnectionOptions {
   logIn(socket: RelaySocket): Promise<unknown>
   /** Runs on each new connection, before `connect` resolves. */
   setUp?(): Promise<unknown>
-  /** Told of a failed dial that no caller waits for. */
-  onDialFailure?(error: unknown): void
   onTransfer?: OnTransfer
   patienceMs?: number
 }
@@ -110,7 +110,7 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Reques
   }
 
   #connectInBackground(): void {
-    this.connect().catch((error) => this.#mode !== "closed" && this.#options.onDialFailure?.(error))
+    this.connect().catch((error) => this.#mode !== "closed" && this.emit("dialFailed", error))
   }
 
   #current(): RelaySocket {

@@ -11,7 +11,9 @@ import type { MessageParts } from "./parts.ts"
 
 const PENDING_STATES: PendingState[] = ["unread", "open", "accepted"]
 
-type Parts = Pick<MessageParts, "home" | "membership" | "connection" | "history" | "inbox">
+type Parts = Pick<MessageParts, "home" | "membership" | "connection" | "history" | "inbox"> & {
+  events: { on(event: "synced", listener: () => void): unknown }
+}
 
 /**
  * Keeps the copy current for as long as the connection is kept up. `catchUp` is what new mail waits for, so it takes only
@@ -31,12 +33,15 @@ export class HistoryFollower extends EventEmitter<{ mail: []; presence: [] }> {
   constructor(parts: Parts) {
     super()
     this.#parts = parts
+    const notConnected = () =>
+      new Refused({ code: "unreachable", relay: parts.membership.relay, cause: "not connected" })
+    // A sync can bring a new peer or room, or the news that a message was unsent.
+    parts.events.on("synced", () => this.catchUp().then(() => this.emit("presence")))
     parts.connection
       .on("up", () => this.#renew().then(this.#markAgain))
       .on("tick", () => this.#renew())
-      .on("down", () =>
-        this.#fail(new Refused({ code: "unreachable", relay: parts.membership.relay, cause: "not connected" })),
-      )
+      .on("down", () => this.problem || this.#fail(notConnected()))
+      .on("dialFailed", (error) => this.#fail(error))
       .on("event", ({ event }) => {
         if (event === "mail_changed") this.catchUp()
         if (event === "presence_changed") this.emit("presence")
