@@ -3,13 +3,15 @@ import { createHash, randomBytes } from "node:crypto"
 import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { setTimeout as pause } from "node:timers/promises"
-import { chunks, deliveryId, messageId, SLICE_CHUNK_BYTES } from "@crosstalk/protocol"
+import { chunks, deliveryId, MINUTE_MS, messageId, SLICE_CHUNK_BYTES } from "@crosstalk/protocol"
 import { pairedMachines, stop } from "@crosstalk/test/machine"
+import { until } from "@crosstalk/test/until"
 import { KIB, MIB } from "../code.ts"
 import type { DatabaseName, Lab } from "../lab.ts"
 import { uniqueText } from "../mail.ts"
 import type { Figure, Measure } from "../measure.ts"
 import { timed } from "../samples.ts"
+import { peakResidentBytes } from "../usage.ts"
 
 const SIZES = [100, 100_000]
 const MESSAGES_PER_CHUNK = 400
@@ -18,6 +20,7 @@ const PROBE_MS = 100
 /** A real backup of one message is multiplied and restored, and the relay that this gives is backed up. */
 export const backup: Measure = {
   name: "backup",
+  linuxOnly: true,
   async run(lab, quick) {
     const figures: Figure[] = []
     for (const on of lab.databases)
@@ -38,19 +41,20 @@ async function restoreAndBackUp(lab: Lab, on: DatabaseName, messages: number): P
 
   const env = { ...(await lab.relayEnv(on)), CROSSTALK_PORT: new URL(first.url).port }
   const [restoring, relay] = await timed(() => paul.relay(env, ["relay", "--restore", given]))
-  const session = await marie.session()
-  const send = () => session.use("send", { to: "paul", text: uniqueText(100) })
-  await send()
+  await paul.json("peers")
+  const answered = () => until(async () => (await fetch(`${relay.url}/readyz`)).ok, MINUTE_MS)
   const saving = timed(() => paul.json("admin", "backup", taken))
-  const [[backingUp], slowestSend] = await Promise.all([saving, slowestDuring(saving, send)])
-  await Promise.all([stop(session.process, "SIGTERM"), stop(relay.process)])
+  const [[backingUp], longestWait] = await Promise.all([saving, slowestDuring(saving, answered)])
+  const peakBytes = peakResidentBytes(relay.process.pid as number)
+  await stop(relay.process)
   const bytes = statSync(taken).size
   assert(bytes > 0.99 * statSync(given).size, "The backup lacks some of what was restored.")
   return [
     { name: `A backup of ${messages} messages`, value: bytes / MIB, unit: "MiB" },
     { name: `crosstalk admin backup, ${messages} messages`, value: backingUp, unit: "ms" },
-    { name: `The slowest MCP send meanwhile, ${messages} messages`, value: slowestSend, unit: "ms" },
+    { name: `The longest wait for the database meanwhile, ${messages} messages`, value: longestWait, unit: "ms" },
     { name: `crosstalk relay --restore, ${messages} messages`, value: restoring, unit: "ms" },
+    { name: `The relay's peak memory over both, ${messages} messages`, value: peakBytes / MIB, unit: "MiB" },
   ]
 }
 

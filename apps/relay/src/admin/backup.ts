@@ -9,6 +9,8 @@ import { schemaVersion } from "../database/migrations.ts"
 import { BACKUP_FORMAT, TABLES } from "./backup-format.ts"
 
 const ROWS_PER_FETCH = 64
+/** For the tables whose rows are all small, or all large. */
+const ROWS_PER_FETCH_OF: Record<string, number> = { deliveries: 1024, slice_chunks: 4 }
 const CHUNK_BYTES = 512 * KIB
 
 /**
@@ -41,7 +43,7 @@ export class Backup {
     const buffer = Buffer.alloc(Math.max(0, Math.min(CHUNK_BYTES, written - offset)))
     const { bytesRead } = await (await this.#file).read(buffer, 0, buffer.length, offset)
     return {
-      data: buffer.toString("base64", 0, bytesRead),
+      data: buffer.subarray(0, bytesRead),
       done: outcome !== undefined && offset + bytesRead >= written,
     }
   }
@@ -55,14 +57,14 @@ export class Backup {
   async #dump(orm: Orm, now: Date): Promise<void> {
     const handle = await this.#file
     const hash = createHash("sha256")
-    const append = async (text: string): Promise<void> => {
-      await handle.appendFile(text)
-      this.#written += Buffer.byteLength(text)
+    const append = async (bytes: Buffer): Promise<void> => {
+      await handle.appendFile(bytes)
+      this.#written += bytes.length
     }
     const write = (lines: string[]): Promise<void> => {
-      const text = `${lines.join("\n")}\n`
-      hash.update(text)
-      return append(text)
+      const bytes = Buffer.from(`${lines.join("\n")}\n`)
+      hash.update(bytes)
+      return append(bytes)
     }
     await orm.transaction(
       async (tx) => {
@@ -71,8 +73,9 @@ export class Backup {
           await tx.execute(
             sql`declare dump no scroll cursor for select row_to_json(t)::text as row from ${sql.identifier(table)} t`,
           )
+          const fetch = `fetch ${ROWS_PER_FETCH_OF[table] ?? ROWS_PER_FETCH} from dump`
           while (!this.#closed) {
-            const rows = rowsOf<{ row: string }>(await tx.execute(sql.raw(`fetch ${ROWS_PER_FETCH} from dump`)))
+            const rows = rowsOf<{ row: string }>(await tx.execute(fetch))
             if (rows.length === 0) break
             await write(rows.map(({ row }) => `["${table}",${row}]`))
           }
@@ -81,7 +84,7 @@ export class Backup {
       },
       { isolationLevel: "repeatable read", accessMode: "read only" },
     )
-    await append(`${JSON.stringify({ sha256: hash.digest("hex") })}\n`)
+    await append(Buffer.from(`${JSON.stringify({ sha256: hash.digest("hex") })}\n`))
   }
 }
 

@@ -5,15 +5,15 @@ import { eq, lte, or, sql } from "drizzle-orm"
 import * as z from "zod"
 import type { Orm } from "../database/database.ts"
 import { schemaVersion } from "../database/migrations.ts"
-import { links, people, relay } from "../database/schema.ts"
+import { deliveries, links, messages, people, relay, sliceChunks } from "../database/schema.ts"
 import { describeFailure } from "../failure.ts"
 import { beginEpoch, identify } from "../identity/epoch.ts"
 import { underIdentityLock } from "../identity/logs.ts"
 import { endEveryLease } from "../presence/leases.ts"
 import { BACKUP_FORMAT, Header, TABLES, Trailer } from "./backup-format.ts"
 
-const BATCH_BYTES = 4 * MIB
-/** Only the database parses the rows: parsing them here too took half of a restore. */
+const BATCH_BYTES = MIB
+/** Only the database parses the rows. */
 const LINE = new RegExp(`^\\["(${TABLES.join("|")})",`)
 const Row = z.record(z.string(), z.unknown())
 
@@ -35,6 +35,8 @@ export async function restoreBackup(orm: Orm, path: string, now = new Date()): P
       }
       await tx.delete(relay)
       await tx.delete(links)
+      // They are empty. The embedded database does not log what goes into a table that its transaction has truncated.
+      await tx.execute(sql`truncate ${messages}, ${deliveries}, ${sliceChunks}`)
       const at = await load(tx, file.readLines({ autoClose: false }), refuse)
       // A link that had already ended cannot have been used since, whatever a recovered log says.
       await tx

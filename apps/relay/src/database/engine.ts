@@ -14,6 +14,9 @@ const SETTINGS = {
   default_statistics_target: 5,
   // Enough for the index pages that new mail goes into. The system's own cache holds the rest, and can give it up.
   shared_buffers: "48MB",
+  // Nothing replicates or archives the log, so a restore may write its tables once, and sync them at its commit.
+  wal_level: "minimal",
+  max_wal_senders: 0,
 }
 
 /** The calls that PGlite makes into PostgreSQL for each message. */

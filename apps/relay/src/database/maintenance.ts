@@ -9,14 +9,18 @@ import { type Database, type Orm, rowsOf } from "./database.ts"
 
 const CHECKPOINT_AFTER_BYTES = 64 * MIB
 const CHECKPOINT_AFTER_MS = 5 * MINUTE_MS
-/** However large the table. A vacuum takes a few microseconds for each. */
+/**
+ * A vacuum takes a few microseconds for each, and then reads the table's indexes. PostgreSQL puts that off while under
+ * 2% of the pages need it, and the rows then stay counted as dead. So as many must also have changed since the last run.
+ */
 const MAX_DEAD_ROWS = 10_000
 
 /** Vacuums, analyses and freezes the tables that need it. */
 export async function vacuumTables(orm: Orm, paced: Pacer): Promise<void> {
   const stale = await orm.execute(sql`
     select format('%s %I.%I', case when dead then 'vacuum analyze' else 'analyze' end, schemaname, relname) as chore
-    from pg_stat_all_tables, lateral (select n_dead_tup > least(50 + 0.2 * n_live_tup, ${MAX_DEAD_ROWS}) as dead) as rows
+    from pg_stat_all_tables, lateral (
+      select n_dead_tup > 50 + 0.2 * n_live_tup or least(n_dead_tup, n_mod_since_analyze) > ${MAX_DEAD_ROWS} as dead) as rows
     where schemaname <> 'pg_toast' and (dead or schemaname = 'public' and n_mod_since_analyze > 50 + 0.1 * n_live_tup)`)
   await runChores(orm, stale, paced)
   await freeze(orm, paced)
@@ -34,7 +38,7 @@ export async function checkpointIfDue({ orm, shortage }: Database, now: Date, pa
 /** Transaction ids have 32 bits. PostgreSQL refuses writes once any table in any database is two billion ids old. */
 async function freeze(orm: Orm, paced: Pacer): Promise<void> {
   const tooOld = sql`current_setting('vacuum_freeze_table_age')::int`
-  // The template databases are never opened, so they hold no id that needs freezing.
+  // A cluster that 0.1.0 made has template databases. They are never opened, so they hold no id that needs freezing.
   await orm.execute(sql`
     update pg_database set datfrozenxid = pg_current_xact_id()::xid
     where datname <> current_database() and age(datfrozenxid) > ${tooOld}`)

@@ -66,7 +66,7 @@ export function adminHandlers(
         connection.socket.once("close", () => endBackup(connection))
         log.info({ admin: person }, "backup started")
       }
-      const chunk = (await backups.get(connection)?.read(offset)) ?? { data: "", done: false }
+      const chunk = (await backups.get(connection)?.read(offset)) ?? { data: Buffer.alloc(0), done: false }
       if (chunk.done) endBackup(connection)
       return chunk
     },

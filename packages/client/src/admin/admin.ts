@@ -94,7 +94,7 @@ export async function backUp(
     for (let done = false; !done; ) {
       if (lost) throw failure("network_failed", "The connection was lost, and no backup was written. Run it again.")
       const chunk = await connection.request("admin.backup", { offset })
-      const data = Buffer.from(chunk.data, "base64")
+      const { data } = chunk
       await file.appendFile(data)
       offset += data.length
       done = chunk.done

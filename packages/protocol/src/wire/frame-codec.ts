@@ -1,5 +1,5 @@
 /**
- * A frame is JSON text, unless it carries sealed bodies or a slice's chunk. Then it is binary: the JSON, a newline, and
+ * A frame is JSON text, unless it carries sealed bodies or a chunk of a file. Then it is binary: the JSON, a newline, and
  * those payloads end to end, each replaced in the JSON by its length. Inside JSON they would be scanned, escaped and
  * copied at every hop.
  */

@@ -194,7 +194,7 @@ export const memberRequests = {
   /** One snapshot a connection, in base64 chunks. */
   "admin.backup": () => ({
     params: z.object({ offset: z.int().min(0) }),
-    result: z.object({ data: z.string(), done: z.boolean() }),
+    result: z.object({ data: z.instanceof(Buffer), done: z.boolean() }),
   }),
   links: () => ({
     params: Nothing,
