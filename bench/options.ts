@@ -7,7 +7,7 @@ import type { Measure } from "./measure.ts"
 import { type Release, releaseIn } from "./release.ts"
 
 export const USAGE = `Usage: npm run bench -- [--quick] [--database D] [--against PATH] [--json FILE] [MEASURE...]
-  --quick         take few samples: enough to see that it runs, too few to quote
+  --quick         take few samples, on one database: enough to see that it runs, too few to quote
   --database D    only embedded, or only postgres
   --against PATH  also time the built crosstalk in that folder, in turns, and give the ratios
   --json FILE     also write the figures to FILE
@@ -49,7 +49,8 @@ export function readOptions(): Options {
   return {
     help: values.help ?? false,
     quick: values.quick ?? false,
-    database,
+    // PostgreSQL starts the sooner of the two.
+    database: database ?? (values.quick ? "PostgreSQL" : undefined),
     older: values.against === undefined ? undefined : releaseIn(typedPath(values.against)),
     jsonFile,
     measures: MEASURES.filter(({ name }) => positionals.length === 0 || positionals.includes(name)),

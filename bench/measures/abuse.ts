@@ -25,7 +25,7 @@ export const abuse: Measure = {
     const names = Object.keys(ABUSES)
     // A process keeps the memory that it once needed, so each abuse gets a new relay.
     const groups = quick ? [names] : names.map((name) => [name])
-    for (const on of quick ? lab.databases.slice(-1) : lab.databases)
+    for (const on of lab.databases)
       for (const group of groups) figures.push(...(await onNewRelay(lab, on, group, quick ? QUICK : FULL)))
     return figures
   },

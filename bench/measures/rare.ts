@@ -47,7 +47,7 @@ async function asBot(paul: Machine): Promise<Round> {
   const name = `ci-${uniqueText(6)}`
   const { token = "" } = await paul.json("bot", "create", name, "--room", "team")
   const job = new Machine()
-  job.env = { ...job.env, CROSSTALK_TOKEN: token, NODE_COMPILE_CACHE: "" }
+  job.env = { ...job.env, CROSSTALK_TOKEN: token }
   write(job.cwd, { [LOG]: sourceCode(MIB) })
   const send = async (...flags: string[]): Promise<number> => {
     const [ms, { status }] = await timed(() => job.json("send", "room:team", "the build broke", ...flags))

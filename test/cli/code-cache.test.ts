@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
+import { chownSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { VERSION } from "@crosstalk/client/version"
 import { afterAll, expect, test } from "vitest"
@@ -7,10 +7,8 @@ import { PackageCopy } from "../support/package-copy.ts"
 
 afterAll(stopAll)
 
-/** With a home, and without the cache that other tests share. */
 function machineWith(command?: string[]) {
   const machine = new Machine(command)
-  delete machine.env.NODE_COMPILE_CACHE
   mkdirSync(machine.home)
   const folder = join(machine.home, "code-cache")
   const version = async () => (await machine.run(["--version"])).stdout.trim()
@@ -42,6 +40,22 @@ test("a cache that is damaged, cut short or made under other V8 flags is replace
   expect((await machine.run(["--version"], { env: { NODE_OPTIONS: "--max-semi-space-size=2" } })).code).toBe(0)
   expect(statSync(file).ino).not.toBe(ino)
 })
+
+test.runIf(process.getuid?.() === 0)(
+  "root takes no cache of another user's, and leaves none in their home",
+  async () => {
+    const { machine, file, version } = machineWith()
+    await version()
+    chownSync(file, 1, 1)
+    await version()
+    expect(statSync(file).uid).toBe(0)
+
+    rmSync(file)
+    chownSync(machine.home, 1, 1)
+    expect(await version()).toBe(VERSION)
+    expect(existsSync(file)).toBe(false)
+  },
+)
 
 test("an upgrade to code of the same length does not run the old bytecode", async () => {
   const copy = new PackageCopy()

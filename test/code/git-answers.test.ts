@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs"
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { expect, onTestFinished, test, vi } from "vitest"
 import type { Person } from "../support/person.ts"
@@ -29,6 +29,14 @@ onEachDatabase(
           .map((name) => readFileSync(join(kept, name), "utf8"))
           .join(),
       ).not.toContain("hunter2")
+
+      for (const name of readdirSync(kept)) {
+        rmSync(join(kept, name))
+        mkdirSync(join(kept, name))
+      }
+      expect(await placeOf(paul, folder)).toEqual(place)
+      rmSync(kept, { recursive: true })
+      await placeOf(paul, folder)
 
       git(folder, "checkout", "-b", "fix")
       expect(await placeOf(paul, folder)).toMatchObject({ branch: "fix" })

@@ -90,9 +90,21 @@ test.runIf(process.platform === "linux")(
     }
     expect(new Set(figures.map(({ measure }) => measure))).toEqual(new Set(measures))
     const databases = figures.filter(({ measure }) => measure === "notice").map(({ on }) => on)
-    expect(new Set(databases)).toEqual(new Set(inject("postgresUrl") ? ["embedded", "PostgreSQL"] : ["embedded"]))
+    expect(new Set(databases)).toEqual(new Set([inject("postgresUrl") ? "PostgreSQL" : "embedded"]))
   },
 )
+
+test("the benchmark gives each figure of an older release, and the ratio", async () => {
+  const folder = scratchFolder("elsewhere")
+  const args = ["--quick", "--against", CHECKOUT, "--json", "figures.json", "startup"]
+  const { code, stdout, stderr } = await script("bench/main.ts").run(args, { env: { INIT_CWD: folder } })
+
+  expect(code, stderr).toBe(0)
+  expect(stdout).toMatch(/Older release +\| Ratio/)
+  const { figures } = JSON.parse(readFileSync(join(folder, "figures.json"), "utf8"))
+  expect(figures).toHaveLength(3)
+  for (const { value, older } of figures) expect(older.ratio).toBe(value / older.value)
+})
 
 test("the benchmark refuses an unknown measure, and lists the real ones", async () => {
   const { code, stderr } = await script("bench/main.ts").run(["notise"])

@@ -94,11 +94,6 @@ export function botToken(): string | undefined {
   return process.env.CROSSTALK_TOKEN?.trim() || undefined
 }
 
-/** The folder that Node's own variable names for compiled code. */
-export function sharedCodeCache(): string | undefined {
-  return process.env.NODE_COMPILE_CACHE || undefined
-}
-
 /** The branch that a job of GitHub Actions or GitLab is for. For a pull request, that is the one that was pushed. */
 export function ciBranch(env: NodeJS.ProcessEnv = process.env): string | undefined {
   const pushed = /^refs\/heads\/(.+)/.exec(env.GITHUB_REF ?? "")?.[1]

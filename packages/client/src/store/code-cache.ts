@@ -2,13 +2,12 @@
  * Runs a bundle from the bytecode that an earlier run left, which halves a command's time. Node's own compile
  * cache needs Node 22, and keeps only a file's top level. The launcher imports this, so it loads nothing heavy.
  */
-import { existsSync, readFileSync } from "node:fs"
+import { readFileSync, statSync } from "node:fs"
 import { createRequire } from "node:module"
 import { dirname, join } from "node:path"
 import { Script } from "node:vm"
 import { crc32 } from "node:zlib"
 import { makeFolder, replaceFile } from "../base/disk.ts"
-import { sharedCodeCache } from "../base/settings.ts"
 import { homePath } from "./home.ts"
 
 const CHECKSUM_BYTES = 4
@@ -18,11 +17,10 @@ const SAVE_AFTER_MS = 2000
 /** Gives the bundle's exports. Each `use` has a cache of its own, since only the functions that ran are kept. */
 export function runBundle<Exports>(file: string, home: string, use: string): Exports {
   const source = readFileSync(file)
-  const folder = sharedCodeCache() ?? homePath(home, "codeCache")
-  const path = join(folder, `${use}.bytecode`)
+  const path = join(homePath(home, "codeCache"), `${use}.bytecode`)
   // V8 checks only its own version and the source's length, and would crash on damaged bytecode.
-  const origin = crc32(source, crc32(`${process.version} ${process.arch}`))
-  const cachedData = readCache(path, origin)
+  const origin = crc32(source, crc32([process.version, process.platform, process.arch, process.execPath].join()))
+  const cachedData = isOwn(home) && isOwn(path) ? readCache(path, origin) : undefined
   // The build makes it ASCII, so it needs no decoding.
   const script = new Script(source.toString("latin1"), { filename: file, cachedData })
 
@@ -30,7 +28,7 @@ export function runBundle<Exports>(file: string, home: string, use: string): Exp
     const save = (): void => {
       process.off("exit", save)
       // A failed command may be a typing error. A bot has no home, and must leave none.
-      if (!process.exitCode && existsSync(dirname(folder))) writeCache(path, origin, script.createCachedData())
+      if (!process.exitCode && isOwn(home)) writeCache(path, origin, script.createCachedData())
     }
     process.on("exit", save)
     setTimeout(save, SAVE_AFTER_MS).unref()
@@ -38,6 +36,17 @@ export function runBundle<Exports>(file: string, home: string, use: string): Exp
   const module = { exports: {} }
   script.runInThisContext()(module, createRequire(file))
   return module.exports as Exports
+}
+
+/** False if it is missing. Bytecode is code, so that of another user must not run, least of all under `sudo`. */
+function isOwn(path: string): boolean {
+  try {
+    const { uid } = statSync(path)
+    // Windows has no user ids, and keeps a profile to its user.
+    return uid === (process.getuid?.() ?? uid)
+  } catch {
+    return false
+  }
 }
 
 function readCache(path: string, origin: number): Buffer | undefined {

@@ -4,7 +4,7 @@ import * as z from "zod"
 import { makeFolder, replaceFile } from "../base/disk.ts"
 import { tryWrite } from "./client-log.ts"
 import { hasJoined } from "./device.ts"
-import { ifPresent, PRIVATE_FILE, readJson } from "./files.ts"
+import { PRIVATE_FILE, readJson } from "./files.ts"
 import { homePath } from "./home.ts"
 
 const AnswerFile = z.object({ stamp: z.string(), answer: z.array(z.string()) })
@@ -23,7 +23,7 @@ export class GitAnswers {
     const path = join(folder, `${hashOf(question)}.json`)
     // The hour covers what no stamp does, such as a file that git's settings include.
     const current = hashOf(`${stamp} ${Math.floor(Date.now() / HOUR_MS)}`)
-    const kept = ifPresent(path, () => readJson(path, AnswerFile, undefined), undefined)
+    const kept = keptIn(path)
     if (kept?.stamp === current) return kept.answer
     const answer = await ask()
     if (answer && hasJoined(this.#home))
@@ -32,5 +32,14 @@ export class GitAnswers {
         replaceFile(path, JSON.stringify({ stamp: current, answer }), { mode: PRIVATE_FILE })
       })
     return answer
+  }
+}
+
+/** Undefined for whatever reason it cannot be read: git can be asked again. */
+function keptIn(path: string): z.infer<typeof AnswerFile> | undefined {
+  try {
+    return readJson(path, AnswerFile, undefined)
+  } catch {
+    return undefined
   }
 }
