@@ -1,5 +1,6 @@
-import { chownSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { crc32 } from "node:zlib"
 import { VERSION } from "@crosstalk/client/version"
 import { afterAll, expect, test } from "vitest"
 import { Machine, stop, stopAll } from "../support/machine.ts"
@@ -41,30 +42,24 @@ test("a cache that is damaged, cut short or made under other V8 flags is replace
   expect(statSync(file).ino).not.toBe(ino)
 })
 
-test.runIf(process.getuid?.() === 0)(
-  "root takes no cache of another user's, and leaves none in their home",
-  async () => {
-    const { machine, file, version } = machineWith()
-    await version()
-    chownSync(file, 1, 1)
-    await version()
-    expect(statSync(file).uid).toBe(0)
-
-    rmSync(file)
-    chownSync(machine.home, 1, 1)
-    expect(await version()).toBe(VERSION)
-    expect(existsSync(file)).toBe(false)
-  },
-)
-
-test("an upgrade to code of the same length does not run the old bytecode", async () => {
+test("the bytecode of other code is not run, nor is any that belongs to another user", async () => {
   const copy = new PackageCopy()
-  const { version } = machineWith(copy.command)
+  const { machine, file, version } = machineWith(copy.command)
   await version()
+  const bytecode = readFileSync(file).subarray(4)
+  // It has the same length, which is all that V8 checks.
   const later = VERSION.replace(/^\d/, "9")
   copy.becomes(later)
-
   expect(await version()).toBe(later)
+
+  const node = crc32([process.version, process.platform, process.arch, process.execPath].join())
+  const forged = Buffer.concat([Buffer.alloc(4), bytecode])
+  forged.writeUInt32BE(crc32(bytecode, crc32(readFileSync(join(copy.dist, "commands.js")), node)))
+  writeFileSync(file, forged)
+  expect(await version()).toBe(VERSION)
+  const asAnother = { NODE_OPTIONS: "--import=data:text/javascript,process.getuid=()=>12345" }
+  expect((await machine.run(["--version"], { env: asAnother })).stdout.trim()).toBe(later)
+  expect(readFileSync(file).equals(forged)).toBe(true)
 })
 
 test("a cache that cannot be written costs nothing, and neither a typing error nor a missing home leaves one", async () => {

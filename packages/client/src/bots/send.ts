@@ -30,6 +30,7 @@ import { type Draft, requireText } from "../messages/draft.ts"
 import { seal } from "../messages/seal.ts"
 import { type Sent, vet } from "../messages/submit.ts"
 import { sealSlice, uploadSlices } from "../messages/transfer.ts"
+import { UnsavedLogFiles } from "../store/contact-files.ts"
 import { botKeys, parseToken } from "./token.ts"
 
 type BotDraft = Draft & { folder: string; intent?: Intent }
@@ -42,7 +43,7 @@ export async function sendAsBot(pastedToken: string, draft: BotDraft): Promise<S
   const { seed, bot, relay, relayId } = parseToken(pastedToken)
   requireText(draft.text, "the text")
   const keys = botKeys(seed)
-  // It gets only what the relay holds too: logs, and sealed grants.
+  // It gets only what the relay holds too.
   const cache = mkdtempSync(join(tmpdir(), "crosstalk-bot-"))
   const connection = new Connection({
     membership: () => ({ relay, relayId, person: bot, epoch: "" }),
@@ -53,7 +54,7 @@ export async function sendAsBot(pastedToken: string, draft: BotDraft): Promise<S
   })
   try {
     await connection.connect()
-    const contacts = new Contacts(cache, bot, keys, connection, async () => {})
+    const contacts = new Contacts(cache, bot, keys, connection, async () => {}, UnsavedLogFiles)
     await contacts.sync()
     return await post(connection, contacts, cache, draft)
   } finally {

@@ -75,11 +75,18 @@ export class Contacts extends EventEmitter<{ news: [News]; grown: [] }> {
   readonly #hidden = new Set<string>()
 
   /** `afterSync` is the last step of each sync. */
-  constructor(home: string, self: PersonId, device: DeviceKeys, relay: Requester, afterSync: () => Promise<unknown>) {
+  constructor(
+    home: string,
+    self: PersonId,
+    device: DeviceKeys,
+    relay: Requester,
+    afterSync: () => Promise<unknown>,
+    Files = LogFiles,
+  ) {
     super()
     this.device = device
-    this.people = new LogBook(new LogFiles(home, "people"), personRules)
-    this.rooms = new LogBook(new LogFiles(home, "rooms"), roomRules)
+    this.people = new LogBook(new Files(home, "people"), personRules)
+    this.rooms = new LogBook(new Files(home, "rooms"), roomRules)
     this.#home = home
     this.self = self
     this.#relay = relay

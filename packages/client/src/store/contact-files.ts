@@ -74,6 +74,11 @@ export class LogFiles {
   }
 }
 
+/** For a process that has no later run to keep logs for. Each would cost two syncs of the disk. */
+export class UnsavedLogFiles extends LogFiles {
+  override write(): void {}
+}
+
 /** A log as the relay gives it, in the form in which it is stored. */
 export function storedLog({ entries, vouchers }: VouchedLog): StoredLog {
   const pairs = entries.flatMap((entry, index) => (vouchers[index] ? [[entryHash(entry), vouchers[index]]] : []))
