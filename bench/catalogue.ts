@@ -13,6 +13,7 @@ import { handoff } from "./measures/handoff.ts"
 import { history } from "./measures/history.ts"
 import { hooks } from "./measures/hooks.ts"
 import { idle } from "./measures/idle.ts"
+import { inbox } from "./measures/inbox.ts"
 import { notice } from "./measures/notice.ts"
 import { overlap } from "./measures/overlap.ts"
 import { peers } from "./measures/peers.ts"
@@ -38,6 +39,7 @@ export const MEASURES: Measure[] = [
   decide,
   rooms,
   history,
+  inbox,
   startup,
   firstStart,
   backup,

@@ -116,7 +116,7 @@ inChromium((newRelay, open) => {
     expect([await marie.readTexts(), await marie.statusOf(id)]).toEqual([["8080", "Yes"], "read"])
   })
 
-  test("mail that needs an upgrade is mentioned", async () => {
+  test("mail that needs an upgrade is mentioned, and mail that commits out of order still shows", async () => {
     const relay = await newRelay()
     const { paul, marie } = await relay.paired("paul", "marie")
     relay.wire.toRelay = (frame) =>
@@ -128,5 +128,19 @@ inChromium((newRelay, open) => {
       .getByText(/1 message that only .*9\.0\.0/)
       .waitFor()
     expect(await page.locator(".row").count()).toBe(0)
+
+    // A delivery with no bytes is in no list, like one whose commit is still to come.
+    relay.wire.toRelay = (frame) => frame
+    relay.wire.toClient = (frame) => (frame.event === "mail_changed" ? [] : [frame])
+    const { id } = await marie.send("paul", "Slow")
+    const setBytes = (bytes: number) =>
+      relay.query(`update deliveries set bytes = ${bytes} where message = '${id}' returning id`)
+    await setBytes(0)
+    relay.wire.toClient = (frame) => [frame]
+    await marie.send("paul", "Quick")
+    await row(page, "Quick").waitFor()
+    await setBytes(1)
+    await marie.send("paul", "Next")
+    await row(page, "Slow").waitFor()
   })
 })

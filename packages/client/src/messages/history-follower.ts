@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events"
-import { MAX_PAGE_DELIVERIES, Refused } from "@crosstalk/protocol"
+import { MAX_PAGE_DELIVERIES, MINUTE_MS, Refused } from "@crosstalk/protocol"
 import { coalesce } from "../base/coalesce.ts"
 import type { Requester } from "../connection/socket.ts"
 import { logFailure } from "../store/client-log.ts"
@@ -10,6 +10,8 @@ import type { LeftUnread } from "./inbox.ts"
 import type { MessageParts } from "./parts.ts"
 
 const PENDING_STATES: PendingState[] = ["unread", "open", "accepted"]
+/** A comparison makes the relay count mail, so it is not done at every renewal. */
+const COMPARE_EVERY_MS = MINUTE_MS
 
 type Parts = Pick<MessageParts, "home" | "membership" | "connection" | "history" | "inbox"> & {
   events: { on(event: "synced", listener: () => void): unknown }
@@ -27,6 +29,7 @@ export class HistoryFollower extends EventEmitter<{ mail: []; presence: [] }> {
   left: LeftUnread = { newer: 0, unverified: 0 }
   readonly #parts: Parts
   #watched = false
+  #compareAt = 0
   /** The unread mail that could not be opened, as it was last sorted into `left`. */
   #unopened = ""
 
@@ -57,22 +60,25 @@ export class HistoryFollower extends EventEmitter<{ mail: []; presence: [] }> {
   /** Never throws: a failure becomes `problem`. */
   readonly catchUp = coalesce(async (): Promise<void> => {
     try {
-      const hasGaps = await this.#parts.history.sync(async (tables, sync, relay) => {
+      const { hasGaps, hasLate } = await this.#parts.history.sync(async (tables, sync, relay) => {
         const { file, outlines } = tables
         const gaps = (): Promise<Range[]> => file.read(() => tables.progress().gaps)
         const copyNewest = async (): Promise<void> => {
           for (let done = false; !done; ) done = await sync.copyPage((await gaps())[0] as Range)
         }
-        const [changed] = await Promise.all([updatePending(tables, relay), copyNewest()])
+        const [{ added, changed }] = await Promise.all([updatePending(tables, relay), copyNewest()])
         const moved = await file.read(() => tables.at(outlines.unconfirmedItems().filter((each) => changed.has(each))))
         await sync.withCurrentStates(moved)
-        return (await gaps()).length > 1
+        // Mail that committed out of order is pending at a position that the copy has gone past.
+        const { after } = (await gaps())[0] as Range
+        const hasLate = await file.read(() => outlines.lacksAny(added.filter((position) => position <= after)))
+        return { hasGaps: (await gaps()).length > 1, hasLate }
       })
       await this.#sortUnopened()
       this.problem = undefined
       this.copied = hasGaps ? (this.copied ?? 0) : undefined
       this.emit("mail")
-      if (hasGaps) this.#complete()
+      if (hasGaps || hasLate) this.#complete()
     } catch (error) {
       this.#fail(error)
     }
@@ -89,12 +95,13 @@ export class HistoryFollower extends EventEmitter<{ mail: []; presence: [] }> {
     }
     this.emit("presence")
     await this.catchUp()
-    await this.#complete()
+    if (performance.now() >= this.#compareAt) this.#complete()
   }
 
   /** Fills the gaps, compares the copy with the relay, and refreshes the items that are now for others to move. */
   readonly #complete = coalesce(async (): Promise<void> => {
     const { history } = this.#parts
+    this.#compareAt = performance.now() + COMPARE_EVERY_MS
     const onProgress = (count: number): void => {
       this.copied = count
       this.emit("mail")
@@ -139,8 +146,11 @@ export class HistoryFollower extends EventEmitter<{ mail: []; presence: [] }> {
   }
 }
 
-/** Gives the positions of the asks and handoffs that have changed. */
-async function updatePending({ file, outlines }: HistoryTables, relay: Requester): Promise<Set<number>> {
+/** Gives the positions that are newly pending, and those whose state has changed either way. */
+async function updatePending(
+  { file, outlines }: HistoryTables,
+  relay: Requester,
+): Promise<{ added: number[]; changed: Set<number> }> {
   const changes = await Promise.all(
     PENDING_STATES.map(async (state) => {
       const current = new Set(await pendingAt(relay, state))
@@ -152,7 +162,8 @@ async function updatePending({ file, outlines }: HistoryTables, relay: Requester
   const some = changes.filter(({ added, removed }) => added.length + removed.length > 0)
   if (some.length > 0)
     await file.write(() => some.map(({ state, added, removed }) => outlines.changePending(state, added, removed)))
-  return new Set(some.flatMap(({ state, added, removed }) => (state === "unread" ? [] : [...added, ...removed])))
+  const added = some.flatMap((change) => change.added)
+  return { added, changed: new Set([...added, ...some.flatMap(({ removed }) => removed)]) }
 }
 
 async function pendingAt(relay: Requester, state: PendingState, after = 0): Promise<number[]> {

@@ -104,6 +104,12 @@ export class Outlines {
       and not exists (select 1 from pending where pending.state = outlines.state and position = outlines.position)`)
   }
 
+  lacksAny(positions: number[]): boolean {
+    const sql =
+      "select 1 as n from json_each(?) where not exists (select 1 from messages where position = value) limit 1"
+    return this.#numbers(sql, JSON.stringify(positions)).length > 0
+  }
+
   unopenedUnread(): number[] {
     return this.#numbers(`
       select position as n from messages indexed by unopened where tried is not null
