@@ -2,9 +2,10 @@ import { cpSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node
 import { dirname, join } from "node:path"
 import { Accounts, joinRelay } from "@crosstalk/client"
 import { parseLink } from "@crosstalk/protocol"
-import { expect, test } from "vitest"
+import { expect, onTestFinished, test } from "vitest"
 import { look } from "../overlap/support.ts"
-import { enterInbox, startInbox } from "../support/inbox.ts"
+import { CHROMIUM, launchChromium } from "../support/browser.ts"
+import { openTab, startInbox } from "../support/inbox.ts"
 import { CHECKOUT, Machine } from "../support/machine.ts"
 import { idIn } from "../support/mcp.ts"
 import { Person } from "../support/person.ts"
@@ -194,14 +195,15 @@ test("a further account's permission prompts go to its own relay", async () => {
   expect((await answered).stdout).toContain('"behavior":"allow"')
 })
 
-test("the inbox has a page for each account, behind one token", async () => {
+test.skipIf(!CHROMIUM)("the inbox has a page for each account, behind one token", async () => {
   const { kims, bo } = await onBoth()
   await bo.send("kim", "the rocket is late")
-  const tab = await enterInbox((await startInbox(kims)).url)
-  expect(tab?.accounts).toEqual(["default", "beta"])
-  const shown = async (account: string) => JSON.stringify(await tab?.call("list", { view: "inbox", limit: 9 }, account))
-  await expect.poll(() => shown("beta")).toContain("the rocket is late")
-  expect(await shown("default")).toMatch(/^{"sections"(?!.*rocket)/)
+  const browser = await launchChromium()
+  onTestFinished(() => browser.close())
+  const { page } = await openTab(browser, (await startInbox(kims)).url)
+  await page.locator(".list .empty h2", { hasNotText: "Fetching" }).waitFor()
+  await page.getByLabel("Account").selectOption("beta")
+  await page.locator(".row", { hasText: "the rocket is late" }).waitFor()
 })
 
 test("joining from another home leaves the plugin where it is, even with --yes", async () => {
