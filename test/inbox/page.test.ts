@@ -209,6 +209,11 @@ inChromium((newRelay, open) => {
       ["ask", "question"],
       ["message", "question"],
     ])
+    const mistake = await li.send("paul", "Wrong person")
+    await view(page, "Inbox").click()
+    await row(page, "Wrong person").waitFor()
+    await li.account.messages.unsend(mistake.id)
+    await row(page, "Wrong person").waitFor({ state: "detached" })
     await view(page, "beta").click()
     await expectTitles(page, ["Fix the build", "Rewrite the docs"])
     await paul.account.rooms.leave("beta")

@@ -27,13 +27,13 @@ function drawn(node: Node, dir?: "auto"): ComponentChild {
 }
 
 function linkOf({ detail = "", children }: Element): ComponentChild {
-  const url = URL.parse(detail)
+  const url = new URL(detail)
   // A link's words can name one site while it leads to another.
-  const namesItsSite = url && `${textOf(children)}/`.startsWith(`${url.origin}/`)
+  const namesItsSite = `${textOf(children)}/`.startsWith(`${url.origin}/`)
   return (
-    <a href={url?.href} target="_blank" rel="noopener noreferrer">
+    <a href={url.href} target="_blank" rel="noopener noreferrer">
       {children.map((child) => drawn(child))}
-      {url && !namesItsSite && <small> ({url.host})</small>}
+      {!namesItsSite && <small> ({url.host})</small>}
     </a>
   )
 }

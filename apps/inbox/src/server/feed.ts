@@ -30,7 +30,8 @@ export class Feed {
       copied,
       leftUnread: showLeftUnread(left),
       peers: this.#people?.peers,
-      overlaps: this.#sharedFiles.latest(),
+      // A look before the first connection would find nothing, and put off the next one.
+      overlaps: this.#people ? this.#sharedFiles.latest() : [],
       rooms: rooms.known().map((room) => ({ ...room, terms: termsOf(room) })),
       attention: { muted, focusUntil, quiet, trusted },
     }

@@ -6,12 +6,11 @@ import type { Dispatcher } from "../mail/dispatcher.ts"
 import { type OfferChannel, Offers } from "../mail/offers.ts"
 import { endApprovals } from "../presence/approvals.ts"
 import { type Leases, RETURN_GRACE_MS } from "../presence/leases.ts"
-import type { Followers } from "./followers.ts"
 
 interface RelaySessionServices {
   orm: Orm
   dispatcher: Dispatcher
-  followers: Followers
+  followers: { presenceChanged(person: PersonId, hidden: boolean): Promise<void> }
   leases: Leases
   now(): Date
   /** Called when a closing connection has withdrawn its permission prompts. */
