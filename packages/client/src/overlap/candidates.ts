@@ -8,6 +8,8 @@ import { AGENT_WORKTREE } from "../git/uncommitted.ts"
 import { isCredentialFile } from "../secrets/files.ts"
 
 const STATUS = [
+  // With up to 20 threads, git would take every core, and a hook would wait for one (`npm run bench -- overlap`).
+  ...["-c", "core.preloadIndex=false"],
   ...["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind"],
   ...["--untracked-files=all", "--ignore-submodules=all", "--no-renames"],
 ]
