@@ -10,9 +10,10 @@ import { PGlite } from "@electric-sql/pglite"
 import { gzipSync } from "fflate"
 import { packTar, type TarEntry } from "modern-tar"
 import { EMPTY_CLUSTER } from "../src/database/cluster.ts"
+import { NEVER_OPTIMISE } from "../src/database/wasm-flags.ts"
 
 // The code runs once, so optimising it would only cost time and memory.
-setFlagsFromString("--liftoff-only")
+setFlagsFromString(NEVER_OPTIMISE)
 
 // Every build must make the same bytes, so this process has a fixed clock and no randomness. PostgreSQL keeps them only in
 // an id for replication and a nonce for network logins, and PGlite has neither.

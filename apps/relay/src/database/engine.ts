@@ -4,6 +4,7 @@ import { PLANNER_SETTINGS } from "./database.ts"
 import { RECOVERY_BYTES, shortage } from "./disk-reserve.ts"
 import { DURABLE_START_PARAMS, DurableFs } from "./durable-fs.ts"
 import { Statements } from "./statements.ts"
+import { wasmFlags } from "./wasm-flags.ts"
 
 /** The exit status by which PGlite's PostgreSQL reports an ordinary SQL error. */
 const SQL_ERROR = 100
@@ -34,8 +35,7 @@ interface Running {
 }
 
 function startPGlite(folder: string): Promise<PGlite> {
-  // V8 optimises the hot parts of PostgreSQL in the background. Four threads of that take 70 MiB, and the cores.
-  setFlagsFromString("--wasm-num-compilation-tasks=1")
+  setFlagsFromString(wasmFlags())
   const settings = Object.entries(SETTINGS).flatMap(([name, value]) => ["-c", `${name}=${value}`])
   return PGlite.create({
     fs: new DurableFs(folder),
