@@ -53,7 +53,7 @@ export class Lab {
     await this.#postgres?.stop()
   }
 
-  /** A copy, since making one takes seconds. */
+  /** A copy, which saves a first start. */
   async #emptyDataDir(release: Release): Promise<string> {
     let template = this.#templates.get(release)
     if (!template) {

@@ -106,7 +106,7 @@ export class TestRelay {
   }
 }
 
-/** The setting for a relay that need not spend seconds making its embedded database. */
+/** The setting for a relay that need not make and migrate its embedded database. */
 export function readyDatabase(): { CROSSTALK_DATA_DIR: string } {
   const dataDir = scratchFolder("data")
   cpSync(inject("embeddedTemplate"), dataDir, { recursive: true })

@@ -6,7 +6,7 @@ import { removeScratch, scratchFolder } from "./scratch.ts"
 
 declare module "vitest" {
   interface ProvidedContext {
-    /** A migrated embedded database to copy, since making one takes seconds. */
+    /** A migrated embedded database to copy, which is quicker than making one. */
     embeddedTemplate: string
   }
 }
