@@ -1,5 +1,4 @@
 import { once } from "node:events"
-import { createServer } from "node:http"
 import { expect, onTestFinished, test } from "vitest"
 import WebSocket, { WebSocketServer } from "ws"
 import { startInbox } from "../support/inbox.ts"
@@ -41,28 +40,24 @@ inChromium((newRelay, open) => {
     await page.getByLabel("Your reply").fill("Yes, at noon")
 
     // Another program has the port, and passes everything on to the real inbox, which has had to take another.
-    const squatter = createServer().listen(Number(port), "127.0.0.1")
-    onTestFinished(() => void squatter.close())
+    const squatter = new WebSocketServer({ host: "127.0.0.1", port: Number(port) })
+    onTestFinished(() => squatter.close())
     await once(squatter, "listening")
-    const moved = await startInbox(paul)
-    const real = new URL(moved.url)
+    const moving = startInbox(paul)
     const heard: object[] = []
-    const sockets = new WebSocketServer({ server: squatter }).on("connection", (victim) => {
-      const onward = new WebSocket(`ws://${real.host}/`, { origin: real.origin }).on("error", () => {})
-      const opened = once(onward, "open")
-      onward.on("message", (data) => victim.send(String(data)))
-      victim.on("message", (data) => {
+    squatter.on("connection", (victim) =>
+      victim.on("message", async (data) => {
         heard.push(JSON.parse(String(data)))
-        opened.then(
-          () => onward.send(String(data)),
-          () => {},
-        )
-      })
-    })
+        const to = new URL((await moving).url)
+        const onward = new WebSocket(`ws://${to.host}/`, { origin: to.origin }).on("error", () => {})
+        onward.on("open", () => onward.send(String(data))).on("message", (reply) => victim.send(String(reply)))
+      }),
+    )
+    const moved = await moving
     await alert("Open the whole address").waitFor()
-    expect(real.origin).not.toBe(origin)
+    expect(new URL(moved.url).origin).not.toBe(origin)
     expect(new Set(heard.flatMap(Object.keys))).toEqual(new Set(["nonce"]))
-    for (const socket of sockets.clients) socket.terminate()
+    await page.context().close()
 
     const { page: second } = await open(moved.url)
     await row(second, "Lunch?").click()

@@ -105,7 +105,11 @@ class Link extends EventTarget {
 
   #expectBeat(): void {
     clearTimeout(this.#timer)
-    this.#timer = window.setTimeout(() => this.#set("silent"), SILENCE_MS)
+    this.#timer = window.setTimeout(() => {
+      this.#set("silent")
+      // Whatever has the port may never answer, and the inbox may have it by the next try.
+      if (this.#socket?.readyState === WebSocket.CONNECTING) this.open()
+    }, SILENCE_MS)
   }
 
   #drop(): void {
