@@ -2,8 +2,6 @@ import { defineConfig } from "vitest/config"
 import { noSkips } from "./test/support/no-skips.ts"
 
 const patient = { testTimeout: 60_000, hookTimeout: 120_000, expect: { poll: { timeout: 15_000, interval: 20 } } }
-/** Vite would take a .cts file for JavaScript. */
-const oxc = { include: /\.c?tsx?$/ }
 
 /** These boot no database, and need no build. */
 const UNIT = ["packages/*/test/**/*.test.ts", "test/project/layers.test.ts"]
@@ -16,9 +14,8 @@ export default defineConfig({
     maxWorkers: 4,
     ...(process.env.CI && { reporters: ["default", noSkips] }),
     projects: [
-      { oxc, test: { ...patient, name: "unit", setupFiles: "test/support/empty-environment.ts", include: UNIT } },
+      { test: { ...patient, name: "unit", setupFiles: "test/support/empty-environment.ts", include: UNIT } },
       {
-        oxc,
         test: {
           ...patient,
           name: "product",
@@ -33,7 +30,6 @@ export default defineConfig({
         },
       },
       {
-        oxc,
         test: {
           ...patient,
           name: "image",
@@ -43,7 +39,6 @@ export default defineConfig({
         },
       },
       {
-        oxc,
         test: {
           ...patient,
           name: "hosts",

@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
-import { basename, dirname, join } from "node:path"
+import { isBuiltin } from "node:module"
+import { dirname, join } from "node:path"
 import { afterEach, expect, inject, test } from "vitest"
 import { CHECKOUT, Machine, stopAll } from "../support/machine.ts"
 import { type Host, idIn } from "../support/mcp.ts"
@@ -16,7 +17,7 @@ function installBuild(folder: string, build: string): void {
   const renamed = (text: string): string => text.replace(/-([A-Z0-9]{8})\.(m?js)\b/g, `-$1-${build}.$2`)
   rmSync(folder, { recursive: true })
   for (const name of readdirSync(DIST, { recursive: true, encoding: "utf8" })) {
-    if (name.startsWith("node_modules") || !/\.m?js$/.test(name)) continue
+    if (name.startsWith("node_modules") || !/\.m?js$|^package\.json$/.test(name)) continue
     const path = join(folder, "dist", renamed(name))
     mkdirSync(dirname(path), { recursive: true })
     writeFileSync(path, renamed(readFileSync(join(DIST, name), "utf8")))
@@ -34,24 +35,11 @@ async function expectToWork(session: Host, paul: Person): Promise<void> {
   expect(await session.use("read_slice", { message_id: idIn(await session.use("read")) })).toContain("enclosed")
 }
 
-test("a session's code has no other place where it loads a file late", () => {
-  const sources = ["packages/client/src", "packages/protocol/src", "apps/mcp/src"].flatMap((folder) =>
-    readdirSync(join(CHECKOUT, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)),
-  )
-  const late = sources.filter(
-    (path) => path.endsWith(".ts") && /\bimport\("/.test(readFileSync(join(CHECKOUT, path), "utf8")),
-  )
-  expect(late.map((path) => basename(path)).sort()).toEqual([
-    "approval.ts",
-    // A hook's own process, like the two beside it.
-    "client.ts",
-    "guard.ts",
-    "history-file.ts",
-    "index.ts",
-    "proxy.ts",
-    "scanner.ts",
-    "verbs.ts",
-  ])
+test("a session's code loads no file late, but SQLite and a Kerberos module that it can do without", () => {
+  const code = readFileSync(join(DIST, "plugin", "session.js"), "utf8")
+  const loaded = new Set([...code.matchAll(/\b(?:require|import)\("([^"]+)"\)/g)].map(([, name]) => name))
+
+  expect([...loaded].filter((name) => !isBuiltin(name)).sort()).toEqual(["@photostructure/sqlite", "kerberos"])
 })
 
 onEachDatabase(

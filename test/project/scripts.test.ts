@@ -15,6 +15,11 @@ function script(file: string): Machine {
   return new Machine([process.execPath, "--import", "tsx", file], CHECKOUT)
 }
 
+/** PostgreSQL may run as another user, who cannot enter a scratch folder. */
+function benchEnv(runIn: string): Record<string, string> {
+  return { INIT_CWD: runIn, TMPDIR: tmpdir(), PATH: process.env.PATH ?? "" }
+}
+
 function leftovers({ env }: Machine): string[] {
   return readdirSync(env.TMPDIR).filter((name) => name.startsWith("crosstalk-"))
 }
@@ -71,13 +76,11 @@ test.runIf(process.platform === "linux")(
   },
   async () => {
     const folder = scratchFolder("elsewhere")
-    // PostgreSQL may run as another user, who cannot enter a scratch folder.
-    const env = { INIT_CWD: folder, TMPDIR: tmpdir(), PATH: process.env.PATH ?? "" }
     const files = readdirSync(join(CHECKOUT, "bench", "measures"))
     // These need Claude Code, so .ci/run has them after the host tests.
     const measures = files.map((file) => file.replace(/\.ts$/, "")).filter((name) => !["wake", "plugin"].includes(name))
     const args = ["--quick", "--json", "figures.json", ...measures]
-    const { code, stdout, stderr } = await script("bench/main.ts").run(args, { env })
+    const { code, stdout, stderr } = await script("bench/main.ts").run(args, { env: benchEnv(folder) })
 
     expect(code, stderr).toBe(0)
     const { figures, versions, notes } = JSON.parse(readFileSync(join(folder, "figures.json"), "utf8"))
@@ -96,13 +99,13 @@ test.runIf(process.platform === "linux")(
 
 test("the benchmark gives each figure of an older release, and the ratio", async () => {
   const folder = scratchFolder("elsewhere")
-  const args = ["--quick", "--against", CHECKOUT, "--json", "figures.json", "startup"]
-  const { code, stdout, stderr } = await script("bench/main.ts").run(args, { env: { INIT_CWD: folder } })
+  const args = ["--quick", "--against", CHECKOUT, "--json", "figures.json", "peers"]
+  const { code, stdout, stderr } = await script("bench/main.ts").run(args, { env: benchEnv(folder) })
 
   expect(code, stderr).toBe(0)
   expect(stdout).toMatch(/Older release +\| Ratio/)
   const { figures } = JSON.parse(readFileSync(join(folder, "figures.json"), "utf8"))
-  expect(figures).toHaveLength(3)
+  expect(figures).toHaveLength(2)
   for (const { value, older } of figures) expect(older.ratio).toBe(value / older.value)
 })
 
