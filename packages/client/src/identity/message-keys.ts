@@ -1,4 +1,4 @@
-import { hashOf, type PublicKey } from "@crosstalk/protocol"
+import { hashOf, type PublicKey, Secret } from "@crosstalk/protocol"
 import { LRUCache } from "lru-cache"
 import type { KeyPair } from "../store/device.ts"
 import { isForOtherKeys, newSecret, openText, openWithAny, sealText, sealToAll } from "./sealing.ts"
@@ -33,7 +33,7 @@ export class MessageKeys {
     const { sealed, wrapped } = partsOf(body)
     if (sealed === undefined) return openWithAny(wrapped, mailKeys)
     const name = hashOf(wrapped)
-    const opening = this.#opening.get(name) ?? openWithAny(wrapped, mailKeys)
+    const opening = this.#opening.get(name) ?? unwrap(wrapped, mailKeys)
     this.#opening.set(name, opening)
     const key = await opening
     // The mail key that it needs may yet arrive.
@@ -51,4 +51,9 @@ export function isSealedToOthers(body: string, mailKeys: ReadonlyMap<PublicKey, 
 function partsOf(body: string): { sealed?: string; wrapped: string } {
   const space = body.startsWith("{") ? -1 : body.indexOf(" ")
   return space < 0 ? { wrapped: body } : { sealed: body.slice(0, space), wrapped: body.slice(space + 1) }
+}
+
+/** A sender can seal anything in a key's place, and what this gives is cached. */
+async function unwrap(wrapped: string, mailKeys: ReadonlyMap<PublicKey, KeyPair>): Promise<string | undefined> {
+  return Secret.safeParse(await openWithAny(wrapped, mailKeys)).data
 }

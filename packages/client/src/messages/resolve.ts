@@ -198,7 +198,7 @@ async function routeTo(
   if (earlier?.route) return earlier.route
   const answering = answered?.sender === person ? answered.content.origin : undefined
   if (answering?.session) return { ...blind(salt, answering), anchor: "reply" }
-  // A post keeps no routes. They came from where it was written.
+  // A post does not keep the routes that came from where it was written.
   const { repo, branch } = earlier && answered ? answered.content.origin : answering?.repo ? answering : here
   return blind(salt, { repo, branch })
 }

@@ -21,9 +21,12 @@ type Addressee = Omit<Recipient, "mailKey">
 type UnsignedMessage = Omit<Message, "v" | "sender" | "head" | "room"> & { room?: { id: Hash } }
 
 /** Signs, then seals to each recipient's current mail key and to our own. Those who have left the room are dropped. */
-export async function seal(contacts: Contacts, unsigned: UnsignedMessage & { to: Addressee[] }): Promise<Envelope> {
-  const signed = unsigned.room ? { ...unsigned, to: unsigned.to.map(({ person }) => ({ person })) } : unsigned
-  const { message, to, body } = await signAndSeal(contacts, signed, unsigned.to)
+export async function seal(
+  contacts: Contacts,
+  unsigned: Omit<UnsignedMessage, "to"> & { to: Addressee[] },
+): Promise<Envelope> {
+  const signed = unsigned.to.map((each) => (unsigned.room && !each.route.anchor ? { person: each.person } : each))
+  const { message, to, body } = await signAndSeal(contacts, { ...unsigned, to: signed }, unsigned.to)
   return { ...Header.parse({ ...message, to }), body }
 }
 

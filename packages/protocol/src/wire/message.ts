@@ -42,10 +42,10 @@ export type Route = z.infer<typeof Route>
 const Recipient = z.object({ person: PersonId, mailKey: PublicKey, route: Route })
 export type Recipient = z.infer<typeof Recipient>
 
-/** A post is signed with no routes: every member receives the whole list, and only the relay needs them. */
+/** Every member of a room receives the whole list, so a post is signed with only the route of a reply to one of them. */
 const SignedRecipient = z.object({ person: PersonId, route: Route.optional() })
 
-/** What the relay sees of a message. The same fields are signed inside, so it cannot change them. */
+/** What the relay sees of a message. These fields are signed inside too, but for some of `to`, so it cannot change them. */
 export const Header = z.object({
   v: z.int().min(1).max(ENVELOPE_FORMAT),
   id: RandomId,
@@ -85,6 +85,9 @@ export type Origin = z.infer<typeof Origin>
 const Text = z.string().max(MAX_TEXT_BYTES)
 const Commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/)
 
+/** A key of 256 bits, for a message or a slice. */
+export const Secret = z.base64url().length(43)
+
 /** A slice's description and key. `commits` is a git bundle. */
 export const Slice = z.object({
   kind: z.enum(["diff", "file", "turns", "text", "commits"]),
@@ -96,7 +99,7 @@ export const Slice = z.object({
   /** The first of the project's paths that it touches, for search. */
   files: z.array(Label).max(MAX_SLICE_FILES).optional(),
   bytes: z.int().min(0).max(MAX_SLICE_BYTES),
-  key: z.base64url().length(43),
+  key: Secret,
   /** Of the ciphertext, so that one recipient, who has the key, cannot swap it for the others. */
   hash: Hash,
 })
