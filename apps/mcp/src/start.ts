@@ -13,11 +13,18 @@ const LEAN_ENGINE = [
   "--max-optimized-bytecode-size=200 --no-turbo-inlining",
 ].join(" ")
 
+/** About when the host has its list of tools. Saving the bytecode any later would leave this process 4 MiB larger. */
+const SAVE_AFTER_MS = 100
+
 /** Serves a session on standard input and output. `bundle` is the folder of the plugin's files. */
 export function startSession(bundle: string, settings: Settings): Promise<never> {
   // First, since V8 takes only bytecode that was made under the same flags.
   setFlagsFromString(LEAN_ENGINE)
-  return runBundle<typeof import("./index.ts")>(join(bundle, "session.js"), settings.home, "session").serveStdio(
-    settings,
+  const session = runBundle<typeof import("./index.ts")>(
+    join(bundle, "session.js"),
+    settings.home,
+    "session",
+    SAVE_AFTER_MS,
   )
+  return session.serveStdio(settings)
 }

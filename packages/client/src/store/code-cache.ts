@@ -15,7 +15,7 @@ const CHECKSUM_BYTES = 4
 const SAVE_AFTER_MS = 2000
 
 /** Gives the bundle's exports. Each `use` has a cache of its own, since only the functions that ran are kept. */
-export function runBundle<Exports>(file: string, home: string, use: string): Exports {
+export function runBundle<Exports>(file: string, home: string, use: string, saveAfterMs = SAVE_AFTER_MS): Exports {
   const source = readFileSync(file)
   const path = join(homePath(home, "codeCache"), `${use}.bytecode`)
   // V8 checks only its own version and the source's length, and would crash on damaged bytecode.
@@ -31,7 +31,7 @@ export function runBundle<Exports>(file: string, home: string, use: string): Exp
       if (!process.exitCode && isOwn(home)) writeCache(path, origin, script.createCachedData())
     }
     process.on("exit", save)
-    setTimeout(save, SAVE_AFTER_MS).unref()
+    setTimeout(save, saveAfterMs).unref()
   }
   const module = { exports: {} }
   script.runInThisContext()(module, createRequire(file))
