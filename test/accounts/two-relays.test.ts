@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest"
 import { look } from "../overlap/support.ts"
 import { CHROMIUM, launchChromium } from "../support/browser.ts"
 import { openTab, startInbox } from "../support/inbox.ts"
-import { CHECKOUT, Machine } from "../support/machine.ts"
+import { CHECKOUT, Machine, stop } from "../support/machine.ts"
 import { idIn } from "../support/mcp.ts"
 import { Person } from "../support/person.ts"
 import { commit, sharedProject, write } from "../support/project.ts"
@@ -200,10 +200,19 @@ test.skipIf(!CHROMIUM)("the inbox has a page for each account, behind one token"
   await bo.send("kim", "the rocket is late")
   const browser = await launchChromium()
   onTestFinished(() => browser.close())
-  const { page } = await openTab(browser, (await startInbox(kims)).url)
-  await page.locator(".list .empty h2", { hasNotText: "Fetching" }).waitFor()
+  const first = await startInbox(kims)
+  const { page } = await openTab(browser, first.url)
+  await page.getByText("No mail yet").waitFor()
   await page.getByLabel("Account").selectOption("beta")
   await page.locator(".row", { hasText: "the rocket is late" }).waitFor()
+
+  // The tab keeps its port and its account, whichever accounts the command is next started with.
+  await stop(first.child, "SIGTERM")
+  const second = await startInbox(kims, ["--no-open", "--as", "default"])
+  await page.getByText("the inbox was started without it").first().waitFor()
+  await stop(second.child, "SIGTERM")
+  await startInbox(kims, ["--no-open", "--as", "beta"])
+  await page.locator(".banner").waitFor({ state: "detached" })
 })
 
 test("joining from another home leaves the plugin where it is, even with --yes", async () => {

@@ -31,7 +31,7 @@ inChromium((newRelay, open) => {
     expect([await marie.statusOf(id), await marie.readTexts()]).toEqual(["read", ["Thanks"]])
     await shown(page, "Read by marie")
 
-    await page.keyboard.press("k")
+    await row(page, "Which port").click()
     await shown(page, "Which port")
     expect(await button(page, "Reply").count()).toBe(0)
     await page.keyboard.press("r")
@@ -219,6 +219,43 @@ inChromium((newRelay, open) => {
     await paul.account.rooms.leave("beta")
     await shown(page, "you are not in this room")
     expect([await button(page, "Mute").count(), await button(page, "Reply").count(), complaints]).toEqual([0, 0, []])
+  })
+
+  test("a reply leaves unread what came while it was typed, and a draft outlives its thread and another tab", async () => {
+    const { paul, marie, li } = await (await newRelay()).paired("paul", "marie", "li")
+    await marie.send("paul", "Deploying now", { thread: "deploy" })
+    const { url } = await startInbox(paul)
+    const { page, complaints } = await open(url)
+    const reply = page.getByLabel("Your reply")
+    await reply.fill("Good luck")
+    await marie.send("paul", "It broke production", { thread: "deploy", intent: "blocking" })
+    await shown(page, "It broke production")
+    await button(page, "Reply").click()
+    await told(page, "Sent to marie")
+    expect(await paul.readTexts()).toEqual(["It broke production"])
+
+    await reply.fill("x".repeat(1024 * 1024))
+    await button(page, "Reply").click()
+    await told(page, "too long")
+    await reply.fill("On it")
+    const { page: other } = await open(url)
+    // A headless browser gives every tab the focus, so it never fires this itself.
+    const onReturningTo = (tab) =>
+      tab.evaluate(() => dispatchEvent(new Event("focus"))).then(() => tab.getByLabel("Your reply").inputValue())
+    await expect.poll(() => onReturningTo(other)).toBe("On it")
+    await other.getByLabel("Your reply").fill("On it, rolling back")
+    await expect.poll(() => onReturningTo(page)).toBe("On it, rolling back")
+
+    const question = await paul.send("marie,li", "Who has the pager?", { intent: "question" })
+    await expectCounts(page, [0, 0, 1])
+    await li.send("paul", "I do", { replyTo: question.id })
+    await expectCounts(page, [1, 0, 0])
+    const lone = await li.send("paul", "Wrong person")
+    await row(page, "Wrong person").click()
+    await shown(page, "Wrong person")
+    await reply.fill("A long answer")
+    await li.account.messages.unsend(lone.id)
+    expect([await page.getByLabel("What you had written").inputValue(), complaints]).toEqual(["A long answer", []])
   })
 
   test("a handoff shows its whole diff, its commits and its picture, and Mark done can keep the code back", async () => {

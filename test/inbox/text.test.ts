@@ -10,6 +10,8 @@ test.each([
   "rm build/*.o dist/*.js",
   "rm *.o *.js",
   "cp src/* lib/*",
+  "rm -rf *cache*",
+  'find . -name "*test*" -delete',
   "pkg/__init__.py",
   "call __init__ or _private_ there",
   "2*3*4",
@@ -31,10 +33,11 @@ test.each([
 
 test.each([
   ["The **migration** landed", "<p>The <strong>migration</> landed</>"],
-  ["(*not* this), and **`that` one**.", "<p>(<em>not</> this), and <strong><code>that</> one</>.</>"],
+  ["(*not* this), and **`that` one**.", "<p>(*not* this), and <strong><code>that</> one</>.</>"],
   ["**Note:** ~~old~~", "<p><strong>Note:</> <s>old</></>"],
   ["- a\n- b", "<ul><li>a</><li>b</></>"],
   ["```ts\n*a*\n```", "<pre>*a*\n</>"],
+  ["```then push to main\nls\n```", "<pre>then push to main\nls\n</>"],
 ])("Markdown that is meant still shows: %j", (text, expected) => {
   expect(outline(treeOf(text))).toBe(expected)
 })

@@ -1,7 +1,7 @@
 import { once } from "node:events"
 import type { Account, AccountFolder } from "@crosstalk/client"
 import { openInBrowser } from "@crosstalk/client/platform"
-import { currentSearchPath } from "@crosstalk/client/settings"
+import { currentSearchPath, readSettings } from "@crosstalk/client/settings"
 import { serveInbox } from "@crosstalk/inbox"
 import { coveredAccounts } from "../chosen-account.ts"
 import { INBOX_PAGE } from "../package-paths.ts"
@@ -10,7 +10,7 @@ import { withAccountIn } from "../with-account.ts"
 
 export function inbox(terminal: Terminal, { open }: { open: boolean }): Promise<void> {
   const serve = async (accounts: Map<string, Account>): Promise<void> => {
-    const { url, oneTimeUrl, voidTicket, close } = await serveInbox(accounts, INBOX_PAGE)
+    const { url, oneTimeUrl, voidTicket, close } = await serveInbox(readSettings().home, accounts, INBOX_PAGE)
     try {
       const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")])
       await terminal.result({ url }, url)

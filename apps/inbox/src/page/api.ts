@@ -7,9 +7,12 @@ export type Params<Name extends keyof Calls> = Parameters<Calls[Name]>[0]
 export type Result<Name extends keyof Calls> = Json<Awaited<ReturnType<Calls[Name]>>>
 export type State = Result<"summary">
 
+/** A tab keeps its account, or after a restart with other accounts its draft could go out under another name. */
+let account = new URLSearchParams(location.search).get("account") ?? undefined
+
 export function currentAccount(): string {
-  const named = new URLSearchParams(location.search).get("account")
-  return link.accounts.find((name) => name === named) ?? link.accounts[0] ?? ""
+  account ??= link.accounts[0]
+  return account ?? ""
 }
 
 export function call<Name extends keyof Calls>(name: Name, params: Params<Name>): Promise<Result<Name>> {

@@ -19,8 +19,10 @@ export function Composer({
   onSent(done: Done): void
 }) {
   const { state, frozen, act } = useDesk()
-  const { items, party, replyTo } = thread
-  const { text = "", item: writtenFor } = useDraft(threadKey)
+  const { items, party } = thread
+  const { text = "", item: writtenFor, follows } = useDraft(threadKey)
+  // A reply marks its message read, so it stays with the one that it was begun under, whatever arrives meanwhile.
+  const replyTo = thread.replyTo && (thread.messages.find(({ id }) => id === follows)?.id ?? thread.replyTo)
   const [chosen, choose] = useState<string>()
   const [withCode, setWithCode] = useState(true)
   const blank = !text.trim()
@@ -75,7 +77,10 @@ export function Composer({
         placeholder={`${answering ? "Answer" : "Reply to"} ${party === "me" ? "your session" : nameOf(state, party)}…`}
         value={text}
         onInput={({ currentTarget: { value } }) =>
-          writeDraft(threadKey, value ? { text: value, item: pinned ?? item?.id ?? "" } : undefined)
+          writeDraft(
+            threadKey,
+            value ? { text: value, item: pinned ?? item?.id ?? "", follows: replyTo ?? "" } : undefined,
+          )
         }
         onKeyDown={onSendKeys(() => canWrite && submit(answering ? "answer" : undefined))}
       />

@@ -12,10 +12,14 @@ const changes = new EventTarget()
 let timer: number | undefined
 
 export function keepDrafts(): void {
-  link.on("welcome", () => {
+  const exchange = (): void => {
     save()
     call("drafts", {}).then(load, () => {})
-  })
+  }
+  link.on("welcome", exchange)
+  // Another tab may have changed or sent a draft.
+  addEventListener("focus", exchange)
+  addEventListener("blur", save)
   addEventListener("beforeunload", (event) => {
     save()
     if (unsaved.size > 0 && link.status !== "live") event.preventDefault()

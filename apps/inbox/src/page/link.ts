@@ -3,6 +3,8 @@ import type { ServerFrame } from "../view.ts"
 const RETRY_MS = 1000
 /** The server beats every two seconds. */
 const SILENCE_MS = 5000
+/** The server drops a socket that says more at once. */
+const MAX_CALL_BYTES = 1024 * 1024
 const TOKEN = "token"
 
 /** `locked`: whatever has the port knows none of our secrets. `stopped`: nothing has it. `silent`: it is suspended. */
@@ -61,9 +63,12 @@ class Link extends EventTarget {
 
   request(call: { account: string; name: string; params: object }): Promise<unknown> {
     if (!this.#admitted) return Promise.reject(new Error("The inbox is not running. Start it with `crosstalk inbox`."))
+    const frame = JSON.stringify({ ref: ++this.#lastRef, ...call })
+    if (new Blob([frame]).size > MAX_CALL_BYTES)
+      return Promise.reject(new Error("That text is too long: a message holds 64 KiB."))
     const result = Promise.withResolvers()
-    this.#waiting.set(++this.#lastRef, result)
-    this.#socket?.send(JSON.stringify({ ref: this.#lastRef, ...call }))
+    this.#waiting.set(this.#lastRef, result)
+    this.#socket?.send(frame)
     return result.promise
   }
 

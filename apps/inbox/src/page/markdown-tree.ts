@@ -29,8 +29,8 @@ const WORD = /[\p{L}\p{N}]+/gu
 const BEFORE_EMPHASIS = /(^|[\s("“])$/
 const AFTER_EMPHASIS = /^[.,:;!?)"”]*(\s|$)/
 const EMPHASISED = /^[\p{L}\p{N}"“].*[^\s/\\]$|^[\p{L}\p{N}]$/su
-/** Single asterisks are also pointers and globs, so they get less benefit of the doubt. */
-const PLAIN_WORDS = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}\s'’,.!?-]*$/u
+/** A code block's language is not drawn, so anything longer must be. */
+const LANGUAGE = /^[\w+#]{0,12}$/
 
 /** If Markdown would drop a word, such as a link's title or a table's extra cell, the whole text is given as it is. */
 export function treeOf(text: string): Node[] {
@@ -82,10 +82,14 @@ function nested(tokens: Token[]): Node[] | undefined {
 
 function leaf({ type, tag, content, info }: Token): Node {
   if (type === "text") return content
-  return { tag: type === "fence" || type === "code_block" ? "pre" : tag, children: [content], detail: info.trim() }
+  if (type !== "fence" && type !== "code_block") return { tag, children: [content] }
+  const detail = info.trim()
+  return LANGUAGE.test(detail)
+    ? { tag: "pre", children: [content], detail }
+    : { tag: "pre", children: [`${detail}\n${content}`] }
 }
 
-/** Emphasis counts only as asterisks around whole words. Any other is put back as it was typed. */
+/** Emphasis counts only as `**` or `~~` around whole words, since `*cache*` is also a glob. Any other is put back as typed. */
 function settled(nodes: Node[]): Node[] {
   const around = (index: number, step: 1 | -1): string => {
     const node = nodes[index + step]
@@ -98,10 +102,10 @@ function settled(nodes: Node[]): Node[] {
     const children = settled(node.children)
     if (!["em", "strong", "s"].includes(tag)) return [{ ...node, children }]
     const isMeant =
-      !detail.startsWith("_") &&
+      ["**", "~~"].includes(detail) &&
       BEFORE_EMPHASIS.test(around(index, -1).slice(-1)) &&
       AFTER_EMPHASIS.test(around(index, 1)) &&
-      (tag === "em" ? PLAIN_WORDS : EMPHASISED).test(textOf(children))
+      EMPHASISED.test(textOf(children))
     return isMeant ? [{ tag, children }] : [detail, ...children, detail]
   })
 }

@@ -9,8 +9,8 @@ import { change, currentRoute, NEW } from "./route.ts"
 type Kind = Params<"send">["as"]
 
 const KINDS: Record<Kind, [name: string, effect: string]> = {
-  fyi: ["Message", "It interrupts nobody."],
-  question: ["Question", "It wakes their agent if that is idle."],
+  fyi: ["Message", "It waits until their agent is free."],
+  question: ["Question", "It can reach their agent in the middle of a turn."],
   blocking: ["Blocking", "It interrupts their agent, even in focus."],
   ask: ["Ask", "It goes to one person, and stays open until they answer."],
 }

@@ -6,6 +6,7 @@ import { type State, useLive } from "./api.ts"
 import { MuteButton } from "./attention.tsx"
 import { Composer } from "./composer.tsx"
 import { isMuted, nameOf, useDesk } from "./desk.ts"
+import { draftOf } from "./drafts.ts"
 import { useKeys } from "./keys.tsx"
 import { plainLine } from "./markdown-tree.ts"
 import { MessageCard } from "./message.tsx"
@@ -51,6 +52,9 @@ export function ThreadReader({ target, matches, back }: { target: Target; matche
         {(data || failure) && (
           <Empty icon={MailX} title="There is nothing to show">
             <p>{failure ?? "Its messages were unsent or have expired, or are still to be copied to this machine."}</p>
+            {draftOf(key).text && (
+              <textarea readOnly dir="auto" rows={6} aria-label="What you had written" value={draftOf(key).text} />
+            )}
           </Empty>
         )}
       </>

@@ -14,7 +14,7 @@ type Described = MessageView["slices"][number]
 /** The label only decides whether it starts unfolded. The server knows an image by its bytes. */
 function startsUnfolded({ kind, label, bytes }: Described): boolean {
   if (kind === "diff") return bytes <= MAX_UNFOLDED_DIFF_BYTES
-  return /\.(png|jpe?g|gif|webp)$/i.test(label) && bytes <= MAX_UNFOLDED_IMAGE_BYTES
+  return kind === "file" && /\.(png|jpe?g|gif|webp)$/i.test(label) && bytes <= MAX_UNFOLDED_IMAGE_BYTES
 }
 
 /** An attachment, fetched once it is unfolded and its message has been `seen`. Give it a new key when `source` changes. */

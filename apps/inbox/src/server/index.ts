@@ -29,9 +29,12 @@ const FILES = {
   "/icon.svg": ["icon.svg", "image/svg+xml"],
 } as const
 
-/** Serves the page in `pageFolder` on loopback, on the port of the last run if that is free. */
-export async function serveInbox(accounts: Map<string, Account>, pageFolder: string): Promise<InboxServer> {
-  const [{ home }] = [...accounts.values()] as [Account]
+/** Serves the page in `pageFolder` on loopback, on the port of the last run in `home` if that is free. */
+export async function serveInbox(
+  home: string,
+  accounts: Map<string, Account>,
+  pageFolder: string,
+): Promise<InboxServer> {
   const files = new Map(
     Object.entries(FILES).map(([path, [file, type]]) => [
       path,

@@ -80,8 +80,8 @@ export class Tabs {
     const { ref, account, name, params } = call
     try {
       const calls = this.#accounts.get(account)?.calls
-      if (!calls || !Object.hasOwn(calls, name))
-        throw badInput(`The inbox has no "${name}" for the account "${account}".`)
+      if (!calls) throw badInput(`This tab is on the account ${account}, and the inbox was started without it.`)
+      if (!Object.hasOwn(calls, name)) throw badInput(`The inbox has no "${name}".`)
       const result = await calls[name as keyof Calls](params as never)
       // A draft is the person's own, and must come back as it was typed.
       send(socket, { type: "result", ref, result }, name === "drafts" ? undefined : visible)

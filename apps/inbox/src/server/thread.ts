@@ -24,8 +24,8 @@ export async function threadAt(
   const shown = page?.messages ?? []
   const isAnswered = (item: ListedMessage): boolean =>
     queued.some(({ message }) => message.kind === "answer" && message.replyTo === item.message.id)
-  // Following their latest message brings a reply to the session that wrote it.
-  const followed = page && ((later === 0 && shown.findLast(({ outgoing }) => !outgoing)) || page.last)
+  // Following their latest message brings a reply to the session that wrote it. A reply marks that one read, so it must be on show.
+  const followed = shown.findLast(({ outgoing }) => !outgoing) ?? shown.at(-1)
   return {
     ...{ anchor, earlier, later, unread, party: partyOf(account, first), name: threadNameOf(first) },
     opening: first.message.content.text,

@@ -101,7 +101,7 @@ export class Connections {
   }
 
   /** However fast these change, a connection gets a few events a second from each replica. */
-  tellSoon(people: PersonId[], event: "footprints_changed" | "presence_changed"): void {
+  tellSoon(people: PersonId[], event: "footprints_changed" | "presence_changed" | "mail_changed"): void {
     this.#tellLater(people, event, SHORT_DEBOUNCE_MS)
   }
 

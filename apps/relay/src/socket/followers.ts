@@ -18,7 +18,8 @@ export class Followers {
   /** The timer that ends each follow, by person and connection. */
   readonly #follows = new Map<PersonId, Map<RandomId, NodeJS.Timeout>>()
   readonly #receipts = new Batcher<DeliveryId[], void>(async (marked) => {
-    this.#mailChanged(await sendersOf(this.#orm, marked.flat()))
+    // A post to a full room is marked hundreds of times, and each event has the page ask for all that is pending.
+    this.#connections.tellSoon(this.#among(await sendersOf(this.#orm, marked.flat())), "mail_changed")
     return []
   })
 

@@ -6,6 +6,8 @@ import { git, gitBytes } from "./git.ts"
 
 /** The bundle is a peer's, and may unpack to any size. */
 const LIMITS = { seconds: 10, limit: { what: "the commits' messages", bytes: 4 * MIB } }
+/** git stops at a larger one. A pack has its commits first, so they have been written by then. */
+const MAX_OBJECT_BYTES = 64 * MIB
 const STREAM_LARGE_FILES = ["-c", `core.bigFileThreshold=${MIB}`]
 
 export interface BundledCommit {
@@ -21,7 +23,7 @@ export async function bundleLog(bundle: Buffer): Promise<BundledCommit[]> {
   const scratch = await mkdtemp(join(tmpdir(), "crosstalk-"))
   try {
     await git(scratch, ["init", "--bare", "--template=", ...(tip.length === 64 ? ["--object-format=sha256"] : [])])
-    const options = { ...LIMITS, env: { GIT_DIR: scratch } }
+    const options = { ...LIMITS, env: { GIT_DIR: scratch, GIT_ALLOC_LIMIT: String(MAX_OBJECT_BYTES) } }
     // It fails on the files that are changes to the receiver's own. With -r it has written the rest by then.
     await gitBytes(scratch, [...STREAM_LARGE_FILES, "unpack-objects", "-q", "-r"], {
       ...options,

@@ -15,6 +15,7 @@ export function outlineOf(me: PersonId, { message, own, intent }: ReceivedMessag
     outgoing,
     // A reply takes on the intent of what it answers, so one's own "thanks" would wait for an answer.
     question: kind === "message" && intent !== "fyi" && !(outgoing && (replyTo || !own)),
+    answers: outgoing ? undefined : replyTo,
     decision: kind === "decision",
     supersedes: kind === "decision" ? content.decision?.supersedes : undefined,
   }

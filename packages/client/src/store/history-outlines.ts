@@ -9,6 +9,8 @@ export interface Outline {
   outgoing: boolean
   /** A plain message that expects a reply. */
   question: boolean
+  /** The message that an incoming one replies to. */
+  answers: string | undefined
   decision: boolean
   supersedes: string | undefined
 }
@@ -30,9 +32,11 @@ const relist = (row: "new" | "old"): string => `
 export const OUTLINE_SCHEMA = [
   `create table if not exists outlines (
     position integer primary key, stored_at integer not null, conversation text not null, room text,
-    outgoing integer not null, question integer not null, decision integer not null, supersedes text, state text)`,
+    outgoing integer not null, question integer not null, decision integer not null, supersedes text, state text,
+    answers text)`,
   "create index if not exists by_conversation on outlines (conversation)",
   "create index if not exists own_questions on outlines (stored_at) where outgoing and question",
+  "create index if not exists replies on outlines (answers) where answers is not null",
   "create index if not exists decisions on outlines (position) where decision",
   "create index if not exists successors on outlines (supersedes) where supersedes is not null",
   "create index if not exists movable on outlines (position) where state in ('open', 'accepted', 'unknown')",
@@ -53,7 +57,9 @@ const ITEMS = pendingAs("'open', 'accepted'")
 const OWN_QUESTIONS = `
   select conversation, position, room from outlines asked indexed by own_questions
   where outgoing and question and stored_at > unixepoch('now', '-7 days') * 1000 and not exists (
-    select 1 from outlines where conversation = asked.conversation and position > asked.position and not outgoing)`
+    select 1 from outlines where conversation = asked.conversation and position > asked.position and not outgoing)
+  -- Each reply to a question to several is in its writer's own conversation.
+  and not exists (select 1 from outlines where answers = (select id from messages where position = asked.position))`
 
 /** The messages that put their conversation on each shelf. */
 const SHELVES = {
@@ -71,10 +77,10 @@ export class Outlines {
   }
 
   put(position: number, storedAt: number, outline: Outline, state: string | undefined): void {
-    const { conversation, room, outgoing, question, decision, supersedes } = outline
+    const { conversation, room, outgoing, question, decision, supersedes, answers } = outline
     this.#file.all(
-      "insert into outlines values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      ...[position, storedAt, conversation, room, +outgoing, +question, +decision, supersedes, state],
+      "insert into outlines values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      ...[position, storedAt, conversation, room, +outgoing, +question, +decision, supersedes, state, answers],
     )
   }
 
