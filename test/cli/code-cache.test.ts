@@ -11,6 +11,7 @@ afterAll(stopAll)
 function machineWith(command?: string[]) {
   const machine = new Machine(command)
   mkdirSync(machine.home)
+  writeFileSync(join(machine.home, "identity.json"), "")
   const folder = join(machine.home, "code-cache")
   const version = async () => (await machine.run(["--version"])).stdout.trim()
   return { machine, folder, file: join(folder, "help.bytecode"), version }

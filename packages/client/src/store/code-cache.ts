@@ -8,6 +8,7 @@ import { dirname, join } from "node:path"
 import { Script } from "node:vm"
 import { crc32 } from "node:zlib"
 import { makeFolder, replaceFile } from "../base/disk.ts"
+import { accountFolders } from "./account-folders.ts"
 import { homePath } from "./home.ts"
 
 const CHECKSUM_BYTES = 4
@@ -27,8 +28,9 @@ export function runBundle<Exports>(file: string, home: string, use: string, save
   if (!cachedData || script.cachedDataRejected) {
     const save = (): void => {
       process.off("exit", save)
-      // A failed command may be a typing error. A bot has no home, and must leave none.
-      if (!process.exitCode && isOwn(home)) writeCache(path, origin, script.createCachedData())
+      // A failed command may be a typing error. Someone who has not joined, such as a bot, is left no files.
+      if (!process.exitCode && isOwn(home) && accountFolders(home).length > 0)
+        writeCache(path, origin, script.createCachedData())
     }
     process.on("exit", save)
     setTimeout(save, saveAfterMs).unref()
