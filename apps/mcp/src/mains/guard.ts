@@ -5,8 +5,8 @@
 import { json } from "node:stream/consumers"
 import { readSettings } from "@crosstalk/client/settings"
 import { guard, Journal, recordPrompt, runFolder } from "@crosstalk/session/turn"
-import { callIn, type Fields, isOurCommand, ourCallIn, promptIn, verdictOutput } from "../hosts/claude/hook-input.ts"
-import { asText } from "../hosts/common/calls.ts"
+import { type Fields, isOurCommand, promptIn } from "../hosts/claude/prompt-input.ts"
+import { asText } from "../hosts/common/as-text.ts"
 
 type Input = Record<string, unknown> | undefined
 
@@ -17,6 +17,7 @@ const journals = Journal.allIn(runFolder(home, host.pid))
 const hookEventName = field("hook_event_name")
 
 if (hookEventName === "PreToolUse") {
+  const { callIn, ourCallIn, verdictOutput } = await import("../hosts/claude/hook-input.ts")
   const call = callIn(field)
   let verdict = journals.map(({ state }) => guard(state, call)).find((each) => each?.decision === "ask")
   if (verdict && call.attaches) {

@@ -40,7 +40,8 @@ const HEADING = /^#{1,6}\s/
 const LIST_ITEM = /^([-*+]|\d+[.)])\s/
 
 export function hasEntry(root: string, id: RandomId): boolean {
-  return parseDecisions(readText(join(root, DECISIONS)) ?? "").some((entry) => entry.id === id)
+  const lines = (readText(join(root, DECISIONS)) ?? "").split(/\r\n?|\n/)
+  return lines.some((line) => line.includes(id) && parseEntry(line)?.id === id)
 }
 
 /** Our own entries, and each list item or passage that a person wrote, under the heading that it has. */

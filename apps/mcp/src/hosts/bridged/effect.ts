@@ -1,4 +1,5 @@
-import { asText, type Effect, effectOfCommand, effectOfOurTool, type InputFields } from "../common/calls.ts"
+import { asText } from "../common/as-text.ts"
+import { type Effect, effectOfCommand, effectOfOurTool, type InputFields } from "../common/calls.ts"
 import type { Input, ToolUse } from "./events.ts"
 
 export function effectOf(tool: ToolUse): Effect {

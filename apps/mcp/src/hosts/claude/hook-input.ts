@@ -1,8 +1,8 @@
 /** Claude Code's hook input, in the session's terms. The server and the guard's command hook both read it here. */
-import { hashOf } from "@crosstalk/protocol"
-import type { Prompt, ToolCall, Verdict } from "@crosstalk/session/turn"
+import type { ToolCall, Verdict } from "@crosstalk/session/turn"
 import { effectOfCommand, effectOfOurTool, type InputFields } from "../common/calls.ts"
-import { PLUGIN, SKILL, SLASH_COMMANDS, TOOL_PREFIX } from "./names.ts"
+import { SKILL, TOOL_PREFIX } from "./names.ts"
+import type { Fields } from "./prompt-input.ts"
 
 /** The fields of a tool's input that a verdict can turn on. */
 export const GUARDED_FIELDS = [
@@ -18,9 +18,6 @@ export const GUARDED_FIELDS = [
   "slices",
 ] as const
 
-/** Gives a field by its path, such as `tool_input.command`: JSON unless it is a string, and "" if it is absent. */
-export type Fields = (path: string) => string
-
 /** A list of what is safe, so that a tool we have never heard of is guarded. WebFetch is not here: a URL can carry data out. */
 const ONLY_READS = new Set([
   ...["Read", "Grep", "Glob", "LSP", "ListMcpResourcesTool", "ReadMcpResourceTool", "TaskOutput"],
@@ -28,33 +25,12 @@ const ONLY_READS = new Set([
 ])
 const MODES_THAT_ASK = ["", "default", "manual", "plan"]
 
-/** An editor puts these before what its human typed. */
-const EDITOR_CONTEXT = /^(\s*<(ide_\w+)>.*?<\/\2>)+/s
-/** The host frames a prompt that is not its human's in a tag, as the start of the prompt or of one of its lines. */
-const FRAMED = /^\s*<[a-z<]/i
-const FRAMED_LINE = /^<[a-z]+-(message|notification|reminder)[\s>]|^<channel\s/im
-
 export function asksFirst(field: Fields): boolean {
   return MODES_THAT_ASK.includes(field("permission_mode"))
 }
 
-/** A `/crosstalk:` command starts no turn. It must begin the prompt, where a peer's words never appear. */
-export function isOurCommand(field: Fields): boolean {
-  return SLASH_COMMANDS.some((verb) => /^\s*\/(\S+)/.exec(field("prompt"))?.[1] === `${PLUGIN}:${verb}`)
-}
-
 export function verdictOutput(verdict: Verdict | undefined): object | undefined {
   return verdict && { permissionDecision: verdict.decision, permissionDecisionReason: verdict.reason }
-}
-
-export function promptIn(field: Fields): Prompt {
-  const text = field("prompt")
-  const typed = text.replace(EDITOR_CONTEXT, "")
-  const framed = FRAMED.test(typed) || FRAMED_LINE.test(typed)
-  const framedAs = !framed ? "human" : /^<(cross-session|teammate)-message\s/m.test(typed) ? "own_session" : "other"
-  // A prompt that joins a running turn has that turn's id.
-  const id = field("prompt_id") && hashOf(field("prompt_id") + text).slice(0, 16)
-  return { id, text, framedAs }
 }
 
 /** Undefined unless the tool is one of crosstalk's. */

@@ -1,11 +1,12 @@
 import { parseJson } from "@crosstalk/protocol"
 import type { AgentSession } from "@crosstalk/session"
 import * as z from "zod"
-import { asText } from "../common/calls.ts"
+import { asText } from "../common/as-text.ts"
 import { newsLines } from "../common/news.ts"
 import { withOutgoing } from "../common/outgoing.ts"
-import { asksFirst, callIn, type Fields, isOurCommand, ourCallIn, promptIn, verdictOutput } from "./hook-input.ts"
+import { asksFirst, callIn, ourCallIn, verdictOutput } from "./hook-input.ts"
 import { TOOL_PREFIX } from "./names.ts"
+import { type Fields, isOurCommand, promptIn } from "./prompt-input.ts"
 import type { Prompts } from "./prompts.ts"
 
 const SHOWS_NEWS = ["UserPromptSubmit", "PostToolBatch", "Stop"]

@@ -13,10 +13,6 @@ const SHOWS_MAIL = ["crosstalk_read", "crosstalk_read_slice"]
 const MAX_COMMAND_CHARS = 2000
 const MAX_PATHS = 10
 
-export function asText(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value ?? undefined) || ""
-}
-
 /** `name` is without the host's prefix. */
 export function effectOfOurTool(name: string, input: InputFields): Effect {
   if (Object.hasOwn(catalogue, name) && catalogue[name as ToolName].readOnly)

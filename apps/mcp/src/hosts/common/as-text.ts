@@ -1,0 +1,3 @@
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value ?? undefined) || ""
+}
