@@ -7,6 +7,7 @@ import { cli } from "./measures/cli.ts"
 import { decide } from "./measures/decide.ts"
 import { definitions } from "./measures/definitions.ts"
 import { disk } from "./measures/disk.ts"
+import { distant } from "./measures/distant.ts"
 import { firstStart } from "./measures/first-start.ts"
 import { footprint } from "./measures/footprint.ts"
 import { handoff } from "./measures/handoff.ts"
@@ -33,6 +34,7 @@ export const MEASURES: Measure[] = [
   peers,
   burst,
   cli,
+  distant,
   slices,
   ask,
   handoff,

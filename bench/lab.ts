@@ -1,11 +1,16 @@
 import { cpSync } from "node:fs"
 import { Machine, stop } from "@crosstalk/test/machine"
+import { freePort } from "@crosstalk/test/ports"
 import { createDatabase, type Postgres, postgresBinaries, startPostgres } from "@crosstalk/test/postgres"
 import { scratchFolder } from "@crosstalk/test/scratch"
+import { delayLine } from "./delay-line.ts"
 import { CURRENT, type Release } from "./release.ts"
 import { openStage, type Stage } from "./stage.ts"
 
 export type DatabaseName = "embedded" | "PostgreSQL"
+
+/** To a `distantStage`'s relay and back: about the width of a continent. */
+export const ROUND_TRIP_MS = 50
 
 /** The servers that measures share, each started when first needed. */
 export class Lab {
@@ -40,6 +45,18 @@ export class Lab {
 
   async freshStage(database: DatabaseName, release = CURRENT): Promise<Stage> {
     return openStage(await this.relayEnv(database, release), release, this.databasePids(database))
+  }
+
+  async distantStage(database: DatabaseName, release = CURRENT): Promise<Stage> {
+    const port = await freePort()
+    const line = await delayLine(port, ROUND_TRIP_MS)
+    const env = {
+      ...(await this.relayEnv(database, release)),
+      CROSSTALK_PORT: `${port}`,
+      CROSSTALK_PUBLIC_URL: line.url,
+    }
+    const stage = await openStage(env, release, this.databasePids(database))
+    return { ...stage, close: () => stage.close().finally(line.close) }
   }
 
   async sharedStage(database: DatabaseName, release = CURRENT): Promise<Stage> {

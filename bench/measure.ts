@@ -25,8 +25,8 @@ export interface Measure {
 
 type Scene = (stage: Stage, quick: boolean) => Promise<Figure[]>
 
-/** `fresh` relays hold no other measure's mail. */
-type Relays = "shared" | "fresh"
+/** Only `shared` relays hold another measure's mail. A `distant` one is behind a delay. */
+type Relays = "shared" | "fresh" | "distant"
 
 /** On one database straight after the other, so that a busy minute slows both. */
 export function onEachDatabase(scene: Scene, relays: Relays = "shared"): Measure["run"] {
@@ -41,8 +41,8 @@ export function onEachDatabase(scene: Scene, relays: Relays = "shared"): Measure
 }
 
 /** For what the database has no part in. */
-export function once(scene: Scene): Measure["run"] {
-  return (lab, quick) => onEachRelease(lab, "embedded", "shared", (stage) => scene(stage, quick))
+export function once(scene: Scene, relays: Relays = "shared"): Measure["run"] {
+  return (lab, quick) => onEachRelease(lab, "embedded", relays, (stage) => scene(stage, quick))
 }
 
 async function onEachRelease(
@@ -52,10 +52,9 @@ async function onEachRelease(
   scene: (stage: Stage) => Promise<Figure[]>,
 ): Promise<Figure[]> {
   const stages: Stage[] = []
-  for (const release of lab.releases)
-    stages.push(await (relays === "fresh" ? lab.freshStage(database, release) : lab.sharedStage(database, release)))
+  for (const release of lab.releases) stages.push(await lab[`${relays}Stage`](database, release))
   const [current = [], older = []] = await inTurns(stages.map((stage) => () => scene(stage)))
-  if (relays === "fresh") await Promise.all(stages.map((stage) => stage.close()))
+  if (relays !== "shared") await Promise.all(stages.map((stage) => stage.close()))
   return current.map((figure) => {
     const value = older.find(({ name }) => name === figure.name)?.value
     return value === undefined ? figure : { ...figure, older: { value, ratio: figure.value / value } }
