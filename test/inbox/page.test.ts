@@ -248,8 +248,11 @@ inChromium((newRelay, open) => {
 
     const question = await paul.send("marie,li", "Who has the pager?", { intent: "question" })
     await expectCounts(page, [0, 0, 1])
-    await li.send("paul", "I do", { replyTo: question.id })
+    await li.account.messages.reply(question.id, "I do")
     await expectCounts(page, [1, 0, 0])
+    expect(await row(page, "I do").locator(".badge").count()).toBe(0)
+    await marie.send("paul", "Which pager?", { replyTo: question.id, intent: "question" })
+    await expectCounts(page, [2, 1, 0])
     const lone = await li.send("paul", "Wrong person")
     await row(page, "Wrong person").click()
     await shown(page, "Wrong person")

@@ -38,7 +38,7 @@ export interface Marks {
   standing?: ReceivedMessage["standing"]
   standIn?: boolean
   waitsOn?: "me" | "them"
-  isReply?: boolean
+  isAnswer?: boolean
   queued?: boolean
   replacedBy?: DecisionLink
 }

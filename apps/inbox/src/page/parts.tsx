@@ -27,10 +27,9 @@ export function Time({ at }: { at?: string }) {
 }
 
 export function Badges({ marks }: { marks: Marks }) {
-  const { kind, intent, outcome, state, taker, standing, standIn, waitsOn, isReply, queued, replacedBy } = marks
+  const { kind, intent, outcome, state, taker, standing, standIn, waitsOn, isAnswer, queued, replacedBy } = marks
   const label = kind === "message" ? intent : kind === "answer" ? (outcome ?? kind) : kind
-  // A reply takes on the intent of what it answers, which says little once it has been read.
-  const isPlain = label === "fyi" || (label === "question" && isReply && !waitsOn)
+  const isPlain = label === "fyi" || isAnswer
   const passed = state === "open" && !waitsOn && !queued
   return (
     <>

@@ -113,8 +113,8 @@ function messageRow(view: MessageView, words: string | undefined): Omit<Row, "ke
 }
 
 function marksOf(view: MessageView): Marks {
-  const { kind, intent, outcome, state, taker, standing, standIn, waitsOn, isReply, queued, replacedBy } = view
-  return { kind, intent, outcome, state, taker, standing, standIn, waitsOn, isReply, queued, replacedBy }
+  const { kind, intent, outcome, state, taker, standing, standIn, waitsOn, isAnswer, queued, replacedBy } = view
+  return { kind, intent, outcome, state, taker, standing, standIn, waitsOn, isAnswer, queued, replacedBy }
 }
 
 function lineOf(text: string, index: number): string {

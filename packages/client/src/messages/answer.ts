@@ -73,9 +73,10 @@ async function respond(parts: MessageParts, reply: Reply, onlyWords: boolean): P
   const work = returnsWork ? await returnedWork(parts.home, message, { here, named: !!reply.folder, diff }) : undefined
   if (returnsWork && !work) await refuseIfBuiltElsewhere(parts, message.id)
   const attachments = [...(work?.attachments ?? []), ...(await buildSlices(here, others))]
-  const content = { text, standIn: reply.standIn, built: reply.built, handoff: work?.handoff }
+  const isAnswer = (plainReply && !received.own && received.intent !== "fyi") || undefined
+  const content = { text, isAnswer, standIn: reply.standIn, built: reply.built, handoff: work?.handoff }
   const form = plainReply
-    ? ({ kind: "message", intent: received.own || received.intent === "fyi" ? "fyi" : "question" } as const)
+    ? ({ kind: "message", intent: isAnswer ? "question" : "fyi" } as const)
     : ({ kind: "answer", intent: intentOf(outcome), outcome } as const)
   const prepared = await prepare(
     parts,

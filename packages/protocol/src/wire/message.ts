@@ -134,6 +134,8 @@ export const Content = z.object({
   fromAgent: Label.optional(),
   /** Written by the sender's stand-in, with no human or working session involved. */
   standIn: z.boolean().optional(),
+  /** A reply whose intent is `question` only so that it lands as its question did. It asks nothing. */
+  isAnswer: z.boolean().optional(),
   /** On an accept: the work was built in a worktree, on the machine that signed this. */
   built: z.boolean().optional(),
   /** In mail to one's own sessions: the people whose messages started the turn that sent it. */
