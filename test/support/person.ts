@@ -75,7 +75,7 @@ export class Person {
   }
 
   peers(): Promise<Peer[]> {
-    return this.account.peers.list()
+    return this.account.peers.list().then(({ peers }) => peers)
   }
 
   /** Resolves once the relay knows the session. Notices come on the channel unless `wake` says otherwise. */

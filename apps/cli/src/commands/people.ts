@@ -18,7 +18,7 @@ export function endPairing(terminal: Terminal, who: string): Promise<void> {
 
 export function peers(terminal: Terminal, { own = false }: { own?: boolean }): Promise<void> {
   return withAccount(terminal, async (account) => {
-    const [list, me] = await Promise.all([account.peers.list(), account.peers.me()])
+    const { peers: list, me } = await account.peers.list()
     await terminal.result(
       own ? [{ ...me, handle: "me" }, ...list] : list,
       showPeers(list, me.sessions, terminal.fence, account.now()),

@@ -63,7 +63,7 @@ export function read(terminal: Terminal, id: string | undefined, flags: ReadFlag
         ? unread()
         : await counted(terminal, unread(), flags)
     const shown = await show(terminal, account, messages, "No new messages.")
-    if (!flags.peek) await account.messages.markRead(shown, { unattended: isUnattended() })
+    if (!flags.peek) account.messages.markRead(shown, { unattended: isUnattended() })
     if (keptOut > 0) terminal.aside(showKeptOut(keptOut))
     const unshown = showLeftUnread(await account.messages.leftUnread())
     if (unshown) terminal.aside(unshown)

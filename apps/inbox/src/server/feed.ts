@@ -39,9 +39,9 @@ export class Feed {
 
   readonly #loadPeople = coalesce(async (): Promise<void> => {
     const { peers, home } = this.#account
-    const loaded = await Promise.all([peers.list(), peers.me()]).catch(logged(home, "list peers"))
+    const loaded = await peers.list().catch(logged(home, "list peers"))
     if (!loaded) return
-    this.#people = { peers: loaded[0], me: loaded[1] }
+    this.#people = loaded
     this.changed()
   })
 }

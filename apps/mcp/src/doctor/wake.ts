@@ -30,7 +30,7 @@ const WHY_NOT: Record<string, string> = {
 /** Sends a real message to an idle session of each host on this machine, which costs that session one short turn. */
 export async function checkWake(account: Account, patienceMs: number): Promise<Finding> {
   const machine = (await account.devices.list()).find((device) => device.current)?.name
-  const here = (await account.peers.me()).sessions.filter((session) => session.machine === machine)
+  const here = (await account.peers.list()).me.sessions.filter((session) => session.machine === machine)
   if (here.length === 0) return unproved("no session is open on this machine; open your agent, and run this again")
   const idle = here.filter(({ state }) => state === "idle")
   if (idle.length === 0)

@@ -167,10 +167,10 @@ export function toolHandlers(
     },
 
     async crosstalk_peers(account) {
-      const peers = await account.peers.list()
-      const own = (await account.peers.me()).sessions.filter(({ name }) => name !== account.session?.name)
+      await account.refresh()
       const looking = account.overlaps.look().catch(logged(account.home, "look for overlaps"))
-      const report = await within(OVERLAP_PATIENCE_MS, looking)
+      const [{ peers, me }, report] = await Promise.all([account.peers.list(), within(OVERLAP_PATIENCE_MS, looking)])
+      const own = me.sessions.filter(({ name }) => name !== account.session?.name)
       const counts = typeof report === "object" ? showOverlapCounts(report) : []
       const show = (some: Peer[]): string => [showPeers(some, own, freshFence(), account.now()), ...counts].join("\n")
       return { text: asManyAsFit(peers, show, "crosstalk peers") }

@@ -13,6 +13,12 @@ const COUNT_PATIENCE_MS = SECOND_MS
 /** The result of a cancelled call. Nobody sees it, so it must not consume news or mark mail as read. */
 const UNSENT: ToolResult = { text: "" }
 
+/** What a result's closing line is made from. */
+interface Footer {
+  account: Account
+  count: Account["messages"]["count"]
+}
+
 /**
  * Runs every tool call: validates its input, adds the closing line, and marks its mail as read once the result is
  * written.
@@ -27,17 +33,15 @@ export class Tools {
   }
 
   async call(name: string, args: unknown, call: Call): Promise<ToolResult> {
-    let account: Account | undefined
+    let footer: Footer | undefined
     try {
-      account = this.#session.joined().account
+      const { account } = this.#session.joined()
+      footer = { account, count: account.messages.countInAdvance() }
       const page = await this.#run(account, name, args, call)
-      return call.over.aborted ? UNSENT : await this.#result(account, page)
+      return call.over.aborted ? UNSENT : await this.#result(page, footer)
     } catch (error) {
       if (call.over.aborted) return UNSENT
-      return {
-        text: await this.#closed(shortened(explain(error), MAX_ERROR_CHARS), account, 0),
-        isError: true,
-      }
+      return { text: await this.#closed(shortened(explain(error), MAX_ERROR_CHARS), footer, 0), isError: true }
     }
   }
 
@@ -48,7 +52,8 @@ export class Tools {
     return this.#handlers[name as ToolName](account, input as never, call)
   }
 
-  async #result(account: Account, page: Page): Promise<ToolResult> {
+  async #result(page: Page, footer: Footer): Promise<ToolResult> {
+    const { account } = footer
     const joined = this.#session.joined()
     const { unattended } = this.#session
     joined.showing(page.shown ?? [])
@@ -63,7 +68,7 @@ export class Tools {
       joined.wasRead(ids)
     }
     return {
-      text: await this.#closed(page.text, account, finished.length + skimmed.length),
+      text: await this.#closed(page.text, footer, finished.length + skimmed.length),
       image: page.image,
       afterWrite() {
         page.afterWrite?.()
@@ -74,9 +79,10 @@ export class Tools {
   }
 
   /** Adds the line that ends every result. In a host with no hooks, it is the only sign of new mail. */
-  async #closed(text: string, account: Account | undefined, beingRead: number): Promise<string> {
-    if (!account) return `${text}\n[crosstalk: not connected]`
-    const count = await within(COUNT_PATIENCE_MS, account.messages.count())
+  async #closed(text: string, footer: Footer | undefined, beingRead: number): Promise<string> {
+    if (!footer) return `${text}\n[crosstalk: not connected]`
+    const { account } = footer
+    const count = await within(COUNT_PATIENCE_MS, footer.count())
     const here = Math.max(0, (count?.here ?? 0) - beingRead)
     const elsewhere = count ? Math.max(0, count.here + count.elsewhere - beingRead - here) : 0
     const { role, project } = account.profile

@@ -26,7 +26,7 @@ import { watch } from "../messages/watch.ts"
 import { invite, listLinks, revokeLink, useLink } from "../peers/links.ts"
 import { unpair } from "../peers/unpair.ts"
 import { disownEmail } from "../presence/own-emails.ts"
-import { listPeers, peerOf } from "../presence/peers.ts"
+import { listPeers } from "../presence/peers.ts"
 import { continueRoom } from "../rooms/continuation.ts"
 import {
   acceptInvitation,
@@ -92,8 +92,9 @@ export function verbsOn(parts: Parts) {
       unsend: bound(unsend),
 
       unread: inbox.unread.bind(inbox),
-      count: inbox.count,
-      leftUnread: inbox.leftUnread.bind(inbox),
+      count: inbox.count.current,
+      countInAdvance: () => inbox.count.inAdvance(),
+      leftUnread: () => inbox.count.left(),
       get: inbox.get.bind(inbox),
       withContext: bound(withContext),
       slice: online((_, message: Message, index: number) => downloadSlice(connection, message, index)),
@@ -113,8 +114,6 @@ export function verbsOn(parts: Parts) {
     },
     peers: {
       list: online(listPeers),
-      /** This person, as their peers see them. */
-      me: online(() => peerOf(parts, contacts.me)),
       handleOf: contacts.handleOf.bind(contacts),
       has: contacts.isPeer.bind(contacts),
       standingOf: contacts.standingOf.bind(contacts),

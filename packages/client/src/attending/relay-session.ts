@@ -186,7 +186,7 @@ export class RelaySession extends EventEmitter<SessionEvents> {
   async #admit(mail: SealedDelivery[]): Promise<ReceivedMessage[]> {
     const { inbox } = this.#parts
     const messages = await inbox.admit(mail)
-    for (const { delivery } of mail) this.#unverified[inbox.isUnverified(delivery) ? "add" : "delete"](delivery)
+    for (const { delivery } of mail) this.#unverified[inbox.count.isUnverified(delivery) ? "add" : "delete"](delivery)
     return messages
   }
 

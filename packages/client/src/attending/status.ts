@@ -16,7 +16,9 @@ export interface Overview {
 /** Uses the existing connection, if any. With `dial`, it connects first. */
 export async function overviewOf(parts: MessageParts, dial: boolean): Promise<Overview> {
   const { connection, inbox, contacts, outbox, attention } = parts
-  const count = await (dial ? connection.connect().then(inbox.count) : inbox.count()).catch((error: Error) => error)
+  const count = await (dial ? connection.connect() : Promise.resolve())
+    .then(inbox.count.current)
+    .catch((error: Error) => error)
   const failed = count instanceof Error
   const now = parts.contacts.relayTime()
   const focused = (attention.current.focusUntil ?? 0) > now.getTime()

@@ -103,10 +103,11 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Reques
   }
 
   async close(): Promise<void> {
+    const keptUp = this.#mode === "kept_up"
     this.#mode = "closed"
     clearTimeout(this.#redial)
     clearTimeout(this.#ticker)
-    await this.#socket?.close()
+    await (keptUp ? this.#socket?.close() : this.#socket?.hangUp())
   }
 
   #connectInBackground(): void {

@@ -123,6 +123,14 @@ export class RelaySocket implements Requester {
     clearTimeout(timer)
   }
 
+  /** As `close`, without the round trip. Only a session must know that the relay has heard, and freed its name. */
+  async hangUp(): Promise<void> {
+    this.#transport?.once("finish", () => this.cut("closed"))
+    const closing = this.close()
+    this.#transport?.end()
+    await closing
+  }
+
   cut(cause: string): void {
     this.#fail({ cause })
   }

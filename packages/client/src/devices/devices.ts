@@ -95,7 +95,7 @@ export async function leave(
   )
   const last = !removed && devicesOf(contacts).length === 1
   const open = removed ? [] : await openItems(parts)
-  const count = removed ? undefined : await inbox.count()
+  const count = removed ? undefined : await inbox.count.current()
   await consent({ last, open, unsent: outbox.list().length, unread: (count?.here ?? 0) + (count?.elsewhere ?? 0) })
 
   if (!removed) {

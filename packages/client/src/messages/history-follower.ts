@@ -6,8 +6,8 @@ import { logFailure } from "../store/client-log.ts"
 import type { HistoryTables } from "../store/history.ts"
 import type { Range } from "../store/history-gaps.ts"
 import type { PendingState } from "../store/history-outlines.ts"
-import type { LeftUnread } from "./inbox.ts"
 import type { MessageParts } from "./parts.ts"
+import type { LeftUnread } from "./unread-count.ts"
 
 const PENDING_STATES: PendingState[] = ["unread", "open", "accepted"]
 /** A comparison makes the relay count mail, so it is not done at every renewal. */
@@ -126,7 +126,7 @@ export class HistoryFollower extends EventEmitter<{ mail: []; presence: [] }> {
     if (positions.join() === this.#unopened) return
     const stored = await history.use((tables) => tables.file.read(() => tables.at(positions)))
     await inbox.admit(stored.map(({ mail }) => mail))
-    this.left = await inbox.leftUnread()
+    this.left = await inbox.count.left()
     this.#unopened = positions.join()
   }
 

@@ -3,28 +3,25 @@ import {
   type DeliveryId,
   groupBy,
   MAX_PAGE_DELIVERIES,
-  MAX_UNREAD_MESSAGES,
   type MessageFrame,
   MIB,
-  type NeedsUpgrade,
   type Params,
   type RandomId,
   type ReadManner,
   Refused,
-  type Result,
   SECOND_MS,
   type SealedDelivery,
   type Signed,
   splitDeliveryId,
 } from "@crosstalk/protocol"
 import { LRUCache } from "lru-cache"
-import { coalesce } from "../base/coalesce.ts"
 import { parseMessageId } from "../base/ids.ts"
 import type { Connection } from "../connection/connection.ts"
 import type { Contacts } from "../identity/contacts.ts"
 import type { ReadIds } from "../store/read-ids.ts"
 import type { NewerMail } from "./newer-mail.ts"
 import { isReceived, type Opened, type ReceivedMessage, stoppedLogOf, unseal, verifyReceived } from "./received.ts"
+import { UnreadCount } from "./unread-count.ts"
 
 /** A reader may want only the first few of a page, so it is opened a little at a time. */
 const OPENED_AT_ONCE = 32
@@ -38,20 +35,14 @@ interface Decrypted {
   signed: Signed<MessageFrame>
 }
 
-/** How many messages need a later release, and how many cannot be verified yet. */
-export interface LeftUnread extends NeedsUpgrade {
-  newer: number
-  unverified: number
-}
-
 /** Incoming mail. Looking at it changes nothing; only `consume` does. */
 export class Inbox {
+  readonly count: UnreadCount
   #reader: RandomId | undefined
   #onSettled: (ids: DeliveryId[]) => void = () => {}
   readonly #connection: Connection
   readonly #contacts: Contacts
   readonly #readIds: ReadIds
-  readonly #newer: NewerMail
   /** The last few that were opened, so that a reply finds its way even while the relay is away. */
   readonly #recent = new LRUCache<RandomId, ReceivedMessage>({ max: RECENT_KEPT })
   /** A cache: unread mail is opened for its notice and again for each read, and decryption is most of the cost. */
@@ -59,14 +50,12 @@ export class Inbox {
     maxSize: UNREAD_KEPT_BYTES,
     sizeCalculation: ({ body }) => body.length,
   })
-  /** Unread mail that could not be verified when this process last looked at it. */
-  readonly #unverified = new Set<DeliveryId>()
   #nextSyncAt = 0
   #marking: Promise<unknown> = Promise.resolve()
   #noticing: Promise<unknown> = Promise.resolve()
 
   constructor(connection: Connection, contacts: Contacts, readIds: ReadIds, newer: NewerMail) {
-    this.#newer = newer
+    this.count = new UnreadCount(connection, newer)
     this.#connection = connection
     this.#contacts = contacts
     this.#readIds = readIds
@@ -140,10 +129,7 @@ export class Inbox {
         result: this.#hasSeen(item) ? ("seen" as const) : await this.#openIncoming(item),
       })),
     )
-    for (const { item, result } of opened) {
-      if (result !== "unverified") this.#unverified.delete(item.delivery)
-      else if (this.#unverified.size < MAX_UNREAD_MESSAGES) this.#unverified.add(item.delivery)
-    }
+    for (const { item, result } of opened) this.count.setUnverified(item.delivery, result === "unverified")
     for (const [result, group] of groupBy(opened, ({ result }) => result)) {
       if (typeof result !== "string" || result === "unverified") continue
       const ids = group.map(({ item }) => item.delivery)
@@ -152,7 +138,7 @@ export class Inbox {
     const newer = opened.flatMap(({ item, result }) =>
       typeof result === "string" || isReceived(result) ? [] : [{ ...item, ...result }],
     )
-    for (const [sender, [first]] of groupBy(this.#newer.add(newer), ({ sender }) => sender)) {
+    for (const [sender, [first]] of groupBy(this.count.addNewer(newer), ({ sender }) => sender)) {
       const what = `Mail from ${this.#contacts.handleOf(sender)} stays unread: it`
       this.#contacts.emit("news", { cause: new Refused({ code: "upgrade_needed", what, needs: first?.needs }) })
     }
@@ -197,32 +183,6 @@ export class Inbox {
     await this.#marking
   }
 
-  isUnverified(id: DeliveryId): boolean {
-    return this.#unverified.has(id)
-  }
-
-  /** `here` and `elsewhere` leave out mail that is known to be unverified, or to need an upgrade. */
-  readonly count = coalesce(async (): Promise<Result<"mail.count">> => {
-    await this.#marking
-    const { deliveries } = this.#newer.list()
-    const count = await this.#countApart([...deliveries, ...this.#unverified])
-    if (count.apart === 0) this.#newer.forget(deliveries)
-    return count
-  })
-
-  /** The unread mail that a read cannot show. */
-  async leftUnread(): Promise<LeftUnread> {
-    const { deliveries, needs } = this.#newer.list()
-    const countOf = async (ids: DeliveryId[]): Promise<number> =>
-      // With the relay away there is no count to report, and the read itself says why.
-      (ids.length > 0 && (await this.#countApart(ids).catch(() => undefined))?.apart) || 0
-    return { needs, newer: await countOf(deliveries), unverified: await countOf([...this.#unverified]) }
-  }
-
-  #countApart(ids: DeliveryId[]): Promise<Result<"mail.count">> {
-    return this.#connection.request("mail.count", ids.length > 0 ? { apart: ids.slice(0, MAX_UNREAD_MESSAGES) } : {})
-  }
-
   async #openIncoming(mail: SealedDelivery): Promise<Opened> {
     const received = await this.#open(mail, "keep")
     if (!isReceived(received)) return received
@@ -259,6 +219,7 @@ export class Inbox {
     const marking = Promise.allSettled(marks)
     if (mark.status === "noticed") return marking
     this.#marking = this.#marking.then(() => marking)
+    this.count.settle(ids, marking)
     for (const id of ids) this.#unsealed.delete(id)
     this.#onSettled(ids)
     return marking

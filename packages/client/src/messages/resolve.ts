@@ -74,7 +74,7 @@ async function withSuggestion(
   const meant = namesakesOf(parts.contacts, typed)
   const name = unicodeSlug(typed)
   if (!isRoomAddress(typed)) {
-    if (!offline) await Promise.all([listPeers(parts), ownSessions(parts)]).catch(catchTransient)
+    if (!offline) await listPeers(parts).catch(catchTransient)
     for (const { id, state } of [parts.contacts.me, ...parts.contacts.peers()]) {
       if (parts.sessionNames.of(id).some((session) => session.name === name))
         meant.push(`${id === parts.contacts.me.id ? SELF : state.handle}/${name}`)

@@ -6,6 +6,7 @@ import {
   MAX_LABEL_CHARS,
   MAX_SLICE_FILES,
   type Message,
+  type Params,
   type RandomId,
   Refused,
   SLICE_CHUNK_BYTES,
@@ -65,15 +66,18 @@ function fileNames(paths: string[]): string[] | undefined {
 
 export async function uploadSlices(relay: Carrier, message: RandomId, slices: SealedSlice[]): Promise<void> {
   const total = slices.reduce((sum, { chunkCount }) => sum + chunkCount, 0)
-  let done = 0
-  for (const [slice, sealed] of slices.entries()) {
-    const chunks = sealed.chunks(SLICE_CHUNK_BYTES)
-    await eachChunk(sealed.chunkCount, async (chunk) => {
-      const data: Buffer = chunks.next().value
-      await relay.request("slice.put", { message, slice, chunk, data })
-      relay.onTransfer?.("up", ++done / total)
-    })
+  function* allChunks(): Generator<Params<"slice.put">> {
+    for (const [slice, sealed] of slices.entries()) {
+      let chunk = 0
+      for (const data of sealed.chunks(SLICE_CHUNK_BYTES)) yield { message, slice, chunk: chunk++, data }
+    }
   }
+  const chunks = allChunks()
+  let done = 0
+  await eachChunk(total, async () => {
+    await relay.request("slice.put", chunks.next().value)
+    relay.onTransfer?.("up", ++done / total)
+  })
 }
 
 export async function downloadSlice(

@@ -40,13 +40,18 @@ export interface Peer {
   recentSessions: SessionName[]
 }
 
+/** `me` is this person, as their peers see them. */
 export async function listPeers(
   parts: Pick<PresenceParts, "connection" | "contacts" | "presenceKeys" | "sessionNames">,
-): Promise<Peer[]> {
+): Promise<{ peers: Peer[]; me: Peer }> {
   const { people } = await parts.connection.request("presence.get", {})
   const presence = new Map<PersonId, SealedPresence>(people.map((entry) => [entry.person, entry]))
-  const peers = await Promise.all(parts.contacts.peers().map((log) => describe(parts, log, presence.get(log.id))))
-  return peers.sort((a, b) => Number(b.online) - Number(a.online) || (a.handle < b.handle ? -1 : 1))
+  const described = (log: PersonLog): Promise<Peer> => describe(parts, log, presence.get(log.id))
+  const [me, peers] = await Promise.all([
+    described(parts.contacts.me),
+    Promise.all(parts.contacts.peers().map(described)),
+  ])
+  return { me, peers: peers.sort((a, b) => Number(b.online) - Number(a.online) || (a.handle < b.handle ? -1 : 1)) }
 }
 
 /** The sessions that can be addressed: live, or seen this week. */

@@ -124,8 +124,8 @@ export const VERBS: Record<(typeof SLASH_COMMANDS)[number], Verb> = {
 
   async peers(_, context) {
     const account = context.account()
-    const peers = await account.peers.list()
-    return showPeers(peers, (await account.peers.me()).sessions, GUTTER, account.now())
+    const { peers, me } = await account.peers.list()
+    return showPeers(peers, me.sessions, GUTTER, account.now())
   },
 }
 
