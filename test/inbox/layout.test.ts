@@ -69,13 +69,15 @@ inChromium((newRelay, open) => {
     await page.evaluate(axe.source)
 
     await page.locator(".diff .insert").waitFor()
-    expect(await row(page, "retry logic").locator(".badge").count()).toBe(3)
+    await expect.poll(() => row(page, "retry logic").locator(".badge").count()).toBe(3)
     expect(await cutOff(page, ".row :is(b, .badge, time, .dot)", ".row")).toEqual([])
     expect(await violations(page)).toEqual([])
     await row(page, "مرحبا").click()
     await shown(page, "جاهز")
     await page.locator(".message").getByText("Muted").waitFor()
-    expect(await page.locator(".prose p:dir(rtl), .row .title:dir(rtl), .heading h2:dir(rtl)").count()).toBe(3)
+    await expect
+      .poll(() => page.locator(".prose p:dir(rtl), .row .title:dir(rtl), .heading h2:dir(rtl)").count())
+      .toBe(3)
     await row(page, "Which region?").click()
     await shown(page, "A stand-in wrote this")
     await row(page, "#gamma").click()

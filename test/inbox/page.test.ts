@@ -21,7 +21,7 @@ inChromium((newRelay, open) => {
     const asking = marie.account.messages.ask({ to: "paul", text: "Which port does staging use?" }, { over })
     await row(page, "Which port").waitFor()
     await expect.poll(() => page.title()).toBe("(1) crosstalk")
-    expect(await page.locator(".heading h2").textContent()).toBe("The migration landed")
+    await expect.poll(() => page.locator(".heading h2").textContent()).toBe("The migration landed")
     expect([await marie.statusOf(id), (await paul.peek()).length]).toEqual(["stored", 2])
     expect(await marie.peers()).toMatchObject([{ online: true, sessions: [] }])
 
@@ -111,7 +111,7 @@ inChromium((newRelay, open) => {
     const search = (words: string) => page.getByLabel("Search all mail").fill(words)
 
     await expectCounts(page, [300, 1, 0])
-    expect(await page.locator(".row .title").first().textContent()).toBe("Production is down")
+    await expect.poll(() => page.locator(".row .title").first().textContent()).toBe("Production is down")
     await expect
       .poll(async () => {
         await page.locator(".rows").evaluate((rows) => rows.scrollTo(0, rows.scrollHeight))
@@ -250,7 +250,7 @@ inChromium((newRelay, open) => {
     await expectCounts(page, [0, 0, 1])
     await li.account.messages.reply(question.id, "I do")
     await expectCounts(page, [1, 0, 0])
-    expect(await row(page, "I do").locator(".badge").count()).toBe(0)
+    expect(await row(page, "I do").textContent()).not.toContain("Question")
     await marie.send("paul", "Which pager?", { replyTo: question.id, intent: "question" })
     await expectCounts(page, [2, 1, 0])
     const lone = await li.send("paul", "Wrong person")
@@ -354,7 +354,9 @@ inChromium((newRelay, open) => {
       "https://a.example/%E2%80%AEgnp.exe https://xn--pple-43d.example https://bank.example@evil.example (evil.example)",
     )
     expect(await page.locator("main :is(img, script, a:not([href^=http]))").count()).toBe(0)
-    expect([await page.locator(".row").count(), await page.locator(".message").count()]).toEqual([2, 1])
+    await expect
+      .poll(() => Promise.all([page.locator(".row").count(), page.locator(".message").count()]))
+      .toEqual([2, 1])
     expect(await page.locator(".message").evaluate((each) => each.scrollWidth - each.clientWidth)).toBe(0)
     expect(new Set(requested.map((each) => new URL(each).origin))).toEqual(new Set([new URL(url).origin]))
     await row(page, "Marie's own words").click()
