@@ -1,4 +1,5 @@
 import assert from "node:assert/strict"
+import { setTimeout as pause } from "node:timers/promises"
 import { parseLink } from "@crosstalk/protocol"
 import { stop } from "@crosstalk/test/machine"
 import { idIn } from "@crosstalk/test/mcp"
@@ -13,6 +14,9 @@ import { SESSION_ENV } from "./stage.ts"
 
 /** What one person is taken to have, as a rule. */
 const USUAL = { peers: 10, sessions: 3, logEntries: 30 }
+
+/** Making so many ties at once makes a person a heavy user, whose queries give way to others' until this has passed. */
+const REST_MS = 20_000
 
 type Round = Record<string, number>
 
@@ -30,6 +34,7 @@ export async function compareGrowth(
 ): Promise<Figure[]> {
   const empty = await Crowd.gather(lab, full.database, USUAL.peers + 1)
   const subjects = [await subjectIn(empty, 1), await subjectIn(full, scale)] as const
+  await pause(quick ? 0 : REST_MS)
   const figures: Figure[] = []
   for (const [way, count] of [
     ["overMcp", 200],
