@@ -1,4 +1,5 @@
 import { expect, test } from "vitest"
+import { look } from "../overlap/support.ts"
 import { FIREFOX, launchFirefox } from "../support/browser.ts"
 import { startInbox } from "../support/inbox.ts"
 import { PNG } from "../support/png.ts"
@@ -259,6 +260,22 @@ inChromium((newRelay, open) => {
     await reply.fill("A long answer")
     await li.account.messages.unsend(lone.id)
     expect([await page.getByLabel("What you had written").inputValue(), complaints]).toEqual(["A long answer", []])
+  })
+
+  test("a colleague's conflicting edit shows on People while it is open", async () => {
+    const { paul, marie } = await (await newRelay()).paired("paul", "marie")
+    const clone = sharedProject()
+    const [his, hers] = [clone(), clone()]
+    write(his, { "app.js": "one\nzwei\nthree\n", "new.js": "his\n" })
+    write(hers, { "new.js": "his\n" })
+    await look(marie, hers)
+    const { page } = await open((await startInbox(paul, undefined, { cwd: his })).url)
+    await view(page, "People").click()
+    await page.locator(".overlaps").waitFor()
+
+    write(hers, { "app.js": "one\n2\nthree\n" })
+    await look(marie, hers)
+    await expect.poll(() => page.locator(".overlaps").textContent()).toContain("1 in conflict")
   })
 
   test("a handoff shows its whole diff, its commits and its picture, and Mark done can keep the code back", async () => {
