@@ -1,6 +1,6 @@
 import { type Account, plural, type ReceivedMessage, shortened } from "@crosstalk/client"
 import { badInput, SECOND_MS } from "@crosstalk/protocol"
-import { type AgentSession, within } from "@crosstalk/session"
+import { type AgentSession, type Joined, within } from "@crosstalk/session"
 import { explain } from "@crosstalk/text"
 import type { Call, ToolResult } from "../stdio.ts"
 import { parseArguments } from "./arguments.ts"
@@ -13,9 +13,9 @@ const COUNT_PATIENCE_MS = SECOND_MS
 /** The result of a cancelled call. Nobody sees it, so it must not consume news or mark mail as read. */
 const UNSENT: ToolResult = { text: "" }
 
-/** What a result's closing line is made from. */
-interface Footer {
-  account: Account
+/** The account that a call began on, and the count for its closing line. */
+interface Begun {
+  joined: Joined
   count: Account["messages"]["count"]
 }
 
@@ -33,15 +33,15 @@ export class Tools {
   }
 
   async call(name: string, args: unknown, call: Call): Promise<ToolResult> {
-    let footer: Footer | undefined
+    let begun: Begun | undefined
     try {
-      const { account } = this.#session.joined()
-      footer = { account, count: account.messages.countInAdvance() }
-      const page = await this.#run(account, name, args, call)
-      return call.over.aborted ? UNSENT : await this.#result(page, footer)
+      const joined = this.#session.joined()
+      begun = { joined, count: joined.account.messages.countInAdvance() }
+      const page = await this.#run(joined.account, name, args, call)
+      return call.over.aborted ? UNSENT : await this.#result(page, begun)
     } catch (error) {
       if (call.over.aborted) return UNSENT
-      return { text: await this.#closed(shortened(explain(error), MAX_ERROR_CHARS), footer, 0), isError: true }
+      return { text: await this.#closed(shortened(explain(error), MAX_ERROR_CHARS), begun, 0), isError: true }
     }
   }
 
@@ -52,9 +52,9 @@ export class Tools {
     return this.#handlers[name as ToolName](account, input as never, call)
   }
 
-  async #result(page: Page, footer: Footer): Promise<ToolResult> {
-    const { account } = footer
-    const joined = this.#session.joined()
+  async #result(page: Page, begun: Begun): Promise<ToolResult> {
+    const { joined } = begun
+    const { account } = joined
     const { unattended } = this.#session
     joined.showing(page.shown ?? [])
     const unread = (messages: ReceivedMessage[] = []): ReceivedMessage[] =>
@@ -68,7 +68,7 @@ export class Tools {
       joined.wasRead(ids)
     }
     return {
-      text: await this.#closed(page.text, footer, finished.length + skimmed.length),
+      text: await this.#closed(page.text, begun, finished.length + skimmed.length),
       image: page.image,
       afterWrite() {
         page.afterWrite?.()
@@ -79,10 +79,10 @@ export class Tools {
   }
 
   /** Adds the line that ends every result. In a host with no hooks, it is the only sign of new mail. */
-  async #closed(text: string, footer: Footer | undefined, beingRead: number): Promise<string> {
-    if (!footer) return `${text}\n[crosstalk: not connected]`
-    const { account } = footer
-    const count = await within(COUNT_PATIENCE_MS, footer.count())
+  async #closed(text: string, begun: Begun | undefined, beingRead: number): Promise<string> {
+    if (!begun) return `${text}\n[crosstalk: not connected]`
+    const { account } = begun.joined
+    const count = await within(COUNT_PATIENCE_MS, begun.count())
     const here = Math.max(0, (count?.here ?? 0) - beingRead)
     const elsewhere = count ? Math.max(0, count.here + count.elsewhere - beingRead - here) : 0
     const { role, project } = account.profile

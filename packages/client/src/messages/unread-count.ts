@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises"
 import {
   type DeliveryId,
   MAX_PAGE_DELIVERIES,
@@ -53,8 +54,10 @@ export class UnreadCount {
    */
   inAdvance(): () => Promise<Count> {
     const [changes, askedAt] = [this.#changes, performance.now()]
-    // The work may yet make the connection that this lacked.
-    const early = this.current().catch(() => undefined)
+    // It goes behind the work's own first request. If it fails, the work may yet make the connection that it lacked.
+    const early = nextTurn()
+      .then(this.current)
+      .catch(() => undefined)
     return async () => {
       const holds = changes === this.#changes && performance.now() - askedAt < FRESH_MS
       return (holds && (await early)) || this.current()

@@ -1,5 +1,5 @@
 /** Every path in the home folder. It loads nothing heavy: hooks and the status line import it. */
-import { join } from "node:path"
+import { join, sep } from "node:path"
 
 /** The files of an identity, which are retired with it. Once `identity` is gone, the home is free for a new one. */
 const OF_IDENTITY = {
@@ -62,8 +62,9 @@ const OF_MACHINE = {
 
 const NAMES = { ...OF_IDENTITY, ...OF_MACHINE }
 
+/** Each tool call needs a dozen of these, and `join` would normalise the home for each. */
 export function homePath(home: string, what: keyof typeof NAMES): string {
-  return join(home, NAMES[what])
+  return home + sep + NAMES[what]
 }
 
 export function isHomeEntry(name: string): boolean {
