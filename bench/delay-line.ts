@@ -1,8 +1,8 @@
 import { connect, createServer, type Socket } from "node:net"
 import { listenOnLoopback } from "@crosstalk/test/ports"
 
-/** Stands in for the network to a distant server on `port`: it loses nothing, and has no limit to its width. */
-export async function delayLine(port: number, roundTripMs: number): Promise<{ url: string; close(): void }> {
+/** Gives the URL of the server on `port`, as if it were far away. Nothing is lost, and bandwidth has no limit. */
+export async function delayLine(port: number, roundTripMs: number): Promise<string> {
   const later = (step: () => void): void => void setTimeout(step, roundTripMs / 2)
   const carry = (from: Socket, to: Socket): void => {
     from.on("data", (chunk) => later(() => to.write(chunk)))
@@ -19,5 +19,5 @@ export async function delayLine(port: number, roundTripMs: number): Promise<{ ur
       carry(relay, client)
     }, roundTripMs)
   })
-  return { url: `http://127.0.0.1:${await listenOnLoopback(server)}`, close: () => server.close() }
+  return `http://127.0.0.1:${await listenOnLoopback(server.unref())}`
 }

@@ -49,14 +49,8 @@ export class Lab {
 
   async distantStage(database: DatabaseName, release = CURRENT): Promise<Stage> {
     const port = await freePort()
-    const line = await delayLine(port, ROUND_TRIP_MS)
-    const env = {
-      ...(await this.relayEnv(database, release)),
-      CROSSTALK_PORT: `${port}`,
-      CROSSTALK_PUBLIC_URL: line.url,
-    }
-    const stage = await openStage(env, release, this.databasePids(database))
-    return { ...stage, close: () => stage.close().finally(line.close) }
+    const address = { CROSSTALK_PORT: `${port}`, CROSSTALK_PUBLIC_URL: await delayLine(port, ROUND_TRIP_MS) }
+    return openStage({ ...(await this.relayEnv(database, release)), ...address }, release, this.databasePids(database))
   }
 
   async sharedStage(database: DatabaseName, release = CURRENT): Promise<Stage> {

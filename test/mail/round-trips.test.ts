@@ -1,11 +1,10 @@
-import { expect, test } from "vitest"
+import { expect, test, vi } from "vitest"
 import { sharedProject } from "../support/project.ts"
 import { onEachDatabase } from "../support/relay.ts"
-import { until } from "../support/until.ts"
 import type { Frame, Wire } from "../support/wire.ts"
 
 /** Holds back the replies to these requests, or these events, until all have come. A client that waits in between never ends. */
-function releaseTogether(wire: Wire, person: string, ...wanted: string[]): string[] {
+function releaseTogether(wire: Wire, person: string, ...wanted: string[]): void {
   const held: Frame[] = []
   wire.toClient = (frame, crossing) => {
     const index = crossing.person === person ? wanted.indexOf(crossing.answers ?? frame.event) : -1
@@ -14,7 +13,6 @@ function releaseTogether(wire: Wire, person: string, ...wanted: string[]): strin
     held.push(frame)
     return wanted.length === 0 ? held.reverse() : []
   }
-  return wanted
 }
 
 onEachDatabase((newRelay) => {
@@ -32,15 +30,31 @@ onEachDatabase((newRelay) => {
     expect(await anas.use("read")).toMatch(/Lunch\?.*0 unread\]$/s)
   })
 
-  test("mail that arrives during a call is in its count", async () => {
+  test("a count in advance is asked for again only after mail came or went, a new connection, or a long wait", async () => {
     const relay = await newRelay()
     const { ana, ben } = await relay.paired("ana", "ben")
-    const anas = await ana.session()
-    const awaited = releaseTogether(relay.wire, ana.id, "send", "mail.count", "offer")
-    const sending = anas.use("send", { to: "ben", text: "Deployed" })
-    await until(() => awaited.join() === "offer")
+    const { messages } = ana.account
+    const { connection } = ana.parts
+    // The last events of the pairing come before this reply.
+    await messages.count()
+    const now = vi.spyOn(performance, "now").mockReturnValue(performance.now())
+    const request = vi.spyOn(connection, "request")
+    const countsAround = async (work: () => unknown): Promise<number> => {
+      const counts = () => request.mock.calls.filter(([type]) => type === "mail.count").length
+      const before = counts()
+      const count = messages.countInAdvance()
+      await expect.poll(counts).toBe(before + 1)
+      await work()
+      await count()
+      return counts() - before
+    }
+
+    expect(await countsAround(() => ana.send("ben", "Deployed"))).toBe(1)
     await ben.send("ana", "Lunch?")
-    expect(await sending).toMatch(/1 unread\]$/)
+    expect(await countsAround(() => ana.readTexts())).toBe(2)
+    expect(await countsAround(() => connection.emit("event", { event: "retract", deliveries: [] }))).toBe(2)
+    expect(await countsAround(() => connection.emit("up"))).toBe(2)
+    expect(await countsAround(() => now.mockReturnValue(performance.now() + 1000))).toBe(2)
   })
 
   test("mail is out of the count while the relay has yet to confirm that it was read", async () => {
@@ -52,6 +66,23 @@ onEachDatabase((newRelay) => {
     releaseTogether(relay.wire, ana.id, "mail.mark", "mail.count")
     ana.account.messages.markRead([first.delivery])
     expect(await ana.account.messages.count()).toMatchObject({ here: 1, elsewhere: 0 })
+  })
+
+  test("an upload stops at a chunk that fails, and the message is queued", async () => {
+    const relay = await newRelay()
+    const { ana } = await relay.paired("ana", "ben")
+    const request = vi.spyOn(ana.parts.connection, "request")
+    const away = { refusal: { code: "relay_unavailable" }, final: false }
+    // The refusal comes first, and the replies to the other chunks on the wire come after it.
+    const held: Frame[] = []
+    relay.wire.toClient = (frame, { answers }) => {
+      if (answers !== "slice.put" || held.length === 4) return [frame]
+      return held.push(frame) < 4 ? [] : [{ ref: held[0].ref, ...away }, ...held.slice(1)]
+    }
+    const slices = Array.from({ length: 16 }, () => ({ kind: "text", content: "a log" }) as const)
+    expect(await ana.send("ben", "Logs", { slices })).toMatchObject({ status: "queued" })
+    for (let trips = 0; trips < 6; trips++) await ana.account.messages.count()
+    expect(request.mock.calls.filter(([type]) => type === "slice.put").length).toBeLessThan(8)
   })
 
   test("small slices go up side by side", async () => {

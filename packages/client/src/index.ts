@@ -38,7 +38,7 @@ export { type DecisionHit, type FoundDecisions, mergeFound, searchDecisions } fr
 export type { HistoryFollower } from "./messages/history-follower.ts"
 export type { Found } from "./messages/history-look.ts"
 export type { Receipts, SentMessage } from "./messages/receipts.ts"
-export { type ReceivedMessage, threadOf } from "./messages/received.ts"
+export { isAnswer, type ReceivedMessage, threadOf } from "./messages/received.ts"
 export { folded, matchesIn } from "./messages/search-text.ts"
 export { checkSendRules } from "./messages/send-rules.ts"
 export type { CodeSource, Override, Sent } from "./messages/submit.ts"

@@ -1,4 +1,4 @@
-import { type Account, carriedCode, isReturnedWork, type ListedMessage } from "@crosstalk/client"
+import { type Account, carriedCode, isAnswer, isReturnedWork, type ListedMessage } from "@crosstalk/client"
 import { outcomesOpenTo, RandomId, SELF } from "@crosstalk/protocol"
 import type { MessageView } from "../view.ts"
 
@@ -6,14 +6,15 @@ export function messageView(account: Account, listed: ListedMessage): MessageVie
   const { message, item, from, to, standing, partial, intent, outgoing, unread, waitsOn, queued } = listed
   const { fromLeaver, storedAt, writtenAt } = listed
   const { id, kind, outcome } = message
-  const { text, origin, toSession, fromAgent, standIn, isAnswer, decision, handoff, slices = [] } = message.content
+  const { text, origin, toSession, fromAgent, standIn, decision, handoff, slices = [] } = message.content
   // A room's handoff stays open after we have declined it, and then no longer waits on us.
   const open = item && waitsOn ? outcomesOpenTo(account.id, message, item) : []
   return {
     ...{ id, kind, outcome, from, to, standing, partial, intent, outgoing, unread, waitsOn, queued, fromLeaver },
-    ...{ text, origin, toSession, fromAgent, standIn, isAnswer, decision, handoff },
+    ...{ text, origin, toSession, fromAgent, standIn, decision, handoff },
     at: (writtenAt ?? storedAt).toISOString(),
     arrivedAt: writtenAt && storedAt.toISOString(),
+    isAnswer: isAnswer(message),
     relayed: message.sender === account.id && listed.triggeredBy.length > 0,
     state: item?.state,
     taker: item?.taker ? account.peers.handleOf(item.taker) : undefined,

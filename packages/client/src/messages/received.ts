@@ -181,6 +181,11 @@ function leavesOut(contacts: Contacts, room: RoomLog, message: Message): boolean
   )
 }
 
+/** Whether it is a reply that only lands as a question. Format 1 does not tell that from a further question. */
+export function isAnswer({ v, kind, intent, replyTo, content }: Message): boolean {
+  return v === 1 ? kind === "message" && intent === "question" && replyTo !== undefined : content.isAnswer === true
+}
+
 /** A thread with no name goes by the id of its first message. */
 export function threadOf({ id, content }: Message): string {
   return content.thread ?? id

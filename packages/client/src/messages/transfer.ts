@@ -112,6 +112,9 @@ async function eachChunk<Value>(count: number, transfer: (chunk: number) => Prom
   const lane = async (): Promise<void> => {
     for (let chunk = next++; chunk < count; chunk = next++) results[chunk] = await transfer(chunk)
   }
-  await Promise.all(Array.from({ length: CHUNKS_IN_FLIGHT }, lane))
+  // After a failure, the other lanes start no more.
+  await Promise.all(Array.from({ length: CHUNKS_IN_FLIGHT }, lane)).finally(() => {
+    next = count
+  })
   return results
 }

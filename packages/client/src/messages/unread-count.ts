@@ -11,7 +11,7 @@ import { coalesce } from "../base/coalesce.ts"
 import type { Connection } from "../connection/connection.ts"
 import type { NewerMail } from "./newer-mail.ts"
 
-/** Held mail raises no event, so a count cannot be known to hold for long. */
+/** Mail that is held, or is another session's, raises no event here. So a count is not kept for long. */
 const FRESH_MS = SECOND_MS / 2
 
 type Count = Result<"mail.count">
@@ -30,13 +30,14 @@ export class UnreadCount {
   readonly #unverified = new Set<DeliveryId>()
   /** Mail that has been read or refused, by the mark that is still on its way. */
   readonly #settling = new Map<Promise<unknown>, DeliveryId[]>()
-  /** Grows with everything that may have changed the count. */
+  /** Grows with each sign that the count may have changed. */
   #changes = 0
 
   constructor(connection: Connection, newer: NewerMail) {
     this.#connection = connection
     this.#newer = newer
-    connection.on("event", () => this.#changes++).on("down", () => this.#changes++)
+    // Until it is `up`, the relay does not know which session asks, and counts as for a terminal.
+    for (const sign of ["event", "up", "down"] as const) connection.on(sign, () => this.#changes++)
   }
 
   readonly current = coalesce(async (): Promise<Count> => {
@@ -44,13 +45,13 @@ export class UnreadCount {
     if (this.#beingSettled().length > MAX_PAGE_DELIVERIES) await Promise.all(this.#settling.keys())
     const { deliveries } = this.#newer.list()
     const count = await this.#apartFrom([...this.#beingSettled(), ...deliveries, ...this.#unverified])
-    if (count.apart === 0) this.#newer.forget(deliveries)
+    if (deliveries.length > 0 && count.apart === 0) this.#newer.forget(deliveries)
     return count
   })
 
   /**
    * For a count that is wanted at the end of some work, and is not to cost a round trip of its own. It asks now, and
-   * the function that it gives asks again only if mail may have come or gone meanwhile.
+   * the function that it gives asks again only after a sign of change, or if the work was slow.
    */
   inAdvance(): () => Promise<Count> {
     const [changes, askedAt] = [this.#changes, performance.now()]
