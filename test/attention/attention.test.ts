@@ -79,8 +79,8 @@ onEachDatabase((newRelay) => {
   test("quiet hours hold mail, and a relay cannot take the rules back", async () => {
     const relay = await newRelay()
     const { ana, ben } = await relay.paired("ana", "ben")
-    const hour = new Date().getHours()
-    await ben.account.attention.quiet(`${(hour + 23) % 24}:00 - ${(hour + 2) % 24}:00`)
+    const inHours = (hours: number) => String((new Date().getHours() + hours) % 24).padStart(2, "0")
+    await ben.account.attention.quiet(`${inHours(23)}:00 - ${inHours(2)}:00`)
     expect(await ana.send("ben", "one")).toMatchObject({ landing: "held" })
     await relay.query("delete from attention returning 1")
     const bens = await ben.session()
