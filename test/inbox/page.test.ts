@@ -113,6 +113,7 @@ inChromium((newRelay, open) => {
 
     await expectCounts(page, [300, 1, 0])
     await expect.poll(() => page.locator(".row .title").first().textContent()).toBe("Production is down")
+    await shown(page, "Production is down")
     await expect
       .poll(async () => {
         await page.locator(".rows").evaluate((rows) => rows.scrollTo(0, rows.scrollHeight))

@@ -57,8 +57,9 @@ export function Mail() {
   useHighlight(main, matches)
 
   // What is open changes only when the person chooses, so that new mail cannot slip under a click on Accept.
+  // So nothing opens by itself until the copy is filled, and it is known what comes first.
   useLayoutEffect(() => {
-    if (!open && entries[0]) change({ open: entries[0].key, at: entries[0].at }, "replace")
+    if (!open && entries[0] && !list?.filling) change({ open: entries[0].key, at: entries[0].at }, "replace")
   })
 
   /** Focuses an element now if it is there, and else once it is drawn. */

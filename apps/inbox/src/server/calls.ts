@@ -46,7 +46,10 @@ export function callsOn(account: Account, feed: Feed) {
 
   return {
     summary: call({}, () => feed.summary()),
-    list: call(ListQuery.shape, (query) => listOf(account, query)),
+    list: call(ListQuery.shape, async (query) => ({
+      filling: feed.follower.filling,
+      ...(await listOf(account, query)),
+    })),
     thread: call(
       { key: z.string(), at: optional, before: z.int(), after: z.int() },
       async ({ before, after, ...target }) => ({

@@ -29,6 +29,7 @@ export class HistoryFollower extends EventEmitter<{ mail: []; presence: [] }> {
   left: LeftUnread = { newer: 0, unverified: 0 }
   readonly #parts: Parts
   #watched = false
+  #caughtUp = false
   #compareAt = 0
   /** The unread mail that could not be opened, as it was last sorted into `left`. */
   #unopened = ""
@@ -49,6 +50,11 @@ export class HistoryFollower extends EventEmitter<{ mail: []; presence: [] }> {
         if (event === "mail_changed") this.catchUp()
         if (event === "presence_changed") this.emit("presence")
       })
+  }
+
+  /** Whether mail that the relay already had is still coming in. */
+  get filling(): boolean {
+    return !this.problem && (!this.#caughtUp || this.copied !== undefined)
   }
 
   /** While a person is watching, the relay pushes each change, and an ask waits for their answer. */
@@ -76,6 +82,7 @@ export class HistoryFollower extends EventEmitter<{ mail: []; presence: [] }> {
       })
       await this.#sortUnopened()
       this.problem = undefined
+      this.#caughtUp = true
       this.copied = hasGaps ? (this.copied ?? 0) : undefined
       this.emit("mail")
       if (hasGaps || hasLate) this.#complete()
