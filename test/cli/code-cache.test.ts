@@ -39,7 +39,7 @@ test("a cache that is damaged, cut short or made under other V8 flags is replace
   }
 
   const { ino } = statSync(file)
-  expect((await machine.run(["--version"], { env: { NODE_OPTIONS: "--max-semi-space-size=2" } })).code).toBe(0)
+  expect((await machine.run(["--version"], { env: { NODE_OPTIONS: "--jitless" } })).code).toBe(0)
   expect(statSync(file).ino).not.toBe(ino)
 })
 
