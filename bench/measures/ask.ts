@@ -12,9 +12,8 @@ export const ask: Measure = {
   name: "ask",
   run: onEachDatabase((stage, quick) =>
     stage.withSessions(async (paul, marie) => {
-      const askByTool: Asker = (text) => paul.use("ask", { to: "marie", text })
+      const { askByTool, answerByTool } = toolsOf(paul, marie)
       const askByCommand: Asker = async (text) => JSON.stringify(await stage.paul.json("ask", "marie", text))
-      const answerByTool: Answerer = async (message_id, text) => idIn(await marie.use("answer", { message_id, text }))
       const answerByCommand: Answerer = async (id, text) =>
         (await stage.marie.json<{ id: string }>("answer", id, text)).id
 
@@ -32,8 +31,15 @@ export const ask: Measure = {
   ),
 }
 
+export function toolsOf(paul: Host, marie: Host): { askByTool: Asker; answerByTool: Answerer } {
+  return {
+    askByTool: (text) => paul.use("ask", { to: "marie", text }),
+    answerByTool: async (message_id, text) => idIn(await marie.use("answer", { message_id, text })),
+  }
+}
+
 /** From the ask to its return, while Marie's session reads on the notice and answers at once. */
-async function exchange(marie: Host, asker: Asker, answerer: Answerer, bytes: number): Promise<number> {
+export async function exchange(marie: Host, asker: Asker, answerer: Answerer, bytes: number): Promise<number> {
   const [question, answer] = [uniqueText(bytes), uniqueText(bytes)]
   const answering = nextNotice(marie).then(async () => answerer(idIn(await marie.use("read")), answer))
   const [[ms, result], answerId] = await Promise.all([timed(() => asker(question)), answering])

@@ -14,16 +14,17 @@ export const cli: Measure = {
   ]),
 }
 
-async function commands({ paul, marie }: Stage, quick: boolean, place: string): Promise<Figure[]> {
-  const rounds = await sample(quick ? 1 : 11, async () => {
-    const text = uniqueText(100)
-    const [send, { status }] = await timed(() => paul.json("send", "marie", text))
-    const [read, texts] = await timed(() => marie.readTexts())
-    const [peers, list] = await timed(() => paul.json<{ handle: string }[]>("peers"))
-    assert.deepEqual([status, texts, list[0]?.handle], ["stored", [text], "marie"])
-    return { "crosstalk send": send, "crosstalk read": read, "crosstalk peers": peers }
-  })
-  return medians(rounds, place)
+async function commands(stage: Stage, quick: boolean, place: string): Promise<Figure[]> {
+  return medians(await sample(quick ? 1 : 11, () => commandRound(stage)), place)
+}
+
+export async function commandRound({ paul, marie }: Stage): Promise<Record<string, number>> {
+  const text = uniqueText(100)
+  const [send, { status }] = await timed(() => paul.json("send", "marie", text))
+  const [read, texts] = await timed(() => marie.readTexts())
+  const [peers, list] = await timed(() => paul.json<{ handle: string }[]>("peers"))
+  assert.deepEqual([status, texts, list[0]?.handle], ["stored", [text], "marie"])
+  return { "crosstalk send": send, "crosstalk read": read, "crosstalk peers": peers }
 }
 
 /** A host runs its status line only while a session is open, which keeps the line fresh once it has been asked for. */

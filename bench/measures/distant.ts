@@ -7,6 +7,8 @@ import { awaitReceipt, nextNotice, readEverything, textsIn, uniqueText } from ".
 import { type Measure, once } from "../measure.ts"
 import { medians, sample, timed } from "../samples.ts"
 import type { Stage } from "../stage.ts"
+import { exchange, toolsOf } from "./ask.ts"
+import { commandRound } from "./cli.ts"
 
 const SMALL_FILES = 8
 
@@ -23,7 +25,7 @@ export const distant: Measure = {
       })),
     )
     const size = `${ROUND_TRIP_MS} ms away`
-    return [...medians(tools, size), ...medians(await sample(count, () => commands(stage)), size)]
+    return [...medians(tools, size), ...medians(await sample(count, () => commandRound(stage)), size)]
   }, "distant"),
 }
 
@@ -45,17 +47,8 @@ async function mail(paul: Host, marie: Host): Promise<Record<string, number>> {
 }
 
 async function ask(paul: Host, marie: Host): Promise<Record<string, number>> {
-  const text = uniqueText(100)
-  const answering = nextNotice(marie).then(async () =>
-    marie.use("answer", { message_id: idIn(await marie.use("read")), text }),
-  )
-  const [[ms, result], answered] = await Promise.all([
-    timed(() => paul.use("ask", { to: "marie", text: "Which one?" })),
-    answering,
-  ])
-  assert(result.includes(text), "The ask did not return the answer.")
-  await awaitReceipt(marie, idIn(answered))
-  return { "MCP ask to MCP answer": ms }
+  const { askByTool, answerByTool } = toolsOf(paul, marie)
+  return { "MCP ask to MCP answer": await exchange(marie, askByTool, answerByTool, 100) }
 }
 
 async function files(stage: Stage, paul: Host, marie: Host, large: number): Promise<Record<string, number>> {
@@ -76,13 +69,4 @@ async function files(stage: Stage, paul: Host, marie: Host, large: number): Prom
     "MCP send with a large file": upload,
     "MCP read_slice of it": download,
   }
-}
-
-async function commands({ paul, marie }: Stage): Promise<Record<string, number>> {
-  const text = uniqueText(100)
-  const [send, { status }] = await timed(() => paul.json("send", "marie", text))
-  const [read, texts] = await timed(() => marie.readTexts())
-  const [peers, list] = await timed(() => paul.json<{ handle: string }[]>("peers"))
-  assert.deepEqual([status, texts, list[0]?.handle], ["stored", [text], "marie"])
-  return { "crosstalk send": send, "crosstalk read": read, "crosstalk peers": peers }
 }

@@ -3,15 +3,15 @@ import { sharedProject } from "../support/project.ts"
 import { onEachDatabase } from "../support/relay.ts"
 import type { Frame, Wire } from "../support/wire.ts"
 
-/** Holds back the replies to these requests, or these events, until all have come. A client that waits in between never ends. */
+/** Holds back the replies to these requests until all have come. A client that waits in between never ends. */
 function releaseTogether(wire: Wire, person: string, ...wanted: string[]): void {
   const held: Frame[] = []
   wire.toClient = (frame, crossing) => {
-    const index = crossing.person === person ? wanted.indexOf(crossing.answers ?? frame.event) : -1
+    const index = crossing.person === person ? wanted.indexOf(crossing.answers ?? "") : -1
     if (index < 0) return [frame]
     wanted.splice(index, 1)
     held.push(frame)
-    return wanted.length === 0 ? held.reverse() : []
+    return wanted.length === 0 ? held : []
   }
 }
 

@@ -51,7 +51,6 @@ export class Inbox {
     sizeCalculation: ({ body }) => body.length,
   })
   #nextSyncAt = 0
-  #marking: Promise<unknown> = Promise.resolve()
   #noticing: Promise<unknown> = Promise.resolve()
 
   constructor(connection: Connection, contacts: Contacts, readIds: ReadIds, newer: NewerMail) {
@@ -179,8 +178,8 @@ export class Inbox {
   }
 
   /** Resolves when every mark made so far has been answered or has failed. */
-  async settled(): Promise<void> {
-    await this.#marking
+  settled(): Promise<void> {
+    return this.count.settled()
   }
 
   async #openIncoming(mail: SealedDelivery): Promise<Opened> {
@@ -218,7 +217,6 @@ export class Inbox {
     )
     const marking = Promise.allSettled(marks)
     if (mark.status === "noticed") return marking
-    this.#marking = this.#marking.then(() => marking)
     this.count.settle(ids, marking)
     for (const id of ids) this.#unsealed.delete(id)
     this.#onSettled(ids)

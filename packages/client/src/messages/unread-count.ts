@@ -42,7 +42,7 @@ export class UnreadCount {
 
   readonly current = coalesce(async (): Promise<Count> => {
     // Naming a few to the relay is quicker than waiting for its answer about them.
-    if (this.#beingSettled().length > MAX_PAGE_DELIVERIES) await Promise.all(this.#settling.keys())
+    if (this.#beingSettled().length > MAX_PAGE_DELIVERIES) await this.settled()
     const { deliveries } = this.#newer.list()
     const count = await this.#apartFrom([...this.#beingSettled(), ...deliveries, ...this.#unverified])
     if (deliveries.length > 0 && count.apart === 0) this.#newer.forget(deliveries)
@@ -96,6 +96,10 @@ export class UnreadCount {
     this.#changes += ids.length
     this.#settling.set(marking, ids)
     marking.then(() => this.#settling.delete(marking))
+  }
+
+  async settled(): Promise<void> {
+    await Promise.all(this.#settling.keys())
   }
 
   #beingSettled(): DeliveryId[] {

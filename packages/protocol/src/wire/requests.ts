@@ -191,7 +191,7 @@ export const memberRequests = {
   }),
   "admin.promote": () => ({ params: z.object({ handle: Handle }), result: Ruling }),
   "admin.remove": () => ({ params: z.object({ handle: Handle }), result: Ruling }),
-  /** One snapshot a connection, in base64 chunks. */
+  /** One snapshot a connection, in chunks. */
   "admin.backup": () => ({
     params: z.object({ offset: z.int().min(0) }),
     result: z.object({ data: z.instanceof(Buffer), done: z.boolean() }),

@@ -14,7 +14,6 @@ export function agentOf(journals: Journal[]): Pick<AccountOptions, "triggeredBy"
   return {
     triggeredBy: () => [...new Set(journals.flatMap(({ state }) => triggeredBy(state)))],
     onSending({ id, kind }, toOwnSession) {
-      if (kind !== "ask" && !toOwnSession) return
       for (const journal of journals)
         journal.record({ type: "sent", ask: kind === "ask" ? id : undefined, toOwnSession })
     },
